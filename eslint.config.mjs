@@ -15,7 +15,7 @@ function forbid(folder, group) {
 }
 
 export default tseslint.config(
-  { ignores: ['dist', '.cache'] },
+  { ignores: ['dist', '.cache', '.carry'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: 'error' } },

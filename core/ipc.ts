@@ -4,6 +4,7 @@ import type { Board, Reading } from './board';
 import type { Survey } from './device';
 import type { Check } from './doctor';
 import { isGovernable, type GovernorChange, type GovernorState } from './governor';
+import type { Inspection, InspectionOrder } from './kernel/inspection';
 import type { Progress } from './session/events';
 import type { ExperimentInfo, Session } from './session/schema';
 import type { RunOptions } from './settings';
@@ -119,6 +120,7 @@ export interface Calls {
   painted: { args: { ticket: number }; reply: void };
   rescan: { args: null; reply: void };
   run: { args: RunOptions; reply: void };
+  inspectKernel: { args: InspectionOrder; reply: Inspection };
   stop: { args: null; reply: void };
   open: { args: null; reply: void };
   save: { args: null; reply: void };
@@ -150,6 +152,7 @@ export const CALL_NAMES = Object.keys({
   painted: 0,
   rescan: 0,
   run: 0,
+  inspectKernel: 0,
   stop: 0,
   open: 0,
   save: 0,

@@ -1,4 +1,5 @@
 import { InputError } from './errors';
+import type { KernelOptions } from './kernel/options';
 import type { ExperimentInfo, RunSettings } from './session/schema';
 import { listed, quoted } from './text';
 import { parseFrame } from './units/frame';
@@ -16,6 +17,7 @@ export interface RunOptions {
   quick?: boolean;
   governor?: string;
   sustain?: string;
+  kernel?: KernelOptions;
 }
 
 export const DEFAULTS = {
@@ -75,5 +77,6 @@ export function parseRunOptions(options: RunOptions, catalog: readonly Experimen
     quick,
     governor,
     sustainNs: options.sustain === undefined ? null : parseSustain(options.sustain),
+    kernel: options.kernel ?? null,
   };
 }

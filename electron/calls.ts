@@ -1,6 +1,7 @@
 import type { WebContents } from 'electron';
 import { z } from 'zod';
 import { CALL_NAMES, type Call, type Calls } from '../core/ipc';
+import { kernelOptionsSchema } from '../core/kernel/options';
 import { resultSchema } from '../core/session/schema';
 
 const text = z.string().max(4096);
@@ -25,8 +26,10 @@ const ARGUMENTS: { [Name in Call]: z.ZodType<Calls[Name]['args']> } = {
       quick: z.boolean(),
       governor: text,
       sustain: text,
+      kernel: kernelOptionsSchema,
     })
     .partial(),
+  inspectKernel: z.object({ kernel: kernelOptionsSchema, device: text.nullable() }),
   stop: z.null(),
   open: z.null(),
   save: z.null(),

@@ -31,7 +31,7 @@ function hottestZone(rows: Episode['clocks']): string | undefined {
 
 /** Each round of a `dvfs` result, at the resolution of its chart. */
 export function drawnEpisodes({ session, tables }: Recording, key: ResultKey, buckets: number): DrawnEpisode[] {
-  const domains = clocksThatMatter(session.board, session.device, session.host.cpus);
+  const domains = clocksThatMatter(session.board, session.device ?? { type: 'other' }, session.host.cpus);
   return dvfsEpisodes(tables, key).map(({ launches, clocks }) => {
     const sources: Record<string, (string | undefined)[]> = {
       hz: domains,

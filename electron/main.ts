@@ -79,6 +79,7 @@ async function main(): Promise<void> {
     painted: ({ ticket }) => feed.painted(ticket),
     rescan: actions.rescan,
     run: (options) => workspace.run(options),
+    inspectKernel: (order) => machine.engine().inspectKernel(order),
     stop: actions.stop,
     open: actions.open,
     save: actions.save,

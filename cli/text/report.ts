@@ -36,8 +36,8 @@ function header({
   const when = `${startedAt.slice(0, 16).replace('T', ' ')} UTC`;
   const cores = host.cpus ? `, pinned to CPU ${host.cpus.join(',')}` : '';
   const lines = [
-    ['Device', `${device.name} (${deviceTypeLabel(device)})`],
-    ['Driver', `${device.platform} ${device.driver}`],
+    ['Device', device ? `${device.name} (${deviceTypeLabel(device)})` : 'none was used'],
+    ...(device ? [['Driver', `${device.platform} ${device.driver}`]] : []),
     ['Machine', `${board.model ?? host.name}, ${host.arch}${cores}`],
     ['Run', `${when}, ${settings.quick ? 'quick' : 'full'}, ${formatNs(durationNs)}, ${ENDINGS[status]}`],
     ...(settings.governor === 'compare'

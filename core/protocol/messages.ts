@@ -3,6 +3,7 @@ import type { Board, Reading } from '../board';
 import type { Survey } from '../device';
 import type { Check } from '../doctor';
 import type { GovernorChange, GovernorReport, GovernorState } from '../governor';
+import type { Inspection, InspectionOrder } from '../kernel/inspection';
 import type { Progress, SessionEvent } from '../session/events';
 import type { ExperimentInfo, RunSettings } from '../session/schema';
 import type { Tables } from '../session/tables';
@@ -18,6 +19,8 @@ export interface Requests {
   watch: { args: { intervalMs: number | null }; reply: null };
   /** Replies when the run has ended. A paced run waits at each `pause` for `resume`. */
   run: { args: { settings: RunSettings; paced: boolean }; reply: null };
+  /** Builds the user's kernel in a throwaway worker, and runs nothing. */
+  inspectKernel: { args: InspectionOrder; reply: Inspection };
   resume: { args: null; reply: null };
   stop: { args: null; reply: null };
   /** Makes this the whole of what the client holds, until its stream ends. Refused during a run. */

@@ -1,4 +1,7 @@
 import type { Warning } from '../device';
+import type { ShippedKernel } from '../kernel/shipped';
+import type { Workbench } from '../kernel/workbench';
+import type { TraceData } from '../trace/trace';
 import type { Comparison, Energy, Result, Session, Skipped, TimestampVerdict } from './schema';
 import type { Tables } from './tables';
 
@@ -6,6 +9,8 @@ import type { Tables } from './tables';
 export interface Recording {
   session: Session;
   tables: Tables;
+  /** Present if the session has a trace, and its tables were asked for. */
+  trace?: TraceData;
 }
 
 export interface Progress {
@@ -24,9 +29,11 @@ export type SessionEvent =
       skipped: Skipped[];
       comparisons?: Comparison[];
       energy?: Energy[];
+      kernels?: ShippedKernel[];
       elapsedNs: number;
     }
   | { type: 'timestamps'; timestamps: TimestampVerdict }
+  | { type: 'workbench'; workbench: Workbench }
   | { type: 'warning'; warning: Warning }
   | { type: 'finished'; status: Session['status']; elapsedNs: number };
 
@@ -42,10 +49,13 @@ export function applyEvent(session: Session | null, event: SessionEvent): Sessio
         skipped: [...session.skipped, ...event.skipped],
         comparisons: [...session.comparisons, ...(event.comparisons ?? [])],
         energy: [...session.energy, ...(event.energy ?? [])],
+        kernels: [...session.kernels, ...(event.kernels ?? [])],
         durationNs: event.elapsedNs,
       };
     case 'timestamps':
       return { ...session, timestamps: event.timestamps };
+    case 'workbench':
+      return { ...session, workbench: event.workbench };
     case 'warning':
       return { ...session, warnings: [...session.warnings, event.warning] };
     case 'finished':

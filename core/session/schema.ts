@@ -2,8 +2,12 @@
 import * as z from 'zod';
 import { boardSchema } from '../board';
 import { deviceSchema, warningSchema } from '../device';
+import { kernelOptionsSchema } from '../kernel/options';
+import { shippedKernelSchema } from '../kernel/shipped';
+import { workbenchSchema } from '../kernel/workbench';
+import { traceSchema } from '../trace/trace';
 
-export const SESSION_FORMAT = 1;
+export const SESSION_FORMAT = 2;
 
 const count = z.number().int().nonnegative();
 const duration = z.number().nonnegative();
@@ -35,6 +39,8 @@ export const settingsSchema = z.object({
   governor: z.enum(['performance', 'compare']).nullable(),
   /** How long `dvfs` keeps the device busy; null for the default. */
   sustainNs: duration.nullable(),
+  /** The user's kernel, for `kernel` and `frame`. It is only ever text: opening a session builds nothing. */
+  kernel: kernelOptionsSchema.nullable(),
 });
 
 /** The two sides of a governor comparison. A result names its own in `conditions.governor`. */
@@ -158,7 +164,8 @@ export const sessionSchema = z.object({
     /** The CPUs that the worker was pinned to; null if it could use any. */
     cpus: z.array(count).nullable(),
   }),
-  device: deviceSchema,
+  /** Null for a traced program that made no queue. */
+  device: deviceSchema.nullable(),
   /** As the run began. */
   board: boardSchema,
   settings: settingsSchema,
@@ -173,6 +180,9 @@ export const sessionSchema = z.object({
   /** Both are empty unless the governors were compared. */
   comparisons: z.array(comparisonSchema),
   energy: z.array(energySchema),
+  kernels: z.array(shippedKernelSchema),
+  workbench: workbenchSchema.nullable(),
+  trace: traceSchema.nullable(),
 });
 
 export type ExperimentInfo = z.infer<typeof experimentInfoSchema>;

@@ -25,3 +25,18 @@ void *real_entry_point(const char *name);
 /* Returns nonzero to answer with call->result and keep the call from the real driver. */
 int before_call(struct call *call);
 void after_call(struct call *call);
+
+/* Any other file of this folder joins in with HOOKS(before, after), of which either may be null. */
+struct hooks {
+  int (*before)(struct call *call);
+  void (*after)(struct call *call);
+  struct hooks *next;
+};
+
+void add_hooks(struct hooks *hooks);
+
+#define HOOKS(BEFORE, AFTER)                                                                                          \
+  __attribute__((constructor)) static void join(void) {                                                               \
+    static struct hooks hooks = {BEFORE, AFTER, 0};                                                                   \
+    add_hooks(&hooks);                                                                                                \
+  }

@@ -13,11 +13,22 @@ void *real_entry_point(const char *name) {
   return dlsym(loader, name);
 }
 
+static struct hooks *all_hooks;
+
+void add_hooks(struct hooks *hooks) {
+  hooks->next = all_hooks;
+  all_hooks = hooks;
+}
+
 static word forward(entry_point *real, struct call *call) {
   if (before_call(call)) return call->result;
+  for (struct hooks *each = all_hooks; each; each = each->next)
+    if (each->before && each->before(call)) return call->result;
   const word *a = call->argument;
   call->result = real(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11], a[12], a[13]);
   after_call(call);
+  for (struct hooks *each = all_hooks; each; each = each->next)
+    if (each->after) each->after(call);
   return call->result;
 }
 
@@ -60,9 +71,31 @@ FORWARD(clFinish)
 FORWARD(clGetEventProfilingInfo)
 FORWARD(clWaitForEvents)
 FORWARD(clReleaseEvent)
+FORWARD(clRetainEvent)
+FORWARD(clGetEventInfo)
+FORWARD(clSetEventCallback)
+FORWARD(clCreateUserEvent)
+FORWARD(clSetUserEventStatus)
+FORWARD(clGetCommandQueueInfo)
+FORWARD(clRetainCommandQueue)
+FORWARD(clGetContextInfo)
+FORWARD(clGetMemObjectInfo)
+FORWARD(clGetImageInfo)
+FORWARD(clGetProgramInfo)
+FORWARD(clCreateProgramWithBinary)
+FORWARD(clCreateKernelsInProgram)
+FORWARD(clGetKernelInfo)
+FORWARD(clGetKernelWorkGroupInfo)
+FORWARD(clCreateSampler)
+FORWARD(clReleaseSampler)
+FORWARD(clGetSupportedImageFormats)
+FORWARD(clEnqueueCopyBuffer)
+FORWARD(clEnqueueCopyImage)
 
 #ifndef OPENCL_1_1
 FORWARD(clCreateImage)
+FORWARD(clGetKernelArgInfo)
+FORWARD(clGetExtensionFunctionAddressForPlatform)
 FORWARD(clEnqueueFillBuffer)
 FORWARD(clEnqueueFillImage)
 FORWARD(clSVMAlloc)

@@ -31,7 +31,8 @@ function faultyLibrary(flags: string[]) {
   if (!existsSync(library)) {
     const draft = `${library}.${process.pid}`;
     const options = ['-shared', '-fPIC', '-O1', '-Wall', '-Werror', '-fvisibility=hidden', ...flags];
-    execFileSync('gcc', [...options, 'forward.c', 'faults.c', 'clocks.c', '-ldl', '-o', draft], { cwd: SOURCES });
+    const sources = readdirSync(SOURCES).filter((name) => name.endsWith('.c'));
+    execFileSync('gcc', [...options, ...sources, '-ldl', '-pthread', '-o', draft], { cwd: SOURCES });
     renameSync(draft, library);
   }
   return library;

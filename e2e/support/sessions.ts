@@ -1,5 +1,5 @@
 // Made-up sessions, for testing what reads them.
-import { sessionSchema } from '../../core/session/schema';
+import { SESSION_FORMAT, sessionSchema } from '../../core/session/schema';
 
 export function makeDevice(more = {}) {
   return {
@@ -37,7 +37,7 @@ const tuning = { maliPowerPolicy: null, deepIdle: null, transparentHugePages: nu
 
 export function makeSession(more = {}) {
   return sessionSchema.parse({
-    format: 1,
+    format: SESSION_FORMAT,
     clgauge: '0.1.0',
     startedAt: '2026-03-01T14:05:00.000Z',
     durationNs: 5e9,
@@ -48,7 +48,7 @@ export function makeSession(more = {}) {
     board: { model: null, domains: [], thermal: [], throttled: null, power: [], tuning, reasons: {} },
     settings: {
       ...{ experiments: [], variants: null, sizes: [4096], frame: { width: 1920, height: 1080, format: 'nv12' } },
-      ...{ budgetNs: 16.7e6, device: null, cpus: null, quick: true, governor: null, sustainNs: null },
+      ...{ budgetNs: 16.7e6, device: null, cpus: null, quick: true, governor: null, sustainNs: null, kernel: null },
     },
     experiments: [],
     timestamps: null,
@@ -58,6 +58,9 @@ export function makeSession(more = {}) {
     governors: [],
     comparisons: [],
     energy: [],
+    kernels: [],
+    workbench: null,
+    trace: null,
     ...more,
   });
 }

@@ -4,6 +4,7 @@ import type { Survey } from '../../core/device';
 import type { Check } from '../../core/doctor';
 import { DeviceError, InputError, messageOf } from '../../core/errors';
 import type { GovernorChange, GovernorReport, GovernorState } from '../../core/governor';
+import type { Inspection, InspectionOrder } from '../../core/kernel/inspection';
 import { encodeFrame, FrameDecoder } from '../../core/protocol/framing';
 import {
   PROTOCOL_VERSION,
@@ -72,6 +73,11 @@ export class Engine {
 
   doctor(): Promise<Check[]> {
     return this.request('doctor', null);
+  }
+
+  /** Builds the user's kernel, and runs nothing. */
+  inspectKernel(order: InspectionOrder): Promise<Inspection> {
+    return this.request('inspectKernel', order);
   }
 
   /** Makes this the whole of what is held; `{}` restores, and so does this client's end. Refused during a run. */

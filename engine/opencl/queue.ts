@@ -103,6 +103,14 @@ export class Queue {
     check(this.cl.clEnqueueNDRangeKernel(this.handle, kernel, 1, 0, items, 0, 0, 0, event), 'clEnqueueNDRangeKernel');
   }
 
+  /** `global` and `local` point at `dimensions` sizes each. A `local` of 0 leaves the choice to the driver. */
+  launchGrid(kernel: Word, dimensions: number, global: Word, local: Word, event: Word = 0): void {
+    check(
+      this.cl.clEnqueueNDRangeKernel(this.handle, kernel, dimensions, 0, global, local, 0, 0, event),
+      'clEnqueueNDRangeKernel',
+    );
+  }
+
   /** Waits for the command whose event is at this address, and releases the event. */
   wait(event: Word): void {
     check(this.cl.clWaitForEvents(1, event), 'clWaitForEvents');

@@ -1,7 +1,7 @@
 import { hostname, release } from 'node:os';
 import { performance } from 'node:perf_hooks';
 import { mainPower } from '../../core/board';
-import { pickDevice } from '../../core/device';
+import { pickDevice, type Device } from '../../core/device';
 import type { GovernorControl } from '../../core/governor';
 import { SESSION_FORMAT, type RunSettings, type Session } from '../../core/session/schema';
 import { VERSION } from '../../core/version';
@@ -24,7 +24,7 @@ import { runStages, type StagesContext } from './stages';
 import { comparisonWarnings, hostWarnings, pinningWarnings } from './warnings';
 
 type Run = Pick<StagesContext, 'journal' | 'arms' | 'signal'> & { settings: RunSettings; hosting: Hosting };
-type Opened = Pick<StagesContext, 'crew' | 'probe'> & { session: Session };
+type Opened = Pick<StagesContext, 'crew' | 'probe'> & { session: Session; device: Device };
 
 /** Finds the device, tries it out, takes hold of the governors, and describes the run to come. */
 async function open({ settings, hosting, journal, arms, signal }: Run): Promise<Opened> {
@@ -75,12 +75,16 @@ async function open({ settings, hosting, journal, arms, signal }: Run): Promise<
     governors: arms.outcomes,
     comparisons: [],
     energy: [],
+    kernels: [],
+    workbench: null,
+    trace: null,
   };
-  return { session, probe, crew: crewOf(hosting.launchWorker, probe.use) };
+  return { session, device, probe, crew: crewOf(hosting.launchWorker, probe.use) };
 }
 
-async function measure({ settings, journal, arms, signal }: Run, { session, crew, probe }: Opened): Promise<void> {
-  const { board, device, host } = session;
+async function measure({ settings, journal, arms, signal }: Run, opened: Opened): Promise<void> {
+  const { session, device, crew, probe } = opened;
+  const { board, host } = session;
   const sampler = createSampler();
   const watched = clocksThatMatter(board, device, host.cpus);
   // Which cores an unpinned worker keeps busy is for their load to tell.

@@ -2,12 +2,13 @@ import AdmZip from 'adm-zip';
 import { readFile, stat } from 'node:fs/promises';
 import { InputError, messageOf } from '../../core/errors';
 import type { Recording } from '../../core/session/events';
-import { SESSION_FORMAT, sessionSchema, type Session } from '../../core/session/schema';
+import { sessionSchema, type Session } from '../../core/session/schema';
 import { TABLE_NAMES, type Tables } from '../../core/session/tables';
 import { printable } from '../../core/text';
 import { formatBytes } from '../../core/units/format';
 import { decodeTable } from './arrow';
 import { causeOf } from './file-errors';
+import { upgrade } from './upgrade';
 
 export const MAX_FILE_BYTES = 512 * 2 ** 20;
 export const MAX_JSON_BYTES = 32 * 2 ** 20;
@@ -34,13 +35,7 @@ function entryBytes(zip: AdmZip, name: string, limitBytes: number): Buffer | nul
 
 function parseSession(bytes: Buffer): Session {
   const json: unknown = undamaged('session.json', () => JSON.parse(new TextDecoder().decode(bytes)));
-  const format = (json as { format?: unknown } | null)?.format;
-  if (typeof format === 'number' && format > SESSION_FORMAT) {
-    throw new Error(
-      `a newer clgauge saved it in format ${format}, and this one reads up to ${SESSION_FORMAT}. Update clgauge`,
-    );
-  }
-  const parsed = sessionSchema.safeParse(json);
+  const parsed = sessionSchema.safeParse(upgrade(json));
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw new Error(`it is damaged: session.json is wrong at ${issue?.path.join('.') || 'the top'} (${issue?.message})`);

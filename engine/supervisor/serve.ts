@@ -12,6 +12,7 @@ import { CATALOG } from '../experiments';
 import { Governors } from '../governor/governors';
 import type { HelperCommand } from '../governor/helper-commands';
 import { run } from '../runner/run';
+import { inspectKernel } from '../workbench/inspect';
 import { survey } from './survey';
 import type { LaunchWorker } from './worker-handle';
 
@@ -70,6 +71,8 @@ class Supervisor {
         return this.watch(args.intervalMs);
       case 'run':
         return this.run(args.settings, args.paced);
+      case 'inspectKernel':
+        return inspectKernel(args, this.hosting.launchThrowaway);
       case 'resume':
         return this.resume?.();
       case 'stop':

@@ -26,7 +26,8 @@ export function StatusBar(): ReactNode {
             {origin.unsaved && ' (unsaved)'}
           </span>
           <span className="clipped">
-            {deviceTypeLabel(session.device)}: {session.device.name} on {session.host.name}
+            {session.device ? `${deviceTypeLabel(session.device)}: ${session.device.name}` : 'No device'} on{' '}
+            {session.host.name}
           </span>
           <span className="spacer" />
           {failed > 0 && <span className="alarm">{counted(failed, 'cell')} failed</span>}

@@ -16,7 +16,7 @@ export async function fidelity(options, inWindow) {
   let device = '';
   const cli = async () => {
     const report = await runCli(args, options);
-    device = `${report.device.name}, ${report.device.platform} ${report.device.driver}`;
+    device = `${report.device?.name}, ${report.device?.platform} ${report.device?.driver}`;
     return cellsOf(report.results);
   };
   const runs = await interleave(

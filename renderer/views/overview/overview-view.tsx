@@ -57,9 +57,11 @@ function Summary({ session, views }: { session: Session; views: readonly View[] 
         </Panel>
       )}
       <div className="side-by-side always">
-        <Panel title="Measured device">
-          <Facts facts={deviceFacts(session.device)} />
-        </Panel>
+        {session.device && (
+          <Panel title="Measured device">
+            <Facts facts={deviceFacts(session.device)} />
+          </Panel>
+        )}
         <Panel title="Conditions">
           <Facts facts={runFacts(session)} />
         </Panel>

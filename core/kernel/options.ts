@@ -1,0 +1,24 @@
+// The user's own kernel, and how to run it.
+import * as z from 'zod';
+
+/** As the user typed them, on the command line or in the window. */
+export const kernelOptionsSchema = z.strictObject({
+  source: z.string(),
+  /** The file that it came from. Its folder is searched for #include. */
+  path: z.string().optional(),
+  /** Needed only where the source has several kernels. */
+  name: z.string().optional(),
+  /** Such as 1920x1080. */
+  global: z.string().optional(),
+  /** Each is NAME=VALUE, and overrides one argument's default. */
+  args: z.array(z.string()).optional(),
+  /** Each is NAME=1,2,4. */
+  defines: z.array(z.string()).optional(),
+  buildOptions: z.string().optional(),
+  /** The local sizes to try, such as 8x8,16x4, in place of all that are legal. */
+  local: z.string().optional(),
+  /** Measures every configuration in full, and drops none early. */
+  exhaustive: z.boolean().optional(),
+});
+
+export type KernelOptions = z.infer<typeof kernelOptionsSchema>;

@@ -1,0 +1,64 @@
+// What a trace knows of a call or an object that fits no column. Each is a row of `texts`, as JSON.
+import * as z from 'zod';
+import type { TraceTables } from './tables';
+
+const sizes = z.array(z.number()).max(3);
+
+export const callFactsSchema = z
+  .object({
+    /** A launch's work sizes. `local` is absent where the driver chooses. */
+    global: sizes,
+    local: sizes,
+    globalOffset: sizes,
+    /** Of an image or a rectangle. */
+    origin: sizes,
+    region: sizes,
+    /** A build's options. */
+    options: z.string(),
+    /** In hexadecimal: a fill's pattern, or the whole of a kernel's argument of more than eight bytes. */
+    hex: z.string(),
+    /** A kernel's argument has a size and no value: it is local memory, or a null buffer. */
+    noValue: z.boolean(),
+  })
+  .partial();
+
+export const objectFactsSchema = z
+  .object({
+    /** A kernel's. */
+    name: z.string(),
+    /** Where a program came from, and its text if that was source. */
+    origin: z.enum(['source', 'binary', 'il', 'built-in', 'linked']),
+    source: z.string(),
+    /** A queue's device: an index into the trace's `devices`. */
+    device: z.number().int(),
+    /** OpenCL's own constants, and pixels. */
+    image: z.object({
+      type: z.number(),
+      order: z.number(),
+      dataType: z.number(),
+      width: z.number(),
+      height: z.number(),
+      depth: z.number(),
+    }),
+  })
+  .partial();
+
+export type CallFacts = z.infer<typeof callFactsSchema>;
+export type ObjectFacts = z.infer<typeof objectFactsSchema>;
+
+function parsed<Facts>(schema: z.ZodType<Facts>, text: string | undefined): Facts {
+  try {
+    return schema.parse(JSON.parse(text ?? '{}'));
+  } catch {
+    return schema.parse({});
+  }
+}
+
+/** These two parse at every call, and give no facts for a missing or damaged text. */
+export function callFacts({ calls, details, texts }: TraceTables, call: number): CallFacts {
+  return parsed(callFactsSchema, texts[details.text[calls.detail[call] ?? -1] ?? -1]);
+}
+
+export function objectFacts({ objects, texts }: TraceTables, object: number): ObjectFacts {
+  return parsed(objectFactsSchema, texts[objects.text[object] ?? -1]);
+}

@@ -1,0 +1,126 @@
+// The bulk tables of a trace. Each is held by column, so that ten million calls cost no objects.
+// Times are nanoseconds of the host's monotonic clock, from the moment the program was started.
+
+/** In a column that refers to a row: no row. */
+export const NONE = -1;
+
+/** The status of a call that the program died in. It lasts until the trace's end. */
+export const NEVER_RETURNED = 32767;
+
+export const OBJECT_KINDS = [
+  'context',
+  'queue',
+  'buffer',
+  'image',
+  'pipe',
+  'svm',
+  'sampler',
+  'program',
+  'kernel',
+  'command-buffer',
+] as const;
+export type ObjectKind = (typeof OBJECT_KINDS)[number];
+
+export const TRACE_COLUMNS = {
+  /** Every call of every thread and process, ascending by `startNs`. A callback's calls may lie inside another call. */
+  calls: {
+    startNs: Float64Array,
+    durationNs: Float64Array,
+    /** An index into the trace's `apis`. */
+    api: Uint16Array,
+    /** An index into the trace's `threads`. */
+    thread: Uint16Array,
+    /** -1 if unknown. */
+    core: Int16Array,
+    /** OpenCL's error code, or NEVER_RETURNED. */
+    status: Int16Array,
+    /**
+     * The row of `objects` that the call made or is about: the kernel of a launch or of an argument, the memory that a
+     * transfer, map or fill touches (for a copy, its destination), the queue of a flush or finish, the program of a build.
+     */
+    object: Int32Array,
+    /** A row of `details`, which calls with the same arguments may share. */
+    detail: Int32Array,
+  },
+  /** A call's other arguments. What does not apply is NONE or 0. */
+  details: {
+    /** The queue of an enqueue. */
+    queue: Int32Array,
+    /** A second row of `objects`: a copy's source, or the memory or sampler given as a kernel's argument. */
+    other: Int32Array,
+    /** Memory, map or migration flags, or the name of what a query asks for. */
+    flags: Float64Array,
+    blocking: Uint8Array,
+    /** In bytes; for a kernel's argument, its index. */
+    offset: Float64Array,
+    /** What is moved, mapped, unmapped, filled or allocated, images and rectangles included; or an argument's size. */
+    bytes: Float64Array,
+    /** The host's array, or the address that a map gave or an unmap took back. */
+    hostAddress: BigUint64Array,
+    /** The first eight bytes of a kernel's argument, little-endian. */
+    value: BigUint64Array,
+    /** A row of `texts`: the CallFacts, as JSON. */
+    text: Int32Array,
+  },
+  /** The commands whose device times were asked for, ascending by `call`. Stamps are aligned to the host's clock. */
+  commands: {
+    /** The call that enqueued it. */
+    call: Int32Array,
+    /** All four are NaN unless `fault` is 0. */
+    queuedNs: Float64Array,
+    submitNs: Float64Array,
+    startNs: Float64Array,
+    endNs: Float64Array,
+    /** 0 for sound stamps, else 1 more than the fault's place in STAMP_FAULTS. */
+    fault: Uint8Array,
+  },
+  /** Each event that a call names, in its wait list or as its subject; ascending by `call`. */
+  events: {
+    call: Int32Array,
+    /** The call that made the event: an enqueue, or clCreateUserEvent. */
+    madeBy: Int32Array,
+  },
+  /** One row for each life of a handle, in order of creation. A forked child's copies share its parent's rows. */
+  objects: {
+    /** An index into OBJECT_KINDS. */
+    kind: Uint8Array,
+    handle: BigUint64Array,
+    /** Calls. `releasedBy` is the release that dropped the program's last reference. */
+    createdBy: Int32Array,
+    releasedBy: Int32Array,
+    /** A kernel's program; the memory behind a sub-buffer or an image, which then has none of its own. */
+    parent: Int32Array,
+    bytes: Float64Array,
+    /** Memory flags, or the queue properties that the program asked for. */
+    flags: Float64Array,
+    hostAddress: BigUint64Array,
+    /** A row of `texts`: the ObjectFacts, as JSON. */
+    text: Int32Array,
+  },
+} as const;
+
+type Columns = typeof TRACE_COLUMNS;
+export type TraceTableName = keyof Columns;
+export type TraceTable<Name extends TraceTableName> = {
+  -readonly [Column in keyof Columns[Name]]: Columns[Name][Column] extends { prototype: infer Values } ? Values : never;
+};
+
+export type TraceTables = { [Name in TraceTableName]: TraceTable<Name> } & {
+  /** Each distinct text once. */
+  texts: string[];
+};
+
+export const TRACE_TABLE_NAMES = Object.keys(TRACE_COLUMNS) as TraceTableName[];
+
+/** The columns that hold a row's number, and the table that it is in. */
+export const REFERENCES: { [Name in TraceTableName]: { [Column in keyof Columns[Name]]?: keyof TraceTables } } = {
+  calls: { object: 'objects', detail: 'details' },
+  details: { queue: 'objects', other: 'objects', text: 'texts' },
+  commands: { call: 'calls' },
+  events: { call: 'calls', madeBy: 'calls' },
+  objects: { createdBy: 'calls', releasedBy: 'calls', parent: 'objects', text: 'texts' },
+};
+
+export function rowCount(table: Record<string, ArrayLike<unknown>>): number {
+  return Object.values(table)[0]?.length ?? 0;
+}

@@ -1,0 +1,13 @@
+import * as z from 'zod';
+import { captureSchema } from './capture';
+import { launchSchema } from './launch';
+import { summarySchema, type FrameTable } from './summary';
+import type { TraceTables } from './tables';
+
+/** A trace's part of session.json, and of the JSON report. */
+export const traceSchema = z.object({ ...launchSchema.shape, ...captureSchema.shape, ...summarySchema.shape });
+
+export type Trace = z.infer<typeof traceSchema>;
+
+/** A trace's bulk: what was recorded, and the frames found in it. */
+export type TraceData = TraceTables & { frames: FrameTable };
