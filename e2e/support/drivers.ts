@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { findIntelFault, INTEL_VENDORS } from '../../scripts/setup/intel.mjs';
 
 const ROOT = resolve(__dirname, '../..');
 const CACHE = join(ROOT, '.cache/drivers');
@@ -22,6 +23,13 @@ export function pocl() {
 
 export function rusticl() {
   return { ...only('rusticl'), RUSTICL_ENABLE: 'llvmpipe' };
+}
+
+/** Intel's CPU runtime, which "npm test" fetches on x64. */
+export function intel() {
+  const fault = findIntelFault();
+  if (fault) throw new Error(fault);
+  return { OCL_ICD_VENDORS: INTEL_VENDORS };
 }
 
 function faultyLibrary(flags: string[]) {
