@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { unpackSession } from '../../engine/session-file/read';
+import { openBytes } from '../support/session-bytes';
 import { BOOT_TIMEOUT_MS, jsonOf, runOnBoard, type Userland } from './board';
 
 const GOVERNORS = 'cat /sys/devices/system/cpu/cpufreq/policy*/scaling_governor /sys/class/devfreq/gpu/governor';
@@ -55,20 +55,20 @@ describe.each<[Userland, string, string, string[]]>([
     );
   });
 
-  it('stays on the big core', () => {
+  it('stays on the big core', async () => {
     expect(jsonOf(steps.run).host.cpus).toEqual([1]);
-    const { bursts } = unpackSession(Buffer.from(steps.session.stdout, 'base64')).tables;
+    const { bursts } = (await openBytes(Buffer.from(steps.session.stdout, 'base64'))).tables;
     expect(new Set(bursts.map(({ cpu }) => cpu))).toEqual(new Set([1]));
   });
 
-  it("records the kernel's governors, clocks and temperature, and changes no governor", () => {
+  it("records the kernel's governors, clocks and temperature, and changes no governor", async () => {
     const { board } = jsonOf(steps.run);
     expect(Object.fromEntries(board.domains.map(({ id, stepsHz }) => [id, stepsHz]))).toEqual(STEPS_HZ);
     expect(board.domains.map(({ governor }) => governor)).toEqual(steps.governorsBefore.stdout.trim().split('\n'));
     expect(board.throttled).toBe(false);
     expect(steps.governorsAfter).toEqual(steps.governorsBefore);
 
-    const { clocks } = unpackSession(Buffer.from(steps.session.stdout, 'base64')).tables;
+    const { clocks } = (await openBytes(Buffer.from(steps.session.stdout, 'base64'))).tables;
     for (const [id, possible] of Object.entries({ ...STEPS_HZ, thermal_zone0: [45], board: [0] })) {
       const values = clocks.filter((row) => row.source === id && row.quantity !== 'load').map(({ value }) => value);
       expect(values.length, id).toBeGreaterThan(1);

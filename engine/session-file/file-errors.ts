@@ -9,10 +9,20 @@ const CAUSES: Record<string, string> = {
   EROFS: 'the file system is read-only',
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the file would be too large for this disk or this account',
   ENAMETOOLONG: 'the name is too long',
 };
 
 /** Why a file operation failed, as the end of a sentence. */
 export function causeOf(error: unknown): string {
   return CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+}
+
+/** Runs a step of reading, and blames any failure on a damaged part. */
+export async function undamaged<Value>(part: string, step: () => Value | Promise<Value>): Promise<Value> {
+  try {
+    return await step();
+  } catch (error) {
+    throw new Error(`it is damaged: ${part} cannot be read (${messageOf(error)})`);
+  }
 }

@@ -1,6 +1,7 @@
 import { constants } from 'node:fs';
-import { access, open, stat } from 'node:fs/promises';
+import { access, open, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import type { Readable } from 'node:stream';
 import writeFileAtomic from 'write-file-atomic';
 import { InputError } from '../../core/errors';
 import { printable } from '../../core/text';
@@ -27,10 +28,12 @@ export async function checkWritable(path: string): Promise<void> {
 }
 
 /** Writes a temporary file, syncs and renames, so that a failure leaves an earlier file whole. */
-export async function writeOutput(path: string, data: Buffer | string): Promise<void> {
+export async function writeOutput(path: string, content: string | (() => Readable)): Promise<void> {
   await checkWritable(path);
   try {
-    await writeFileAtomic(path, data);
+    // The library takes no stream, but waits for this before it syncs. Its own single write could also fall short unnoticed.
+    const fill = (draft: string): Promise<void> => writeFile(draft, typeof content === 'string' ? content : content());
+    await writeFileAtomic(path, '', { tmpfileCreated: fill });
   } catch (error) {
     throw cannotWrite(path, error);
   }

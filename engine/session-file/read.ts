@@ -1,79 +1,72 @@
-import AdmZip from 'adm-zip';
-import { readFile, stat } from 'node:fs/promises';
-import { InputError, messageOf } from '../../core/errors';
+import { open, stat, type FileHandle } from 'node:fs/promises';
+import { InputError } from '../../core/errors';
 import type { Recording } from '../../core/session/events';
 import { sessionSchema, type Session } from '../../core/session/schema';
 import { TABLE_NAMES, type Tables } from '../../core/session/tables';
 import { printable } from '../../core/text';
 import { formatBytes } from '../../core/units/format';
 import { decodeTable } from './arrow';
-import { causeOf } from './file-errors';
+import { causeOf, undamaged } from './file-errors';
+import { readTraceEntries } from './trace-entries';
 import { upgrade } from './upgrade';
+import { ZipReader } from './zip';
 
-export const MAX_FILE_BYTES = 512 * 2 ** 20;
-export const MAX_JSON_BYTES = 32 * 2 ** 20;
+const MAX_FILE_BYTES = 8 * 2 ** 30;
+const MAX_JSON_BYTES = 32 * 2 ** 20;
+/** For the tables that become rows of objects, together; and for what unpacking may add to a file that was zipped anew. */
+const MAX_UNPACKED_BYTES = 512 * 2 ** 20;
 
-/** Runs a step of reading, and blames any failure on a damaged part. */
-function undamaged<Value>(part: string, step: () => Value): Value {
-  try {
-    return step();
-  } catch (error) {
-    throw new Error(`it is damaged: ${part} cannot be read (${messageOf(error).replace(/^ADM-ZIP: /, '')})`);
-  }
+export interface ReadOptions {
+  /** False leaves a trace's tables unread, and unchecked. */
+  traceTables?: boolean;
 }
 
-function entryBytes(zip: AdmZip, name: string, limitBytes: number): Buffer | null {
-  const entry = undamaged('its index', () => zip.getEntry(name));
-  if (!entry) return null;
-  if (entry.header.size > limitBytes) {
-    throw new Error(
-      `its ${name} unpacks to ${formatBytes(entry.header.size)}, and the limit is ${formatBytes(limitBytes)}`,
-    );
-  }
-  return undamaged(name, () => entry.getData());
-}
-
-function parseSession(bytes: Buffer): Session {
-  const json: unknown = undamaged('session.json', () => JSON.parse(new TextDecoder().decode(bytes)));
+async function readJson(zip: ZipReader): Promise<Session> {
+  if (!zip.has('session.json')) throw new Error('it is a zip, but not a clgauge session: it has no session.json');
+  const bytes = await zip.read('session.json', MAX_JSON_BYTES);
+  const json: unknown = await undamaged('session.json', () => JSON.parse(new TextDecoder().decode(bytes)));
   const parsed = sessionSchema.safeParse(upgrade(json));
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw new Error(`it is damaged: session.json is wrong at ${issue?.path.join('.') || 'the top'} (${issue?.message})`);
 }
 
-/** Throws an error whose message ends the sentence "Cannot open FILE:". */
-export function unpackSession(file: Buffer): Recording {
-  if (file.length === 0) throw new Error('the file is empty');
-  if (file.toString('latin1', 0, 2) !== 'PK') throw new Error('it is not a clgauge session');
-  let zip: AdmZip;
-  try {
-    zip = new AdmZip(file);
-  } catch {
-    throw new Error('it is cut short: the end of its zip is missing');
-  }
-  const json = entryBytes(zip, 'session.json', MAX_JSON_BYTES);
-  if (!json) throw new Error('it is a zip, but not a clgauge session: it has no session.json');
-  const session = parseSession(json);
-
-  let roomBytes = MAX_FILE_BYTES;
-  const tables = TABLE_NAMES.map((name) => {
-    const bytes = entryBytes(zip, `${name}.arrow`, roomBytes);
-    if (!bytes) throw new Error(`it is damaged: ${name}.arrow is missing`);
+async function readTables(zip: ZipReader): Promise<Tables> {
+  const tables: Record<string, unknown> = {};
+  let roomBytes = MAX_UNPACKED_BYTES;
+  for (const name of TABLE_NAMES) {
+    const bytes = await zip.read(`${name}.arrow`, roomBytes);
     roomBytes -= bytes.length;
-    return [name, undamaged(`${name}.arrow`, () => decodeTable(name, bytes))];
-  });
-  return { session, tables: Object.fromEntries(tables) as Tables };
+    tables[name] = await undamaged(`${name}.arrow`, () => decodeTable(name, bytes));
+  }
+  return tables as Tables;
+}
+
+async function unpack(file: FileHandle, { traceTables = true }: ReadOptions): Promise<Recording> {
+  const { buffer: start } = await file.read(Buffer.alloc(2), 0, 2, 0);
+  if (start.toString('latin1') !== 'PK') throw new Error('it is not a clgauge session');
+  const zip = await ZipReader.open(file);
+  const session = await readJson(zip);
+  if (zip.inflationBytes > MAX_UNPACKED_BYTES) {
+    const limit = formatBytes(MAX_UNPACKED_BYTES);
+    throw new Error(`unpacking would add ${formatBytes(zip.inflationBytes)} to it, and the limit is ${limit}`);
+  }
+  const tables = await readTables(zip);
+  if (!session.trace || !traceTables) return { session, tables };
+  return { session, tables, trace: await readTraceEntries(zip, session.trace) };
 }
 
 /** Throws an InputError that names the path and the cause. */
-export async function readSession(path: string): Promise<Recording> {
+export async function readSession(path: string, options: ReadOptions = {}): Promise<Recording> {
   try {
-    const file = await stat(path);
-    if (!file.isFile()) throw new Error(file.isDirectory() ? 'it is a folder' : 'it is not a regular file');
-    if (file.size > MAX_FILE_BYTES) {
-      throw new Error(`it is ${formatBytes(file.size)} long, and the limit is ${formatBytes(MAX_FILE_BYTES)}`);
+    const found = await stat(path);
+    if (!found.isFile()) throw new Error(found.isDirectory() ? 'it is a folder' : 'it is not a regular file');
+    if (found.size === 0) throw new Error('the file is empty');
+    if (found.size > MAX_FILE_BYTES) {
+      throw new Error(`it is ${formatBytes(found.size)} long, and the limit is ${formatBytes(MAX_FILE_BYTES)}`);
     }
-    return unpackSession(await readFile(path));
+    const file = await open(path);
+    return await unpack(file, options).finally(() => file.close());
   } catch (error) {
     throw new InputError(printable(`Cannot open ${path}: ${causeOf(error)}.`));
   }

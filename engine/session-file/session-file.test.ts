@@ -1,15 +1,17 @@
 import AdmZip from 'adm-zip';
 import fc from 'fast-check';
-import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { samplesOf } from '../../core/analysis/samples';
 import { InputError } from '../../core/errors';
 import { emptyTables, TABLE_COLUMNS } from '../../core/session/tables';
+import { SESSION_FORMAT } from '../../core/session/schema';
 import { scratchFolder } from '../../e2e/support/cli';
+import { bytesOf, openBytes } from '../../e2e/support/session-bytes';
 import { makeResult, makeSession } from '../../e2e/support/sessions';
-import { readSession, unpackSession } from './read';
-import { packSession, writeSession } from './write';
+import { readSession } from './read';
+import { writeSession } from './write';
 
 fc.configureGlobal({ seed: 1 });
 
@@ -30,31 +32,42 @@ const recording = {
   tables: { ...emptyTables(), samples: [{ burst: 0, metric: 'total', phase: 'warm', ns: 1234 }] },
 };
 
+const file = await bytesOf(recording);
+
 function edited(change) {
-  const zip = new AdmZip(packSession(recording));
+  const zip = new AdmZip(file);
   change(zip);
   return zip.toBuffer();
 }
 
-test('any tables come back exactly, stamps above 2^53 too', () => {
-  fc.assert(
-    fc.property(anyTables, fc.string({ unit: 'binary' }), (tables, notes) => {
+/** The file with one entry compressed, and an index that claims this size for it. */
+function claiming(name, bytes) {
+  const zip = edited((zip) => {
+    zip.deleteFile(name);
+    zip.addFile(name, Buffer.alloc(4096));
+  });
+  zip.writeUInt32LE(bytes, zip.lastIndexOf(name) - 22);
+  return zip;
+}
+
+test('any tables come back exactly, stamps above 2^53 too', async () => {
+  await fc.assert(
+    fc.asyncProperty(anyTables, fc.string({ unit: 'binary' }), async (tables, notes) => {
       const original = { session: makeSession({ notes }), tables };
-      expect(unpackSession(packSession(original))).toEqual(original);
+      expect(await openBytes(await bytesOf(original))).toEqual(original);
     }),
     { numRuns: 30 },
   );
 });
 
-test('a damaged file is refused or reads the same, and never gives another figure', () => {
-  const file = packSession(recording);
-  fc.assert(
-    fc.property(fc.nat(file.length - 1), fc.integer({ min: 1, max: 255 }), fc.boolean(), (at, flip, cut) => {
+test('a damaged file is refused or reads the same, and never gives another figure', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.nat(file.length - 1), fc.integer({ min: 1, max: 255 }), fc.boolean(), async (at, flip, cut) => {
       const damaged = Buffer.from(cut ? file.subarray(0, at) : file);
       if (!cut) damaged[at] ^= flip;
       let read;
       try {
-        read = unpackSession(damaged);
+        read = await openBytes(damaged);
       } catch (error) {
         return void expect(error.message).toMatch(/damaged|cut short|empty|not a clgauge session|the limit is/);
       }
@@ -67,16 +80,17 @@ test('a damaged file is refused or reads the same, and never gives another figur
 test.each([
   ['the file is empty', Buffer.alloc(0)],
   ['not a clgauge session', Buffer.from('{"format": 1}')],
-  ['cut short', packSession(recording).subarray(0, 900)],
+  ['cut short', file.subarray(0, 900)],
   ['has no session.json', edited((zip) => zip.deleteFile('session.json'))],
   ['samples.arrow is missing', edited((zip) => zip.deleteFile('samples.arrow'))],
   ['has no int column "burst"', edited((zip) => zip.updateFile('samples.arrow', zip.readFile('clocks.arrow')))],
   [
-    'a newer clgauge saved it in format 2',
-    edited((zip) => zip.updateFile('session.json', Buffer.from('{"format":2}'))),
+    `a newer clgauge saved it in format ${SESSION_FORMAT + 1}`,
+    edited((zip) => zip.updateFile('session.json', Buffer.from(`{"format":${SESSION_FORMAT + 1}}`))),
   ],
   ['wrong at clgauge', edited((zip) => zip.updateFile('session.json', Buffer.from('{"format":1}')))],
   ['the limit is 32 MiB', edited((zip) => zip.updateFile('session.json', Buffer.alloc(33 << 20)))],
+  ['unpacking would add 1 GiB', claiming('samples.arrow', 2 ** 30)],
 ])('the error names the file and says: %s', async (cause, bytes) => {
   const path = join(scratchFolder(), 'bad.clgauge');
   writeFileSync(path, bytes);
@@ -90,8 +104,8 @@ test('a huge file, a folder and a device are refused unread', async () => {
   const folder = scratchFolder();
   const huge = join(folder, 'huge');
   writeFileSync(huge, '');
-  truncateSync(huge, 2 ** 33);
-  await expect(readSession(huge)).rejects.toThrow(/8 GiB long, and the limit is 512 MiB/);
+  truncateSync(huge, 2 ** 34);
+  await expect(readSession(huge)).rejects.toThrow(/16 GiB long, and the limit is 8 GiB/);
   await expect(readSession(folder)).rejects.toThrow(/it is a folder/);
   await expect(readSession('/dev/zero')).rejects.toThrow(/not a regular file/);
 });
@@ -107,14 +121,13 @@ test('saving replaces the file and leaves nothing else behind', async () => {
 });
 
 test('the tables lie in the zip uncompressed', () => {
-  const file = packSession(recording);
   expect(file.includes(new AdmZip(file).readFile('samples.arrow'))).toBe(true);
 });
 
-test.each(readdirSync(join(__dirname, 'fixtures')))('%s, saved by a release, opens whole', (name) => {
-  const file = readFileSync(join(__dirname, 'fixtures', name));
-  const { session, tables } = unpackSession(file);
-  expect(session).toMatchObject({ ...JSON.parse(new AdmZip(file).readAsText('session.json')), format: session.format });
+test.each(readdirSync(join(__dirname, 'fixtures')))('%s, saved by a release, opens whole', async (name) => {
+  const path = join(__dirname, 'fixtures', name);
+  const { session, tables } = await readSession(path);
+  expect(session).toMatchObject({ ...JSON.parse(new AdmZip(path).readAsText('session.json')), format: session.format });
   expect(new Set(session.results.map(({ experiment }) => experiment)).size).toBeGreaterThanOrEqual(4);
   for (const result of session.results) expect(samplesOf(tables, result)).toHaveLength(result.n);
   expect(Math.min(tables.stamps.length, tables.clocks.length)).toBeGreaterThan(0);

@@ -1,24 +1,23 @@
-import AdmZip from 'adm-zip';
 import type { Recording } from '../../core/session/events';
 import { TABLE_NAMES } from '../../core/session/tables';
 import { encodeTable } from './arrow';
 import { writeOutput } from './output-file';
-
-const STORED = 0;
-
-export function packSession({ session, tables }: Recording): Buffer {
-  const zip = new AdmZip({ noSort: true });
-  // A session that is saved in mid-run will never get the rest.
-  const saved = session.status === 'running' ? { ...session, status: 'stopped' } : session;
-  zip.addFile('session.json', Buffer.from(`${JSON.stringify(saved, null, 1)}\n`));
-  for (const name of TABLE_NAMES) {
-    // Not compressed, so that a table can be read where it lies.
-    zip.addFile(`${name}.arrow`, Buffer.from(encodeTable(name, tables[name]))).header.method = STORED;
-  }
-  return zip.toBuffer();
-}
+import { traceEntries } from './trace-entries';
+import { zipStream, type NewEntry } from './zip';
 
 /** Throws an InputError that names the path and the cause. */
-export async function writeSession(path: string, recording: Recording): Promise<void> {
-  await writeOutput(path, packSession(recording));
+export async function writeSession(path: string, { session, tables, trace }: Recording): Promise<void> {
+  if (session.trace && !trace) throw new Error('A trace cannot be saved without its tables.');
+  // A session that is saved in mid-run will never get the rest.
+  const saved = session.status === 'running' ? { ...session, status: 'stopped' } : session;
+  const entries: NewEntry[] = [
+    { name: 'session.json', compress: true, chunks: () => [Buffer.from(`${JSON.stringify(saved, null, 1)}\n`)] },
+    ...TABLE_NAMES.map((name) => ({
+      name: `${name}.arrow`,
+      compress: false,
+      chunks: () => [encodeTable(name, tables[name])],
+    })),
+    ...(trace ? traceEntries(trace) : []),
+  ];
+  await writeOutput(path, () => zipStream(entries));
 }

@@ -1,0 +1,35 @@
+// A trace's tables as Arrow IPC files. Each is one record batch, so its columns are views of the bytes that were read.
+import { makeVector, RecordBatchFileWriter, Table, tableFromIPC, Utf8, vectorFromArray } from 'apache-arrow';
+
+type Column = Uint8Array | Uint16Array | Int16Array | Int32Array | Float32Array | Float64Array | BigUint64Array;
+type ColumnClass = { new (length: number): Column; name: string };
+
+/** The chunks are views of the columns: nothing is joined or copied. */
+export function encodeColumns(columns: Record<string, Column>): AsyncIterable<Uint8Array> {
+  const vectors = Object.entries(columns).map(([name, values]) => [name, makeVector(values)]);
+  return RecordBatchFileWriter.writeAll(new Table(Object.fromEntries(vectors)));
+}
+
+/** Throws if the bytes are not such a table. Columns that it does not know are ignored. */
+export function decodeColumns(classes: Record<string, ColumnClass>, bytes: Uint8Array): Record<string, Column> {
+  const table = tableFromIPC(bytes);
+  const columns = Object.entries(classes).map(([name, Class]) => {
+    const vector = table.getChild(name);
+    if (vector?.ArrayType !== Class) throw new Error(`it has no ${Class.name} column "${name}"`);
+    if (vector.nullCount > 0) throw new Error(`its column "${name}" has a gap`);
+    if (vector.data.some(({ values, length }) => values.length < length)) throw new Error(`"${name}" is cut short`);
+    return [name, table.numRows === 0 ? new Class(0) : (vector.toArray() as Column)];
+  });
+  return Object.fromEntries(columns);
+}
+
+export function encodeTexts(texts: string[]): AsyncIterable<Uint8Array> {
+  return RecordBatchFileWriter.writeAll(new Table({ text: vectorFromArray(texts, new Utf8()) }));
+}
+
+export function decodeTexts(bytes: Uint8Array): string[] {
+  const vector = tableFromIPC(bytes).getChild('text');
+  if (!(vector?.type instanceof Utf8) || vector.nullCount > 0) throw new Error('it has no whole text column "text"');
+  if (vector.length * 4 > bytes.length) throw new Error(`it claims ${vector.length} rows`);
+  return [...vector] as string[];
+}
