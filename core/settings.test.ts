@@ -46,3 +46,11 @@ test('the governor option and the length of the sustained load are checked', () 
   expect(() => parse({ sustain: '1h' })).toThrow(/"1h"/);
   expect(() => parse({ sustain: '11min' })).toThrow(/out of range/);
 });
+
+test("the sweep of a kernel runs alone, and only with the user's kernel", () => {
+  const kernel = { source: 'kernel void k() {}' };
+  expect(parse({ experiments: ['kernel'], kernel })).toMatchObject({ experiments: ['kernel'], kernel });
+  expect(parse({ experiments: ['frame'], kernel })).toMatchObject({ experiments: ['frame'], kernel });
+  expect(() => parse({ experiments: ['kernel'] })).toThrow(/Unknown experiment "kernel"/);
+  expect(() => parse({ experiments: ['kernel', 'alloc'], kernel })).toThrow(/Unknown experiment "kernel"/);
+});

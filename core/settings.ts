@@ -27,6 +27,9 @@ export const DEFAULTS = {
   budget: '16.7ms',
 } as const;
 
+/** The sweep of the user's kernel. It is in no catalog, since its variants come from the kernel, and it runs alone. */
+const SWEEP = 'kernel';
+
 const GOVERNOR_OPTIONS = ['performance', 'compare'] as const;
 
 function known<Name extends string>(kind: string, typed: readonly string[], choices: readonly Name[]): Name[] {
@@ -47,7 +50,8 @@ export function parseRunOptions(options: RunOptions, catalog: readonly Experimen
   const unasked = catalog
     .filter(({ slow }) => !(slow && quick && (options.variants ?? options.sustain) === undefined))
     .map(({ name }) => name);
-  const named = typed.length > 0 ? known('experiment', typed, all) : unasked;
+  const sweeping = options.kernel !== undefined && typed.length === 1 && typed[0] === SWEEP;
+  const named = sweeping ? [] : typed.length > 0 ? known('experiment', typed, all) : unasked;
   let experiments = catalog.filter(({ name }) => named.includes(name));
 
   let variants: string[] | null = null;
@@ -67,7 +71,7 @@ export function parseRunOptions(options: RunOptions, catalog: readonly Experimen
   );
   const framesFollowSizes = options.sizes !== undefined && options.frame === undefined;
   return {
-    experiments: experiments.map(({ name }) => name),
+    experiments: sweeping ? [SWEEP] : experiments.map(({ name }) => name),
     variants,
     sizes: parseSizes(options.sizes ?? (quick ? DEFAULTS.quickSizes : DEFAULTS.sizes)),
     frame: framesFollowSizes ? null : parseFrame(options.frame ?? DEFAULTS.frame),
