@@ -1,8 +1,16 @@
 // What analysis makes of a trace. It is saved with the session, so that a report needs no tables.
+// Every list is capped, the costliest first, and `omitted` counts the rest. docs/trace-analysis.md has the method.
 import * as z from 'zod';
+import { OBJECT_KINDS } from './tables';
 
 const count = z.number().int().nonnegative();
 const duration = z.number().nonnegative();
+const bytes = z.number().nonnegative();
+/** A row of one of the trace's tables, or NONE. */
+const row = z.number().int();
+const sizes = z.array(z.number());
+
+export const PARTS = ['host', 'allocate', 'transfer', 'launch', 'compute'] as const;
 
 export const partsSchema = z.object({
   host: duration,
@@ -12,13 +20,157 @@ export const partsSchema = z.object({
   compute: duration,
 });
 
-export const summarySchema = z.object({
-  /** By entry point, the costliest first. */
-  calls: z.array(z.object({ name: z.string(), count, totalNs: duration })),
-  /** With no loop, the whole run is one frame. The parts are means over the middle half of the frames. */
-  frames: z.object({ count, medianNs: duration, partsNs: partsSchema }),
+/** A stretch of the run outside the loop. */
+const phaseSchema = z.object({
+  startNs: duration,
+  endNs: duration,
+  partsNs: partsSchema,
+  /** How much of `partsNs.host` went on building programs. */
+  buildNs: duration,
 });
 
+const framesSchema = z.object({
+  /** With no loop, the whole run is one frame. An empty trace has none. */
+  count,
+  medianNs: duration,
+  /** Means over the middle half of the frames. */
+  partsNs: partsSchema,
+  loop: z.enum(['found', 'named', 'none']),
+  /** The thread whose calls mark the frames: an index into `threads`, or NONE. */
+  thread: row,
+  p90Ns: duration,
+  p99Ns: duration,
+  worstNs: duration,
+  /** A row of the table of frames. */
+  worstFrame: row,
+  /** The parts that are not wholly measured. A reason is one sentence, which several parts may share. */
+  estimates: z.array(z.object({ part: z.enum(PARTS), reason: z.string() })),
+});
+
+/** Every `perFrame` is a mean over all the frames. */
+const callSchema = z.object({
+  name: z.string(),
+  count,
+  totalNs: duration,
+  worstNs: duration,
+  /** The row of `calls` that took `worstNs`. */
+  worstCall: row,
+  failed: count,
+  countPerFrame: z.number().nonnegative(),
+  perFrameNs: duration,
+});
+
+/** All the kernel objects of one name in one program. */
+const kernelSchema = z.object({
+  name: z.string(),
+  /** The name, with its program's number where names repeat: "conv (program 2)". */
+  label: z.string(),
+  /** Rows of `objects`. */
+  object: row,
+  program: row,
+  /** The row of `calls` of a typical launch, in the loop if there is one. */
+  call: row,
+  launches: count,
+  timedLaunches: count,
+  launchesPerFrame: z.number().nonnegative(),
+  /** Device time in all, in a launch on average, and in a frame, without deferred allocation. Null if never timed. */
+  deviceNs: duration.nullable(),
+  meanNs: duration.nullable(),
+  perFrameNs: duration.nullable(),
+  /** The device times are scaled from a sample, or have an estimate of allocation taken off. */
+  estimated: z.boolean(),
+  /** How much of a frame's compute part is this kernel: the time for which the program waited on it. */
+  waitedPerFrameNs: duration,
+  /** Of the typical launch. `local` is null where the driver chooses. */
+  global: sizes,
+  local: sizes.nullable(),
+  /** How many different work sizes it was launched with. */
+  workSizes: count,
+  hasSource: z.boolean(),
+});
+
+/** Memory objects of one kind, size, flags and alignment. Times and bytes moved are totals over all of them. */
+const bufferSchema = z.object({
+  kind: z.enum(OBJECT_KINDS),
+  /** The first of them: rows of `objects` and of `calls`. */
+  object: row,
+  call: row,
+  count,
+  createdPerFrame: z.number().nonnegative(),
+  /** Of each one. */
+  bytes,
+  flags: z.number(),
+  /** "READ_WRITE", "ALLOC_HOST_PTR". */
+  flagNames: z.array(z.string()),
+  /** The largest power of two, up to 4096, that divides the host's address. Null without one. */
+  hostAlignment: count.nullable(),
+  /** A sub-buffer, or an image over a buffer: it has no memory of its own. */
+  view: z.boolean(),
+  createNs: duration,
+  /** What the driver deferred to first use; always an estimate. Null where the trace cannot tell. */
+  firstUseNs: duration.nullable(),
+  releaseNs: duration,
+  /** By writes, reads, maps, and copies or fills into them. */
+  writtenBytes: bytes,
+  readBytes: bytes,
+  mappedBytes: bytes,
+  copiedBytes: bytes,
+  unreleased: count,
+});
+
+const leakSchema = z.object({
+  /** `growing`: more are alive after every frame. `unreleased`: merely still alive when the trace ends. */
+  type: z.enum(['growing', 'unreleased']),
+  kind: z.enum(OBJECT_KINDS),
+  /** The first of them: rows of `objects` and of `calls`. */
+  object: row,
+  call: row,
+  count,
+  /** Of them all. */
+  bytes,
+  countPerFrame: z.number().nonnegative(),
+  bytesPerFrame: bytes,
+});
+
+export const NOTE_KINDS = [
+  'empty',
+  'incomplete',
+  'dropped',
+  'no-device-times',
+  'invalid-timestamps',
+  'frame-kernel',
+  'no-loop',
+  'threads',
+  'first-use',
+  'gated',
+  'build-in-loop',
+  'missing-source',
+  'leaks',
+] as const;
+
+export const summarySchema = z.object({
+  /** By entry point. */
+  calls: z.array(callSchema),
+  frames: framesSchema,
+  /** Before the first frame and after the last. Null with no loop. */
+  startUp: phaseSchema.nullable(),
+  shutDown: phaseSchema.nullable(),
+  kernels: z.array(kernelSchema),
+  buffers: z.array(bufferSchema),
+  /** Memory that the program holds through OpenCL. Each point of `series` is the most since the point before. */
+  memory: z.object({ peakBytes: bytes, peakAtNs: duration, series: z.array(z.object({ atNs: duration, bytes })) }),
+  leaks: z.array(leakSchema),
+  /** By entry point and status. `error` is "CL_INVALID_VALUE (-30)"; `call` is the first of them. */
+  failures: z.array(z.object({ name: z.string(), status: z.number().int(), error: z.string(), count, call: row })),
+  /** Time in which any command ran, overlaps counted once. Null without device times. */
+  busy: z.object({ totalNs: duration, perFrameNs: duration, estimated: z.boolean() }).nullable(),
+  /** What a reader should know, in plain words. */
+  notes: z.array(z.object({ kind: z.enum(NOTE_KINDS), text: z.string() })),
+  /** The rows left off each list. */
+  omitted: z.object({ calls: count, kernels: count, buffers: count, leaks: count, failures: count }),
+});
+
+export type Part = (typeof PARTS)[number];
 export type Parts = z.infer<typeof partsSchema>;
 export type TraceSummary = z.infer<typeof summarySchema>;
 

@@ -1,0 +1,44 @@
+import { counted, printable } from '../../text';
+import { formatNs, formatShare } from '../../units/format';
+import { PARTS, type Part } from '../summary';
+import type { Trace } from '../trace';
+
+const SPENT_ON: Record<Part, string> = {
+  host: 'work on the host',
+  allocate: 'allocation',
+  transfer: 'transfers',
+  launch: 'launch overhead',
+  compute: 'compute',
+};
+
+/** A second part is named from this share up. */
+const WORTH_NAMING = 0.15;
+
+/** The kernel that most of the compute part was spent waiting for, as the end of a phrase. */
+function chiefKernel({ kernels }: Trace): string {
+  const totalNs = kernels.reduce((sum, { waitedPerFrameNs }) => sum + waitedPerFrameNs, 0);
+  const chief = kernels.find(({ waitedPerFrameNs }) => waitedPerFrameNs > totalNs / 2);
+  if (!chief) return '';
+  return `${chief.waitedPerFrameNs > 0.95 * totalNs ? '' : ', mostly'} in kernel ${printable(chief.label)}`;
+}
+
+/** Where the time goes, in one sentence. */
+export function traceAnswer(trace: Trace): string {
+  const { count, medianNs, partsNs, loop, estimates } = trace.frames;
+  if (trace.calls.length === 0) {
+    return trace.exit ? 'The program made no OpenCL call that could be seen.' : 'No OpenCL call has been made yet.';
+  }
+  const totalNs = PARTS.reduce((sum, part) => sum + partsNs[part], 0) || 1;
+  const shares = [...PARTS]
+    .sort((a, b) => partsNs[b] - partsNs[a])
+    .filter((part, rank) => rank === 0 || (rank === 1 && partsNs[part] >= WORTH_NAMING * totalNs))
+    .map((part, rank) => {
+      const about = estimates.some((estimate) => estimate.part === part) ? 'about ' : '';
+      const where = part === 'compute' ? chiefKernel(trace) : '';
+      return `${about}${formatShare(partsNs[part] / totalNs)}${rank === 0 ? ' is' : ''} ${SPENT_ON[part]}${where}`;
+    })
+    .join(', and ');
+  return loop === 'none'
+    ? `With no repeating frame, the run takes ${formatNs(medianNs)}: ${shares}.`
+    : `A frame takes ${formatNs(medianNs)}, the median of ${counted(count, 'frame')}: ${shares}.`;
+}
