@@ -1,14 +1,15 @@
 // Everything that crosses between a client (command line or window) and the engine's supervisor.
 import type { Board, Reading } from '../board';
-import type { Survey } from '../device';
+import type { Device, Survey, Warning } from '../device';
 import type { Check } from '../doctor';
 import type { GovernorChange, GovernorReport, GovernorState } from '../governor';
 import type { Inspection, InspectionOrder } from '../kernel/inspection';
 import type { Progress, SessionEvent } from '../session/events';
-import type { ExperimentInfo, RunSettings } from '../session/schema';
+import type { ExperimentInfo, RunSettings, Session } from '../session/schema';
 import type { Tables } from '../session/tables';
+import type { Example, ExampleMode, Invocation, OutputStream, ProgramExit, TraceOrder } from '../trace/launch';
 
-export const PROTOCOL_VERSION = 1;
+export const PROTOCOL_VERSION = 2;
 
 /** Each request's arguments and reply. */
 export interface Requests {
@@ -21,6 +22,16 @@ export interface Requests {
   run: { args: { settings: RunSettings; paced: boolean }; reply: null };
   /** Builds the user's kernel in a throwaway worker, and runs nothing. */
   inspectKernel: { args: InspectionOrder; reply: Inspection };
+  /**
+   * Replies when the program has ended and all its records are sent. Unless it is `live`, nothing is sent while the
+   * program runs. With `clientStarts`, a client on the same machine is sent `start`, and answers with the next two.
+   */
+  trace: { args: { order: TraceOrder; live: boolean; clientStarts: boolean }; reply: null };
+  programStarted: { args: { pid: number; originNs: string } | { failure: string }; reply: null };
+  programEnded: { args: ProgramExit; reply: null };
+  examples: { args: null; reply: Example[] };
+  /** Compiles an example unless that is done already, and gives the command that runs it. */
+  buildExample: { args: { name: string; mode: ExampleMode }; reply: string[] };
   resume: { args: null; reply: null };
   stop: { args: null; reply: null };
   /** Makes this the whole of what the client holds, until its stream ends. Refused during a run. */
@@ -41,9 +52,26 @@ export type RunMessage =
   /** Nothing is being timed: the moment to draw. */
   | { type: 'pause' };
 
+export type TraceMessage =
+  | Exclude<RunMessage, { type: 'pause' }>
+  | { type: 'start'; invocation: Invocation }
+  /** The program runs. `originNs` is the monotonic clock at its start, in decimal; `devices` are the machine's. */
+  | { type: 'running'; session: Session; originNs: string; devices: KnownDevice[] }
+  /** The tracer's records. They cross as a binary frame. */
+  | { type: 'records'; bytes: Uint8Array }
+  | { type: 'output'; stream: OutputStream; text: string }
+  | { type: 'exit'; exit: ProgramExit };
+
+/** A device of the measured machine, and what a user must know if the program turns out to use it. */
+export interface KnownDevice {
+  device: Device;
+  warnings: Warning[];
+}
+
 export type EngineMessage =
   | { type: 'hello'; protocol: number; version: string; catalog: ExperimentInfo[] }
   | { type: 'reply'; id: number; value: unknown }
   | { type: 'failure'; id: number; kind: 'input' | 'device'; message: string }
   | { type: 'readings'; readings: Reading[] }
-  | RunMessage;
+  | RunMessage
+  | TraceMessage;

@@ -24,6 +24,35 @@ export const launchSchema = z.object({
 });
 
 export type TraceSettings = z.infer<typeof traceSettingsSchema>;
+export type ProgramExit = NonNullable<z.infer<typeof launchSchema>['exit']>;
+
+/** All that the engine needs to trace a program. The last two are kept in the session's own settings. */
+export interface TraceOrder {
+  settings: TraceSettings;
+  budgetNs: number;
+  governor: 'performance' | null;
+}
+
+/** What to start, once the engine is ready for it. */
+export interface Invocation {
+  /** The program's file, as it was found. `command[0]` stays as it was typed. */
+  file: string;
+  command: string[];
+  folder: string | null;
+  /** Added to the environment: the user's variables, and the tracer's. */
+  environment: Record<string, string>;
+}
+
+export type OutputStream = 'stdout' | 'stderr';
+
+export const EXAMPLE_MODES = ['slow', 'fixed'] as const;
+export type ExampleMode = (typeof EXAMPLE_MODES)[number];
+
+/** A program in examples/. `slow` and `fixed` say in a line what each mode does. */
+export interface Example extends Record<ExampleMode, string> {
+  name: string;
+  title: string;
+}
 
 /** A trace's options as the user typed them, on the command line or in the window. */
 export interface TraceOptions {

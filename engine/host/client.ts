@@ -12,10 +12,13 @@ import {
   type Operation,
   type Requests,
   type RunMessage,
+  type TraceMessage,
 } from '../../core/protocol/messages';
 import { applyEvent, type Progress, type Recording, type SessionEvent } from '../../core/session/events';
 import type { ExperimentInfo, RunSettings } from '../../core/session/schema';
 import { appendRows, emptyTables } from '../../core/session/tables';
+import type { Example, ExampleMode, TraceOrder } from '../../core/trace/launch';
+import { TraceFollower, type TraceObserver } from './trace-follower';
 
 /** A byte stream to a supervisor, wherever that runs. */
 export interface Link {
@@ -41,7 +44,7 @@ export class Engine {
   private lastId = 0;
   private loss: DeviceError | null = null;
   private onReadings: ((readings: Reading[]) => void) | null = null;
-  private onRunMessage: ((message: RunMessage) => void) | null = null;
+  private onRunMessage: ((message: RunMessage | TraceMessage) => void) | null = null;
 
   constructor(private readonly link: Link) {
     this.catalog = this.expect(0);
@@ -119,7 +122,7 @@ export class Engine {
       if (message.type === 'session') apply(message.event);
       else if (message.type === 'progress') observer.onProgress?.(message.progress);
       else if (message.type === 'pause') observer.onPause?.().then(resume, resume);
-      else if (recording) appendRows(recording.tables, message.rows);
+      else if (message.type === 'rows' && recording) appendRows(recording.tables, message.rows);
     };
     try {
       await this.request('run', { settings, paced: observer.onPause !== undefined });
@@ -134,7 +137,29 @@ export class Engine {
     return recording;
   }
 
-  /** Ends the run under way, which keeps its cells so far. */
+  /** Rejects only if the program could not start. After that it gives the trace so far, whatever happens. */
+  async trace(order: TraceOrder, observer: TraceObserver = {}): Promise<Recording> {
+    if (this.onRunMessage) throw new InputError('A run is already under way.');
+    const follower = new TraceFollower(order, observer, (op, args) => void this.request(op, args).catch(() => {}));
+    this.onRunMessage = (message) => message.type !== 'pause' && follower.receive(message);
+    const args = { order, live: observer.onRecording !== undefined, clientStarts: observer.start !== undefined };
+    try {
+      return await follower.outcome(this.request('trace', args));
+    } finally {
+      this.onRunMessage = null;
+    }
+  }
+
+  examples(): Promise<Example[]> {
+    return this.request('examples', null);
+  }
+
+  /** Compiles an example on the measured machine, unless that is done already. Gives the command to trace. */
+  buildExample(name: string, mode: ExampleMode): Promise<string[]> {
+    return this.request('buildExample', { name, mode });
+  }
+
+  /** Ends the run or the traced program, and keeps what there is so far. A program is asked first, and then killed. */
   async stop(): Promise<void> {
     if (this.alive) await this.request('stop', null).catch(() => {});
   }

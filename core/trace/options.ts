@@ -1,0 +1,58 @@
+import { InputError } from '../errors';
+import { DEFAULTS } from '../settings';
+import { listed, quoted } from '../text';
+import { formatBytes } from '../units/format';
+import { parseBudget, parseSize } from '../units/parse';
+import { DEVICE_TIMES, type TraceOptions, type TraceOrder } from './launch';
+
+export const TRACE_DEFAULTS = { deviceTimes: 'sampled', limit: '1G' } as const;
+
+const MIN_LIMIT_BYTES = 1024 ** 2;
+
+function parseDeviceTimes(text: string): (typeof DEVICE_TIMES)[number] {
+  const found = DEVICE_TIMES.find((name) => name === text.trim().toLowerCase());
+  if (found) return found;
+  throw new InputError(`Unknown choice of device times ${quoted(text)}. Choose ${listed(DEVICE_TIMES, 'or')}.`);
+}
+
+function parseLimit(text: string): number {
+  const bytes = parseSize(text);
+  if (bytes >= MIN_LIMIT_BYTES) return bytes;
+  throw new InputError(`The limit ${quoted(text)} is too small: it must be ${formatBytes(MIN_LIMIT_BYTES)} or more.`);
+}
+
+function parseVariable(text: string): [name: string, value: string] {
+  const [, name, value = ''] = /^\s*([^=\s]+)=(.*)$/s.exec(text) ?? [];
+  if (name) return [name, value];
+  throw new InputError(`Cannot read the variable ${quoted(text)}. Write it like NAME=VALUE.`);
+}
+
+function parseGovernor(text: string | undefined): TraceOrder['governor'] {
+  const name = text?.trim().toLowerCase() ?? null;
+  if (name === null || name === 'performance') return name;
+  if (name !== 'compare') throw new InputError(`Unknown governor option ${quoted(name)}. A trace takes performance.`);
+  throw new InputError(
+    'A trace cannot compare governors, because it runs your program only once. Trace it with and without ' +
+      '--governor performance, or let "clgauge run --governor compare" alternate them.',
+  );
+}
+
+/** Checks the options and fills in the defaults. Throws an InputError that names what is wrong. */
+export function parseTraceOptions(options: TraceOptions): TraceOrder {
+  const { command, folder, environment = [] } = options;
+  if (!command[0]) throw new InputError('Name the program to trace.');
+  const withNul = [...command, ...environment, folder ?? ''].find((text) => text.includes('\0'));
+  if (withNul) throw new InputError(`A program cannot be given ${quoted(withNul)}: it holds a NUL character.`);
+  return {
+    settings: {
+      command: [...command],
+      folder: folder || null,
+      environment: Object.fromEntries(environment.filter((line) => line.trim() !== '').map(parseVariable)),
+      deviceTimes: parseDeviceTimes(options.deviceTimes ?? TRACE_DEFAULTS.deviceTimes),
+      frameKernel: options.frameKernel?.trim() || null,
+      limitBytes: parseLimit(options.limit ?? TRACE_DEFAULTS.limit),
+    },
+    budgetNs: parseBudget(options.budget ?? DEFAULTS.budget),
+    governor: parseGovernor(options.governor),
+  };
+}
