@@ -9,9 +9,12 @@ export const configurationSchema = z.object({
   /** Null for the driver's own choice. */
   local: sizes.nullable(),
   defines: z.record(z.string(), z.string()),
-  /** "dropped" lost early and has few samples. A "finalist" was measured again. The last two have no figure. */
-  fate: z.enum(['measured', 'dropped', 'finalist', 'wrong-output', 'failed']),
-  /** Why it has no figure. */
+  /**
+   * "dropped" lost early and has few samples. A "finalist" was measured again. The last three have no figure:
+   * "untried" is still to come, or lay far from the leaders of a large search.
+   */
+  fate: z.enum(['measured', 'dropped', 'finalist', 'wrong-output', 'failed', 'untried']),
+  /** Why it failed, or how its output differs. */
   reason: z.string().nullable(),
   medianNs: z.number().nonnegative().nullable(),
 });
@@ -22,7 +25,10 @@ export const workbenchSchema = z.object({
   /** What each argument was given, written as an override would be. */
   args: z.array(z.object({ name: z.string(), type: z.string(), value: z.string() })),
   configurations: z.array(configurationSchema),
-  /** The best against the driver's own choice, from the finalists' fresh samples. Null until they are in. */
+  /**
+   * The best against the baseline, from fresh samples. Null until they are in. The baseline is the driver's own
+   * choice with the first -D values, or where that cannot run, the first configuration that can.
+   */
   best: z
     .object({
       variant: z.string(),
@@ -37,7 +43,14 @@ export const workbenchSchema = z.object({
   unwritten: z.array(
     z.object({ argument: z.string(), bytes: z.number(), ofBytes: z.number(), firstOffset: z.number() }),
   ),
+  /** Sentences on what the check of outputs could not cover, and on what else limits the answer. */
+  notes: z.array(z.string()),
 });
 
 export type Configuration = z.infer<typeof configurationSchema>;
 export type Workbench = z.infer<typeof workbenchSchema>;
+
+/** Such as "16x8 TILE=4". The driver's own choice is "NULL". */
+export function variantName({ local, defines }: Pick<Configuration, 'local' | 'defines'>): string {
+  return [local?.join('x') ?? 'NULL', ...Object.entries(defines).map(([name, value]) => `${name}=${value}`)].join(' ');
+}
