@@ -1,5 +1,10 @@
 import { defineConfig } from 'vitest/config';
 
+const SLOW = { testTimeout: 240_000, hookTimeout: 240_000 };
+const BOARD = ['e2e/emulated-board/**/*.test.*'];
+/** These judge real durations, so nothing may run beside them. */
+const TIMED = ['e2e/{faults,window}/{dvfs,attribution}.test.*', 'e2e/breakdown/**/*.test.*'];
+
 export default defineConfig({
   test: {
     projects: [
@@ -17,7 +22,10 @@ export default defineConfig({
           testTimeout: 30_000,
         },
       },
-      { test: { name: 'e2e', include: ['e2e/**/*.test.*'], testTimeout: 240_000, hookTimeout: 240_000 } },
+      { test: { name: 'e2e', include: ['e2e/**/*.test.*'], exclude: [...BOARD, ...TIMED], ...SLOW } },
+      // A pool of its own runs beside the other. The emulator has the lowest priority, and takes the idle core.
+      { test: { name: 'board', include: BOARD, pool: 'threads', ...SLOW } },
+      { test: { name: 'timed', include: TIMED, sequence: { groupOrder: 1 }, ...SLOW } },
     ],
     // Real drivers and real windows would disturb each other.
     fileParallelism: false,

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { hasLiveDisplay } from './setup/display.mjs';
 import { allowSandbox, fetchElectron } from './setup/electron.mjs';
+import { fetchIntel } from './setup/intel.mjs';
 import { hasProgram, run, say } from './setup/programs.mjs';
 import { build, fail, installNpmPackages, PROJECT_ROOT } from './setup/project.mjs';
 import { findRigFault, isDebian12, listRigs } from './setup/rigs.mjs';
@@ -9,6 +10,7 @@ import { installPackages } from './setup/system-packages.mjs';
 
 installNpmPackages();
 const electron = await fetchElectron();
+fetchIntel();
 const rigs = listRigs();
 await installPackages(rigs.flatMap(({ packages }) => packages));
 if (electron) await allowSandbox(electron);

@@ -11,7 +11,7 @@ const execute = promisify(execFile);
 /** Outside the checkout, so that a fresh clone need not download a gigabyte again. */
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'clgauge');
 
-const BOOT_LIMIT_S = 600;
+const BOOT_LIMIT_S = 1000;
 
 /** For the hook that boots: the first boot downloads the board too. */
 export const BOOT_TIMEOUT_MS = (BOOT_LIMIT_S + 600) * 1000;
@@ -50,7 +50,8 @@ async function stage(folder: string, steps: string[]): Promise<void> {
 
 /** The board has one stream out, so each step's two travel on it in base64, with its status. */
 function script(count: number): string {
-  return `export PATH=/mnt/bin:$PATH; cd /tmp
+  // The emulator gets only the time that other tests leave, and a starved driver has not hung.
+  return `export PATH=/mnt/bin:$PATH CLGAUGE_HANG_SECONDS=600; cd /tmp
     for n in $(seq 0 ${count - 1}); do
       sh -e /mnt/step-$n >/run/stdout 2>/run/stderr; status=$?
       echo "outcome $status,$(base64 -w0 /run/stdout),$(base64 -w0 /run/stderr)"

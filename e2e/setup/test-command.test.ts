@@ -25,7 +25,7 @@ describe('npm test', () => {
     const { status, output } = await fakeMachine(release('ubuntu', '24.04')).run('test.mjs', { typed: 'y\n' });
     expect(output).toContain('Electron cannot run here');
     expect(output).toContain('The emulated board cannot run here');
-    expect(output).toMatch(/left out: \[(e2e\/rusticl:)?e2e\/window:e2e\/emulated-board\]/);
+    expect(output).toMatch(/left out: \[(e2e\/rusticl:)?e2e\/intel:e2e\/window:e2e\/emulated-board\]/);
     expect(status).toBe(0);
   });
 

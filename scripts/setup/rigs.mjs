@@ -3,6 +3,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasLiveDisplay } from './display.mjs';
 import { electronPackages, findElectron } from './electron.mjs';
+import { findIntelFault } from './intel.mjs';
 import { findElectronFault } from './launch.mjs';
 import { LOADER_PACKAGE, POCL_PACKAGE } from './opencl.mjs';
 import { hasProgram, outputOf } from './programs.mjs';
@@ -50,6 +51,8 @@ export function listRigs() {
       packages: ['mesa-opencl-icd'],
       findFault: () => findIcdFault('rusticl'),
     },
+    { name: "Intel's CPU runtime", tests: ['e2e/intel'], packages: [], findFault: findIntelFault },
+    { name: 'Oclgrind', tests: ['e2e/oclgrind'], packages: ['oclgrind'], findFault: () => null },
     {
       name: 'Electron',
       tests: ['e2e/window'],
