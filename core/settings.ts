@@ -75,6 +75,7 @@ export function parseRunOptions(options: RunOptions, catalog: readonly Experimen
     variants,
     sizes: parseSizes(options.sizes ?? (quick ? DEFAULTS.quickSizes : DEFAULTS.sizes)),
     frame: framesFollowSizes ? null : parseFrame(options.frame ?? DEFAULTS.frame),
+    frameGiven: options.frame !== undefined,
     budgetNs: parseBudget(options.budget ?? DEFAULTS.budget),
     device: options.device ?? null,
     cpus: options.cpus ?? null,

@@ -30,6 +30,8 @@ export const settingsSchema = z.object({
   sizes: z.array(count),
   /** Null when frames are measured at `sizes`. */
   frame: z.object({ width: count, height: count, format: z.string() }).nullable(),
+  /** Whether `frame` is the user's own. If not, `fill` and `image` keep their own default sizes. */
+  frameGiven: z.boolean().default(false),
   budgetNs: z.number().positive(),
   /** As typed; null for the default. */
   device: z.string().nullable(),
