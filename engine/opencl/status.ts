@@ -42,3 +42,6 @@ export class ClError extends Error {
 export function check(status: number, call: string): void {
   if (status !== 0) throw new ClError(call, status);
 }
+
+/** Memory of a special kind ran short while a trial was being set up. That is a limit of the board, and no failure. */
+export class NoRoomError extends Error {}

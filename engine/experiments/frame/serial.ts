@@ -17,7 +17,7 @@ import {
 } from './parts';
 
 /** The steps in which strategies differ. Each charges its own laps, but for `fetch`. */
-interface Steps {
+export interface Steps {
   /** Produces a frame of this byte and hands it to the device. */
   send(value: number, uploadEvent: Word): void;
   /** Blocks until the host may read the output. */
@@ -26,9 +26,11 @@ interface Steps {
   consume(view: Word, value: number): boolean;
   /** Whether `send` and `fetch` make events. */
   events: { upload: boolean; fetch: boolean };
+  /** Wraps launches outside a frame, where the device may not use the memory without acquiring it. */
+  lend?<Value>(launches: () => Value): Value;
 }
 
-class Cycle {
+export class Cycle {
   readonly laps: Laps;
   readonly kernel: FrameKernel;
   private readonly slots: Record<'upload' | 'kernel' | 'fetch', Word>;
@@ -72,7 +74,7 @@ class Cycle {
       return addDeviceParts(laps.parts, splitByStamps(wait, stamps, upload, fetch));
     }
     bench.standIn();
-    this.alone ??= bench.aside(() => kernel.timeByHost());
+    this.alone ??= bench.aside(() => steps.lend?.(() => kernel.timeByHost()) ?? kernel.timeByHost());
     return addDeviceParts(laps.parts, splitByHost(wait, this.alone, !steps.events.fetch));
   }
 
