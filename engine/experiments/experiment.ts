@@ -51,6 +51,8 @@ export interface Stage {
   breakdown?: boolean;
   /** Metrics that exist only where the driver's timestamps are sound. */
   stampMetrics?: readonly string[];
+  /** The variants to which `stampMetrics` do not apply. */
+  unstamped?: readonly string[];
   /** Multiplies a cell's time, for experiments that have few cells. */
   patience?: number;
   /** One object for all of an experiment's stages, which its trials read and add to. It outlives a worker. */

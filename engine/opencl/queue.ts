@@ -17,7 +17,7 @@ export interface ImageRegion {
  */
 export class Queue {
   private readonly cl: Api;
-  private readonly handle: Word;
+  readonly handle: Word;
   /** Before OpenCL 1.2 a map for writing must also fetch the old contents. */
   private readonly overwrite: number;
 

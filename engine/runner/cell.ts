@@ -52,7 +52,7 @@ export class Cell {
     if (refusal) return { results: [], skipped: [{ ...key, ...refusal, ...(metric && { metric }) }] };
     if (this.bursts.length === 0 || stage.paceNs) return { results: [], skipped: [] };
 
-    const stampMetrics = stage.stampMetrics ?? [];
+    const stampMetrics = stage.unstamped?.includes(variant) ? [] : (stage.stampMetrics ?? []);
     const skipped = stampMetrics.flatMap((metric): Skipped[] => {
       const omit = (reason: string): Skipped[] => [{ ...key, metric, kind: 'timestamps', reason }];
       if (!stamps.usable || !this.metrics().includes(metric)) return omit(stamps.reason);

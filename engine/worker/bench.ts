@@ -3,6 +3,7 @@ import { imageSides } from '../experiments/support/needs';
 import { now, sleepUntil, Tolls } from '../opencl/clock';
 import { CL } from '../opencl/constants';
 import { imageDescription, type Context, type ImageShape } from '../opencl/context';
+import { Extensions } from '../opencl/extensions';
 import type { Word } from '../opencl/ffi';
 import { libc } from '../opencl/libc';
 import { allocate, offset, words, write } from '../opencl/memory';
@@ -42,6 +43,7 @@ export class Bench {
   readonly context: Context;
   readonly queue: Queue;
   readonly events: EventReader;
+  readonly extensions: Extensions;
   /** A bench that is closed only with the worker. */
   readonly lasting: Bench;
   /** What the trial has told the runner during this burst. */
@@ -55,6 +57,7 @@ export class Bench {
     ({ context: this.context, queue: this.queue, events: this.events } = fittings);
     this.device = this.context.device;
     this.lasting = lasting ?? this;
+    this.extensions = new Extensions(this.context, (cleanUp) => this.onClose(cleanUp));
   }
 
   /** Runs a check or other untimed work without counting its page faults and CPU time. */

@@ -1,7 +1,7 @@
 import { median } from 'simple-statistics';
 import { formatBytes } from '../../core/units/format';
 import { EXPERIMENTS } from '../experiments';
-import type { Variant } from '../experiments/experiment';
+import type { Trial, Variant } from '../experiments/experiment';
 import { launches } from '../experiments/launch';
 import { loadApi } from '../opencl/api';
 import { floorNs, now, sleepUntil } from '../opencl/clock';
@@ -9,6 +9,7 @@ import { Context } from '../opencl/context';
 import { findDevices } from '../opencl/devices';
 import { libc } from '../opencl/libc';
 import { Queue } from '../opencl/queue';
+import { NoRoomError } from '../opencl/status';
 import { Bench, noNotes, type Fittings } from './bench';
 import { BurstRunner } from './burst';
 import { EventReader, type StampRow, type StampUse } from './event-reader';
@@ -78,11 +79,15 @@ export class Lab {
         return { tooLarge, retire: this.keptBytes > 0 };
       }
       const bench = new Bench(this.fittings, this.lasting);
-      open = {
-        bench,
-        runner: new BurstRunner(variant.open(bench, order.stage), this.fittings.meter, bench.tolls),
-        footprintBytes,
-      };
+      let trial: Trial;
+      try {
+        trial = variant.open(bench, order.stage);
+      } catch (error) {
+        bench.close(); // A worker thread's descriptors would outlive it.
+        if (error instanceof NoRoomError) return { tooLarge: error.message, retire: false };
+        throw error;
+      }
+      open = { bench, runner: new BurstRunner(trial, this.fittings.meter, bench.tolls), footprintBytes };
       this.trials.set(variant, open);
     }
     const setUpNs = now() - beforeNs;
