@@ -8,20 +8,25 @@ import type { KernelOptions } from './options';
 export const MAX_SOURCE_BYTES = 2 ** 20;
 /** Each is a build of its own. */
 export const MAX_BUILDS = 64;
-export const MAX_CONFIGURATIONS = 20_000;
+export const MAX_CONFIGURATIONS = 8192;
 /** What a 32-bit device can count. */
 const MAX_WORK_ITEMS = 2 ** 32 - 1;
+
+const DIVISOR = /\/\s*([A-Z_][A-Z\d_]*)/g;
 
 export type Defines = Record<string, string>;
 
 export interface CheckedKernel {
   /** Null for the default. */
   global: number[] | null;
+  /** For each side of the global size, the -D name that divides it, if any. */
+  divisors: (string | undefined)[];
   overrides: Override[];
   /** Every combination of the -D values, the first of each first. Without any, one empty set. */
   builds: Defines[];
   /** Null for all that are legal. */
   locals: number[][] | null;
+  alsoLocal: number[] | null;
 }
 
 function parseWorkSize(kind: string, text: string, example: string): number[] {
@@ -81,7 +86,7 @@ function parseBuilds(defines: readonly string[]): Defines[] {
 
 /** Throws an InputError that names what is wrong. A blank option counts as not given. */
 export function checkKernelOptions(options: KernelOptions): CheckedKernel {
-  const { source, global, local, args = [], defines = [] } = options;
+  const { source, global, local, alsoLocal, args = [], defines = [] } = options;
   if (source.length > MAX_SOURCE_BYTES || new TextEncoder().encode(source).length > MAX_SOURCE_BYTES) {
     throw new InputError(`The kernel's source is too large: the limit is ${formatBytes(MAX_SOURCE_BYTES)}.`);
   }
@@ -89,10 +94,14 @@ export function checkKernelOptions(options: KernelOptions): CheckedKernel {
   if (source.includes('\0')) throw new InputError("The kernel's source is not text: it has a NUL byte.");
 
   const checked = {
-    global: global?.trim() ? parseWorkSize('global', global, '4096 or 1920x1080') : null,
+    global: global?.trim()
+      ? parseWorkSize('global', global.replace(DIVISOR, ''), '4096, 1920x1080 or 1920/VECx1080')
+      : null,
+    divisors: [...(global ?? '').matchAll(/\d+[kKmM]?\s*(?:\/\s*([A-Z_][A-Z\d_]*))?/g)].map((side) => side[1]),
     overrides: args.map(parseOverride),
     builds: parseBuilds(defines),
     locals: local?.trim() ? parseLocals(local) : null,
+    alsoLocal: alsoLocal?.trim() ? parseWorkSize('local', alsoLocal, '64 or 8x8') : null,
   };
   if ((checked.locals?.length ?? 0) * checked.builds.length > MAX_CONFIGURATIONS) {
     throw new InputError(

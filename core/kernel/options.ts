@@ -8,7 +8,7 @@ export const kernelOptionsSchema = z.strictObject({
   path: z.string().optional(),
   /** Needed only where the source has several kernels. */
   name: z.string().optional(),
-  /** Such as 1920x1080. */
+  /** Such as 1920x1080. A side may be divided by a -D name in capitals: 1920/VECx1080. */
   global: z.string().optional(),
   /** Each is NAME=VALUE, and overrides one argument's default. */
   args: z.array(z.string()).optional(),
@@ -17,6 +17,12 @@ export const kernelOptionsSchema = z.strictObject({
   buildOptions: z.string().optional(),
   /** The local sizes to try, such as 8x8,16x4, in place of all that are legal. */
   local: z.string().optional(),
+  /** One more local size, such as the one that the program uses now. It is the first to run, and always a finalist. */
+  alsoLocal: z.string().optional(),
+  /** Outputs, by name or index, that may rightly differ between configurations. */
+  unchecked: z.array(z.string()).optional(),
+  /** For `frame`: the arguments that are its input and output, such as src,dst. */
+  frameArgs: z.string().optional(),
   /** Measures every configuration in full, and drops none early. */
   exhaustive: z.boolean().optional(),
 });

@@ -16,21 +16,30 @@ export interface ImageShape {
   description: Word;
 }
 
+export interface Compiled {
+  /** 0 if the build failed. */
+  program: Word;
+  status: number;
+  log: string;
+}
+
 /** An OpenCL context on one device. Each method is one checked call, so it may sit between two clock reads. */
 export class Context {
   readonly device: Device;
+  readonly platformId: Word;
+  readonly deviceId: Word;
   readonly handle: Word;
   /** Where calls that return a pointer put their status. */
   readonly status: Word = allocate(4);
   private readonly argument: Word = allocate(8);
-  private readonly deviceId: Word;
-  private readonly programs = new Map<string, Word>();
+  private readonly programs = new Map<string, Compiled>();
 
   constructor(
     readonly cl: Api,
     { platformId, deviceId, device }: FoundDevice,
   ) {
     this.device = device;
+    this.platformId = platformId;
     this.deviceId = deviceId;
     this.handle = lend(words(CL.CONTEXT_PLATFORM, platformId, 0), (properties) =>
       lend(words(deviceId), (ids) => cl.clCreateContext(properties, 1, ids, 0, 0, this.status)),
@@ -87,9 +96,27 @@ export class Context {
     this.cl.clSVMFree(this.handle, address);
   }
 
-  /** Builds each source once. */
-  createKernel(source: string, name: string): Word {
-    const program = this.programs.get(source) ?? this.build(source);
+  /** Builds each source once for each set of options. A failure is an answer, and is not thrown. */
+  compile(source: string, options: string): Compiled {
+    const { cl, deviceId } = this;
+    const key = `${options}\0${source}`;
+    const known = this.programs.get(key);
+    if (known) return known;
+    const program =
+      lend(cString(source), (text) =>
+        lend(words(text), (texts) => cl.clCreateProgramWithSource(this.handle, 1, texts, 0, this.status)),
+      ) || this.fail('clCreateProgramWithSource');
+    const status = lend(words(deviceId), (ids) =>
+      lend(cString(options), (text) => cl.clBuildProgram(program, 1, ids, text, 0, 0)),
+    );
+    const log = infoText((...out) => cl.clGetProgramBuildInfo(program, deviceId, CL.PROGRAM_BUILD_LOG, ...out));
+    if (status === 0) this.programs.set(key, { program, status, log });
+    else cl.clReleaseProgram(program);
+    return { program: status === 0 ? program : 0, status, log };
+  }
+
+  createKernel(source: string, name: string, options = ''): Word {
+    const program = this.build(source, options);
     return (
       lend(cString(name), (text) => this.cl.clCreateKernel(program, text, this.status)) || this.fail('clCreateKernel')
     );
@@ -110,27 +137,15 @@ export class Context {
   }
 
   close(): void {
-    for (const program of this.programs.values()) this.cl.clReleaseProgram(program);
+    for (const { program } of this.programs.values()) this.cl.clReleaseProgram(program);
     this.cl.clReleaseContext(this.handle);
     libc.free(this.status);
     libc.free(this.argument);
   }
 
-  private build(source: string): Word {
-    const { cl, deviceId } = this;
-    const program =
-      lend(cString(source), (text) =>
-        lend(words(text), (texts) => cl.clCreateProgramWithSource(this.handle, 1, texts, 0, this.status)),
-      ) || this.fail('clCreateProgramWithSource');
-    const status = lend(words(deviceId), (ids) =>
-      lend(cString(''), (options) => cl.clBuildProgram(program, 1, ids, options, 0, 0)),
-    );
-    if (status !== 0) {
-      const log = infoText((...out) => cl.clGetProgramBuildInfo(program, deviceId, CL.PROGRAM_BUILD_LOG, ...out));
-      cl.clReleaseProgram(program);
-      throw new ClError('clBuildProgram', status, log.slice(0, 500));
-    }
-    this.programs.set(source, program);
+  private build(source: string, options: string): Word {
+    const { program, status, log } = this.compile(source, options);
+    if (!program) throw new ClError('clBuildProgram', status, log.slice(0, 500));
     return program;
   }
 }

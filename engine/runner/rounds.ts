@@ -75,6 +75,7 @@ export async function sampleInRounds(cells: readonly Cell[], effort: Effort, con
       endNs,
       referenceNs,
     };
+    if ('lacks' in burst) return cell.skip('unsupported', burst.lacks);
     if (burst.retire) await crew.retire();
     if ('tooLarge' in burst) return burst.retire ? takeTurn(cell, round) : cell.skip('limit', burst.tooLarge);
     // Setting up is free once. A cell that must do it again for lack of memory pays.

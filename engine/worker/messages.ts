@@ -53,13 +53,18 @@ export interface NoRoom {
   retire: boolean;
 }
 
+/** What a trial found the device to lack, as it set up. */
+export interface Lack {
+  lacks: string;
+}
+
 export interface WorkerRequests {
   discover: { args: null; reply: Discovery };
   /** Pins, loads the driver and makes the context. Replies with the CPUs it is pinned to. */
   open: { args: Target; reply: number[] | null };
   /** Launches a small kernel on a queue of its own, with or without profiling. */
   probe: { args: { profiling: boolean }; reply: StampRow[] };
-  burst: { args: BurstOrder; reply: Burst | NoRoom };
+  burst: { args: BurstOrder; reply: Burst | NoRoom | Lack };
   /** The reference workload's nanoseconds. */
   reference: { args: null; reply: number };
   /** Closes the stage's trials. */
