@@ -1,5 +1,6 @@
 // A trace's tables as Arrow IPC files. Each is one record batch, so its columns are views of the bytes that were read.
-import { makeVector, RecordBatchFileWriter, Table, tableFromIPC, Utf8, vectorFromArray } from 'apache-arrow';
+import { makeVector, RecordBatchFileWriter, Table, Utf8, vectorFromArray } from 'apache-arrow';
+import { readTable } from './ipc';
 
 type Column = Uint8Array | Uint16Array | Int16Array | Int32Array | Float32Array | Float64Array | BigUint64Array;
 type ColumnClass = { new (length: number): Column; name: string };
@@ -12,7 +13,7 @@ export function encodeColumns(columns: Record<string, Column>): AsyncIterable<Ui
 
 /** Throws if the bytes are not such a table. Columns that it does not know are ignored. */
 export function decodeColumns(classes: Record<string, ColumnClass>, bytes: Uint8Array): Record<string, Column> {
-  const table = tableFromIPC(bytes);
+  const table = readTable(bytes);
   const columns = Object.entries(classes).map(([name, Class]) => {
     const vector = table.getChild(name);
     if (vector?.ArrayType !== Class) throw new Error(`it has no ${Class.name} column "${name}"`);
@@ -28,7 +29,7 @@ export function encodeTexts(texts: string[]): AsyncIterable<Uint8Array> {
 }
 
 export function decodeTexts(bytes: Uint8Array): string[] {
-  const vector = tableFromIPC(bytes).getChild('text');
+  const vector = readTable(bytes).getChild('text');
   if (!(vector?.type instanceof Utf8) || vector.nullCount > 0) throw new Error('it has no whole text column "text"');
   if (vector.length * 4 > bytes.length) throw new Error(`it claims ${vector.length} rows`);
   return [...vector] as string[];
