@@ -8,6 +8,7 @@ import { bytesPerSecond, DIRECTIONS, transferAnswer } from '../../core/analysis/
 import type { Result, Session } from '../../core/session/schema';
 import { formatBytes, formatRate, formatShare } from '../../core/units/format';
 import { figure, interval, marked, MISSING, time } from './figures';
+import { fillBlocks, imageBlocks } from './fill-and-image';
 import { paragraph, table } from './layout';
 
 /** Gives the section's blocks, for a session that has results of its experiment. */
@@ -115,5 +116,7 @@ export const SECTIONS: readonly { experiment: string; title: string; blocks: Sec
   { experiment: 'transfer', title: 'Transfer', blocks: transfer },
   { experiment: 'frame', title: 'Frame', blocks: frame },
   { experiment: 'launch', title: 'Launch', blocks: launch },
+  { experiment: 'fill', title: 'Fill', blocks: fillBlocks },
+  { experiment: 'image', title: 'Image', blocks: imageBlocks },
   { experiment: 'dvfs', title: 'DVFS', blocks: dvfs },
 ];

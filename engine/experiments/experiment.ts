@@ -1,5 +1,6 @@
 // What an experiment is. It sets up, times and checks; sampling, statistics, streaming and clean-up are the runner's.
 import type { Device } from '../../core/device';
+import type { ShippedKernel } from '../../core/kernel/shipped';
 import type { Conditions, RunSettings } from '../../core/session/schema';
 import type { EntryPoint } from '../opencl/api';
 import type { Bench } from '../worker/bench';
@@ -20,19 +21,34 @@ export interface Trial {
   shared?: Conditions;
 }
 
+export type Shown = Pick<ShippedKernel, 'source' | 'workItems' | 'movedBytes'>;
+
 export interface Variant {
   name: string;
   summary: string;
   /** How many buffers and host arrays of the stage's size it holds at once. */
   arrays: number;
   /** Why the device cannot run it, or null if it can. */
-  lacks?(device: Device, bytes: number): string | null;
+  lacks?(device: Device, bytes: number, stage: Stage): string | null;
+  /** Makes a cell for each of these local sizes, whose stage names its own in `conditions.local`. */
+  locals?(stage: Stage): string[];
+  /** What a cell runs, for the user to copy. */
+  shown?(stage: Stage, device: Device): Shown;
   open(bench: Bench, stage: Stage): Trial;
+}
+
+export interface Plane {
+  width: number;
+  height: number;
 }
 
 /** One comparison: an experiment's variants at one size, interleaved in rounds. */
 export interface Stage {
   bytes: number;
+  /** The sides that those bytes have, for an experiment that works in two dimensions. */
+  plane?: Plane;
+  /** Local sizes to try beside the driver's own choice, and the variants to try them with if not all. */
+  sweep?: { locals: readonly string[]; only?: readonly string[] };
   /** Names it in the progress bar, in place of its size. */
   label?: string;
   /** The variants that take part, if not all. */
@@ -53,6 +69,8 @@ export interface Stage {
   stampMetrics?: readonly string[];
   /** The variants to which `stampMetrics` do not apply. */
   unstamped?: readonly string[];
+  /** Metrics that read 0 where the work is shorter than a tick of the device's timer. */
+  tickMetrics?: readonly string[];
   /** Multiplies a cell's time, for experiments that have few cells. */
   patience?: number;
   /** One object for all of an experiment's stages, which its trials read and add to. It outlives a worker. */
@@ -67,6 +85,8 @@ export interface Experiment {
   summary: string;
   /** A quick run leaves it out unless it is named. */
   slow?: boolean;
+  /** It times no allocation and nothing that happens once, so it may follow another experiment in one worker. */
+  anyWorker?: boolean;
   variants: readonly Variant[];
   plan(settings: RunSettings): Stage[];
 }

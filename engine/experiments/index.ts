@@ -2,11 +2,13 @@ import type { ExperimentInfo } from '../../core/session/schema';
 import { alloc } from './alloc';
 import { dvfs } from './dvfs';
 import type { Experiment } from './experiment';
+import { fill } from './fill';
 import { frame } from './frame';
+import { image } from './image';
 import { launch } from './launch';
 import { transfer } from './transfer';
 
-export const EXPERIMENTS: readonly Experiment[] = [alloc, transfer, frame, launch, dvfs];
+export const EXPERIMENTS: readonly Experiment[] = [alloc, transfer, frame, launch, fill, image, dvfs];
 
 export const CATALOG: ExperimentInfo[] = EXPERIMENTS.map(({ name, method, summary, slow = false, variants }) => ({
   name,

@@ -57,6 +57,10 @@ export class Queue {
     check(this.cl.clEnqueueReadImage(this.handle, image, 1, origin, extent, 0, 0, host, 0, 0, 0), 'clEnqueueReadImage');
   }
 
+  copyImage(from: Word, to: Word, { origin, extent }: ImageRegion, event: Word): void {
+    check(this.cl.clEnqueueCopyImage(this.handle, from, to, origin, origin, extent, 0, 0, event), 'clEnqueueCopyImage');
+  }
+
   /** Blocks. */
   map(buffer: Word, writing: boolean, bytes: number, event: Word = 0): Word {
     const flags = writing ? this.overwrite : CL.MAP_READ;
@@ -80,9 +84,9 @@ export class Queue {
     check(this.cl.clEnqueueSVMUnmap(this.handle, address, 0, 0, event), 'clEnqueueSVMUnmap');
   }
 
-  fill(buffer: Word, pattern: Word, patternBytes: number, bytes: number): void {
+  fill(buffer: Word, pattern: Word, patternBytes: number, bytes: number, event: Word = 0): void {
     check(
-      this.cl.clEnqueueFillBuffer(this.handle, buffer, pattern, patternBytes, 0, bytes, 0, 0, 0),
+      this.cl.clEnqueueFillBuffer(this.handle, buffer, pattern, patternBytes, 0, bytes, 0, 0, event),
       'clEnqueueFillBuffer',
     );
   }

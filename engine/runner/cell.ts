@@ -1,7 +1,9 @@
 import { median } from 'simple-statistics';
+import { NULL_LOCAL } from '../../core/analysis/fill-and-image';
+import type { ShippedKernel } from '../../core/kernel/shipped';
 import type { Arm, Mark, Result, Skipped } from '../../core/session/schema';
 import { estimateMedian, estimatePart, isPrecise, MIN_ROUNDS, type Estimate } from '../../core/stats/estimate';
-import type { Stage } from '../experiments/experiment';
+import type { Shown, Stage } from '../experiments/experiment';
 import type { Burst } from '../worker/messages';
 import { allowsRound, type Effort } from './effort';
 
@@ -27,11 +29,24 @@ export class Cell {
     private readonly effort: Effort,
     /** The governors that it runs under, in a run with a governor option. */
     readonly arm?: Arm,
+    private readonly shown?: Shown,
   ) {}
+
+  /** Its local size, in an experiment that tries several; else empty. */
+  get local(): string {
+    return String(this.stage.conditions?.local ?? '');
+  }
+
+  /** What it ran, where that is for the user to copy. */
+  get kernel(): ShippedKernel | null {
+    const { experiment, variant, stage, shown, local } = this;
+    return shown ? { experiment, variant, bytes: stage.bytes, local: local || null, ...shown } : null;
+  }
 
   /** Voids the cell, whatever it has measured. */
   skip(kind: Skipped['kind'], reason: string): void {
-    this.refusal = { kind, reason };
+    const isTuned = kind === 'failed' && this.local !== '' && this.local !== NULL_LOCAL;
+    this.refusal = { kind, reason: isTuned ? `With the local size ${this.local}: ${reason}` : reason };
   }
 
   get hasTime(): boolean {
@@ -53,9 +68,10 @@ export class Cell {
     if (this.bursts.length === 0 || stage.paceNs) return { results: [], skipped: [] };
 
     const stampMetrics = stage.unstamped?.includes(variant) ? [] : (stage.stampMetrics ?? []);
-    const skipped = stampMetrics.flatMap((metric): Skipped[] => {
+    const skipped = [...stampMetrics, ...(stage.tickMetrics ?? [])].flatMap((metric): Skipped[] => {
       const omit = (reason: string): Skipped[] => [{ ...key, metric, kind: 'timestamps', reason }];
-      if (!stamps.usable || !this.metrics().includes(metric)) return omit(stamps.reason);
+      const isUnsound = stampMetrics.includes(metric) && !stamps.usable;
+      if (isUnsound || !this.metrics().includes(metric)) return omit(stamps.reason);
       return this.estimate(metric).medianNs > 0 ? [] : omit("It is shorter than one tick of the device's timer.");
     });
     const standsIn =

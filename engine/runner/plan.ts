@@ -17,6 +17,11 @@ export interface PlannedStage {
   weight: number;
 }
 
+/** The stage as each of a variant's cells sees it. */
+function stagesOf(variant: Variant, stage: Stage): Stage[] {
+  return variant.locals?.(stage).map((local) => ({ ...stage, conditions: { ...stage.conditions, local } })) ?? [stage];
+}
+
 /** `metered` tells whether the board's power can be read. */
 export function planRun(settings: RunSettings, device: Device, metered: boolean): PlannedStage[] {
   return EXPERIMENTS.filter(({ name }) => settings.experiments.includes(name)).flatMap((experiment) => {
@@ -30,20 +35,22 @@ export function planRun(settings: RunSettings, device: Device, metered: boolean)
     return stages.map((stage, at): PlannedStage => {
       const effort = effortFor(stage, settings);
       const turns = armsOf(settings).flatMap((arm) => variantsIn(stage).map((variant) => ({ arm, variant })));
-      const cells = turns.map(({ arm, variant }) => {
-        const cell = new Cell(experiment.name, variant.name, stage, effort, arm);
-        if (device.maxAllocationBytes > 0 && stage.bytes > device.maxAllocationBytes) {
-          cell.skip('limit', `The device's largest buffer is ${formatBytes(device.maxAllocationBytes)}.`);
-        } else {
-          const lack = variant.lacks?.(device, stage.bytes);
-          if (lack) cell.skip('unsupported', lack);
-        }
-        return cell;
-      });
+      const cells = turns.flatMap(({ arm, variant }) =>
+        stagesOf(variant, stage).map((own) => {
+          const cell = new Cell(experiment.name, variant.name, own, effort, arm, variant.shown?.(own, device));
+          if (device.maxAllocationBytes > 0 && stage.bytes > device.maxAllocationBytes) {
+            cell.skip('limit', `The device's largest buffer is ${formatBytes(device.maxAllocationBytes)}.`);
+          } else {
+            const lack = variant.lacks?.(device, stage.bytes, stage);
+            if (lack) cell.skip('unsupported', lack);
+          }
+          return cell;
+        }),
+      );
       return {
         label: [experiment.name, stage.once?.metric, stage.label ?? formatBytes(stage.bytes)].filter(Boolean).join(' '),
-        // No experiment inherits another's heap, so each reads the same alone as in a full run.
-        stage: { ...stage, fresh: stage.fresh || at === 0 },
+        // No experiment that the heap bears on inherits another's, so each reads the same alone as in a full run.
+        stage: { ...stage, fresh: stage.fresh || (at === 0 && !experiment.anyWorker) },
         effort,
         cells,
         weight: cells.filter((cell) => cell.hasTime).length * expectedNs(stage, effort),

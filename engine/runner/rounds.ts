@@ -91,7 +91,7 @@ export async function sampleInRounds(cells: readonly Cell[], effort: Effort, con
     references.clear();
     for (const cell of turnOrder(live, round)) {
       try {
-        await takeTurn(cell, round);
+        if (cell.hasTime) await takeTurn(cell, round);
       } catch (error) {
         if (signal.aborted) return;
         if (error instanceof DeviceError) throw error;

@@ -32,6 +32,11 @@ function shareDone({ cells, stage, effort }: PlannedStage): number {
   return cells.reduce((sum, cell) => sum + share(cell), 0) / cells.length;
 }
 
+/** A variant's local sizes are skipped for one reason, and a comparison's sides run one kernel. */
+function distinct<Entry>(entries: Entry[]): Entry[] {
+  return [...new Map(entries.map((entry) => [JSON.stringify(entry), entry])).values()];
+}
+
 /** Measures each stage in turn and streams its cells, also those of a stage that is cut short. */
 export async function runStages(plan: readonly PlannedStage[], context: StagesContext): Promise<void> {
   const { crew, journal, boardLog, arms, meter, comparing, probe, signal } = context;
@@ -57,11 +62,20 @@ export async function runStages(plan: readonly PlannedStage[], context: StagesCo
     journal.tell({
       type: 'cells',
       results: measured.flatMap(({ outcome }) => outcome.results),
-      skipped: measured.flatMap(({ outcome }) => outcome.skipped),
+      skipped: distinct(measured.flatMap(({ outcome }) => outcome.skipped)),
+      kernels: distinct(measured.flatMap(({ cell, outcome }) => (outcome.results.length > 0 && cell.kernel) || [])),
       comparisons: compareArms(measured),
       energy: stage.paceNs && meter ? sound.flatMap(({ cell }) => energyOf(cell, meter)) : [],
       elapsedNs: journal.elapsedNs(),
     });
+  };
+
+  const spare = (cells: readonly Cell[]): void => {
+    for (const cell of cells) {
+      if (cell.hasTime && cell.bursts.length === 0 && (hangs.get(hangKey(cell)) ?? 0) >= MAX_HANGS) {
+        cell.skip('failed', `Not tried: the driver has already hung ${MAX_HANGS} times in this variant.`);
+      }
+    }
   };
 
   const enter = async (arm: Arm | undefined): Promise<void> => {
@@ -78,11 +92,7 @@ export async function runStages(plan: readonly PlannedStage[], context: StagesCo
     await update(0);
     if (signal.aborted) return;
 
-    for (const cell of cells) {
-      if (cell.hasTime && (hangs.get(hangKey(cell)) ?? 0) >= MAX_HANGS) {
-        cell.skip('failed', `Not tried: the driver has already hung ${MAX_HANGS} times in this variant.`);
-      }
-    }
+    spare(cells);
     boardLog.beginStage(stage.readEveryMs);
     try {
       await sampleInRounds(cells, effort, {
@@ -91,7 +101,10 @@ export async function runStages(plan: readonly PlannedStage[], context: StagesCo
         signal,
         enter,
         betweenRounds: async () => (journal.updateIsDue ? update(shareDone(planned)) : undefined),
-        onHang: (cell) => hangs.set(hangKey(cell), (hangs.get(hangKey(cell)) ?? 0) + 1),
+        onHang(cell) {
+          hangs.set(hangKey(cell), (hangs.get(hangKey(cell)) ?? 0) + 1);
+          spare(cells);
+        },
       });
     } finally {
       boardLog.lookAway();

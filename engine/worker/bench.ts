@@ -1,4 +1,5 @@
 import type { Device } from '../../core/device';
+import type { Plane } from '../experiments/experiment';
 import { imageSides } from '../experiments/support/needs';
 import { now, sleepUntil, Tolls } from '../opencl/clock';
 import { CL } from '../opencl/constants';
@@ -119,7 +120,12 @@ export class Bench {
   imageShape(bytes: number): ImageShape {
     const sides = imageSides(this.device, bytes);
     if (!sides) throw new Error(`No image on this device has ${bytes} bytes.`);
-    const format = this.constant(Uint32Array.of(CL.RGBA, CL.UNSIGNED_INT8));
+    return this.shapeOf(sides, CL.RGBA);
+  }
+
+  /** An image of 8-bit channels in this order. */
+  shapeOf(sides: Plane, order: number): ImageShape {
+    const format = this.constant(Uint32Array.of(order, CL.UNSIGNED_INT8));
     return { ...sides, format, description: this.constant(imageDescription(sides.width, sides.height)) };
   }
 

@@ -31,12 +31,28 @@ function isUniform(address: Word, value: number, bytes: number): boolean {
   return repeats(address, 64, bytes) && repeats(address, 1, Math.min(bytes, 64)) && readByte(address) === value;
 }
 
+/** Writes the pattern over and over. */
+function repeat(address: Word, pattern: Uint8Array, bytes: number): void {
+  write(address, pattern.subarray(0, bytes));
+  for (let done = pattern.length; done < bytes; done *= 2) {
+    libc.memcpy(offset(address, done), address, Math.min(done, bytes - done));
+  }
+}
+
+function isRepeatOf(address: Word, pattern: Uint8Array, bytes: number): boolean {
+  const expected = pattern.subarray(0, bytes);
+  const head = read(address, new Uint8Array(expected.length));
+  return Buffer.compare(head, expected) === 0 && repeats(address, pattern.length, bytes);
+}
+
 export const hostMemory = {
   offset,
   read,
   write,
   byteAt: readByte,
   isUniform,
+  repeat,
+  isRepeatOf,
   fill: libc.memset as (address: Word, value: number, bytes: number) => void,
   copy: libc.memcpy as (to: Word, from: Word, bytes: number) => void,
 
@@ -45,16 +61,11 @@ export const hostMemory = {
   },
 
   fillPattern(address: Word, seed: number, bytes: number): void {
-    write(address, patternOf(seed, bytes));
-    for (let done = PATTERN_BYTES; done < bytes; done *= 2) {
-      libc.memcpy(offset(address, done), address, Math.min(done, bytes - done));
-    }
+    repeat(address, patternOf(seed, bytes), bytes);
   },
 
   hasPattern(address: Word, seed: number, bytes: number): boolean {
-    const expected = patternOf(seed, bytes);
-    const head = read(address, new Uint8Array(expected.length));
-    return Buffer.compare(head, expected) === 0 && repeats(address, PATTERN_BYTES, bytes);
+    return isRepeatOf(address, patternOf(seed, bytes), bytes);
   },
 
   /** Checks device memory of `units` units, which `fetch` brings over a few at a time. */

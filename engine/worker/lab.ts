@@ -3,6 +3,7 @@ import { formatBytes } from '../../core/units/format';
 import { EXPERIMENTS } from '../experiments';
 import type { Trial, Variant } from '../experiments/experiment';
 import { launches } from '../experiments/launch';
+import { Unsupported } from '../experiments/support/needs';
 import { loadApi } from '../opencl/api';
 import { floorNs, now, sleepUntil } from '../opencl/clock';
 import { Context } from '../opencl/context';
@@ -14,7 +15,7 @@ import { Bench, noNotes, type Fittings } from './bench';
 import { BurstRunner } from './burst';
 import { EventReader, type StampRow, type StampUse } from './event-reader';
 import { hostMemory } from './host-memory';
-import type { Burst, BurstOrder, NoRoom, Target } from './messages';
+import type { Burst, BurstOrder, Lack, NoRoom, Target } from './messages';
 import { roomBytes } from './room';
 import { UsageMeter } from './usage';
 
@@ -41,7 +42,7 @@ export class Lab {
   private readonly context: Context;
   private readonly fittings: Fittings;
   private readonly lasting: Bench;
-  private readonly trials = new Map<Variant, OpenTrial>();
+  private readonly trials = new Map<string, OpenTrial>();
   private keptBytes = 0;
 
   constructor({ library, deviceIndex, deviceName, stamps }: Target) {
@@ -66,11 +67,12 @@ export class Lab {
     return bench.events.drain();
   }
 
-  burst(order: BurstOrder): Burst | NoRoom {
+  burst(order: BurstOrder): Burst | NoRoom | Lack {
     const variant = findVariant(order);
     const footprintBytes = variant.arrays * order.stage.bytes;
     const beforeNs = now();
-    let open = this.trials.get(variant);
+    const key = `${order.variant} ${order.stage.conditions?.local ?? ''}`;
+    let open = this.trials.get(key);
     if (!open) {
       // Trials stay set up between rounds if they all fit. Otherwise they take turns.
       if (footprintBytes > this.room()) this.clear();
@@ -85,10 +87,11 @@ export class Lab {
       } catch (error) {
         bench.close(); // A worker thread's descriptors would outlive it.
         if (error instanceof NoRoomError) return { tooLarge: error.message, retire: false };
+        if (error instanceof Unsupported) return { lacks: error.message };
         throw error;
       }
       open = { bench, runner: new BurstRunner(trial, this.fittings.meter, bench.tolls), footprintBytes };
-      this.trials.set(variant, open);
+      this.trials.set(key, open);
     }
     const setUpNs = now() - beforeNs;
 

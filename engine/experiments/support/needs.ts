@@ -1,6 +1,9 @@
 // What variants need of a device, each as the reason to skip or null.
 import type { Device } from '../../../core/device';
 
+/** Thrown while a trial sets up, for what only the open device can say that it lacks. It skips the cell. */
+export class Unsupported extends Error {}
+
 export function lacksSvm({ svm }: Device): string | null {
   return svm === 'none' ? 'The device has no shared virtual memory.' : null;
 }

@@ -1,0 +1,111 @@
+// What the `fill` and `image` experiments share: their cells, their bandwidth, and how a winner is named.
+import type { ShippedKernel } from '../kernel/shipped';
+import type { Result, Session } from '../session/schema';
+import { isFaster } from '../stats/estimate';
+import { listed } from '../text';
+import { formatNs, formatRate } from '../units/format';
+import { resultsOf, sizesOf, variantsOf } from './select';
+
+/** `conditions.local` where the driver chose. */
+export const NULL_LOCAL = 'NULL';
+
+export type ShippedExperiment = 'fill' | 'image';
+
+export interface ShippedCell {
+  variant: string;
+  /** The local size that clgauge set; null where it set none. */
+  local: string | null;
+  /** The variant, and the local size if one was set. */
+  name: string;
+  total: Result;
+  compute: Result | undefined;
+  kernel: ShippedKernel;
+  /** Bytes read and written, over the total time. */
+  bytesPerSecond: number;
+}
+
+function allCells(session: Session, experiment: ShippedExperiment): ShippedCell[] {
+  return resultsOf(session, { experiment, metric: 'total' }).flatMap((total) => {
+    const { variant, bytes, conditions } = total;
+    const kernel = session.kernels.find(
+      (each) =>
+        each.experiment === experiment &&
+        each.variant === variant &&
+        each.bytes === bytes &&
+        each.local === (conditions.local ?? null),
+    );
+    if (!kernel || total.medianNs <= 0) return [];
+    const local = kernel.local === NULL_LOCAL ? null : kernel.local;
+    const compute = resultsOf(session, { experiment, variant, bytes, metric: 'compute' }).find(
+      (each) => each.conditions.local === conditions.local && each.conditions.governor === conditions.governor,
+    );
+    const bytesPerSecond = (kernel.movedBytes / total.medianNs) * 1e9;
+    return { variant, local, name: local ? `${variant} at ${local}` : variant, total, compute, kernel, bytesPerSecond };
+  });
+}
+
+export function shippedSizes(session: Session, experiment: ShippedExperiment): number[] {
+  return sizesOf(allCells(session, experiment).map(({ total }) => total));
+}
+
+/** The cells at one size, by default the largest, in the experiment's order of variants. */
+export function shippedCells(
+  session: Session,
+  experiment: ShippedExperiment,
+  bytes = shippedSizes(session, experiment).at(-1),
+): ShippedCell[] {
+  const variants = variantsOf(session, experiment);
+  return allCells(session, experiment)
+    .filter(({ total }) => total.bytes === bytes)
+    .sort((a, b) => variants.indexOf(a.variant) - variants.indexOf(b.variant));
+}
+
+/** The cell of either experiment with the most bandwidth, which every share is of. */
+export function widestCell(session: Session): ShippedCell | undefined {
+  const cells = [...allCells(session, 'fill'), ...allCells(session, 'image')];
+  return cells.sort((a, b) => b.bytesPerSecond - a.bytesPerSecond)[0];
+}
+
+export function shareNote({ bytesPerSecond, name, total }: ShippedCell): string {
+  return (
+    'Bandwidth is the bytes read and written over the total time. Its share is of the best in this session: ' +
+    `${formatRate(bytesPerSecond)}, by ${total.experiment} ${name} at ${sidesOf(total)}.`
+  );
+}
+
+/** Such as "1280×960". */
+export function sidesOf({ conditions }: Result): string {
+  return String(conditions.frame).replace('x', '×');
+}
+
+export function byTime(cells: readonly ShippedCell[]): ShippedCell[] {
+  return [...cells].sort((a, b) => a.total.medianNs - b.total.medianNs);
+}
+
+/**
+ * Ends a sentence that has named the work: its best time, and how the others stand against that.
+ * `usual` is the way that programs start from. Null without cells.
+ */
+export function standing(cells: readonly ShippedCell[], usual: ShippedCell | undefined): string | null {
+  const [best, ...others] = byTime(cells);
+  if (!best) return null;
+  const names = (some: ShippedCell[]): string => listed(some.map(({ name }) => name));
+  const opening = `takes ${formatNs(best.total.medianNs)} (${formatRate(best.bytesPerSecond)}) with ${best.name}`;
+  if (others.length === 0) return opening;
+  if (best.total.ciLowNs === null) return `${opening}, but there were too few rounds to rank the variants`;
+
+  const unranked = others.filter(({ total }) => total.ciLowNs === null);
+  const beaten = others.filter(({ total }) => isFaster(best.total, total));
+  const close = others.filter((cell) => !unranked.includes(cell) && !beaten.includes(cell));
+  const clauses = [opening];
+  if (beaten.length === others.length) clauses.push(`, the fastest of ${cells.length} ways`);
+  if (close.length > 0) clauses.push(`, too close to tell from ${names(close)}`);
+  if (usual && usual !== best && !close.includes(usual)) {
+    const ratio = Number((usual.total.medianNs / best.total.medianNs).toPrecision(3));
+    const times = isFaster(best.total, usual.total) ? `, ${ratio} times as long` : '';
+    const name = cells.includes(usual) ? usual.name : `${usual.name} at ${NULL_LOCAL}`;
+    clauses.push(`; ${name} takes ${formatNs(usual.total.medianNs)}${times}`);
+  }
+  if (unranked.length > 0) clauses.push(`; there were too few rounds to rank ${names(unranked)}`);
+  return clauses.join('');
+}

@@ -1,0 +1,68 @@
+// Which way of copying a plane is fastest, and whether any local size beats the driver's own choice.
+import type { Session } from '../session/schema';
+import { isFaster } from '../stats/estimate';
+import { listed } from '../text';
+import { formatShare } from '../units/format';
+import { byTime, shippedCells, sidesOf, standing, type ShippedCell } from './fill-and-image';
+
+/** One variant's local sizes against NULL. */
+export interface LocalSweep {
+  variant: string;
+  /** With the driver's own choice. */
+  base: ShippedCell;
+  tried: ShippedCell[];
+  /** Those whose interval lies wholly below NULL's, fastest first. */
+  faster: ShippedCell[];
+}
+
+export function localSweeps(cells: readonly ShippedCell[]): LocalSweep[] {
+  return cells
+    .filter(({ local }) => local === null)
+    .map((base) => {
+      const tried = cells.filter(({ variant, local }) => variant === base.variant && local !== null);
+      const faster = byTime(tried.filter(({ total }) => isFaster(total, base.total)));
+      return { variant: base.variant, base, tried, faster };
+    })
+    .filter(({ tried }) => tried.length > 0);
+}
+
+/** Each variant once: with NULL, unless the intervals show a local size to be faster. */
+export function contenders(cells: readonly ShippedCell[]): ShippedCell[] {
+  const sweeps = localSweeps(cells);
+  return cells
+    .filter(({ local }) => local === null)
+    .map((base) => sweeps.find((sweep) => sweep.base === base)?.faster[0] ?? base);
+}
+
+/** What the intervals say of a variant's local sizes, in a few words. */
+export function localVerdict({ base, tried, faster }: LocalSweep): string {
+  const [best] = faster;
+  if (!best) {
+    const isRanked = base.total.ciLowNs !== null && tried.some(({ total }) => total.ciLowNs !== null);
+    return isRanked ? 'none clearly beats NULL' : 'too few rounds to rank';
+  }
+  const leaders = faster.filter(({ total }) => !isFaster(best.total, total)).map(({ local }) => local ?? '');
+  const saving = formatShare(1 - best.total.medianNs / base.total.medianNs);
+  return leaders.length === 1
+    ? `${best.local} saves ${saving}`
+    : `${listed(leaders, 'or')} saves up to ${saving}`;
+}
+
+/** The fastest way to copy a plane, and how one pixel for each work-item with NULL compares. Null without results. */
+export function imageAnswer(session: Session, bytes?: number): string | null {
+  const all = shippedCells(session, 'image', bytes);
+  const cells = contenders(all);
+  if (!cells[0]) return null;
+  const usual = all.find(({ name }) => name === 'r-1');
+  return `Copying a ${sidesOf(cells[0].total)} 8-bit plane ${standing(cells, usual)}.`;
+}
+
+/** Whether setting a local size pays. Null if none was tried. */
+export function localAnswer(session: Session, bytes?: number): string | null {
+  const sweeps = localSweeps(shippedCells(session, 'image', bytes));
+  if (sweeps.length === 0) return null;
+  const groups = new Map<string, string[]>();
+  for (const sweep of sweeps) groups.set(localVerdict(sweep), [...(groups.get(localVerdict(sweep)) ?? []), sweep.variant]);
+  const clauses = [...groups].map(([verdict, variants]) => `for ${listed(variants)}, ${verdict}`);
+  return `Of the local sizes tried: ${clauses.join('; ')}.`;
+}
