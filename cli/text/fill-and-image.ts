@@ -9,7 +9,7 @@ import {
   widestCell,
   type ShippedCell,
 } from '../../core/analysis/fill-and-image';
-import { contenders, imageAnswer, localAnswer, localSweeps } from '../../core/analysis/image';
+import { contenders, imageAnswer, listedCells, localAnswer, localsTried, localSweeps } from '../../core/analysis/image';
 import type { Session } from '../../core/session/schema';
 import { printable } from '../../core/text';
 import { formatRate, formatShare } from '../../core/units/format';
@@ -34,12 +34,11 @@ function cellTable(cells: readonly ShippedCell[], widest: ShippedCell): string {
 /** A row for each local size, and a column for each variant. */
 function localTable(cells: readonly ShippedCell[]): string {
   const sweeps = localSweeps(cells);
-  const locals = [...new Set(sweeps.flatMap(({ tried }) => tried.map(({ local }) => local ?? '')))];
   return table(
     ['local size', ...sweeps.map(({ variant }) => variant)],
     [
       [NULL_LOCAL, ...sweeps.map(({ base }) => figure(base.total))],
-      ...locals.map((local) => [
+      ...localsTried(sweeps).map((local) => [
         local,
         ...sweeps.map(({ tried }) => figure(tried.find((cell) => cell.local === local)?.total)),
       ]),
@@ -77,14 +76,10 @@ export function imageBlocks(session: Session): string[] {
   return [
     ...shippedSizes(session, 'image').flatMap((bytes) => {
       const cells = shippedCells(session, 'image', bytes);
-      const leading = contenders(cells);
       const locals = localAnswer(session, bytes);
       return [
         paragraph(imageAnswer(session, bytes) ?? ''),
-        cellTable(
-          cells.filter((cell) => cell.local === null || leading.includes(cell)),
-          widest,
-        ),
+cellTable(listedCells(cells), widest),
         ...(locals ? [paragraph(locals), localTable(cells)] : []),
       ];
     }),

@@ -34,8 +34,18 @@ export function contenders(cells: readonly ShippedCell[]): ShippedCell[] {
     .map((base) => sweeps.find((sweep) => sweep.base === base)?.faster[0] ?? base);
 }
 
+/** The rows of a table of variants: each with NULL, and after it the local size that beats that, if one does. */
+export function listedCells(cells: readonly ShippedCell[]): ShippedCell[] {
+  const leading = contenders(cells);
+  return cells.filter((cell) => cell.local === null || leading.includes(cell));
+}
+
+export function localsTried(sweeps: readonly LocalSweep[]): string[] {
+  return [...new Set(sweeps.flatMap(({ tried }) => tried.flatMap(({ local }) => local ?? [])))];
+}
+
 /** What the intervals say of a variant's local sizes, in a few words. */
-export function localVerdict({ base, tried, faster }: LocalSweep): string {
+function localVerdict({ base, tried, faster }: LocalSweep): string {
   const [best] = faster;
   if (!best) {
     const isRanked = base.total.ciLowNs !== null && tried.some(({ total }) => total.ciLowNs !== null);

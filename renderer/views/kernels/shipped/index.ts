@@ -1,0 +1,1 @@
+export { FillPage, headline, ImagePage } from './pages';

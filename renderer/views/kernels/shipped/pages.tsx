@@ -1,0 +1,103 @@
+import type { ReactNode } from 'react';
+import { fillAnswer } from '../../../../core/analysis/fill';
+import {
+  byTime,
+  shareNote,
+  shippedCells,
+  shippedSizes,
+  sidesOf,
+  widestCell,
+  type ShippedCell,
+  type ShippedExperiment,
+} from '../../../../core/analysis/fill-and-image';
+import { contenders, imageAnswer, listedCells, localAnswer } from '../../../../core/analysis/image';
+import type { Session } from '../../../../core/session/schema';
+import { StackedBars, type Stack } from '../../../charts/stacked-bars';
+import { COST_COLOURS } from '../../../charts/style';
+import { useChoice } from '../../../choices';
+import { Answer } from '../../../parts/answer';
+import { ExperimentPage, FailedCells } from '../../../parts/experiment-page';
+import { Panel } from '../../../parts/panel';
+import { SizePicker } from '../../../parts/size-picker';
+import type { Headline } from '../../view';
+import { CellTable, LocalTable } from './tables';
+import { SourcePanel } from './source-panel';
+import './shipped.css';
+
+const ANSWERS = { fill: fillAnswer, image: imageAnswer };
+
+/** Whatever the total holds beyond the writing itself is the cost of getting it done: a launch, or a map and unmap. */
+function stackOf({ name, total, compute }: ShippedCell): Stack {
+  const workNs = Math.min(compute?.medianNs ?? 0, total.medianNs);
+  const restNs = total.medianNs - workNs;
+  const partsNs = total.conditions.onHost ? { host: workNs, transfer: restNs } : { compute: workNs, launch: restNs };
+  return { name, total, partsNs };
+}
+
+function Results({ session, experiment }: { session: Session; experiment: ShippedExperiment }): ReactNode {
+  const sizes = shippedSizes(session, experiment);
+  const [bytes, setBytes] = useChoice(`${experiment}-size`, sizes, sizes.at(-1) ?? 0);
+  const cells = shippedCells(session, experiment, bytes);
+  const [best] = byTime(contenders(cells));
+  const names = cells.map(({ name }) => name);
+  const [shown, setShown] = useChoice(`${experiment}-source`, names, best?.name ?? '');
+  const widest = widestCell(session);
+  if (!widest || !best) return <Answer>{`This session has no whole cell of ${experiment}.`}</Answer>;
+
+  const listed = listedCells(cells);
+  const stacks = listed.map(stackOf);
+  const parts = (['compute', 'launch', 'host', 'transfer'] as const).filter((part) =>
+    stacks.some(({ partsNs }) => part in partsNs),
+  );
+  const locals = experiment === 'image' ? localAnswer(session, bytes) : null;
+  return (
+    <>
+      <Answer>{ANSWERS[experiment](session, bytes) ?? ''}</Answer>
+      <FailedCells session={session} experiment={experiment} />
+      <div className="side-by-side shipped">
+        <Panel
+          title="Time until the work is done"
+          controls={<SizePicker sizes={sizes} value={bytes} onChange={setBytes} />}
+          note="The thin line is the total’s 95% interval."
+        >
+          <StackedBars label={`Time of each ${experiment} variant`} parts={parts} stacks={stacks} />
+        </Panel>
+        <SourcePanel cells={cells} shown={shown} onChange={setShown} />
+      </div>
+      <Panel title="Every variant" note={shareNote(widest)}>
+        <CellTable label={`Results of ${experiment}`} cells={listed} widest={widest} shown={shown} onShow={setShown} />
+      </Panel>
+      {locals && (
+        <Panel title="Local sizes" note="Times in bold beat NULL by their 95% intervals. Choose one to see its launch.">
+          <p>{locals}</p>
+          <LocalTable cells={cells} shown={shown} onShow={setShown} />
+        </Panel>
+      )}
+    </>
+  );
+}
+
+const FillResults = ({ session }: { session: Session }): ReactNode => <Results session={session} experiment="fill" />;
+const ImageResults = ({ session }: { session: Session }): ReactNode => <Results session={session} experiment="image" />;
+
+export function FillPage(): ReactNode {
+  return <ExperimentPage experiment="fill" Results={FillResults} />;
+}
+
+export function ImagePage(): ReactNode {
+  return <ExperimentPage experiment="image" Results={ImageResults} />;
+}
+
+/** The best fill, or without one the best copy of a plane. */
+export function headline(session: Session): Headline | undefined {
+  const experiment = shippedSizes(session, 'fill').length > 0 ? 'fill' : 'image';
+  const [best] = byTime(contenders(shippedCells(session, experiment)));
+  if (!best) return undefined;
+  const sides = sidesOf(best.total);
+  return {
+    result: best.total,
+    caption: `${experiment === 'fill' ? `Filling ${sides} ints` : `Copying a ${sides} plane`}, ${best.name}`,
+    colour: COST_COLOURS.compute,
+    answer: ANSWERS[experiment](session),
+  };
+}
