@@ -6,7 +6,7 @@ const parse = (options) => parseRunOptions(options, CATALOG);
 
 test('the default is everything, from 4 KiB to 256 MiB', () => {
   const { experiments, variants, sizes, frame, budgetNs } = parse({});
-  expect(experiments).toEqual(['alloc', 'transfer', 'frame', 'launch', 'dvfs']);
+  expect(experiments).toEqual(['alloc', 'transfer', 'frame', 'fill', 'image', 'launch', 'dvfs']);
   expect([variants, sizes[0], sizes.at(-1), budgetNs]).toEqual([null, 4096, 2 ** 28, 16.7e6]);
   expect(frame).toEqual({ width: 1920, height: 1080, format: 'nv12' });
 });
@@ -30,6 +30,7 @@ test('experiments may be repeated or joined by commas', () => {
 
 test('frames follow the sizes unless a frame is given', () => {
   expect(parse({ sizes: '1M' }).frame).toBeNull();
+  expect([parse({}).frameGiven, parse({ frame: '1080p' }).frameGiven]).toEqual([false, true]);
   expect(parse({ sizes: '1M', frame: '720p' }).frame).toMatchObject({ width: 1280 });
 });
 

@@ -34,6 +34,8 @@ const HEADLINES = [
   ['transfer', 'to-device'],
   ['transfer', 'to-host'],
   ['alloc', 'total'],
+  ['fill', 'total'],
+  ['image', 'total'],
 ] as const;
 
 export function headlineComparisons(session: Session): Comparison[] {

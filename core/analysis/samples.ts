@@ -1,7 +1,7 @@
 import type { Result } from '../session/schema';
 import type { Row, Tables } from '../session/tables';
 
-/** `conditions` is needed only to tell the two sides of a governor comparison apart. */
+/** `conditions` is needed only to tell apart local sizes, and the two sides of a governor comparison. */
 export type ResultKey = Pick<Result, 'experiment' | 'variant' | 'metric' | 'bytes'> &
   Partial<Pick<Result, 'conditions'>>;
 
@@ -13,6 +13,7 @@ export function burstsOf(tables: Tables, { experiment, variant, bytes, condition
       row.experiment === experiment &&
       row.variant === variant &&
       row.bytes === bytes &&
+      (row.local === '' || row.local === conditions?.local) &&
       (governor === undefined || row.governor === governor),
   );
 }

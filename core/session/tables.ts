@@ -12,6 +12,8 @@ export const TABLE_COLUMNS = {
     bytes: 'float',
     /** "present" or "performance" in a run with a governor option, else empty. */
     governor: 'text',
+    /** The local size of a cell of `image`, else empty. */
+    local: 'text',
     round: 'int',
     /** Counts the run's worker processes from 0. */
     worker: 'int',

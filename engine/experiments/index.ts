@@ -8,7 +8,8 @@ import { image } from './image';
 import { launch } from './launch';
 import { transfer } from './transfer';
 
-export const EXPERIMENTS: readonly Experiment[] = [alloc, transfer, frame, launch, fill, image, dvfs];
+/** `launch` uses up its last worker, so those that can share one come before it. */
+export const EXPERIMENTS: readonly Experiment[] = [alloc, transfer, frame, fill, image, launch, dvfs];
 
 export const CATALOG: ExperimentInfo[] = EXPERIMENTS.map(({ name, method, summary, slow = false, variants }) => ({
   name,

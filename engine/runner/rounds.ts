@@ -69,6 +69,7 @@ export async function sampleInRounds(cells: readonly Cell[], effort: Effort, con
       variant,
       bytes: stage.bytes,
       governor: arm ?? '',
+      local: cell.local,
       round,
       worker: crew.number,
       startNs,

@@ -45,6 +45,11 @@ export function decodeTable<Name extends TableName>(name: Name, bytes: Uint8Arra
   const rows = Array.from({ length: table.numRows }, (): Record<string, unknown> => ({}));
   for (const [column, type] of columnsOf(name)) {
     const vector = table.getChild(column);
+    // Format 1 has no such column, and had no experiment that sets a local size.
+    if (!vector && name === 'bursts' && column === 'local') {
+      for (const row of rows) row[column] = '';
+      continue;
+    }
     if (String(vector?.type) !== String(ARROW_TYPES[type]())) throw new Error(`it has no ${type} column "${column}"`);
     rows.forEach((row, at) => {
       const value: unknown = vector?.get(at) ?? null;

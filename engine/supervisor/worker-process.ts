@@ -25,7 +25,8 @@ export function processLauncher(script: string): LaunchWorker {
   return (environment) => {
     // Its own process group keeps Ctrl-C, which is the client's to handle, from looking like a crash.
     const child = spawn(process.execPath, [...V8_FLAGS, script], {
-      env: { ...process.env, ...environment, ELECTRON_RUN_AS_NODE: '1' },
+      // A worker opens no connection, and reading certificates would take Node as long as all the rest of its start.
+      env: { ...process.env, ...environment, ELECTRON_RUN_AS_NODE: '1', NODE_EXTRA_CA_CERTS: undefined },
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       detached: true,
     });

@@ -54,7 +54,7 @@ function Results({ session, experiment }: { session: Session; experiment: Shippe
     <>
       <Answer>{ANSWERS[experiment](session, bytes) ?? ''}</Answer>
       <FailedCells session={session} experiment={experiment} />
-      <div className="side-by-side shipped">
+      <div className="side-by-side">
         <Panel
           title="Time until the work is done"
           controls={<SizePicker sizes={sizes} value={bytes} onChange={setBytes} />}
