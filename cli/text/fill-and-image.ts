@@ -79,7 +79,7 @@ export function imageBlocks(session: Session): string[] {
       const locals = localAnswer(session, bytes);
       return [
         paragraph(imageAnswer(session, bytes) ?? ''),
-cellTable(listedCells(cells), widest),
+        cellTable(listedCells(cells), widest),
         ...(locals ? [paragraph(locals), localTable(cells)] : []),
       ];
     }),

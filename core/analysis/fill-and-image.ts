@@ -69,7 +69,7 @@ export function widestCell(session: Session): ShippedCell | undefined {
 export function shareNote({ bytesPerSecond, name, total }: ShippedCell): string {
   return (
     'Bandwidth is the bytes read and written over the total time. Its share is of the best in this session: ' +
-    `${formatRate(bytesPerSecond)}, by ${total.experiment} ${name} at ${sidesOf(total)}.`
+    `${formatRate(bytesPerSecond)}, by ${total.experiment} ${name} on ${sidesOf(total)}.`
   );
 }
 

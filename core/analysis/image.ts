@@ -53,9 +53,7 @@ function localVerdict({ base, tried, faster }: LocalSweep): string {
   }
   const leaders = faster.filter(({ total }) => !isFaster(best.total, total)).map(({ local }) => local ?? '');
   const saving = formatShare(1 - best.total.medianNs / base.total.medianNs);
-  return leaders.length === 1
-    ? `${best.local} saves ${saving}`
-    : `${listed(leaders, 'or')} saves up to ${saving}`;
+  return leaders.length === 1 ? `${best.local} saves ${saving}` : `${listed(leaders, 'or')} saves up to ${saving}`;
 }
 
 /** The fastest way to copy a plane, and how one pixel for each work-item with NULL compares. Null without results. */
@@ -72,7 +70,8 @@ export function localAnswer(session: Session, bytes?: number): string | null {
   const sweeps = localSweeps(shippedCells(session, 'image', bytes));
   if (sweeps.length === 0) return null;
   const groups = new Map<string, string[]>();
-  for (const sweep of sweeps) groups.set(localVerdict(sweep), [...(groups.get(localVerdict(sweep)) ?? []), sweep.variant]);
+  for (const sweep of sweeps)
+    groups.set(localVerdict(sweep), [...(groups.get(localVerdict(sweep)) ?? []), sweep.variant]);
   const clauses = [...groups].map(([verdict, variants]) => `for ${listed(variants)}, ${verdict}`);
   return `Of the local sizes tried: ${clauses.join('; ')}.`;
 }

@@ -25,6 +25,16 @@ const DESIGN = {
     metrics: ['total', ...PARTS],
     sizes: [3110400],
   },
+  fill: {
+    variants: 'row-loop column-loop element vstore4-2d vstore16 fill-buffer map-memset',
+    metrics: ['total', 'compute'],
+    sizes: [1280 * 960 * 4],
+  },
+  image: {
+    variants: 'r-1 r-4 r-16 rgba-packed buffer-16 copy-image',
+    metrics: ['total', 'compute'],
+    sizes: [1920 * 1080],
+  },
   launch: {
     variants: 'finish-each flush-each batched',
     metrics: ['first', 'enqueue', 'round-trip', 'queued-to-submit', 'submit-to-start', 'start-to-end'],
@@ -32,12 +42,17 @@ const DESIGN = {
   },
 };
 
+/** PoCL has neither imports nor device-side enqueue. */
+const unforeseen = (skipped) =>
+  skipped.filter(({ variant, kind }) => !(kind === 'unsupported' && /^(import-|device-enqueue)/.test(variant)));
+
 describe.each(['child', 'in-process'])('with --engine %s', (engine) => {
   test('a quick run measures every cell of the design, and its file reports the same', async () => {
     const file = join(scratchFolder(), 'плата 1.clgauge');
     const { report, find, stderr } = await quickRun(['--engine', engine, '-o', file]);
 
-    expect(report).toMatchObject({ format: 1, status: 'complete', skipped: [], findings: [], checked: [] });
+    expect(report).toMatchObject({ format: 1, status: 'complete', findings: [], checked: [] });
+    expect(unforeseen(report.skipped)).toEqual([]);
     expect(report.device).toMatchObject({ type: 'cpu', platform: 'Portable Computing Language' });
     expect(report.host.engine).toBe(engine);
     expect(report.timestamps.verdict).toBe('valid');
@@ -51,7 +66,8 @@ describe.each(['child', 'in-process'])('with --engine %s', (engine) => {
         .flatMap((v) => metrics.flatMap((m) => sizes.map((bytes) => `${experiment} ${v} ${m} ${bytes}`))),
     );
     expect(wanted.filter((key) => !keys.includes(key))).toEqual([]);
-    expect(new Set(keys).size).toBe(keys.length);
+    expect(new Set(keys.map((key, at) => `${key} ${report.results[at].conditions.local}`)).size).toBe(keys.length);
+    expect(report.kernels[0]).toMatchObject({ variant: 'row-loop', workItems: (1280 * 960) / 75 });
     for (const result of report.results) {
       if (!PARTS.includes(result.metric)) expect(result.medianNs).toBeGreaterThan(0);
       expect(result.ciLowNs === null).toBe(result.rounds < 6);
@@ -70,6 +86,9 @@ describe.each(['child', 'in-process'])('with --engine %s', (engine) => {
       /^A fresh 4 MiB buffer/m,
       /^A 1920×1080 NV12 frame/m,
       /^A launch takes/m,
+      /^Filling 1280×960 ints takes/m,
+      /^Copying a 1920×1080 8-bit plane takes/m,
+      /^Of the local sizes tried: for r-1/m,
     ]) {
       expect(text).toMatch(line);
     }
@@ -112,7 +131,7 @@ test('odd sizes and frames give checked results, and an image that cannot be mad
     conditions: { frame: '75x33', pixelFormat: 'nv12' },
   });
   expect(find('finish-each', 'enqueue').bytes).toBe(512);
-  expect(new Set(report.skipped.map((s) => `${s.variant} ${s.kind} ${s.bytes}`))).toEqual(
+  expect(new Set(unforeseen(report.skipped).map((s) => `${s.variant} ${s.kind} ${s.bytes}`))).toEqual(
     new Set(['image unsupported 17', 'image unsupported 2475']),
   );
 });

@@ -26,7 +26,12 @@ function ShowButton(props: Omit<Props, 'cells'> & { cell: ShippedCell; children:
   );
 }
 
-export function CellTable({ label, cells, widest, ...choice }: Props & { label: string; widest: ShippedCell }): ReactNode {
+export function CellTable({
+  label,
+  cells,
+  widest,
+  ...choice
+}: Props & { label: string; widest: ShippedCell }): ReactNode {
   const columns: Column<ShippedCell>[] = [
     {
       title: 'Variant',
