@@ -52,7 +52,10 @@ test('a device with no CL_R, small work-groups and no timestamps measures what i
   const { status, stdout } = await cli('run image --json --frame 75x33 --variants r-1,buffer-16,copy-image', env);
   const report = JSON.parse(stdout);
   expect(status).toBe(0);
-  expect(report.kernels.map(({ variant, local }) => `${variant} ${local}`)).toEqual(['buffer-16 NULL', 'buffer-16 4x4']);
+  expect(report.kernels.map(({ variant, local }) => `${variant} ${local}`)).toEqual([
+    'buffer-16 NULL',
+    'buffer-16 4x4',
+  ]);
   expect(reasons(report)).toHaveLength(9);
   expect(reasons(report)).toEqual(
     expect.arrayContaining([

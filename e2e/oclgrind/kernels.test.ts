@@ -59,7 +59,7 @@ test('a race and a read out of bounds are noticed, although the output is right'
   symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
   const worker = readFileSync(join(folder, 'worker.js'), 'utf8')
     .replace('data[get_global_id(0)] = value;', 'data[0] = data[get_global_id(0)] = value;')
-    .replace('to[row + x] = from[row + x];', 'to[row + x] = ((volatile global uchar *)from)[row + x + 1], $&')
+    .replace('to[row + x] = from[row + x];', 'to[row + x] = ((volatile global uchar *)from)[row + x + 1], $&');
   writeFileSync(join(folder, 'worker.js'), worker);
 
   const run = simulate('fill image --frame 5x1 --variants element,buffer-16', OCLGRIND, join(folder, 'cli.js'));
