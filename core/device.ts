@@ -23,6 +23,10 @@ export const deviceSchema = z.object({
   maxImage: z.object({ width: z.number(), height: z.number() }).nullable(),
   /** The finest shared virtual memory on offer. */
   svm: z.enum(['none', 'coarse', 'fine']),
+  /** The version of cl_khr_command_buffer, such as "0.9.4"; null where there is none, or none is known. */
+  commandBuffer: z.string().nullable().default(null),
+  /** Whether its kernels can enqueue kernels; null where that is not known. */
+  deviceEnqueue: z.boolean().nullable().default(null),
   timerResolutionNs: z.number(),
   extensions: z.array(z.string()),
 });

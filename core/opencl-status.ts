@@ -23,8 +23,15 @@ const INVALID = `
   .trim()
   .split(/\s+/);
 
+/** Status codes of cl_khr_command_buffer, from -1138 down. */
+const COMMAND_BUFFERS = [
+  'INVALID_COMMAND_BUFFER_KHR',
+  'INVALID_SYNC_POINT_WAIT_LIST_KHR',
+  'INCOMPATIBLE_COMMAND_QUEUE_KHR',
+];
+
 export function statusName(status: number): string {
-  const [failure, invalid] = [FAILURES[-status - 1], INVALID[-status - 30]];
+  const [failure, invalid] = [FAILURES[-status - 1] ?? COMMAND_BUFFERS[-status - 1138], INVALID[-status - 30]];
   if (failure) return `CL_${failure} (${status})`;
   return invalid ? `CL_INVALID_${invalid} (${status})` : `status ${status}`;
 }

@@ -54,6 +54,7 @@ export function frameAnswer(session: Session, bytes?: number): string | null {
     return `${opening}${unrankedClause(breakdowns.map((each) => each.total)) || '; no other strategy is clearly faster'}.`;
   const saving = `${better.variant} takes ${formatNs(better.medianNs)}, which saves ${formatNs(total.medianNs - better.medianNs)}`;
   let proviso = better.conditions.inPlace ? ' if your code can work in the shared memory' : '';
+  if (better.conditions.heap) proviso = ' if your frames come and go in dma-bufs';
   if (better.variant === 'pipelined') proviso = ' if your code can wait a frame for each result';
   return `${opening}; ${saving}${proviso}${fit(total) === 'over' ? `, and is ${fit(better)} the budget` : ''}.`;
 }

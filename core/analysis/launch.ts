@@ -1,5 +1,5 @@
 import type { Result, Session, TimestampVerdict } from '../session/schema';
-import { overlap } from '../stats/estimate';
+import { isFaster, overlap } from '../stats/estimate';
 import { formatNs } from '../units/format';
 import { resultsOf, variantsOf } from './select';
 
@@ -16,7 +16,25 @@ export function launchResult(session: Session, variant: string, metric: string):
   return resultsOf(session, { experiment: 'launch', variant, metric })[0];
 }
 
-/** What a launch costs, whether batching helps, and whether to trust the stamps. Null without results. */
+const SHORT_CUTS = { 'command-buffer': 'a command buffer', 'device-enqueue': 'device-side enqueue' };
+
+/** Whether a way around the host's enqueue calls beats `rival`. Null if the run left it out. */
+function shortCutClause(session: Session, variant: keyof typeof SHORT_CUTS, rival: Result): string | null {
+  const name = SHORT_CUTS[variant];
+  const result = launchResult(session, variant, 'round-trip');
+  if (!result) {
+    const skip = session.skipped.find((each) => each.experiment === 'launch' && each.variant === variant);
+    return skip ? `${name} ${skip.kind === 'unsupported' ? 'is not available' : 'could not be measured'}` : null;
+  }
+  if (result === rival) return null;
+  let verdict = 'had too few rounds to rank';
+  if (isFaster(result, rival)) verdict = rival.variant === 'batched' ? 'helps further' : 'is faster';
+  else if (isFaster(rival, result)) verdict = 'is slower';
+  else if (overlap(result, rival)) verdict = 'makes no clear difference';
+  return `${name} ${verdict} (${formatNs(result.medianNs)})`;
+}
+
+/** What a launch costs, whether batching and the ways around the host help, and whether to trust the stamps. Null without results. */
 export function launchAnswer(session: Session): string | null {
   const [base, ...others] = variantsOf(session, 'launch').flatMap(
     (variant) => launchResult(session, variant, 'round-trip') ?? [],
@@ -29,5 +47,9 @@ export function launchAnswer(session: Session): string | null {
   if (batched) {
     sentence += ` and ${formatNs(batched.medianNs)} batched${overlap(batched, base) ? ', too close to tell apart' : ''}`;
   }
+  const shortCuts = (Object.keys(SHORT_CUTS) as (keyof typeof SHORT_CUTS)[]).flatMap(
+    (variant) => shortCutClause(session, variant, batched ?? base) ?? [],
+  );
+  if (shortCuts.length > 0) sentence += `; ${shortCuts.join(', and ')}`;
   return `${sentence}${session.timestamps ? `; ${TRUST[session.timestamps.verdict]}` : ''}.`;
 }

@@ -5,6 +5,8 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include "driver.h"
 
+#include "answers.h"
+
 #include <CL/cl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,30 +14,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#define ARGUMENT(type, index) ((type)call->argument[index])
-
 enum { DELAY_US = 5000 };
 static size_t newest_bytes;
 
 static long setting(const char *name, long fallback) { return getenv(name) ? atol(getenv(name)) : fallback; }
-
-static int answer(struct call *call, cl_int status) {
-  call->result = (uintptr_t)(intptr_t)status;
-  return 1;
-}
-
-/* For calls that return a pointer, and their status through an argument. */
-static int answer_null(struct call *call, int status_index, cl_int status) {
-  if (call->argument[status_index]) *ARGUMENT(cl_int *, status_index) = status;
-  return answer(call, 0);
-}
-
-static int answer_info(struct call *call, const char *name, cl_uint query, const void *value, size_t bytes) {
-  if (!is(call, name) || ARGUMENT(cl_uint, 1) != query) return 0;
-  if (call->argument[3]) memcpy(ARGUMENT(void *, 3), value, bytes);
-  if (call->argument[4]) *ARGUMENT(size_t *, 4) = bytes;
-  return answer(call, CL_SUCCESS);
-}
 
 #define DEVICE_SAYS(query, type, value) answer_info(call, "clGetDeviceInfo", query, &(type){value}, sizeof(type))
 #define SAYS_TEXT(name, query, text) answer_info(call, name, query, text, sizeof text)

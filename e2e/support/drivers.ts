@@ -1,13 +1,14 @@
 // The environment variables that put a child process on one driver. A missing driver fails the test.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { findIntelFault, INTEL_VENDORS } from '../../scripts/setup/intel.mjs';
+import { findIntelFault, INTEL_ENVIRONMENT } from '../../scripts/setup/intel.mjs';
 
 const ROOT = resolve(__dirname, '../..');
 const CACHE = join(ROOT, '.cache/drivers');
 const SOURCES = join(ROOT, 'e2e/faulty-driver');
+const HEAP_SOURCES = join(SOURCES, 'heap');
 
 function only(icd: string) {
   const folder = join(CACHE, icd);
@@ -29,26 +30,45 @@ export function rusticl() {
 export function intel() {
   const fault = findIntelFault();
   if (fault) throw new Error(fault);
-  return { OCL_ICD_VENDORS: INTEL_VENDORS };
+  return INTEL_ENVIRONMENT;
 }
 
-function faultyLibrary(flags: string[]) {
-  const hash = createHash('sha256').update(flags.join());
-  for (const name of readdirSync(SOURCES)) hash.update(readFileSync(join(SOURCES, name)));
-  const library = join(CACHE, `libfaulty-${hash.digest('hex').slice(0, 12)}.so`);
-  if (!existsSync(library)) {
-    const draft = `${library}.${process.pid}`;
-    const options = ['-shared', '-fPIC', '-O1', '-Wall', '-Werror', '-fvisibility=hidden', ...flags];
-    const sources = readdirSync(SOURCES).filter((name) => name.endsWith('.c'));
-    execFileSync('gcc', [...options, ...sources, '-ldl', '-pthread', '-o', draft], { cwd: SOURCES });
-    renameSync(draft, library);
+/** Builds the C files of one folder, once for each state of the sources. */
+function library(folder: string, flags: string[] = []) {
+  const hash = createHash('sha256').update([folder, ...flags].join());
+  for (const each of [SOURCES, HEAP_SOURCES]) {
+    for (const name of readdirSync(each)) if (/\.[ch]$/.test(name)) hash.update(readFileSync(join(each, name)));
   }
-  return library;
+  const built = join(CACHE, `libfaulty-${hash.digest('hex').slice(0, 12)}.so`);
+  if (!existsSync(built)) {
+    const draft = `${built}.${process.pid}`;
+    const options = ['-shared', '-fPIC', '-O1', '-Wall', '-Werror', '-fvisibility=hidden', ...flags];
+    const sources = readdirSync(folder).filter((name) => name.endsWith('.c'));
+    mkdirSync(CACHE, { recursive: true });
+    execFileSync('gcc', [...options, ...sources, '-ldl', '-pthread', '-o', draft], { cwd: folder });
+    renameSync(draft, built);
+  }
+  return built;
 }
 
-/** PoCL behind the faulty driver. e2e/faulty-driver/faults.c lists the faults and their settings. */
-export function faulty(settings: { FAULT: string } & Record<string, string>) {
-  const real = pocl();
+/** PoCL, or another driver, behind the faulty one. e2e/faulty-driver/faults.c lists the faults and their settings. */
+export function faulty(settings: { FAULT: string } & Record<string, string>, real = pocl()) {
   const flags = settings.FAULT.includes('opencl-1.1') ? ['-DOPENCL_1_1'] : [];
-  return { ...real, CLGAUGE_OPENCL_LIBRARY: faultyLibrary(flags), ...settings };
+  return { ...real, CLGAUGE_OPENCL_LIBRARY: library(SOURCES, flags), ...settings };
+}
+
+/**
+ * A driver that imports memory, on a board in `root` with these DMA heaps, each with the size of its largest buffer.
+ * e2e/faulty-driver/imports.c and heap/heap.c list the settings.
+ */
+export function importing(
+  root: string,
+  settings: { FAULT_IMPORTS: string } & Record<string, string>,
+  heaps: Record<string, number> = { system: 2 ** 30, 'system-uncached': 2 ** 30 },
+) {
+  for (const [name, bytes] of Object.entries(heaps)) {
+    mkdirSync(join(root, 'dev/dma_heap'), { recursive: true });
+    writeFileSync(join(root, 'dev/dma_heap', name), String(bytes));
+  }
+  return { ...faulty({ FAULT: '', ...settings }), LD_PRELOAD: library(HEAP_SOURCES), CLGAUGE_BOARD_ROOT: root };
 }

@@ -37,12 +37,13 @@ function mayOpen(realPath: string): boolean {
 
 function openToGroup(path: string): string {
   const group = path.startsWith('/dev/dri/') ? 'render' : 'video';
-  const rule = `KERNEL=="${path.split('/').at(-1)}", MODE="0660", GROUP="${group}"`;
+  const subsystem = path.startsWith('/dev/dma_heap/') ? 'SUBSYSTEM=="dma_heap", ' : '';
+  const rule = `${subsystem}KERNEL=="${path.split('/').at(-1)}", MODE="0660", GROUP="${group}"`;
   return `Give it to the ${group} group and join that group: put ${rule} in /etc/udev/rules.d/50-gpu.rules, and reboot.`;
 }
 
 /** Why this user cannot open a GPU's node; null if they can. The node is not opened: that could power the GPU up. */
-export function findDenial({ path, present }: GpuNode): Denial | null {
+export function findDenial({ path, present }: Pick<GpuNode, 'path' | 'present'>): Denial | null {
   if (!present) {
     return {
       message: `The kernel has a GPU, but ${path} does not exist, as in a container that was not given it.`,

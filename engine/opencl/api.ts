@@ -1,6 +1,7 @@
 import koffi from 'koffi';
 import { messageOf } from '../../core/errors';
 import { bindOptional, type Bound, type Signature } from './ffi';
+import { IOCTL } from './libc';
 
 /** An enqueue call ends with the wait list's length, the list, and where to put the event. */
 const EVENTS = ['uint', 'ptr', 'ptr'] as const;
@@ -14,7 +15,7 @@ const MOVE_IMAGE = ['int', 'ptr', 'ptr', 'uint', 'ptr', 'ptr', 'size', 'size', '
  */
 const MAP_BLOCKING = process.arch === 'arm' ? 'bits' : 'uint';
 
-export const SIGNATURES = {
+const EXPORTED = {
   // OpenCL 1.1
   clGetPlatformIDs: ['int', 'uint', 'ptr', 'ptr'],
   clGetPlatformInfo: GET_INFO,
@@ -56,23 +57,47 @@ export const SIGNATURES = {
   clWaitForEvents: ['int', 'uint', 'ptr'],
   clGetEventProfilingInfo: GET_INFO,
   clReleaseEvent: ON_HANDLE,
+  clGetExtensionFunctionAddress: ['ptr', 'ptr'],
   // OpenCL 1.2
+  clGetExtensionFunctionAddressForPlatform: ['ptr', 'ptr', 'ptr'],
   clCreateImage: ['ptr', 'ptr', 'bits', 'ptr', 'ptr', 'ptr', 'ptr'],
   clEnqueueFillBuffer: ['int', 'ptr', 'ptr', 'ptr', 'size', 'size', 'size', ...EVENTS],
   clEnqueueFillImage: ['int', 'ptr', 'ptr', 'ptr', 'ptr', 'ptr', ...EVENTS],
   clGetKernelArgInfo: ['int', 'ptr', 'uint', 'uint', 'size', 'ptr', 'ptr'],
   // OpenCL 2.0
+  clCreateCommandQueueWithProperties: ['ptr', 'ptr', 'ptr', 'ptr', 'ptr'],
   clSVMAlloc: ['ptr', 'ptr', 'bits', 'size', 'uint'],
   clSVMFree: ['void', 'ptr', 'ptr'],
   clEnqueueSVMMap: ['int', 'ptr', 'uint', 'bits', 'ptr', 'size', ...EVENTS],
   clEnqueueSVMUnmap: ['int', 'ptr', 'ptr', ...EVENTS],
   clEnqueueSVMMemFill: ['int', 'ptr', 'ptr', 'ptr', 'size', 'size', ...EVENTS],
   clSetKernelArgSVMPointer: ['int', 'ptr', 'uint', 'ptr'],
+  // OpenCL 3.0
+  clCreateBufferWithProperties: ['ptr', 'ptr', 'ptr', 'bits', 'size', 'ptr', 'ptr'],
 } as const satisfies Record<string, Signature>;
 
-export type EntryPoint = keyof typeof SIGNATURES;
+/** A loader does not export these: the driver gives their addresses. */
+const EXTENSIONS = {
+  // Version 0.9.5 of cl_khr_command_buffer added an argument to every recording call but the kernel's, which had it.
+  clCreateCommandBufferKHR: ['ptr', 'uint', 'ptr', 'ptr', 'ptr'],
+  clCommandNDRangeKernelKHR: ['int', 'ptr', 'ptr', 'ptr', 'ptr', 'uint', 'ptr', 'ptr', 'ptr', ...EVENTS, 'ptr'],
+  clFinalizeCommandBufferKHR: ON_HANDLE,
+  clEnqueueCommandBufferKHR: ['int', 'uint', 'ptr', 'ptr', ...EVENTS],
+  clReleaseCommandBufferKHR: ON_HANDLE,
+  clImportMemoryARM: ['ptr', 'ptr', 'bits', 'ptr', 'ptr', 'size', 'ptr'],
+  clEnqueueAcquireExternalMemObjectsKHR: ['int', 'ptr', 'uint', 'ptr', ...EVENTS],
+  clEnqueueReleaseExternalMemObjectsKHR: ['int', 'ptr', 'uint', 'ptr', ...EVENTS],
+} as const satisfies Record<string, Signature>;
 
-export type Api = { readonly [Name in EntryPoint]: Bound<(typeof SIGNATURES)[Name]> } & {
+/** With the one call to Linux that is part of a transfer. */
+export const SIGNATURES = { ...EXPORTED, ...EXTENSIONS, ioctl: IOCTL };
+
+export type EntryPoint = keyof typeof SIGNATURES;
+export type ExtensionEntry = keyof typeof EXTENSIONS;
+export type Call<Name extends EntryPoint> = Bound<(typeof SIGNATURES)[Name]>;
+type Exported = keyof typeof EXPORTED;
+
+export type Api = { readonly [Name in Exported]: Call<Name> } & {
   /** The entry points that the library does not export. Calling one throws. */
   readonly missing: readonly EntryPoint[];
 };
@@ -90,7 +115,7 @@ export function loadApi(name: string): Api {
   koffi.load('libdl.so.2').func('void *dlopen(const char *, int)')(name, RTLD_LAZY_NODELETE);
 
   const missing: EntryPoint[] = [];
-  const entries = (Object.keys(SIGNATURES) as EntryPoint[]).map((entry) => {
+  const entries = (Object.keys(EXPORTED) as Exported[]).map((entry) => {
     const bound = bindOptional(library, entry, SIGNATURES[entry]);
     if (bound) return [entry, bound];
     missing.push(entry);

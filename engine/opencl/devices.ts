@@ -2,7 +2,7 @@ import type { Device, Survey } from '../../core/device';
 import type { Api, EntryPoint } from './api';
 import { CL } from './constants';
 import { WORD_BYTES, type Word } from './ffi';
-import { infoNumber, infoText } from './info';
+import { infoNumber, infoText, infoVersion } from './info';
 import { lend, readInt, readWords } from './memory';
 import { check } from './status';
 
@@ -46,6 +46,12 @@ function describe(cl: Api, id: Word, index: number, platform: { name: string; ve
   const exported = lacks(/^clEnqueueFill|^clCreateImage$/) ? 110 : Infinity;
   const api = Math.min(apiLevel(version), apiLevel(platform.version), exported);
   const svm = api >= 200 && !lacks(/SVM/) ? number(CL.DEVICE_SVM_CAPABILITIES) : 0;
+  // Device-side enqueue is part of OpenCL 2, and optional from 3.0.
+  const deviceEnqueue =
+    api >= 200 &&
+    !lacks(/^clCreateCommandQueueWithProperties$/) &&
+    (api < 300 || (number(CL.DEVICE_DEVICE_ENQUEUE_CAPABILITIES) & CL.DEVICE_QUEUE_SUPPORTED) !== 0) &&
+    number(CL.DEVICE_QUEUE_ON_DEVICE_MAX_SIZE) > 0;
   const type = deviceType(number(CL.DEVICE_TYPE));
   return {
     index,
@@ -64,6 +70,11 @@ function describe(cl: Api, id: Word, index: number, platform: { name: string; ve
       ? { width: number(CL.DEVICE_IMAGE2D_MAX_WIDTH), height: number(CL.DEVICE_IMAGE2D_MAX_HEIGHT) }
       : null,
     svm: svm & CL.DEVICE_SVM_FINE_GRAIN_BUFFER ? 'fine' : svm & CL.DEVICE_SVM_COARSE_GRAIN_BUFFER ? 'coarse' : 'none',
+    commandBuffer: infoVersion(
+      (...out) => cl.clGetDeviceInfo(id, CL.DEVICE_EXTENSIONS_WITH_VERSION, ...out),
+      'cl_khr_command_buffer',
+    ),
+    deviceEnqueue,
     timerResolutionNs: number(CL.DEVICE_PROFILING_TIMER_RESOLUTION),
     extensions: text(CL.DEVICE_EXTENSIONS).split(/\s+/).filter(Boolean),
   };

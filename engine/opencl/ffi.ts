@@ -25,6 +25,16 @@ export function bind<const S extends Signature>(library: LibraryHandle, name: st
   ) as unknown as Bound<S>;
 }
 
+/** A function that is known by its address alone. */
+export function bindAddress<const S extends Signature>(address: Word, signature: S): Bound<S> {
+  const [result, ...args] = signature;
+  const prototype = koffi.proto(
+    C_TYPES[result],
+    args.map((type) => C_TYPES[type]),
+  );
+  return koffi.decode(BigInt(address), prototype) as Bound<S>;
+}
+
 /** Null if the library lacks the symbol. */
 export function bindOptional<const S extends Signature>(
   library: LibraryHandle,

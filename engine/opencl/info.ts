@@ -19,6 +19,20 @@ export function infoText(query: InfoQuery): string {
   return text.trim();
 }
 
+/** A cl_name_version is a packed version, and then a name in 64 bytes. */
+const NAME_VERSION_BYTES = 68;
+
+/** The version that a list of cl_name_version gives for a name, as "0.9.4"; null if it gives none. */
+export function infoVersion(query: InfoQuery, name: string): string | null {
+  const list = Buffer.from(infoBytes(query));
+  for (let at = 0; at + NAME_VERSION_BYTES <= list.length; at += NAME_VERSION_BYTES) {
+    if (list.toString('latin1', at + 4, at + NAME_VERSION_BYTES).split('\0')[0] !== name) continue;
+    const packed = list.readUInt32LE(at);
+    return [packed >>> 22, (packed >>> 12) & 0x3ff, packed & 0xfff].join('.');
+  }
+  return null;
+}
+
 /** An unsigned integer of 32 or 64 bits, whichever the driver says it is; 0 if it refuses the query. */
 export function infoNumber(query: InfoQuery): number {
   const { buffer, byteLength } = infoBytes(query);

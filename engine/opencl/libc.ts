@@ -4,7 +4,11 @@ import { bind, bindOptional, type Word } from './ffi';
 /** The process's own symbols, so that `malloc` is the one that the driver gets. */
 export const self = koffi.load(null);
 
+/** On Linux for ARM and x64, a variadic function takes its integers as any other does. */
+export const IOCTL = ['int', 'int', 'size', 'ptr'] as const;
+
 export const libc = {
+  errno: (): number => koffi.errno(),
   malloc: bind(self, 'malloc', ['ptr', 'size']),
   alignedAlloc: bind(self, 'aligned_alloc', ['ptr', 'size', 'size']),
   free: bind(self, 'free', ['void', 'ptr']),
@@ -18,6 +22,11 @@ export const libc = {
   schedSetaffinity: bind(self, 'sched_setaffinity', ['int', 'int', 'size', 'ptr']),
   schedGetaffinity: bind(self, 'sched_getaffinity', ['int', 'int', 'size', 'ptr']),
   prctl: bind(self, 'prctl', ['int', 'int', 'size', 'size', 'size', 'size']),
+  ioctl: bind(self, 'ioctl', IOCTL),
+  /** This symbol's offset is one word wide; `mmap64` has the wider one. */
+  mmap: bind(self, 'mmap', ['ptr', 'ptr', 'size', 'int', 'int', 'int', 'size']),
+  munmap: bind(self, 'munmap', ['int', 'ptr', 'size']),
+  close: bind(self, 'close', ['int', 'int']),
   fflush: bind(self, 'fflush', ['int', 'ptr']),
   dup: bind(self, 'dup', ['int', 'int']),
   dup2: bind(self, 'dup2', ['int', 'int', 'int']),

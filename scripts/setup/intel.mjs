@@ -6,11 +6,14 @@ import { PROJECT_ROOT } from './project.mjs';
 
 const PACKAGE = 'intel-opencl-rt=2026.2';
 const FOLDER = join(PROJECT_ROOT, '.cache/intel');
-export const INTEL_VENDORS = join(FOLDER, 'etc/OpenCL/vendors');
+const VENDORS = join(FOLDER, 'etc/OpenCL/vendors');
+
+/** It needs a newer C++ library than Debian 12's, which Node would otherwise have loaded first. */
+export const INTEL_ENVIRONMENT = { OCL_ICD_VENDORS: VENDORS, LD_PRELOAD: join(FOLDER, 'lib/libstdc++.so.6') };
 
 /** The .icd file holds an absolute path, which a checkout that has moved leaves dangling. */
 function isInstalled() {
-  const icd = join(INTEL_VENDORS, 'intel-ocl-cpu.icd');
+  const icd = join(VENDORS, 'intel-ocl-cpu.icd');
   return existsSync(icd) && existsSync(readFileSync(icd, 'utf8').trim());
 }
 

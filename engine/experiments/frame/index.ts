@@ -4,13 +4,19 @@ import { MIN_ROUNDS } from '../../../core/stats/estimate';
 import { frameBytes } from '../../../core/units/frame';
 import type { Bench } from '../../worker/bench';
 import type { Experiment, Stage, Trial, Variant } from '../experiment';
+import { lacksDmaBuf, type Caching } from '../support/dma-heaps';
 import { lacksSvm } from '../support/needs';
 import { driverMemory, svmMemory, wrappedMemory } from '../support/shared-memory';
+import { importedFrames } from './imported';
 import { pipelinedFrames } from './pipelined';
 import { copyFrames, createEachFrames, sharedFrames } from './serial';
 
 function variant(name: string, summary: string, arrays: number, open: (bench: Bench, bytes: number) => Trial): Variant {
   return { name, summary, arrays, open: (bench, { bytes }) => open(bench, bytes) };
+}
+
+function imported(name: string, summary: string, caching: Caching, importing: 'once' | 'each'): Variant {
+  return { ...variant(name, summary, 2, importedFrames(caching, importing)), lacks: lacksDmaBuf(caching) };
 }
 
 const STAGE = { breakdown: true, patience: 5 };
@@ -58,6 +64,10 @@ export const frame: Experiment = {
     ),
     { ...variant('svm', 'Working in shared virtual memory', 2, sharedFrames(svmMemory, true)), lacks: lacksSvm },
     variant('pipelined', 'Copies without blocking, two frames in flight; time per frame', 8, pipelinedFrames),
+    imported('import-dma-buf', 'Frames in cached dma-bufs, imported once', 'cached', 'once'),
+    imported('import-dma-buf-each', 'The same, imported and released in every frame', 'cached', 'each'),
+    imported('import-dma-buf-uncached', 'Frames in uncached dma-bufs, imported once', 'uncached', 'once'),
+    imported('import-dma-buf-uncached-each', 'The same, imported and released in every frame', 'uncached', 'each'),
   ],
   plan(settings) {
     const stages = timedStages(settings);

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { FRAME_PARTS, frameAnswer, frameBreakdowns, frameLabel, frameSizes } from '../../../core/analysis/frame';
+import { cameraPathAnswer, importFacts } from '../../../core/analysis/imports';
 import { resultOf } from '../../../core/analysis/select';
 import type { Result, Session } from '../../../core/session/schema';
 import { formatShare } from '../../../core/units/format';
@@ -27,6 +28,7 @@ function Results({ session }: { session: Session }): ReactNode {
   const sizes = frameSizes(session);
   const [bytes, setBytes] = useChoice('frame-size', sizes, sizes.at(-1) ?? 0);
   const totals = frameBreakdowns(session, bytes).map(({ total }) => total);
+  const camera = [cameraPathAnswer(session, bytes), importFacts(session, 'frame')].filter(Boolean);
   const partColumns = FRAME_PARTS.map((metric) =>
     metricColumn(
       metric.charAt(0).toUpperCase() + metric.slice(1),
@@ -43,6 +45,11 @@ function Results({ session }: { session: Session }): ReactNode {
         bytes={bytes}
         controls={<SizePicker sizes={sizes} value={bytes} onChange={setBytes} />}
       />
+      {camera.length > 0 && (
+        <Panel title="The camera path">
+          <p>{camera.join(' ')}</p>
+        </Panel>
+      )}
       <Panel
         title="Parts of a frame"
         note="Means over the middle half of the frames, so the parts add up to the total."

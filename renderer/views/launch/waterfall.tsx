@@ -16,9 +16,17 @@ export function Waterfall({ session, variant }: { session: Session; variant: str
     return result ? [{ span, ns: result.medianNs }] : [];
   });
   if (spans.length === 0) {
+    const unsound = session.skipped.some(
+      (skip) => skip.experiment === 'launch' && skip.variant === variant && skip.kind === 'timestamps',
+    );
     return (
       <Panel title={TITLE}>
-        <p className="soft">There are no sound timestamps to draw. Every figure here comes from the host’s clock.</p>
+        <p className="soft">
+          {unsound
+            ? 'There are no sound timestamps to draw.'
+            : `The launches of ${variant} have no events of their own.`}{' '}
+          Every figure here comes from the host’s clock.
+        </p>
       </Panel>
     );
   }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { importFacts } from '../../../core/analysis/imports';
 import { fastest } from '../../../core/analysis/select';
 import {
   bytesPerSecond,
@@ -78,7 +79,7 @@ function Results({ session }: { session: Session }): ReactNode {
           <Table label="Leaders by size" rows={reigns} columns={REIGN_COLUMNS} />
         </Panel>
       )}
-      <Panel title={`${WAYS[direction]} at every size`}>
+      <Panel title={`${WAYS[direction]} at every size`} note={importFacts(session, 'transfer')}>
         <Table
           label="Transfer results"
           rows={results}

@@ -1,41 +1,20 @@
 // What it costs to launch a kernel that does next to nothing.
-import { STAMP_SPANS } from '../../core/analysis/launch';
-import source from '../../kernels/launch.cl';
-import { CL } from '../opencl/constants';
-import type { Bench } from '../worker/bench';
-import type { Experiment, Sample, Trial, Variant } from './experiment';
-import { expectOutput } from './support/output';
-
-const BYTES = 512;
-const ITEMS = BYTES / 4;
-const BATCH = 64;
+import { STAMP_SPANS } from '../../../core/analysis/launch';
+import source from '../../../kernels/launch.cl';
+import type { Bench } from '../../worker/bench';
+import type { Experiment, Sample, Trial, Variant } from '../experiment';
+import { deviceLaunches, lacksCommandBuffer, lacksDeviceEnqueue, replayedLaunches } from './one-call';
+import { BATCH, bindSums, BYTES, ITEMS } from './sums';
 
 /** `count` launches and one wait. The figures are per launch. */
 export function launches(bench: Bench, count: number, flushing: boolean): Trial {
-  const { context, queue, host, start, now } = bench;
+  const { queue, start, now } = bench;
   const kernel = bench.kernel(source, 'add');
   const items = bench.sizes(ITEMS);
   const event = bench.events.slot();
-  const array = bench.array(BYTES);
-  const [, , sum = 0] = [1, 2, 0].map((factor, index) => {
-    const buffer = bench.buffer(CL.MEM_READ_WRITE, BYTES);
-    host.write(
-      array,
-      new Uint32Array(ITEMS).map((_, item) => factor * (item + 1)),
-    );
-    queue.write(buffer, true, BYTES, array);
-    context.setMemory(kernel, index, buffer);
-    return buffer;
-  });
-  queue.finish();
+  const checkSums = bindSums(bench, kernel);
   let launched = 0;
 
-  const checkSums = (): void => {
-    queue.read(sum, true, BYTES, array);
-    const sums = host.read(array, new Uint32Array(ITEMS));
-    const right = sums.every((value, item) => value === (3 * (item + 1) * launched) % 2 ** 32);
-    expectOutput(right, `the sums are not those of ${launched} launches`);
-  };
   const enqueueCalls = flushing
     ? (['clEnqueueNDRangeKernel', 'clFlush'] as const)
     : (['clEnqueueNDRangeKernel'] as const);
@@ -53,7 +32,7 @@ export function launches(bench: Bench, count: number, flushing: boolean): Trial 
 
       launched += count;
       const stamps = bench.events.takeLaunch(event, { startNs: t0, endNs: t2 });
-      if (last) bench.aside(checkSums);
+      if (last) bench.aside(() => checkSums(launched));
       return {
         enqueue: (t1 - t0) / count,
         'round-trip': (t2 - t0) / count,
@@ -89,17 +68,45 @@ function variant(name: string, summary: string, count: number, flushing: boolean
   };
 }
 
+const FROM_HOST = [
+  variant('finish-each', 'clFinish after every launch', 1, false),
+  variant('flush-each', `clFlush after every launch, clFinish after ${BATCH}`, BATCH, true),
+  variant('batched', `${BATCH} launches, then one clFinish`, BATCH, false),
+];
+
+/** Their launches have no events of their own, and none of them can be a process's first. */
+const IN_ONE_CALL: Variant[] = [
+  {
+    name: 'command-buffer',
+    summary: `${BATCH} launches recorded once, then replayed with one call`,
+    arrays: 4,
+    lacks: lacksCommandBuffer,
+    open: replayedLaunches,
+  },
+  {
+    name: 'device-enqueue',
+    summary: `One launch of a kernel that enqueues the ${BATCH} on the device`,
+    arrays: 4,
+    lacks: lacksDeviceEnqueue,
+    open: deviceLaunches,
+  },
+];
+
+const namesOf = (variants: readonly Variant[]): string[] => variants.map(({ name }) => name);
+
 export const launch: Experiment = {
   name: 'launch',
   method: 1,
   summary: "What a kernel launch costs, and whether the driver's timestamps can be trusted",
-  variants: [
-    variant('finish-each', 'clFinish after every launch', 1, false),
-    variant('flush-each', `clFlush after every launch, clFinish after ${BATCH}`, BATCH, true),
-    variant('batched', `${BATCH} launches, then one clFinish`, BATCH, false),
-  ],
+  variants: [...FROM_HOST, ...IN_ONE_CALL],
   plan: ({ quick }) => [
-    { bytes: BYTES, stampMetrics: STAMP_SPANS, patience: 4 },
-    { bytes: BYTES, fresh: true, once: { metric: 'first', rounds: quick ? 1 : 3 }, patience: 4 },
+    { bytes: BYTES, stampMetrics: STAMP_SPANS, unstamped: namesOf(IN_ONE_CALL), patience: 4 },
+    {
+      bytes: BYTES,
+      only: namesOf(FROM_HOST),
+      fresh: true,
+      once: { metric: 'first', rounds: quick ? 1 : 3 },
+      patience: 4,
+    },
   ],
 };

@@ -1,32 +1,20 @@
 // What it costs to move bytes between a filled host array and the device.
-import type { Conditions } from '../../core/session/schema';
-import source from '../../kernels/transfer.cl';
-import type { EntryPoint } from '../opencl/api';
-import { CL } from '../opencl/constants';
-import type { Word } from '../opencl/ffi';
-import type { Bench } from '../worker/bench';
-import type { Experiment, Trial, Variant } from './experiment';
-import { lacksImage, lacksSvm } from './support/needs';
-import { expectOutput, inverted, nextByte } from './support/output';
-import { driverMemory, svmMemory, wrappedMemory, type MakeShared } from './support/shared-memory';
+import type { EntryPoint } from '../../opencl/api';
+import { CL } from '../../opencl/constants';
+import type { Bench } from '../../worker/bench';
+import type { Experiment, Trial, Variant } from '../experiment';
+import { lacksDmaBuf } from '../support/dma-heaps';
+import { lacksImage, lacksSvm } from '../support/needs';
+import { expectOutput, inverted, nextByte } from '../support/output';
+import { driverMemory, svmMemory, wrappedMemory, type MakeShared } from '../support/shared-memory';
+import { importingDmaBuf, importingHost, lacksHostImport } from './imported';
+import { endsInverter, type MakeRoute } from './route';
 
 /**
  * Aligned as `malloc` aligns, but half a page from any buffer's start. AMD's Zen 3 copies four times more slowly
  * between addresses a few bytes apart within their pages, which would look like the strategy's fault.
  */
 const ARRAY_OFFSET_BYTES = 2048 + 16;
-
-/** Both directions return only when the bytes have arrived. */
-interface Route {
-  toDevice(): void;
-  toHost(): void;
-  /** Has the device invert the first and last byte. */
-  invertEnds?(): void;
-  calls: Record<'to-device' | 'to-host', readonly EntryPoint[]>;
-  conditions?: Conditions;
-}
-
-type MakeRoute = (bench: Bench, array: Word, bytes: number) => Route;
 
 function copying(blocking: boolean): MakeRoute {
   return (bench, array, bytes) => {
@@ -52,12 +40,8 @@ function copying(blocking: boolean): MakeRoute {
 
 function mapping(make: MakeShared): MakeRoute {
   return (bench, array, bytes) => {
-    const { context, queue, host } = bench;
+    const { queue, host } = bench;
     const memory = make(bench, bytes);
-    const kernel = bench.kernel(source, 'invert_ends');
-    const oneItem = bench.sizes(1);
-    memory.bind(kernel, 0);
-    context.setValue(kernel, 1, BigUint64Array.of(BigInt(bytes)));
     const calls: EntryPoint[] = [...memory.calls, 'clFinish'];
     const move = (writing: boolean): void => {
       const view = memory.map(writing);
@@ -69,10 +53,7 @@ function mapping(make: MakeShared): MakeRoute {
     return {
       toDevice: () => move(true),
       toHost: () => move(false),
-      invertEnds() {
-        queue.launch(kernel, oneItem);
-        queue.finish();
-      },
+      invertEnds: endsInverter(bench, bytes, memory.bind),
       calls: { 'to-device': calls, 'to-host': calls },
       conditions: memory.conditions,
     };
@@ -165,6 +146,15 @@ export const transfer: Experiment = {
     }),
     variant('image', 'clEnqueueWriteImage and clEnqueueReadImage, RGBA', imaging, { lacks: lacksImage }),
     variant('svm', 'memcpy to and from shared virtual memory', mapping(svmMemory), { lacks: lacksSvm }),
+    variant('import-host', 'memcpy to and from your own pages, imported once', importingHost, {
+      lacks: lacksHostImport,
+    }),
+    variant('import-dma-buf', 'memcpy to and from a cached dma-buf, imported once', importingDmaBuf('cached'), {
+      lacks: lacksDmaBuf('cached'),
+    }),
+    variant('import-dma-buf-uncached', 'The same from an uncached heap', importingDmaBuf('uncached'), {
+      lacks: lacksDmaBuf('uncached'),
+    }),
   ],
   plan: ({ sizes }) => sizes.map((bytes) => ({ bytes })),
 };
