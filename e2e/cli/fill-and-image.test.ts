@@ -21,8 +21,8 @@ test('an odd frame launches the work-items that its tails and local sizes need',
     ['fill-buffer', null, null],
     ['map-memset', null, null],
     ['r-1', 'NULL', 75 * 33],
+    ['r-1', '32x1', 96 * 33],
     ['r-1', '8x8', 80 * 40],
-    ['r-1', '64x1', 128 * 33],
     ['r-4', 'NULL', 19 * 33],
     ['r-16', 'NULL', 5 * 33],
     ['rgba-packed', 'NULL', 19 * 33],
@@ -52,19 +52,13 @@ test('a device with no CL_R, small work-groups and no timestamps measures what i
   const { status, stdout } = await cli('run image --json --frame 75x33 --variants r-1,buffer-16,copy-image', env);
   const report = JSON.parse(stdout);
   expect(status).toBe(0);
-  expect(report.kernels.map(({ variant, local }) => `${variant} ${local}`)).toEqual([
-    'buffer-16 NULL',
-    'buffer-16 4x4',
+  expect(report.kernels.map(({ local }) => local)).toEqual(['NULL', '4x4', '8x4', '32x1']);
+  expect(reasons(report)).toEqual([
+    'r-1 unsupported: The device has no CL_R images of CL_UNSIGNED_INT8.',
+    'buffer-16 unsupported: Local sizes of over 32 work-items are left out, since the driver allows no more.',
+    'copy-image unsupported: The device has no CL_R images of CL_UNSIGNED_INT8.',
   ]);
-  expect(reasons(report)).toHaveLength(9);
-  expect(reasons(report)).toEqual(
-    expect.arrayContaining([
-      'r-1 unsupported: The device has no CL_R images of CL_UNSIGNED_INT8.',
-      'copy-image unsupported: The device has no CL_R images of CL_UNSIGNED_INT8.',
-      'buffer-16 unsupported: The local size 8x8 is left out, since the kernel allows 32 work-items.',
-    ]),
-  );
-  expect(report.results.map(({ metric }) => metric)).toEqual(['total', 'compute', 'total', 'compute']);
+  expect(report.results.filter(({ metric }) => metric === 'compute')).toHaveLength(4);
   for (const { marks } of report.results) expect(marks).toContain('host-timed');
 });
 

@@ -4,7 +4,6 @@ import {
   Float64,
   Int32,
   Table,
-  tableFromIPC,
   tableToIPC,
   Uint64,
   Utf8,
@@ -12,6 +11,7 @@ import {
   type DataType,
 } from 'apache-arrow';
 import { TABLE_COLUMNS, type ColumnType, type Row, type TableName } from '../../core/session/tables';
+import { readTable } from './ipc';
 
 const ARROW_TYPES: Record<ColumnType, () => DataType> = {
   int: () => new Int32(),
@@ -38,7 +38,7 @@ export function encodeTable(name: TableName, rows: readonly Record<string, unkno
 
 /** Throws if the bytes are not this table. Columns that it does not know are ignored. */
 export function decodeTable<Name extends TableName>(name: Name, bytes: Uint8Array): Row<Name>[] {
-  const table = tableFromIPC(bytes);
+  const table = readTable(bytes);
   if (table.numRows > Math.min(MAX_TABLE_ROWS, bytes.length)) {
     throw new Error(`it claims ${table.numRows} rows, and the limit is ${MAX_TABLE_ROWS}`);
   }

@@ -29,6 +29,7 @@ export function timer(bench: Bench, { entry, enqueue }: Command): Pick<Trial, 'c
   const { queue, events, start, now } = bench;
   const event = events.slot();
   const isLaunch = entry === 'clEnqueueNDRangeKernel';
+  const calls = [entry, 'clFinish'] as const;
   return {
     time() {
       const startNs = start(entry);
@@ -41,7 +42,7 @@ export function timer(bench: Bench, { entry, enqueue }: Command): Pick<Trial, 'c
       if (!stamps) bench.standIn();
       return { total: endNs - startNs, compute: stamps ? Number(stamps.end - stamps.start) : endNs - startNs };
     },
-    calls: { total: [entry, 'clFinish'] },
+    calls: { total: calls, ...(events.use !== 'trust' && { compute: calls }) },
   };
 }
 

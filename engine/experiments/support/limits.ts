@@ -38,8 +38,8 @@ export function needLocalSize({ context }: Bench, kernel: Word, local: readonly 
     return readWords(sides, local.length).map(Number);
   });
   const refuse = (most: string): never => {
-    throw new Unsupported(`The local size ${local.join('x')} is left out, since ${most}.`);
+    throw new Unsupported(`Local sizes of over ${most} are left out, since the driver allows no more.`);
   };
-  if (local.reduce((items, side) => items * side) > mostItems) refuse(`the kernel allows ${mostItems} work-items`);
-  if (local.some((side, at) => side > (mostSides[at] ?? 0))) refuse(`the device allows ${mostSides.join('x')}`);
+  if (local.reduce((items, side) => items * side) > mostItems) refuse(`${mostItems} work-items`);
+  if (local.some((side, at) => side > (mostSides[at] ?? 0))) refuse(mostSides.join('x'));
 }
