@@ -57,6 +57,7 @@ test.each([
 
 test('sources are filled and mappings are touched, so no bandwidth is absurd', async () => {
   const { report } = await quickRun('transfer --sizes 16M', faulty({ FAULT: 'demand-filled' }));
-  expect([report.skipped, report.results.length]).toEqual([[], 14]);
+  const skipped = report.skipped.filter(({ variant }) => !variant.startsWith('import-'));
+  expect([skipped, report.results.length]).toEqual([[], 14]);
   for (const { bytes, medianNs } of report.results) expect(bytes / medianNs).toBeLessThan(500);
 });

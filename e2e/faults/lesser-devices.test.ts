@@ -3,15 +3,16 @@ import { cli, quickRun } from '../support/cli';
 import { faulty } from '../support/drivers';
 
 test.each(['child', 'in-process'])(
-  'an OpenCL 1.1 library with no loader and a banner runs all but SVM (%s)',
+  'an OpenCL 1.1 library with no loader and a banner runs all that 1.1 has (%s)',
   async (engine) => {
     const env = faulty({ FAULT: 'opencl-1.1' });
     const { report, find } = await quickRun(`--sizes 4100 --engine ${engine}`, env);
     expect(report.device).toMatchObject({ api: 110, svm: 'none' });
-    expect(new Set(report.skipped.map(({ variant, kind }) => `${variant} ${kind}`))).toEqual(
-      new Set(['svm unsupported']),
+    const skipped = report.skipped.filter(({ variant }) => !variant.startsWith('import-'));
+    expect(new Set(skipped.map(({ variant, kind }) => `${variant} ${kind}`))).toEqual(
+      new Set(['svm', 'fill-buffer', 'device-enqueue'].map((variant) => `${variant} unsupported`)),
     );
-    expect(new Set(report.results.map(({ experiment, variant }) => `${experiment} ${variant}`)).size).toBe(23);
+    expect(new Set(report.results.map(({ experiment, variant }) => `${experiment} ${variant}`)).size).toBe(36);
     expect(find('default', 'first-use').conditions).toEqual({ firstUse: 'kernel' });
     expect(find('read-only', 'first-use').conditions).toEqual({ firstUse: 'write' });
     expect(JSON.parse((await cli(`devices --json --engine ${engine}`, env)).stdout)).toHaveLength(1);

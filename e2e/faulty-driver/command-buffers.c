@@ -39,7 +39,7 @@ static cl_int record(cl_command_buffer_khr buffer, cl_command_queue queue, const
                      cl_mutable_command_khr *mutable) {
   static int recorded;
   if (recorded++ && !waits && plays("out-of-order")) return CL_INVALID_SYNC_POINT_WAIT_LIST_KHR; /* They would race. */
-  if (recorded == 10 && plays("lose-one")) return *point = *list, CL_SUCCESS;
+  if (recorded == 10 && plays("lose-one")) return CL_SUCCESS;
   return POCL(clCommandNDRangeKernelKHR)(buffer, queue, properties, kernel, dimensions, offset, global, local, waits,
                                          list, point, mutable);
 }

@@ -9,7 +9,10 @@ test('every experiment gives checked results, and its timestamps are found inval
   expect(run.report.device.platform).toBe('rusticl');
   expect(run.report.timestamps.verdict).toBe('invalid');
   for (const experiment of ['alloc', 'transfer', 'frame']) expect(run.measured(experiment)).toContain('use-host-ptr');
-  expect(run.measured('launch')).toHaveLength(3);
+  expect(['launch', 'fill', 'image'].map((experiment) => run.measured(experiment).length)).toEqual([3, 7, 6]);
+  expect(run.report.skipped).toContainEqual(
+    expect.objectContaining({ variant: 'command-buffer', reason: 'The driver has no cl_khr_command_buffer.' }),
+  );
   expectHostTimesOnly(run);
 });
 

@@ -20,10 +20,10 @@ export interface Recording {
 }
 
 /** The trial's own queue, unless the device requires properties that it does not have. */
-function suitableQueue(scope: Scope, { handle, profiling }: Queue): Word {
+function suitableQueue(scope: Scope, { handle, profiling }: Queue, required: number): Word {
   const { context } = scope;
   const present = profiling ? CL.QUEUE_PROFILING_ENABLE : 0;
-  const wanted = present | scope.deviceNumber(DEVICE_REQUIRED_QUEUE_PROPERTIES);
+  const wanted = present | required;
   if (wanted === present) return handle;
   const queue =
     context.cl.clCreateCommandQueue(context.handle, context.deviceId, wanted >>> 0, context.status) ||
@@ -43,22 +43,25 @@ function creationProperties(scope: Scope): Word {
     : 0;
 }
 
-/** Each launch waits for the one before, so that they run in order on any queue. `items` points at the global size. */
+/** The launches run in order. `items` points at the global size. */
 export function recordLaunches(scope: Scope, usual: Queue, kernel: Word, items: Word, count: number): Recording {
   const { context } = scope;
   const record = scope.find('clCommandNDRangeKernelKHR');
   const enqueue = scope.find('clEnqueueCommandBufferKHR');
   const release = scope.find('clReleaseCommandBufferKHR');
-  const queue = suitableQueue(scope, usual);
+  const required = scope.deviceNumber(DEVICE_REQUIRED_QUEUE_PROPERTIES);
+  const queue = suitableQueue(scope, usual, required);
   const buffer =
     scope.find('clCreateCommandBufferKHR')(1, scope.hold(words(queue)), creationProperties(scope), context.status) ||
     context.fail('clCreateCommandBufferKHR');
   scope.onClose(() => release(buffer));
 
-  const points = scope.hold(new Uint32Array(count));
-  const point = (at: number): Word => (at < 0 ? 0 : offset(points, at * SYNC_POINT_BYTES));
+  // Sync points are used only where the queue does not keep the order, since they make Intel's replay much slower.
+  const points = required & CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE ? scope.hold(new Uint32Array(count)) : 0;
+  const point = (at: number): Word => (points && at >= 0 ? offset(points, at * SYNC_POINT_BYTES) : 0);
   for (let at = 0; at < count; at++) {
-    const status = record(buffer, 0, 0, kernel, 1, 0, items, 0, Math.min(at, 1), point(at - 1), point(at), 0);
+    const before = point(at - 1);
+    const status = record(buffer, 0, 0, kernel, 1, 0, items, 0, before ? 1 : 0, before, point(at), 0);
     check(status, 'clCommandNDRangeKernelKHR');
   }
   check(scope.find('clFinalizeCommandBufferKHR')(buffer), 'clFinalizeCommandBufferKHR');
