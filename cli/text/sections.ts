@@ -2,6 +2,7 @@
 import { ALLOC_STEPS, allocAnswer, systemShare } from '../../core/analysis/alloc';
 import { dvfsAnswer, dvfsResult } from '../../core/analysis/dvfs';
 import { FRAME_PARTS, frameAnswer, frameBreakdowns, frameSizes } from '../../core/analysis/frame';
+import { cameraPathAnswer, importFacts } from '../../core/analysis/imports';
 import { launchAnswer, launchResult, STAMP_SPANS } from '../../core/analysis/launch';
 import { resultOf, resultsOf, sizesOf, variantsOf } from '../../core/analysis/select';
 import { bytesPerSecond, DIRECTIONS, transferAnswer } from '../../core/analysis/transfer';
@@ -64,10 +65,11 @@ const transfer: Section = (session) => [
     ),
     2,
   ),
+  sentence(importFacts(session, 'transfer')),
 ];
 
-const frame: Section = (session) =>
-  frameSizes(session).flatMap((bytes) => [
+const frame: Section = (session) => [
+  ...frameSizes(session).flatMap((bytes) => [
     sentence(frameAnswer(session, bytes)),
     table(
       ['variant', 'total', '95% interval', ...FRAME_PARTS, 'budget'],
@@ -81,7 +83,10 @@ const frame: Section = (session) =>
         formatShare(total.medianNs / session.settings.budgetNs),
       ]),
     ),
-  ]);
+    sentence(cameraPathAnswer(session, bytes)),
+  ]),
+  sentence(importFacts(session, 'frame')),
+];
 
 const launch: Section = (session) => [
   sentence(launchAnswer(session)),
