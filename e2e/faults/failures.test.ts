@@ -5,14 +5,7 @@ import { faulty } from '../support/drivers';
 
 const IMPATIENT = { CLGAUGE_HANG_SECONDS: '4' };
 
-test.each([
-  ['crash', 'child', /crashed \(SIGSEGV\)/],
-  ['hang', 'child', /hung: it gave no answer within \d+ s/],
-  ['kill', 'child', /SIGKILL.*memory ran out/],
-  ['refuse', 'child', /clEnqueueMapBuffer failed with CL_OUT_OF_HOST_MEMORY \(-6\): the driver ran out of memory/],
-  ['refuse', 'in-process', /CL_OUT_OF_HOST_MEMORY/],
-  ['hang', 'in-process', /hung/],
-])('"%s" at one size voids that cell, and the run goes on (%s)', async (FAULT, engine, reason) => {
+async function expectOneCellVoided(FAULT, engine, reason) {
   const env = faulty({ FAULT, FAULT_BYTES: '8192', ...(FAULT === 'hang' && IMPATIENT) });
   const { report, stderr } = await quickRun(`transfer --sizes 4K,8K,16K --variants copy,map --engine ${engine}`, env);
   expect(report.skipped).toEqual([
@@ -21,9 +14,24 @@ test.each([
   const cells = report.results.filter(({ metric }) => metric === 'to-host').map((r) => `${r.variant} ${r.bytes}`);
   expect(cells).toEqual(['copy 4096', 'map 4096', 'copy 8192', 'copy 16384', 'map 16384']);
   expect(stderr).toMatch(reason);
-});
+}
 
-test('a variant that has hung twice is not waited for again', async () => {
+const ONE_CELL = '"%s" at one size voids that cell, and the run goes on (%s)';
+
+test.each([
+  ['crash', 'child', /crashed \(SIGSEGV\)/],
+  ['kill', 'child', /SIGKILL.*memory ran out/],
+  ['refuse', 'child', /clEnqueueMapBuffer failed with CL_OUT_OF_HOST_MEMORY \(-6\): the driver ran out of memory/],
+  ['refuse', 'in-process', /CL_OUT_OF_HOST_MEMORY/],
+])(ONE_CELL, expectOneCellVoided);
+
+// Hangs are spent asleep, so they are waited for together.
+test.concurrent.each([
+  ['hang', 'child', /hung: it gave no answer within \d+ s/],
+  ['hang', 'in-process', /hung/],
+])(ONE_CELL, expectOneCellVoided);
+
+test.concurrent('a variant that has hung twice is not waited for again', async () => {
   const { report, measured } = await quickRun(
     'transfer --sizes 4K,8K,16K --variants copy,map',
     faulty({ FAULT: 'hang', ...IMPATIENT }),

@@ -10,9 +10,9 @@ test.each(['child', 'in-process'])(
     expect(report.device).toMatchObject({ api: 110, svm: 'none' });
     const skipped = report.skipped.filter(({ variant }) => !variant.startsWith('import-'));
     expect(new Set(skipped.map(({ variant, kind }) => `${variant} ${kind}`))).toEqual(
-      new Set(['svm', 'fill-buffer', 'device-enqueue'].map((variant) => `${variant} unsupported`)),
+      new Set(['svm', 'fill-buffer', 'command-buffer', 'device-enqueue'].map((variant) => `${variant} unsupported`)),
     );
-    expect(new Set(report.results.map(({ experiment, variant }) => `${experiment} ${variant}`)).size).toBe(36);
+    expect(new Set(report.results.map(({ experiment, variant }) => `${experiment} ${variant}`)).size).toBe(35);
     expect(find('default', 'first-use').conditions).toEqual({ firstUse: 'kernel' });
     expect(find('read-only', 'first-use').conditions).toEqual({ firstUse: 'write' });
     expect(JSON.parse((await cli(`devices --json --engine ${engine}`, env)).stdout)).toHaveLength(1);

@@ -43,7 +43,8 @@ test('sound stamps above 2^53 keep every nanosecond', async () => {
   expect(starts.some((start) => BigInt(Number(start)) !== start)).toBe(true);
 });
 
-test.each([
+// A hang is spent asleep, so these run together.
+test.concurrent.each([
   ['no-profiling', 'child', 'CL_INVALID_QUEUE_PROPERTIES'],
   ['profiling-hang', 'child', 'never finished'],
   ['profiling-hang', 'in-process', 'never finished'],

@@ -20,8 +20,9 @@ const ENQUEUE_FAILURES: Record<number, string> = {
   [-5]: 'CLK_OUT_OF_RESOURCES',
 };
 
-export function lacksCommandBuffer({ extensions, commandBuffer }: Device): string | null {
+export function lacksCommandBuffer({ api, extensions, commandBuffer }: Device): string | null {
   if (!extensions.includes('cl_khr_command_buffer')) return 'The driver has no cl_khr_command_buffer.';
+  if (api < 120) return 'Command buffers need OpenCL 1.2.';
   if (commandBuffer === null) {
     return 'The driver does not say which version of cl_khr_command_buffer it has, and their calls differ.';
   }
