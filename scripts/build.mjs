@@ -1,7 +1,8 @@
-// Bundles every process into dist/. With arguments, only those bundles: node scripts/build.mjs cli worker
+// Bundles every process into dist/, and compiles the tracer. With arguments, only those: node scripts/build.mjs cli tracer
 import { build } from 'esbuild';
 import { copyFileSync, cpSync, mkdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { refreshTracer } from './build-tracer.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -26,14 +27,21 @@ const BUNDLES = {
   },
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BUNDLES);
+const names = process.argv.length > 2 ? process.argv.slice(2) : ['tracer', ...Object.keys(BUNDLES)];
 mkdirSync('dist', { recursive: true });
 if (names.includes('renderer')) copyFileSync('renderer/index.html', 'dist/index.html');
+if (names.includes('supervisor')) cpSync('examples', 'dist/examples', { recursive: true });
 if (names.includes('governor-helper')) cpSync('engine/governor/system', 'dist', { recursive: true });
 try {
   await Promise.all(
-    names.map((name) => build({ bundle: true, logLevel: 'warning', outfile: `dist/${name}.js`, ...BUNDLES[name] })),
+    names.map((name) =>
+      name === 'tracer'
+        ? refreshTracer()
+        : build({ bundle: true, logLevel: 'warning', outfile: `dist/${name}.js`, ...BUNDLES[name] }),
+    ),
   );
-} catch {
-  process.exitCode = 1; // esbuild has printed the errors.
+} catch (error) {
+  // esbuild prints its own errors.
+  if (error instanceof Error && !('errors' in error)) console.error(error.message);
+  process.exitCode = 1;
 }

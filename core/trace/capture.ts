@@ -10,6 +10,14 @@ export const captureSchema = z.object({
   complete: z.boolean(),
   /** Calls that were made and could not be kept. */
   dropped: count,
+  /** Why the recording ended before the program did: its size limit, or a disk that took no more. */
+  stoppedBy: z.enum(['limit', 'disk']).nullable().default(null),
+  /** Places where the records could not be read. */
+  damaged: count.default(0),
+  /** For explaining an empty trace: the programs that loaded the tracer, and the OpenCL libraries that they loaded. */
+  loaded: z.object({ programs: count, libraries: count }).default({ programs: 0, libraries: 0 }),
+  /** The driver refused profiling on a queue, whose commands therefore have no device times. */
+  profilingRefused: z.boolean().default(false),
   /** Timed commands whose stamps were left out. */
   invalidTimestamps: count,
   /** The last moment that the records know of. */

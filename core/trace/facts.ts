@@ -13,6 +13,9 @@ export const callFactsSchema = z
     /** Of an image or a rectangle. */
     origin: sizes,
     region: sizes,
+    /** Where a copy reads. `offset` and `origin` are where it writes. */
+    sourceOffset: z.number(),
+    sourceOrigin: sizes,
     /** A build's options. */
     options: z.string(),
     /** In hexadecimal: a fill's pattern, or the whole of a kernel's argument of more than eight bytes. */
@@ -29,6 +32,8 @@ export const objectFactsSchema = z
     /** Where a program came from, and its text if that was source. */
     origin: z.enum(['source', 'binary', 'il', 'built-in', 'linked']),
     source: z.string(),
+    /** The programs that were linked: rows of `objects`. */
+    inputs: z.array(z.number().int()),
     /** A queue's device: an index into the trace's `devices`. */
     device: z.number().int(),
     /** OpenCL's own constants, and pixels. */

@@ -80,6 +80,16 @@ export const TRACE_COLUMNS = {
     /** The call that made the event: an enqueue, or clCreateUserEvent. */
     madeBy: Int32Array,
   },
+  /** The process's running totals just before and after a call, for a few calls after a large allocation; ascending by `call`. */
+  usage: {
+    call: Int32Array,
+    faultsBefore: Float64Array,
+    faultsAfter: Float64Array,
+    userBeforeNs: Float64Array,
+    userAfterNs: Float64Array,
+    systemBeforeNs: Float64Array,
+    systemAfterNs: Float64Array,
+  },
   /** One row for each life of a handle, in order of creation. A forked child's copies share its parent's rows. */
   objects: {
     /** An index into OBJECT_KINDS. */
@@ -118,6 +128,7 @@ export const REFERENCES: { [Name in TraceTableName]: { [Column in keyof Columns[
   details: { queue: 'objects', other: 'objects', text: 'texts' },
   commands: { call: 'calls' },
   events: { call: 'calls', madeBy: 'calls' },
+  usage: { call: 'calls' },
   objects: { createdBy: 'calls', releasedBy: 'calls', parent: 'objects', text: 'texts' },
 };
 

@@ -1,0 +1,171 @@
+// Fills the tables from the entries and returns of calls, which must come in the order of their times.
+import type { RawStamps } from '../../timestamps';
+import type { Capture, CapturedTrace } from '../capture';
+import { NEVER_RETURNED, NONE, TRACE_COLUMNS } from '../tables';
+import { Resolver, type Slot } from './arguments';
+import { Commands } from './commands';
+import { Details } from './details';
+import type { Fields } from './fields';
+import { TAG, type EntryPoint } from './format';
+import { GrowingTable, Texts } from './growing';
+import { Objects } from './objects';
+import type { Process } from './process';
+
+/** A session file holds no larger table. */
+const MAX_ROWS = 30_000_000;
+/** Later threads share the last row. */
+const MAX_THREADS = 2 ** 16;
+
+export interface Thread {
+  process: Process;
+  tid: number;
+  name: string;
+  /** Its row of the trace's `threads`, once it has made a call. */
+  row: number;
+}
+
+type Findings = Pick<Capture, 'apis' | 'processes' | 'threads' | 'devices' | 'invalidTimestamps' | 'profilingRefused'>;
+
+export class Calls {
+  readonly table = new GrowingTable(TRACE_COLUMNS.calls);
+  private readonly events = new GrowingTable(TRACE_COLUMNS.events);
+  private readonly usage = new GrowingTable(TRACE_COLUMNS.usage);
+  private readonly texts = new Texts();
+  private readonly details = new Details();
+  private readonly objects = new Objects(this.texts);
+  private readonly commands = new Commands();
+  private readonly resolver = new Resolver(this.objects, this.details, this.texts);
+  private readonly apis = new Map<string, number>();
+  private readonly processes: Capture['processes'] = [];
+  private readonly threads: Capture['threads'] = [];
+  private profilingRefused = false;
+
+  get isFull(): boolean {
+    const rows = Math.max(this.table.count, this.events.count, this.details.table.count, this.objects.table.count);
+    return rows >= MAX_ROWS || this.texts.full;
+  }
+
+  /** Gives the call's row. Until it leaves, it has never returned. */
+  enter(thread: Thread, entry: EntryPoint, slot: Slot, core: number, startNs: number): number {
+    const { process } = thread;
+    if (slot.epoch !== process.epoch) this.resolver.resolve(process, entry, slot);
+    if (slot.api === NONE) slot.api = this.apiOf(entry.name);
+    if (slot.device) slot.device.enqueues++;
+    if (thread.row === NONE) this.addThread(thread);
+    const call = this.table.add();
+    const { columns } = this.table;
+    columns.startNs[call] = startNs;
+    columns.api[call] = slot.api;
+    columns.thread[call] = thread.row;
+    columns.core[call] = Math.max(core, -1);
+    columns.status[call] = NEVER_RETURNED;
+    columns.object[call] = slot.object;
+    columns.detail[call] = slot.detail;
+
+    const { given } = slot;
+    if (given.has(TAG.WAITS) || given.has(TAG.EVENT)) this.addEvents(process, call, given);
+    // These count at once, since another thread may get the same handle before this call returns.
+    if (entry.action === 'RELEASE') this.objects.countReference(process, given.key(TAG.OBJECT), -1, call);
+    else if (entry.action === 'RETAIN') this.objects.countReference(process, given.key(TAG.OBJECT), 1, call);
+    else if (entry.action === 'FREE') this.freeSvm(process, call, given);
+    else if (entry.action === 'MAP' && given.has(TAG.SVM)) process.mappings.set(given.key(TAG.SVM), slot.detail);
+    return call;
+  }
+
+  leave(call: number, status: number, endNs: number): void {
+    const { columns } = this.table;
+    columns.status[call] = status;
+    columns.durationNs[call] = Math.max(endNs - (columns.startNs[call] as number), 0);
+  }
+
+  addResults(process: Process, entry: EntryPoint, call: number, given: Fields, results: Fields, atNs: number): void {
+    if (results.has(TAG.EVENT_OUT)) process.events.set(results.key(TAG.EVENT_OUT), call);
+    if (results.has(TAG.TICKET)) process.tickets.set(results.number(TAG.TICKET), call);
+    if (results.has(TAG.USAGE)) this.addUsage(call, results);
+    this.profilingRefused ||= results.has(TAG.PROFILING_REFUSED);
+    if (!results.has(TAG.MADE) && !results.has(TAG.VALUE)) return;
+
+    if (entry.action === 'MAKE_EVENT') return process.events.set(results.key(TAG.MADE), call);
+    const { object, detail } = this.table.columns;
+    const made = this.objects.make({ process, entry, call, atNs, given }, results);
+    if (made !== NONE && entry.action !== 'MAKE_KERNELS') object[call] = made;
+    const amended = (detail[call] = this.resolver.amend(detail[call] as number, entry, results, made));
+    if (entry.action === 'MAP') process.mappings.set(results.key(TAG.MADE), amended);
+  }
+
+  addStamps(process: Process, ticket: number, stamps: RawStamps, seenNs: number): void {
+    const call = process.tickets.get(ticket);
+    if (call === undefined) return;
+    process.tickets.delete(ticket);
+    const { detail, startNs } = this.table.columns;
+    const device = this.objects.queueDevices.get(this.details.table.columns.queue[detail[call] as number] as number);
+    this.commands.add(process, device, call, stamps, { startNs: startNs[call] as number, endNs: seenNs });
+  }
+
+  view(): { findings: Findings; tables: CapturedTrace['tables'] } {
+    const { commands, invalid } = this.commands.aligned();
+    const { devices, texts } = this.objects.devices.ranked();
+    return {
+      findings: {
+        apis: [...this.apis.keys()],
+        processes: [...this.processes],
+        threads: [...this.threads],
+        devices,
+        invalidTimestamps: invalid,
+        profilingRefused: this.profilingRefused,
+      },
+      tables: {
+        calls: this.table.view(),
+        details: this.details.table.view(),
+        commands,
+        events: this.events.view(),
+        usage: this.usage.view(),
+        objects: this.objects.table.view(),
+        texts,
+      },
+    };
+  }
+
+  private apiOf(name: string): number {
+    if (!this.apis.has(name)) this.apis.set(name, this.apis.size);
+    return this.apis.get(name) as number;
+  }
+
+  private addThread(thread: Thread): void {
+    const { process, tid, name } = thread;
+    if (process.row === NONE) process.row = this.processes.push({ pid: process.pid, name: process.name }) - 1;
+    if (this.threads.length < MAX_THREADS - 1) this.threads.push({ tid, process: process.row, name });
+    else this.threads[MAX_THREADS - 1] ??= { tid, process: process.row, name: 'all later threads' };
+    thread.row = this.threads.length - 1;
+  }
+
+  private addEvents(process: Process, call: number, given: Fields): void {
+    const tag = given.has(TAG.WAITS) ? TAG.WAITS : TAG.EVENT;
+    for (let at = 0; at < given.count(tag); at++) {
+      const row = this.events.add();
+      this.events.columns.call[row] = call;
+      this.events.columns.madeBy[row] = process.events.get(given.key(tag, at));
+    }
+  }
+
+  private freeSvm(process: Process, call: number, given: Fields): void {
+    const tag = given.has(TAG.SVM) ? TAG.SVM : TAG.SVMS;
+    for (let at = 0; at < given.count(tag); at++) this.objects.freeSvm(process, given.key(tag, at), call);
+  }
+
+  private addUsage(call: number, results: Fields): void {
+    const row = this.usage.add();
+    const { columns } = this.usage;
+    columns.call[row] = call;
+    const names = [
+      'faultsBefore',
+      'userBeforeNs',
+      'systemBeforeNs',
+      'faultsAfter',
+      'userAfterNs',
+      'systemAfterNs',
+    ] as const;
+    names.forEach((name, at) => (columns[name][row] = results.number(TAG.USAGE, at)));
+    this.usage.settleLast('call');
+  }
+}

@@ -1,0 +1,101 @@
+import { NONE, TRACE_COLUMNS, type TraceTable } from '../tables';
+import { GrowingTable, mixed } from './growing';
+
+/** A row of `details` in the making. The 64-bit values are in halves, since a BigInt would be an object. */
+export class Detail {
+  queue = NONE;
+  other = NONE;
+  flags = 0;
+  blocking = 0;
+  offset = 0;
+  bytes = 0;
+  hostLow = 0;
+  hostHigh = 0;
+  valueLow = 0;
+  valueHigh = 0;
+  text = NONE;
+}
+
+/** Each distinct row once. */
+export class Details {
+  readonly table = new GrowingTable(TRACE_COLUMNS.details);
+  private hosts = new Uint32Array(this.table.columns.hostAddress.buffer);
+  private values = new Uint32Array(this.table.columns.value.buffer);
+  /** A hash table of rows. */
+  private places = new Int32Array(512).fill(NONE);
+
+  add(detail: Detail): number {
+    const place = this.placeOf(detail);
+    if (this.places[place] !== NONE) return this.places[place] as number;
+    const row = (this.places[place] = this.table.add());
+    const { columns } = this.table;
+    if (this.hosts.length !== columns.hostAddress.length * 2) {
+      this.hosts = new Uint32Array(columns.hostAddress.buffer);
+      this.values = new Uint32Array(columns.value.buffer);
+    }
+    columns.queue[row] = detail.queue;
+    columns.other[row] = detail.other;
+    columns.flags[row] = detail.flags;
+    columns.blocking[row] = detail.blocking;
+    columns.offset[row] = detail.offset;
+    columns.bytes[row] = detail.bytes;
+    columns.text[row] = detail.text;
+    this.hosts[row * 2] = detail.hostLow;
+    this.hosts[row * 2 + 1] = detail.hostHigh;
+    this.values[row * 2] = detail.valueLow;
+    this.values[row * 2 + 1] = detail.valueHigh;
+    if (this.table.count * 2 > this.places.length) this.grow();
+    return row;
+  }
+
+  read(row: number, into: Detail): Detail {
+    const columns: TraceTable<'details'> = this.table.columns;
+    into.queue = columns.queue[row] as number;
+    into.other = columns.other[row] as number;
+    into.flags = columns.flags[row] as number;
+    into.blocking = columns.blocking[row] as number;
+    into.offset = columns.offset[row] as number;
+    into.bytes = columns.bytes[row] as number;
+    into.text = columns.text[row] as number;
+    into.hostLow = this.hosts[row * 2] as number;
+    into.hostHigh = this.hosts[row * 2 + 1] as number;
+    into.valueLow = this.values[row * 2] as number;
+    into.valueHigh = this.values[row * 2 + 1] as number;
+    return into;
+  }
+
+  private placeOf(detail: Detail): number {
+    let hash = mixed(mixed(mixed(mixed(detail.blocking, detail.queue), detail.other), detail.flags), detail.text);
+    hash = mixed(mixed(mixed(mixed(hash, detail.offset), detail.bytes), detail.hostLow), detail.hostHigh);
+    hash = mixed(mixed(hash, detail.valueLow), detail.valueHigh);
+    const { places } = this;
+    let place = hash & (places.length - 1);
+    while (places[place] !== NONE && !this.holds(places[place] as number, detail)) {
+      place = (place + 1) & (places.length - 1);
+    }
+    return place;
+  }
+
+  private holds(row: number, detail: Detail): boolean {
+    const { columns } = this.table;
+    return (
+      this.values[row * 2] === detail.valueLow &&
+      this.values[row * 2 + 1] === detail.valueHigh &&
+      this.hosts[row * 2] === detail.hostLow &&
+      this.hosts[row * 2 + 1] === detail.hostHigh &&
+      columns.offset[row] === detail.offset &&
+      columns.bytes[row] === detail.bytes &&
+      columns.text[row] === detail.text &&
+      columns.queue[row] === detail.queue &&
+      columns.other[row] === detail.other &&
+      columns.flags[row] === detail.flags &&
+      columns.blocking[row] === detail.blocking
+    );
+  }
+
+  private grow(): void {
+    this.places = new Int32Array(this.places.length * 2).fill(NONE);
+    const detail = new Detail();
+    for (let row = 0; row < this.table.count; row++) this.places[this.placeOf(this.read(row, detail))] = row;
+  }
+}

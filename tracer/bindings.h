@@ -1,0 +1,28 @@
+/* The libraries that offer OpenCL, and the stand-ins that the program gets in place of their functions. */
+#pragma once
+#include "entry-points.h"
+
+struct library {
+  /* Its code. */
+  word start, bytes;
+  _Atomic bool closed;
+  struct binding *bindings[APIS];
+};
+
+struct binding {
+  enum api api;
+  struct library *library;
+  /* An indirect function has only a resolver until its first call. */
+  _Atomic word function;
+  word resolver;
+};
+
+/* Null when every stand-in is taken. */
+struct binding *bind(struct library *library, enum api api, word function, word resolver);
+word stand_in_of(const struct binding *binding);
+/* The stand-in for a function that clGetExtensionFunctionAddress gave; the function itself if there can be none. */
+word stand_in_for_extension(struct library *library, const char *name, word function);
+/* Calls the real function. */
+word forward(struct binding *binding, const word *frame);
+/* A call of the tracer's own, of which the program notices nothing. Gives the status. */
+int32_t ask(struct library *library, enum api api, word handle, word name, size_t room, void *answer, size_t *bytes);

@@ -1,0 +1,94 @@
+#include "call.h"
+
+#include "sampling.h"
+#include "timing.h"
+
+#include <sched.h>
+
+enum {
+  /* Asking for the core is a system call on older ARM systems. */
+  CORE_LIFE_NS = 50000,
+  /* The cost of one plain call in so many is measured. A longer sample was interrupted, or grew the file. */
+  COST_INTERVAL = 61,
+  LONGEST_COST_SAMPLE_NS = 20000,
+};
+
+static bool record_entry(struct call *call) {
+  struct recorder *recorder = call->recorder;
+  int slot = record_arguments(call);
+  if (slot < 0 || !reserve(&recorder->stream, 1)) return false;
+  if (call->counts_usage) read_usage(call->usage[0]);
+  call->start_ns = now_ns();
+  if (call->start_ns - recorder->core_read_ns > CORE_LIFE_NS) {
+    recorder->core = sched_getcpu();
+    recorder->core_read_ns = call->start_ns;
+  }
+  write_moment(&recorder->stream, RECORD_ENTER, slot, recorder->core, call->start_ns);
+  return true;
+}
+
+static int32_t status_of(const struct call *call) {
+  /* A failed link may still give a program, for its log. */
+  if (takes(call, ERROR)) return call->result && call->api != clLinkProgram ? CL_SUCCESS : *(int32_t *)ARGUMENT(call, ERROR);
+  if (call->api == clSVMAlloc) return call->result ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  return call->api == clSVMFree || call->entry->action == GET_FUNCTION ? CL_SUCCESS : (int32_t)call->result;
+}
+
+static void prepare(struct call *call) {
+  if (takes(call, ERROR) && !ARGUMENT(call, ERROR)) ARGUMENT(call, ERROR) = (word)&call->own_error;
+  if (takes(call, COUNT_OUT) && !ARGUMENT(call, COUNT_OUT)) ARGUMENT(call, COUNT_OUT) = (word)&call->own_count;
+  if (ARGUMENT(call, CALLBACK)) wrap_callback(call);
+  enum action action = call->entry->action;
+  if (call->recorder && (action == WAIT || takes(call, QUEUE))) choose_usage(call);
+  if (call->recorder && (action == COMMAND || action == MAP || action == UNMAP)) choose_timing(call);
+}
+
+static void record_cost(const struct call *call, uint64_t arrived_ns, bool was_slow) {
+  struct stream *stream = &call->recorder->stream;
+  if (was_slow) {
+    write_cost(stream, false, now_ns() - call->end_ns);
+  } else if (arrived_ns) {
+    uint64_t own_ns = call->start_ns - arrived_ns + now_ns() - call->end_ns;
+    if (own_ns < LONGEST_COST_SAMPLE_NS) write_cost(stream, true, own_ns);
+  }
+  uint64_t growing_ns = stream->growing_ns;
+  stream->growing_ns = 0;
+  if (growing_ns) write_cost(stream, false, growing_ns);
+}
+
+word trace_call(struct binding *binding, word *frame, word caller) {
+  /* A loader that calls its driver, or a library that calls itself. If that library only wraps another, the call is
+     recorded when it arrives there. */
+  if (local.inside || caller - binding->library->start < binding->library->bytes) return forward(binding, frame);
+  local.inside = true;
+
+  struct call call = {.api = binding->api, .entry = &entry_points[binding->api], .binding = binding, .frame = frame};
+  uint64_t arrived_ns = 0;
+  if (!is_stopped()) call.recorder = local.recorder ? local.recorder : start_thread();
+  if (call.recorder && !call.recorder->calls_until_sample--) {
+    call.recorder->calls_until_sample = COST_INTERVAL - 1;
+    arrived_ns = now_ns();
+  }
+  prepare(&call);
+  if (call.recorder && !record_entry(&call)) call.recorder = NULL;
+  if (!call.recorder) control->dropped++;
+
+  call.result = forward_hiding(&call);
+
+  call.end_ns = now_ns();
+  if (call.counts_usage) read_usage(call.usage[1]);
+  call.status = status_of(&call);
+  if (call.recorder != local.recorder) call.recorder = NULL; /* This is the child of a fork made within the call. */
+  if (call.recorder) {
+    record_results(&call);
+    write_moment(&call.recorder->stream, RECORD_LEAVE, 0, MAX(MIN(call.status, INT16_MAX - 1), INT16_MIN), call.end_ns);
+  }
+  if (call.entry->action == GET_FUNCTION && call.result)
+    call.result = stand_in_for_extension(binding->library, (const char *)ARGUMENT(&call, NAME), call.result);
+  if (call.status == CL_SUCCESS) note_objects(&call);
+  bool harvested = follow_commands(&call);
+  if (call.recorder) record_cost(&call, arrived_ns, harvested || call.counts_usage || call.entry->action >= MAKE_CONTEXT);
+
+  local.inside = false;
+  return call.result;
+}

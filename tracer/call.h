@@ -1,0 +1,64 @@
+/* One call of the program's, from its stand-in to its return. */
+#pragma once
+#include "bindings.h"
+#include "opencl.h"
+#include "process.h"
+
+struct call {
+  enum api api;
+  const struct entry_point *entry;
+  struct binding *binding;
+  /* The arguments, which the tracer may change, and one more word that is 0. */
+  word *frame;
+  /* Null if the call is not recorded. */
+  struct recorder *recorder;
+  word result;
+  int32_t status;
+  /* Outputs that the tracer wants where the program does not. */
+  int32_t own_error;
+  uint32_t own_count;
+  word own_event;
+  uint64_t start_ns, end_ns;
+  /* Of a command that is timed. */
+  struct queue *timed_on;
+  uint64_t kind, ticket;
+  bool profiling_refused;
+  /* Page faults, user time and system time of the process, before the call and after it. */
+  bool counts_usage;
+  uint64_t usage[2][3];
+};
+
+/* 0 if the entry point has no such argument. */
+#define ARGUMENT(call, role) ((call)->frame[(call)->entry->word_of[role]])
+/* The upper half of a 32-bit argument's word is undefined. */
+#define SMALL_ARGUMENT(call, role) ((uint32_t)ARGUMENT(call, role))
+
+static inline bool takes(const struct call *call, enum role role) { return call->entry->word_of[role] != FRAME_WORDS; }
+
+static inline uint64_t flags_of(const struct call *call) {
+  uint64_t flags = 0;
+  if (takes(call, FLAGS)) memcpy(&flags, &ARGUMENT(call, FLAGS), sizeof flags);
+  return flags;
+}
+
+word trace_call(struct binding *binding, word *frame, word caller);
+
+/* arguments.c: writes the arguments unless a slot holds them, and gives the slot; -1 if there is no room. */
+int record_arguments(const struct call *call);
+/* A longer value is read only once the driver has accepted its size. */
+enum { TRUSTED_VALUE_BYTES = 128 };
+
+/* results.c: what a call made, and what is known only after it. */
+void record_results(const struct call *call);
+
+/* usage.c: evidence of the cost that a driver puts off until new memory is used. */
+void choose_usage(struct call *call);
+void read_usage(uint64_t usage[3]);
+void note_allocation(uint64_t bytes);
+
+/* callbacks.c: lets the calls that the program makes in its callback count as its own. */
+void wrap_callback(struct call *call);
+
+/* hiding.c: makes the call, adding profiling to a new queue and keeping it out of every answer. */
+word forward_hiding(struct call *call);
+uint64_t queue_flags(const uint64_t *properties);

@@ -1,0 +1,41 @@
+/* The little that the tracer itself must know of the program's objects. Both functions need the lock. */
+#pragma once
+#include "base.h"
+
+enum { MOST_PROPERTIES = 31 };
+
+/* Never freed: a later queue with the same handle takes it over. */
+struct queue {
+  struct queue *next;
+  struct library *library;
+  /* The program's. */
+  unsigned references;
+  bool timed, profiling_added;
+  /* The list that the program gave, with its final 0. */
+  uint64_t properties[MOST_PROPERTIES];
+  size_t property_count;
+  /* The events that the tracer holds, oldest first. */
+  struct held_event *first, *last;
+  unsigned held;
+  bool harvesting;
+};
+
+struct handle {
+  word key;
+  /* A queue, or a command buffer's queue. */
+  struct queue *queue;
+  /* What sets a kernel or a program apart from one that had the handle before; or memory's size class. */
+  uint64_t identity;
+  /* Large memory that no transfer, or no kernel, has used. A kernel that has such an argument is `unused` too. */
+  bool unused, never_an_argument;
+};
+
+/* Null if it is unknown. */
+struct handle *find_handle(word key);
+/* Finds or adds it; null if there is no memory. Entries stay, since drivers reuse their handles. */
+struct handle *add_handle(word key);
+
+static inline struct queue *find_queue(word key) {
+  struct handle *handle = find_handle(key);
+  return handle ? handle->queue : NULL;
+}

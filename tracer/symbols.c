@@ -1,0 +1,69 @@
+#include "symbols.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct symbols symbols_of(const struct link_map *map) {
+  struct symbols symbols = {.base = map->l_addr};
+  for (const ElfW(Dyn) *entry = map->l_ld; entry && entry->d_tag != DT_NULL; entry++) {
+    /* The dynamic linker has added the base already, unless the section is read-only. */
+    void *address = (void *)(entry->d_un.d_ptr + (entry->d_un.d_ptr < map->l_addr ? map->l_addr : 0));
+    if (entry->d_tag == DT_SYMTAB) symbols.table = address;
+    if (entry->d_tag == DT_STRTAB) symbols.names = address;
+    if (entry->d_tag == DT_GNU_HASH) symbols.gnu_hash = address;
+    if (entry->d_tag == DT_HASH) symbols.old_hash = address;
+  }
+  return symbols;
+}
+
+static bool defines(const struct symbols *symbols, uint32_t index, const char *name) {
+  const ElfW(Sym) *symbol = &symbols->table[index];
+  int type = ELF32_ST_TYPE(symbol->st_info);
+  return symbol->st_shndx != SHN_UNDEF && (type == STT_FUNC || type == STT_GNU_IFUNC) &&
+         !strcmp(symbols->names + symbol->st_name, name);
+}
+
+static uint32_t find_by_gnu_hash(const struct symbols *symbols, const char *name) {
+  uint32_t hash = 5381, bucket_count = symbols->gnu_hash[0], first = symbols->gnu_hash[1];
+  if (!bucket_count) return 0;
+  for (const char *letter = name; *letter; letter++) hash = hash * 33 + (uint8_t)*letter;
+  const uint32_t *buckets = symbols->gnu_hash + 4 + symbols->gnu_hash[2] * (sizeof(word) / sizeof *buckets);
+  for (uint32_t index = buckets[hash % bucket_count]; index; index++) {
+    if (defines(symbols, index, name)) return index;
+    if (buckets[bucket_count + index - first] & 1) break;
+  }
+  return 0;
+}
+
+/* Few libraries have only the old table, so it serves just to tell the number of symbols. */
+static uint32_t find_by_scan(const struct symbols *symbols, const char *name) {
+  for (uint32_t index = 1; index < symbols->old_hash[1]; index++)
+    if (defines(symbols, index, name)) return index;
+  return 0;
+}
+
+ElfW(Sym) *find_function(const struct symbols *symbols, const char *name) {
+  if (!symbols->table || !symbols->names) return NULL;
+  uint32_t index = symbols->gnu_hash ? find_by_gnu_hash(symbols, name) : symbols->old_hash ? find_by_scan(symbols, name) : 0;
+  return index ? &symbols->table[index] : NULL;
+}
+
+const ElfW(Phdr) *segment_at(const struct symbols *symbols, word address) {
+  const ElfW(Ehdr) *header = (const void *)symbols->base;
+  unsigned char resident;
+  /* A prelinked library has no header at its base, and perhaps no page. */
+  if (mincore((void *)header, 1, &resident) || memcmp(header->e_ident, ELFMAG, SELFMAG)) return NULL;
+  const ElfW(Phdr) *segments = (const void *)(symbols->base + header->e_phoff);
+  for (const ElfW(Phdr) *each = segments; each < segments + header->e_phnum; each++)
+    if (each->p_type == PT_LOAD && address - each->p_vaddr < each->p_memsz) return each;
+  return NULL;
+}
+
+bool set_writable(const struct symbols *symbols, bool writable) {
+  const ElfW(Phdr) *segment = segment_at(symbols, (word)symbols->table - symbols->base);
+  if (!segment) return false;
+  if (segment->p_flags & PF_W) return true;
+  word start = (symbols->base + segment->p_vaddr) & -(word)getpagesize();
+  int protection = PROT_READ | (writable ? PROT_WRITE : segment->p_flags & PF_X ? PROT_EXEC : 0);
+  return !mprotect((void *)start, symbols->base + segment->p_vaddr + segment->p_memsz - start, protection);
+}
