@@ -29,6 +29,7 @@ test('an odd frame launches the work-items that its tails and local sizes need',
     ['buffer-16', 'NULL', 5 * 33],
     ['copy-image', null, null],
   ]);
+  expect(report.kernels[0].source).toMatch(/^#define ROW 75\n.*\nkernel void row_loop/m);
   expect(report.kernels.find(({ local }) => local === '8x8')).toMatchObject({
     movedBytes: 2 * 75 * 33,
     source: expect.stringMatching(/Global size 80x40, local size 8x8\.\n[^]*kernel void copy_1\([^]*\n}\n$/),
@@ -52,13 +53,13 @@ test('a device with no CL_R, small work-groups and no timestamps measures what i
   const { status, stdout } = await cli('run image --json --frame 75x33 --variants r-1,buffer-16,copy-image', env);
   const report = JSON.parse(stdout);
   expect(status).toBe(0);
-  expect(report.kernels.map(({ local }) => local)).toEqual(['NULL', '4x4', '8x4', '32x1']);
+  expect(report.kernels.map(({ local }) => local)).toEqual(['NULL', '4x4', '32x1']);
   expect(reasons(report)).toEqual([
     'r-1 unsupported: The device has no CL_R images of CL_UNSIGNED_INT8.',
     'buffer-16 unsupported: Local sizes of over 32 work-items are left out, since the driver allows no more.',
     'copy-image unsupported: The device has no CL_R images of CL_UNSIGNED_INT8.',
   ]);
-  expect(report.results.filter(({ metric }) => metric === 'compute')).toHaveLength(4);
+  expect(report.results.filter(({ metric }) => metric === 'compute')).toHaveLength(3);
   for (const { marks } of report.results) expect(marks).toContain('host-timed');
 });
 

@@ -4,7 +4,7 @@ import { CL } from '../opencl/constants';
 import type { Word } from '../opencl/ffi';
 import type { Bench } from '../worker/bench';
 import type { Experiment, Plane, Sample, Stage, Trial, Variant } from './experiment';
-import { launchCommand, shownLaunch, timer } from './support/command';
+import { kernelText, launchCommand, shownLaunch, timer, type Grid } from './support/command';
 import { guardedBuffer, type GuardedBuffer } from './support/guarded-buffer';
 import { expectOutput, nextByte } from './support/output';
 import { chosenPlanes, planeOf, planeStage } from './support/planes';
@@ -13,10 +13,18 @@ const INT_BYTES = 4;
 /** A camera's frame, which its program treats as rows of 75: a width that no vector divides. */
 const DEFAULT = { plane: { width: 1280, height: 960 }, rowInts: 75 };
 
-/** The buffer as the kernels that go by rows see it. */
-function rowsOf({ bytes, conditions }: Stage): Plane {
-  const width = Number(conditions?.rowInts);
-  return { width, height: bytes / INT_BYTES / width };
+/** The constants of kernels/fill.cl. */
+type Sizes = Record<'ROW' | 'WIDTH' | 'HEIGHT', number>;
+
+function sizesOf(stage: Stage): Sizes {
+  const { width, height } = planeOf(stage);
+  return { ROW: Number(stage.conditions?.rowInts), WIDTH: width, HEIGHT: height };
+}
+
+/** The text, under a definition of each size that it uses. */
+function defined(text: string, stage: Stage): string {
+  const used = Object.entries(sizesOf(stage)).filter(([name]) => text.includes(name));
+  return used.map(([name, size]) => `#define ${name} ${size}\n`).join('') + text;
 }
 
 /** An int of four equal bytes, which memset can write too. */
@@ -41,32 +49,28 @@ function deviceBuffer(bench: Bench, { bytes }: Stage): GuardedBuffer {
   return bench.common('buffer', (common) => guardedBuffer(common, CL.MEM_READ_WRITE, bytes));
 }
 
-interface Launch {
-  kernel: string;
-  /** Its arguments after the buffer and the value. */
-  sides: Partial<Plane>;
-  global: number[];
-}
-
-function kernelVariant(name: string, summary: string, launchAt: (stage: Stage) => Launch): Variant {
+function kernelVariant(
+  name: string,
+  summary: string,
+  kernelName: string,
+  globalOf: (sizes: Sizes, ints: number) => number[],
+): Variant {
+  const gridAt = (stage: Stage): Grid => ({ global: globalOf(sizesOf(stage), stage.bytes / INT_BYTES), local: null });
   return {
     name,
     summary,
     arrays: 2,
     shown(stage) {
-      const { kernel, sides, global } = launchAt(stage);
-      const given = Object.entries(sides).map(([side, size]) => `, ${side} ${size}`);
-      const memory = `A buffer of ${stage.bytes / INT_BYTES} ints${given.join('')}.`;
-      return { ...shownLaunch(source, kernel, { global, local: null }, memory), movedBytes: stage.bytes };
+      const text = defined(kernelText(source, kernelName), stage);
+      const memory = `A buffer of ${stage.bytes / INT_BYTES} ints.`;
+      return { ...shownLaunch(text, gridAt(stage), memory), movedBytes: stage.bytes };
     },
     open(bench, stage) {
       const { context } = bench;
-      const { kernel: kernelName, sides, global } = launchAt(stage);
       const buffer = deviceBuffer(bench, stage);
-      const kernel = bench.kernel(source, kernelName);
+      const kernel = bench.kernel(defined(source, stage), kernelName);
       context.setMemory(kernel, 0, buffer.handle);
-      Object.values(sides).forEach((size, at) => context.setValue(kernel, 2 + at, Uint32Array.of(size)));
-      const { time, calls } = timer(bench, launchCommand(bench, kernel, { global, local: null }));
+      const { time, calls } = timer(bench, launchCommand(bench, kernel, gridAt(stage)));
       const run = checked(bench, stage, buffer, (byte) => {
         context.setValue(kernel, 1, intOf(byte));
         return time();
@@ -148,27 +152,20 @@ export const fill: Experiment = {
   summary: 'The fastest way to set every int of a buffer',
   anyWorker: true,
   variants: [
-    kernelVariant('row-loop', 'One work-item for each row, looping along it', (stage) => {
-      const { width, height } = rowsOf(stage);
-      return { kernel: 'row_loop', sides: { width }, global: [height] };
-    }),
-    kernelVariant('column-loop', "One work-item for each of the frame's columns, looping down it", (stage) => {
-      const { width, height } = planeOf(stage);
-      return { kernel: 'column_loop', sides: { width, height }, global: [width] };
-    }),
-    kernelVariant('element', 'One work-item for each int', ({ bytes }) => ({
-      kernel: 'element',
-      sides: {},
-      global: [bytes / INT_BYTES],
-    })),
-    kernelVariant('vstore4-2d', 'Four ints for each work-item in 2D, with a tail in each row', (stage) => {
-      const { width, height } = rowsOf(stage);
-      return { kernel: 'vstore4_2d', sides: { width }, global: [Math.ceil(width / 4), height] };
-    }),
-    kernelVariant('vstore16', 'Sixteen ints for each work-item in 1D, with one tail', (stage) => {
-      const { width, height } = planeOf(stage);
-      return { kernel: 'vstore16_1d', sides: { width, height }, global: [Math.ceil((width * height) / 16)] };
-    }),
+    kernelVariant('row-loop', 'One work-item for each row, looping along it', 'row_loop', ({ ROW }, ints) => [
+      ints / ROW,
+    ]),
+    kernelVariant('column-loop', 'One work-item for each column, looping down it', 'column_loop', ({ WIDTH }) => [
+      WIDTH,
+    ]),
+    kernelVariant('element', 'One work-item for each int', 'element', (_sizes, ints) => [ints]),
+    kernelVariant('vstore4-2d', 'Four ints for each work-item, in 2D', 'vstore4_2d', ({ ROW }, ints) => [
+      Math.ceil(ROW / 4),
+      ints / ROW,
+    ]),
+    kernelVariant('vstore16', 'Sixteen ints for each work-item', 'vstore16_1d', (_sizes, ints) => [
+      Math.ceil(ints / 16),
+    ]),
     fillBuffer,
     mapMemset,
   ],

@@ -7,7 +7,7 @@ import { CL } from '../../opencl/constants';
 import type { Word } from '../../opencl/ffi';
 import type { Bench } from '../../worker/bench';
 import type { Experiment, Plane, Stage, Trial, Variant } from '../experiment';
-import { launchCommand, shownLaunch, timer, type Command, type Grid } from '../support/command';
+import { kernelText, launchCommand, shownLaunch, timer, type Command, type Grid } from '../support/command';
 import { needByteImages, needLocalSize } from '../support/limits';
 import { chosenPlanes, planeOf, planeStage } from '../support/planes';
 import { FULL_SWEEP, gridOf, QUICK_SWEEP } from './local-sizes';
@@ -65,7 +65,7 @@ function kernelVariant(name: string, summary: string, layout: Layout, kernelName
     lacks: (device, _bytes, stage) => lacksLayout(device, stage, layout),
     locals: ({ sweep }) => [NULL_LOCAL, ...(sweep && (sweep.only?.includes(name) ?? true) ? sweep.locals : [])],
     shown: (stage) => ({
-      ...shownLaunch(source, kernelName, gridAt(stage), memoryOf(stage, layout)),
+      ...shownLaunch(kernelText(source, kernelName), gridAt(stage), memoryOf(stage, layout)),
       movedBytes: 2 * stage.bytes,
     }),
     open(bench, stage) {
@@ -104,9 +104,9 @@ const copyImage: Variant = {
     const { width, height } = planeOf(stage);
     const planes = planesOf(bench, stage, R);
     const region = bench.region(width, height);
-    let source: Word = 0;
-    const enqueue = (event: Word): void => bench.queue.copyImage(source, planes.target, region, event);
-    return copies(bench, planes, { entry: 'clEnqueueCopyImage', enqueue }, (from) => (source = from));
+    let next: Word = 0;
+    const enqueue = (event: Word): void => bench.queue.copyImage(next, planes.target, region, event);
+    return copies(bench, planes, { entry: 'clEnqueueCopyImage', enqueue }, (from) => (next = from));
   },
 };
 

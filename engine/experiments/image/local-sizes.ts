@@ -4,7 +4,7 @@ import type { Plane, Stage } from '../experiment';
 import type { Grid } from '../support/command';
 
 /** From 16 to 256 work-items, which is the most that a Mali-T allows; from a square to a single row. */
-export const FULL_SWEEP = ['4x4', '8x4', '32x1', '8x8', '64x1', '32x4', '16x16', '256x1'];
+export const FULL_SWEEP = ['4x4', '32x1', '8x8', '32x4', '16x16', '256x1'];
 export const QUICK_SWEEP = ['32x1', '8x8'];
 
 /** The grid of a cell that needs these work-items. OpenCL 1.x wants a whole number of work-groups. */

@@ -2,7 +2,7 @@
 import type { EntryPoint } from '../../opencl/api';
 import type { Word } from '../../opencl/ffi';
 import type { Bench } from '../../worker/bench';
-import type { Sample, Trial } from '../experiment';
+import type { Sample, Shown, Trial } from '../experiment';
 
 /** A kernel's work sizes. A null `local` leaves the choice to the driver. */
 export interface Grid {
@@ -46,17 +46,17 @@ export function timer(bench: Bench, { entry, enqueue }: Command): Pick<Trial, 'c
   };
 }
 
-/** One kernel of a file as text to copy, under a line on its memory and one on its launch. */
-export function shownLaunch(
-  file: string,
-  name: string,
-  { global, local }: Grid,
-  given: string,
-): { source: string; workItems: number } {
-  const kernel = file.split('\n\n').find((paragraph) => paragraph.includes(`kernel void ${name}(`));
-  if (!kernel) throw new Error(`There is no kernel ${name}.`);
+/** The paragraph of a file that holds this kernel. */
+export function kernelText(file: string, name: string): string {
+  const text = file.split('\n\n').find((paragraph) => paragraph.includes(`kernel void ${name}(`));
+  if (!text) throw new Error(`There is no kernel ${name}.`);
+  return text.trimEnd();
+}
+
+/** A kernel to copy, under a line on its memory and one on its launch. */
+export function shownLaunch(text: string, { global, local }: Grid, memory: string): Omit<Shown, 'movedBytes'> {
   return {
-    source: `// ${given}\n// Global size ${global.join('x')}, local size ${local?.join('x') ?? 'NULL'}.\n${kernel.trimEnd()}\n`,
+    source: `// ${memory}\n// Global size ${global.join('x')}, local size ${local?.join('x') ?? 'NULL'}.\n${text}\n`,
     workItems: global.reduce((product, size) => product * size),
   };
 }
