@@ -9,19 +9,22 @@ import { addDoctor } from './commands/doctor';
 import { addGovernor } from './commands/governor';
 import { addReport } from './commands/report';
 import { addRun } from './commands/run';
+import { addTrace } from './commands/trace';
 import { addWindow } from './commands/window';
 import { engineOption } from './engine';
 import { EXIT } from './exit-status';
 import { note } from './output';
 
-const COMMANDS = [addDevices, addRun, addReport, addBoard, addGovernor, addDoctor, addWindow];
+const COMMANDS = [addDevices, addRun, addTrace, addReport, addBoard, addGovernor, addDoctor, addWindow];
 
 const AFTERWORD = `
 Start with:
   clgauge run --quick          measure the default device in a few seconds
+  clgauge trace -- ./app       see where your own program's frames go
   clgauge                      do the same in the window
 
 Exit status: 0 done, 2 a usage or input error, 3 a device or permission failure.
+"trace" exits with the program's own status.
 
 Environment:
   CLGAUGE_OPENCL_LIBRARY       the OpenCL library to load

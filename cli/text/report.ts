@@ -3,12 +3,18 @@ import { resultsOf } from '../../core/analysis/select';
 import { skipNotes } from '../../core/analysis/skipped';
 import { deviceTypeLabel } from '../../core/device';
 import type { Session } from '../../core/session/schema';
+import type { Trace } from '../../core/trace/trace';
+import { commandText, exitText } from '../../core/trace/wording';
 import { formatNs } from '../../core/units/format';
 import { boardBlocks } from './board';
 import { comparisonBlocks } from './comparison';
 import { legend } from './figures';
 import { paragraph } from './layout';
 import { SECTIONS } from './sections';
+import { traceBlocks } from './trace';
+
+/** The most rows of a trace's table, directly after the program and in a report. */
+const TRACE_ROWS = { summary: 5, report: 30 };
 
 const ENDINGS: Record<Session['status'], string> = {
   running: 'still running',
@@ -19,6 +25,11 @@ const ENDINGS: Record<Session['status'], string> = {
 
 function heading(title: string): string {
   return `${title}\n${'-'.repeat(title.length)}`;
+}
+
+function programLine({ settings, exit }: Trace): string {
+  const text = commandText(settings.command);
+  return `${text.length > 300 ? `${text.slice(0, 300)}…` : text} ${exitText(exit)}`;
 }
 
 function header({
@@ -32,14 +43,21 @@ function header({
   notes,
   warnings,
   governors,
+  trace,
 }: Session): string {
   const when = `${startedAt.slice(0, 16).replace('T', ' ')} UTC`;
   const cores = host.cpus ? `, pinned to CPU ${host.cpus.join(',')}` : '';
   const lines = [
+    ...(trace ? [['Program', programLine(trace)]] : []),
     ['Device', device ? `${device.name} (${deviceTypeLabel(device)})` : 'none was used'],
     ...(device ? [['Driver', `${device.platform} ${device.driver}`]] : []),
     ['Machine', `${board.model ?? host.name}, ${host.arch}${cores}`],
-    ['Run', `${when}, ${settings.quick ? 'quick' : 'full'}, ${formatNs(durationNs)}, ${ENDINGS[status]}`],
+    trace
+      ? [
+          'Trace',
+          `${when}, ${formatNs(durationNs)}, ${status !== 'complete' || trace.complete ? ENDINGS[status] : 'incomplete'}`,
+        ]
+      : ['Run', `${when}, ${settings.quick ? 'quick' : 'full'}, ${formatNs(durationNs)}, ${ENDINGS[status]}`],
     ...(settings.governor === 'compare'
       ? [['Compare', 'The tables are for the present governors. Every other round held:']]
       : []),
@@ -52,8 +70,22 @@ function header({
   return lines.map(([label = '', text]) => paragraph(`${label.padEnd(9)}${text}`, ' '.repeat(9))).join('\n');
 }
 
+function traceText(session: Session, rows: number): string[] {
+  const blocks = session.trace ? traceBlocks(session.trace, session.settings.budgetNs, rows) : [];
+  return [header(session), ...blocks].filter(Boolean);
+}
+
+/** What `trace` prints when the program has ended. The warnings have been printed by then. */
+export function traceSummary(session: Session): string {
+  return traceText({ ...session, warnings: [] }, TRACE_ROWS.summary).join('\n\n');
+}
+
 /** A session for a terminal. */
 export function textReport(session: Session): string {
+  if (session.trace) {
+    const board = [heading('Board, as the program started'), ...boardBlocks(session.board)];
+    return [...traceText(session, TRACE_ROWS.report), ...board].filter(Boolean).join('\n\n');
+  }
   const present = armOf(session, 'present');
   const comparison = comparisonBlocks(session);
   const sections = SECTIONS.filter(({ experiment }) => resultsOf(present, { experiment }).length > 0);

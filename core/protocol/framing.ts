@@ -1,15 +1,19 @@
-// A frame is two magic bytes, a 32-bit little-endian length, and that many bytes of JSON.
+// A frame is a magic byte, a byte for its kind, a 32-bit little-endian length, and that many bytes: JSON, or raw.
 
-const MAGIC = [0xc1, 0x9a] as const;
+const MAGIC = 0xc1;
+const KINDS = { json: 0x9a, raw: 0x9b } as const;
+const LENGTH_AT = 2;
 const HEADER_BYTES = 6;
 export const MAX_FRAME_BYTES = 64 * 1024 * 1024;
 
+/** A Uint8Array crosses as it is, and anything else as JSON. */
 export function encodeFrame(message: unknown): Uint8Array {
-  const body = new TextEncoder().encode(JSON.stringify(message));
+  const isRaw = message instanceof Uint8Array;
+  const body = isRaw ? message : new TextEncoder().encode(JSON.stringify(message));
   if (body.length > MAX_FRAME_BYTES) throw new Error(`A message of ${body.length} bytes is too large to send.`);
   const frame = new Uint8Array(HEADER_BYTES + body.length);
-  frame.set(MAGIC);
-  new DataView(frame.buffer).setUint32(MAGIC.length, body.length, true);
+  frame.set([MAGIC, isRaw ? KINDS.raw : KINDS.json]);
+  new DataView(frame.buffer).setUint32(LENGTH_AT, body.length, true);
   frame.set(body, HEADER_BYTES);
   return frame;
 }
@@ -19,6 +23,9 @@ export class FrameDecoder<Message> {
   private readonly header = new Uint8Array(HEADER_BYTES);
   private target = this.header;
   private filled = 0;
+
+  /** `ofRaw` makes a message of a raw frame, which is never empty. Without it, such a frame is refused. */
+  constructor(private readonly ofRaw?: (bytes: Uint8Array) => Message) {}
 
   /** Throws if the stream is not made of frames. */
   push(chunk: Uint8Array): Message[] {
@@ -33,16 +40,23 @@ export class FrameDecoder<Message> {
       if (this.target === this.header) {
         this.target = new Uint8Array(this.bodyBytes());
       } else {
-        messages.push(JSON.parse(new TextDecoder().decode(this.target)) as Message);
+        messages.push(this.decode(this.target));
         this.target = this.header;
       }
     }
     return messages;
   }
 
+  private decode(body: Uint8Array): Message {
+    if (this.ofRaw && this.header[1] === KINDS.raw) return this.ofRaw(body);
+    return JSON.parse(new TextDecoder().decode(body)) as Message;
+  }
+
   private bodyBytes(): number {
-    const bytes = new DataView(this.header.buffer).getUint32(MAGIC.length, true);
-    if (MAGIC.some((byte, at) => this.header[at] !== byte) || bytes === 0 || bytes > MAX_FRAME_BYTES) {
+    const [magic, kind] = this.header;
+    const bytes = new DataView(this.header.buffer).getUint32(LENGTH_AT, true);
+    const isKnown = kind === KINDS.json || (kind === KINDS.raw && this.ofRaw !== undefined);
+    if (magic !== MAGIC || !isKnown || bytes === 0 || bytes > MAX_FRAME_BYTES) {
       throw new Error("The stream does not carry clgauge's protocol.");
     }
     return bytes;

@@ -5,7 +5,7 @@ import type { Check } from '../doctor';
 import type { GovernorChange, GovernorReport, GovernorState } from '../governor';
 import type { Inspection, InspectionOrder } from '../kernel/inspection';
 import type { Progress, SessionEvent } from '../session/events';
-import type { ExperimentInfo, RunSettings, Session } from '../session/schema';
+import type { ExperimentInfo, RunSettings, TimestampVerdict } from '../session/schema';
 import type { Tables } from '../session/tables';
 import type { Example, ExampleMode, Invocation, OutputStream, ProgramExit, TraceOrder } from '../trace/launch';
 
@@ -56,8 +56,8 @@ export type TraceMessage =
   | Exclude<RunMessage, { type: 'pause' }>
   | { type: 'start'; invocation: Invocation }
   /** The program runs. `originNs` is the monotonic clock at its start, in decimal; `devices` are the machine's. */
-  | { type: 'running'; session: Session; originNs: string; devices: KnownDevice[] }
-  /** The tracer's records. They cross as a binary frame. */
+  | { type: 'running'; originNs: string; devices: KnownDevice[] }
+  /** The tracer's records. They cross as a raw frame. */
   | { type: 'records'; bytes: Uint8Array }
   | { type: 'output'; stream: OutputStream; text: string }
   | { type: 'exit'; exit: ProgramExit };
@@ -65,6 +65,8 @@ export type TraceMessage =
 /** A device of the measured machine, and what a user must know if the program turns out to use it. */
 export interface KnownDevice {
   device: Device;
+  /** Null if they were not tried. */
+  timestamps: TimestampVerdict | null;
   warnings: Warning[];
 }
 

@@ -1,12 +1,15 @@
 import { dvfsVerdict, type DvfsVerdict } from '../analysis/dvfs';
 import { armOf } from '../analysis/governors';
 import type { Session } from '../session/schema';
+import type { Trace } from '../trace/trace';
 
 /** The report's own version, apart from the session file's. Keys are only ever added. */
 export const REPORT_FORMAT = 1;
 
-export interface JsonReport extends Omit<Session, 'format'> {
+export interface JsonReport extends Omit<Session, 'format' | 'trace'> {
   format: typeof REPORT_FORMAT;
+  /** Only a trace has it. Program source stays in the session's tables. */
+  trace?: Trace;
   /** For a comparison, under the present governors. Null where the `dvfs` experiment gave no verdict. */
   dvfs: DvfsVerdict | null;
   /** No rule gives advice yet, so both lists are empty. */
@@ -16,5 +19,7 @@ export interface JsonReport extends Omit<Session, 'format'> {
 
 /** What `run --json` and `report --format json` print. */
 export function jsonReport(session: Session): JsonReport {
-  return { ...session, format: REPORT_FORMAT, dvfs: dvfsVerdict(armOf(session, 'present')), findings: [], checked: [] };
+  const { trace, ...rest } = session;
+  const dvfs = dvfsVerdict(armOf(session, 'present'));
+  return { ...rest, ...(trace && { trace }), format: REPORT_FORMAT, dvfs, findings: [], checked: [] };
 }

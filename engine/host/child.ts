@@ -1,21 +1,12 @@
 import { spawn } from 'node:child_process';
-import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { DeviceError } from '../../core/errors';
+import { isRunnable } from '../trace/find-program';
 import type { Link } from './client';
 import { canPromptInTerminal, SHARES_TERMINAL } from './terminal';
 
 /** Otherwise V8 compiles and collects on other threads while the worker's next burst is being timed. */
 const QUIET_V8 = '--single-threaded';
-
-function isRunnable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 /** Electron replaces `malloc`, even when it runs as Node, and drivers allocate through it. */
 function plainNode(): string {

@@ -49,7 +49,7 @@ export class Engine {
   constructor(private readonly link: Link) {
     this.catalog = this.expect(0);
     this.catalog.catch(() => {}); // Every request reports the same loss.
-    const decoder = new FrameDecoder<EngineMessage>();
+    const decoder = new FrameDecoder<EngineMessage>((bytes) => ({ type: 'records', bytes }));
     link.incoming.on('data', (chunk: Uint8Array) => {
       try {
         if (!this.loss) for (const message of decoder.push(chunk)) this.receive(message);

@@ -13,6 +13,7 @@ export function inProcessLink(distDir: string): Link {
   const [outgoing, incoming] = [new PassThrough(), new PassThrough()];
   const served = serve(outgoing, incoming, {
     engine: 'in-process',
+    distDir,
     launchWorker: threadLauncher(script),
     launchThrowaway: processLauncher(script),
     helperCommands: () => helperCommands(distDir),

@@ -2,7 +2,7 @@ import type { Warning } from '../../core/device';
 import { DeviceError, messageOf } from '../../core/errors';
 import type { TimestampVerdict } from '../../core/session/schema';
 import { noTimestamps, timestampVerdict } from '../../core/timestamps';
-import { HangError } from '../supervisor/worker-handle';
+import { HangError, type WorkerHandle } from '../supervisor/worker-handle';
 import type { StampRow, StampUse } from '../worker/event-reader';
 import type { Crew } from './crew';
 
@@ -11,6 +11,8 @@ export interface Probe {
   rows: StampRow[];
   verdict: TimestampVerdict;
   warnings: Warning[];
+  /** A profiling queue hangs or crashes the driver, where a plain one works. A refusal is harmless. */
+  harmful: boolean;
 }
 
 const USES: Record<TimestampVerdict['verdict'], StampUse> = {
@@ -20,9 +22,10 @@ const USES: Record<TimestampVerdict['verdict'], StampUse> = {
   unavailable: 'none',
 };
 
-function probeOf(rows: StampRow[], verdict: TimestampVerdict): Probe {
+function probeOf(rows: StampRow[], verdict: TimestampVerdict, harmful = false): Probe {
   const use = USES[verdict.verdict];
-  return { use, rows, verdict, warnings: use === 'none' ? [{ code: 'no-profiling', message: verdict.reason }] : [] };
+  const warnings = use === 'none' ? [{ code: 'no-profiling', message: verdict.reason }] : [];
+  return { use, rows, verdict, warnings, harmful };
 }
 
 /** The kernel is built and has run by then, so the profiling queue's turn should take milliseconds. */
@@ -34,16 +37,22 @@ const PROFILING_PATIENCE = 0.5;
  */
 export async function probeTimestamps(crew: Crew): Promise<Probe> {
   let trouble = 'The timestamps could not be checked, because a plain launch failed.';
+  let profiling: WorkerHandle | undefined;
   try {
     const worker = await crew.ready();
     await worker.call('probe', { profiling: false });
     trouble = 'The driver cannot run a profiling queue.';
+    profiling = worker;
     const rows = await worker.call('probe', { profiling: true }, PROFILING_PATIENCE);
     return probeOf(rows, timestampVerdict(rows));
   } catch (error) {
     if (error instanceof DeviceError) throw error;
     const cause = error instanceof HangError ? 'The launch never finished.' : messageOf(error);
-    return probeOf([], noTimestamps(`${trouble} ${cause}`));
+    const isDead = await profiling?.call('clear', null).then(
+      () => false,
+      () => true,
+    );
+    return probeOf([], noTimestamps(`${trouble} ${cause}`), isDead);
   } finally {
     await crew.retire();
   }

@@ -1,8 +1,9 @@
 // The supervisor's end of the engine protocol. It never loads a driver itself, so it outlives any that fails.
 import type { Readable, Writable } from 'node:stream';
+import { setImmediate as turn } from 'node:timers/promises';
 import { InputError, messageOf } from '../../core/errors';
 import { encodeFrame, FrameDecoder } from '../../core/protocol/framing';
-import { PROTOCOL_VERSION, type EngineMessage, type Request } from '../../core/protocol/messages';
+import { PROTOCOL_VERSION, type EngineMessage, type Request, type Requests } from '../../core/protocol/messages';
 import type { EngineHost, RunSettings } from '../../core/session/schema';
 import { VERSION } from '../../core/version';
 import { readBoard } from '../board/read-board';
@@ -12,12 +13,17 @@ import { CATALOG } from '../experiments';
 import { Governors } from '../governor/governors';
 import type { HelperCommand } from '../governor/helper-commands';
 import { run } from '../runner/run';
+import { ClientProgram } from '../trace/client-program';
+import { buildExample, EXAMPLES } from '../trace/examples';
+import { trace, type TraceAudience } from '../trace/trace-job';
 import { inspectKernel } from '../workbench/inspect';
 import { survey } from './survey';
 import type { LaunchWorker } from './worker-handle';
 
 export interface Hosting {
   engine: EngineHost;
+  /** The folder of the built bundles, the tracer library and the examples. */
+  distDir: string;
   /** Starts the workers that measure. */
   launchWorker: LaunchWorker;
   /** Starts the workers that only try things out. These are always processes. */
@@ -33,12 +39,15 @@ const MIN_WATCH_MS = 50;
 class Supervisor {
   private current: { stop: AbortController; done: Promise<void> } | null = null;
   private resume: (() => void) | null = null;
+  private clientProgram: ClientProgram | null = null;
+  private readonly gone = new AbortController();
   private watchTimer: NodeJS.Timeout | undefined;
   private readonly governors: Governors;
 
   constructor(
     private readonly hosting: Hosting,
     private readonly send: (message: EngineMessage) => void,
+    private readonly drained: () => Promise<void>,
   ) {
     this.governors = new Governors(hosting.helperCommands);
   }
@@ -54,6 +63,8 @@ class Supervisor {
 
   async close(): Promise<void> {
     clearInterval(this.watchTimer);
+    this.gone.abort();
+    this.clientProgram?.abandon();
     this.stop();
     // Side by side: a run that is slow to stop must not keep the board hot.
     await Promise.all([this.governors.close(), this.current?.done.catch(() => {})]);
@@ -73,6 +84,16 @@ class Supervisor {
         return this.run(args.settings, args.paced);
       case 'inspectKernel':
         return inspectKernel(args, this.hosting.launchThrowaway);
+      case 'trace':
+        return this.trace(args);
+      case 'programStarted':
+        return this.clientProgram?.onStart(args);
+      case 'programEnded':
+        return this.clientProgram?.onEnd(args);
+      case 'examples':
+        return EXAMPLES;
+      case 'buildExample':
+        return buildExample(args.name, args.mode, this.hosting.distDir);
       case 'resume':
         return this.resume?.();
       case 'stop':
@@ -108,17 +129,36 @@ class Supervisor {
     this.watchTimer = setInterval(tick, Math.max(intervalMs, MIN_WATCH_MS));
   }
 
-  private async run(settings: RunSettings, paced: boolean): Promise<void> {
+  private run(settings: RunSettings, paced: boolean): Promise<void> {
+    return this.alone((signal) => {
+      const pause = async (): Promise<void> => {
+        if (paced && !signal.aborted) await this.pause();
+      };
+      return run(settings, this.hosting, { send: this.send, pause, signal }, this.governors);
+    });
+  }
+
+  private trace(args: Requests['trace']['args']): Promise<void> {
+    const { send, drained, gone } = this;
+    const byClient: TraceAudience['start'] = (invocation) => {
+      this.clientProgram = new ClientProgram();
+      send({ type: 'start', invocation });
+      return this.clientProgram.started;
+    };
+    const start = args.clientStarts ? byClient : null;
+    return this.alone((signal) =>
+      trace(args, this.hosting, { send, drained, start, signal, gone: gone.signal }, this.governors),
+    );
+  }
+
+  /** Runs and traces take turns. */
+  private async alone(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     if (this.current) throw new InputError('A run is already under way.');
     const stop = new AbortController();
-    const pause = async (): Promise<void> => {
-      if (paced && !stop.signal.aborted) await this.pause();
-    };
-    const audience = { send: this.send, pause, signal: stop.signal };
     // A hold that still waits for its password would otherwise land in mid-run.
-    const done = this.governors.settled().then(() => run(settings, this.hosting, audience, this.governors));
+    const done = this.governors.settled().then(() => work(stop.signal));
     this.current = { stop, done };
-    await this.current.done.finally(() => (this.current = null));
+    await done.finally(() => (this.current = null));
   }
 
   private stop(): void {
@@ -142,8 +182,13 @@ class Supervisor {
 /** Serves one client until its stream ends, and then stops whatever it had begun. */
 export async function serve(incoming: Readable, outgoing: Writable, hosting: Hosting): Promise<void> {
   outgoing.on('error', () => {}); // A client that has gone also ends `incoming`.
-  const send = (message: EngineMessage): void => void outgoing.write(encodeFrame(message));
-  const supervisor = new Supervisor(hosting, send);
+  let written: Promise<unknown> = Promise.resolve();
+  const send = (message: EngineMessage): void => {
+    const frame = encodeFrame(message.type === 'records' ? message.bytes : message);
+    written = new Promise((resolve) => outgoing.write(frame, resolve));
+  };
+  // In one process the stream never fills, and the window needs its turns all the same.
+  const supervisor = new Supervisor(hosting, send, () => written.then(() => turn()));
   send({ type: 'hello', protocol: PROTOCOL_VERSION, version: VERSION, catalog: CATALOG });
   const decoder = new FrameDecoder<Request>();
   try {

@@ -1,0 +1,112 @@
+// A trace's calls, kernels, buffers, leaks and failures.
+import type { Trace } from '../../core/trace/trace';
+import { formatBytes, formatNs } from '../../core/units/format';
+import { MISSING, time } from './figures';
+import { table } from './layout';
+
+export const ESTIMATE = '~';
+const NAME_COLUMNS = 40;
+
+interface Listing {
+  key: keyof Trace['omitted'];
+  title: string;
+  head: string[];
+  textColumns: number;
+  rows: string[][];
+}
+
+function number(value: number): string {
+  return value.toLocaleString('en-US', { maximumFractionDigits: value >= 100 ? 0 : 2 });
+}
+
+/** Names that differ often do so at the end. */
+function short(name: string): string {
+  return name.length > NAME_COLUMNS ? `${name.slice(0, NAME_COLUMNS / 2)}…${name.slice(1 - NAME_COLUMNS / 2)}` : name;
+}
+
+function estimate(ns: number | null, estimated: boolean): string {
+  return (estimated && ns ? ESTIMATE : '') + time(ns);
+}
+
+function listings({ calls, kernels, buffers, leaks, failures, frames }: Trace): Listing[] {
+  const inLoop = (...cells: string[]): string[] => (frames.loop === 'none' ? [] : cells);
+  return [
+    {
+      key: 'calls',
+      title: 'Calls, by time on the host',
+      head: ['Call', 'Count', 'Total', 'Worst', ...inLoop('Calls/frame', 'Time/frame')],
+      textColumns: 1,
+      rows: calls.map(({ name, count, totalNs, worstNs, countPerFrame, perFrameNs }) => [
+        short(name),
+        number(count),
+        formatNs(totalNs),
+        formatNs(worstNs),
+        ...inLoop(number(countPerFrame), formatNs(perFrameNs)),
+      ]),
+    },
+    {
+      key: 'kernels',
+      title: 'Kernels, by time on the device',
+      head: ['Kernel', 'Global', 'Local', 'Launches', 'Timed', 'Mean', 'Total', ...inLoop('Time/frame')],
+      textColumns: 3,
+      rows: kernels.map((kernel) => [
+        short(kernel.label),
+        kernel.global.join('x') + (kernel.workSizes > 1 ? ` +${kernel.workSizes - 1}` : ''),
+        kernel.local?.join('x') ?? 'auto',
+        number(kernel.launches),
+        number(kernel.timedLaunches),
+        estimate(kernel.meanNs, kernel.estimated),
+        estimate(kernel.deviceNs, kernel.estimated),
+        ...inLoop(estimate(kernel.perFrameNs, kernel.estimated)),
+      ]),
+    },
+    {
+      key: 'buffers',
+      title: 'Buffers and images, totals by size and flags',
+      head: ['Memory', 'Flags', 'Made', 'Create', 'First use', 'Release', 'Moved'],
+      textColumns: 2,
+      rows: buffers.map((buffer) => [
+        `${formatBytes(buffer.bytes)} ${buffer.view ? 'view' : buffer.kind}`,
+        buffer.flagNames.join('|') || MISSING,
+        number(buffer.count),
+        formatNs(buffer.createNs),
+        estimate(buffer.firstUseNs, true),
+        buffer.unreleased === buffer.count ? MISSING : formatNs(buffer.releaseNs),
+        formatBytes(buffer.writtenBytes + buffer.readBytes + buffer.mappedBytes + buffer.copiedBytes),
+      ]),
+    },
+    {
+      key: 'leaks',
+      title: 'Never released',
+      head: ['Object', 'Leak', 'Count', 'Size'],
+      textColumns: 2,
+      rows: leaks.map(({ kind, type, count, bytes, countPerFrame, bytesPerFrame }) => [
+        kind,
+        type === 'growing'
+          ? `grows by ${number(countPerFrame)}${bytesPerFrame > 0 ? ` (${formatBytes(bytesPerFrame)})` : ''} a frame`
+          : 'alive at the end',
+        number(count),
+        bytes > 0 ? formatBytes(bytes) : MISSING,
+      ]),
+    },
+    {
+      key: 'failures',
+      title: 'Failed calls',
+      head: ['Call', 'Error', 'Count'],
+      textColumns: 2,
+      rows: failures.map(({ name, error, count }) => [short(name), error, number(count)]),
+    },
+  ];
+}
+
+/** The first `most` rows of each table that has any. */
+export function traceTables(trace: Trace, most: number): string[] {
+  return listings(trace)
+    .filter(({ rows }) => rows.length > 0)
+    .map(({ key, title, head, textColumns, rows }) => {
+      const shown = rows.slice(0, most);
+      const more = rows.length - shown.length + trace.omitted[key];
+      const rest = more > 0 ? [`  and ${number(more)} more`] : [];
+      return [`${title}:`, table(head, shown, textColumns), ...rest].join('\n');
+    });
+}

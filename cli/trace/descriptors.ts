@@ -1,0 +1,28 @@
+import { readdirSync, readlinkSync } from 'node:fs';
+
+function targetOf(descriptor: number): string | null {
+  try {
+    return readlinkSync(`/proc/self/fd/${descriptor}`);
+  } catch {
+    return null; // It was the listing's own.
+  }
+}
+
+/**
+ * The descriptors that clgauge was started with, as in `3<frames.raw`, in their places. Node hides those from its
+ * children and mixes them with its own, which are event sources, pipes to itself, and /dev/null.
+ * Call it before anything else is opened.
+ */
+export function inheritedStdio(): (number | 'ignore')[] {
+  const targets = new Map(readdirSync('/proc/self/fd').map((name) => [Number(name), targetOf(Number(name))]));
+  const isInherited = ([descriptor, target]: [number, string | null]): boolean => {
+    if (descriptor <= 2) return true;
+    if (target === null || target === '/dev/null' || target.startsWith('anon_inode:')) return false;
+    const ends = [...targets].filter(([, other]) => other === target).map(([end]) => end);
+    // Node opens a terminal anew to write to it.
+    if (/^\/dev\/(pts|tty)/.test(target)) return ends.every((end) => end > 2);
+    return !target.startsWith('pipe:') || ends.length === 1 || ends.some((end) => end <= 2);
+  };
+  const kept = [...targets].filter(isInherited).map(([descriptor]) => descriptor);
+  return Array.from({ length: Math.max(...kept) + 1 }, (_, at) => (kept.includes(at) ? at : 'ignore'));
+}

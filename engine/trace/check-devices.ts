@@ -1,0 +1,70 @@
+// Tries the machine's devices before a trace. Which of them the program will use is not known yet.
+import type { Device, Survey, Warning } from '../../core/device';
+import type { KnownDevice } from '../../core/protocol/messages';
+import type { TraceSettings } from '../../core/trace/launch';
+import { Crew } from '../runner/crew';
+import { probeTimestamps, type Probe } from '../runner/probe';
+import { deviceWarnings, survey } from '../supervisor/survey';
+import type { LaunchWorker } from '../supervisor/worker-handle';
+
+export interface DeviceCheck {
+  devices: KnownDevice[];
+  /** What was asked for, or "off" where that would harm the program. */
+  deviceTimes: TraceSettings['deviceTimes'];
+  warnings: Warning[];
+}
+
+/** Devices of one name and driver behave alike. */
+function kindOf({ name, platform, driver }: Device): string {
+  return JSON.stringify([name, platform, driver]);
+}
+
+/** Side by side, so that several devices delay the program no more than one. */
+async function probeAll(found: Survey, launch: LaunchWorker, signal: AbortSignal): Promise<Map<string, Probe | null>> {
+  const kinds = new Map(found.devices.map((device) => [kindOf(device), device]));
+  const probes = [...kinds].map(async ([kind, { index, name }]) => {
+    const target = { library: found.library ?? '', deviceIndex: index, deviceName: name, cpus: null };
+    const crew = new Crew(() => launch(found.environment), { ...target, stamps: 'none' }, signal);
+    // A device that cannot be opened is no reason to keep the program from trying.
+    return [kind, await probeTimestamps(crew).catch(() => null)] as const;
+  });
+  return new Map(await Promise.all(probes));
+}
+
+function surveyWarnings({ failure, environment }: Survey): Warning[] {
+  const absent = `${failure} The program is traced all the same, in case it brings an OpenCL of its own.`;
+  return [
+    ...(failure ? [{ code: 'no-opencl', message: absent }] : []),
+    ...Object.entries(environment).map(([name, value]) => ({
+      code: 'environment',
+      message: `The program will not find this machine's GPU unless you set ${name}=${value}.`,
+    })),
+  ];
+}
+
+export async function checkDevices(
+  { environment, deviceTimes }: TraceSettings,
+  launchThrowaway: LaunchWorker,
+  signal: AbortSignal,
+): Promise<DeviceCheck> {
+  // The program's own variables may choose its driver.
+  const launch: LaunchWorker = (more) => launchThrowaway({ ...environment, ...more });
+  const found = await survey(launch, signal);
+  const probes = deviceTimes === 'off' ? null : await probeAll(found, launch, signal);
+  const probeOf = (device: Device): Probe | null => probes?.get(kindOf(device)) ?? null;
+  const warnings = surveyWarnings(found);
+
+  // A queue that is refused, the tracer asks for again without profiling. One that hangs gives no second chance.
+  const culprit = found.devices.find((device) => probeOf(device)?.harmful);
+  if (culprit) {
+    const others = found.devices.length > 1 ? ' That goes for every device, since the program may use this one.' : '';
+    const message = `${culprit.name}: ${probeOf(culprit)?.verdict.reason}${others} "--device-times off" skips this test.`;
+    warnings.push({ code: 'no-profiling', message });
+  }
+  const devices = found.devices.map((device) => ({
+    device,
+    timestamps: probeOf(device)?.verdict ?? null,
+    warnings: [...deviceWarnings(device, found.devices), ...((!culprit && probeOf(device)?.warnings) || [])],
+  }));
+  return { devices, deviceTimes: culprit ? 'off' : deviceTimes, warnings };
+}

@@ -1,0 +1,171 @@
+// The supervisor's side of a trace: it prepares the machine, has the program started, and passes its records on.
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Warning } from '../../core/device';
+import { InputError } from '../../core/errors';
+import type { GovernorControl } from '../../core/governor';
+import type { Requests, TraceMessage } from '../../core/protocol/messages';
+import type { SessionEvent } from '../../core/session/events';
+import { parseRunOptions } from '../../core/settings';
+import { counted, listed } from '../../core/text';
+import type { Invocation } from '../../core/trace/launch';
+import { readBoard } from '../board/read-board';
+import { Arms } from '../runner/arms';
+import { newSession } from '../runner/new-session';
+import type { Hosting } from '../supervisor/serve';
+import { tracerEnvironment } from '../trace-spool/environment';
+import { SpoolReader } from '../trace-spool/reader';
+import { BoardTrack } from './board-track';
+import { checkDevices } from './check-devices';
+import { findProgram } from './find-program';
+import { OutputBuffer } from './output-buffer';
+import { startPiped } from './piped-program';
+import { tracedProcesses, type ProcessState } from './processes';
+import { sendSignal, type StartedProgram } from './spawn-program';
+import { makeSpool, removeSpool, type Spool } from './spool-folder';
+
+/** The client's side of a trace, as the supervisor sees it. */
+export interface TraceAudience {
+  send(message: TraceMessage): void;
+  /** Settles once the stream has room for more. */
+  drained(): Promise<void>;
+  /** Has the client start the program. Null if that is the supervisor's to do. */
+  start: ((invocation: Invocation) => Promise<StartedProgram>) | null;
+  /** The first is aborted when the client asks to stop, and the second when it has gone. */
+  signal: AbortSignal;
+  gone: AbortSignal;
+}
+
+const LIBRARY = 'libclgauge-trace.so';
+const LIVE_INTERVAL_MS = 250;
+/** From SIGTERM to SIGKILL. */
+const GRACE_MS = 3000;
+const ROWS_PER_MESSAGE = 10_000;
+const TRICKLE_BYTES = 256 * 1024;
+
+function leftBehind(processes: readonly ProcessState[], ended: boolean): Warning[] {
+  if (processes.length === 0) return [];
+  const names = listed(processes.slice(0, 3).map(({ name, pid }) => `${name} (${pid})`));
+  const message =
+    `The program left ${counted(processes.length, 'process', 'processes')} behind: ${names}. ` +
+    `${ended ? 'What was left has been ended with the trace' : 'What runs on is no longer recorded'}. ` +
+    'To trace a daemon, have it stay in the foreground.';
+  return [{ code: 'left-behind', message }];
+}
+
+class TraceJob {
+  private readonly output = new OutputBuffer();
+  private readonly reader: SpoolReader;
+
+  constructor(
+    private readonly audience: TraceAudience,
+    private readonly spool: Spool,
+    private readonly board: BoardTrack,
+  ) {
+    this.reader = new SpoolReader(spool.folder);
+  }
+
+  start(invocation: Invocation): Promise<StartedProgram> {
+    return this.audience.start?.(invocation) ?? startPiped(invocation, this.spool.folder, this.output);
+  }
+
+  /** Settles when the program has ended, with how long it ran and what it left behind. */
+  async follow(program: StartedProgram, live: boolean): Promise<{ elapsedNs: number; warnings: Warning[] }> {
+    const { signal, send, start } = this.audience;
+    const elapsedNs = (): number => Number(process.hrtime.bigint() - program.originNs);
+    const ended = new AbortController();
+    const ending = program.exit.then((exit) => {
+      ended.abort();
+      this.board.close();
+      return { exit, elapsedNs: elapsedNs() };
+    });
+    const pause = (ms: number): Promise<boolean> => sleep(ms, true, { signal: ended.signal }).catch(() => false);
+    const stop = async (): Promise<void> => {
+      this.signalAll(program, 'SIGTERM');
+      if (await pause(GRACE_MS)) this.signalAll(program, 'SIGKILL');
+    };
+    if (signal.aborted) void stop();
+    else signal.addEventListener('abort', () => void (ended.signal.aborted || stop()), { once: true });
+
+    this.board.follow(elapsedNs);
+    while (live && (await pause(LIVE_INTERVAL_MS))) await this.pass(false, ended.signal);
+    const { exit, ...timing } = await ending;
+    const left = tracedProcesses(this.spool.folder);
+    // Nobody could see or stop what a window's program left running.
+    if (!start) this.signalAll(program, 'SIGKILL');
+    send({ type: 'exit', exit });
+    return { ...timing, warnings: signal.aborted ? [] : leftBehind(left, !start) };
+  }
+
+  /** Sends all that is new, at the pace that the client takes it. A program may write records faster than that. */
+  async pass(ended: boolean, interrupt: AbortSignal): Promise<void> {
+    const { send, drained } = this.audience;
+    while (!interrupt.aborted) {
+      for (const piece of this.output.take()) send({ type: 'output', ...piece });
+      const clocks = this.board.rows.splice(0, ROWS_PER_MESSAGE);
+      if (clocks.length > 0) send({ type: 'rows', rows: { clocks } });
+      const bytes = this.reader.read(ended);
+      if (bytes) send({ type: 'records', bytes });
+      await drained();
+      if (!bytes && this.board.rows.length === 0) return;
+      // Reading is the program's loss where they share a core, so a trickle waits for the next turn.
+      if (!ended && (bytes?.length ?? 0) < TRICKLE_BYTES) return;
+    }
+  }
+
+  /** A program that the client started shares the client's process group. */
+  private signalAll({ pid }: StartedProgram, signal: NodeJS.Signals): void {
+    if (this.audience.start) return sendSignal(pid, signal);
+    const strays = tracedProcesses(this.spool.folder).filter(({ group }) => group !== pid);
+    for (const target of [-pid, ...strays.map((stray) => stray.pid)]) sendSignal(target, signal);
+  }
+}
+
+/** Traces a program from start to end. Throws without a session if it cannot be started. */
+export async function trace(
+  { order: { settings, budgetNs, governor }, live }: Requests['trace']['args'],
+  hosting: Hosting,
+  audience: TraceAudience,
+  governors: GovernorControl,
+): Promise<void> {
+  const { send, signal } = audience;
+  const tell = (event: SessionEvent): void => send({ type: 'session', event });
+  const warn = (warnings: Warning[]): void => warnings.forEach((warning) => tell({ type: 'warning', warning }));
+  const library = join(hosting.distDir, LIBRARY);
+  const { file, warnings } = findProgram(settings, library);
+
+  send({ type: 'progress', progress: { fraction: 0, label: 'checking the devices' } });
+  const { devices, deviceTimes, ...check } = await checkDevices(settings, hosting.launchThrowaway, signal);
+  send({ type: 'progress', progress: { fraction: 1, label: 'starting the program' } });
+  const spool = makeSpool(settings.limitBytes);
+  const arms = new Arms(governors, governor);
+  try {
+    if (!signal.aborted) await arms.open();
+    const runSettings = { ...parseRunOptions({}, []), sizes: [], frame: null, budgetNs, governor };
+    const session = {
+      ...newSession({ engine: hosting.engine, settings: runSettings, board: readBoard(), cpus: null }),
+      governors: arms.outcomes,
+      warnings: [...warnings, ...check.warnings, ...spool.warnings, ...(await arms.review())],
+    };
+    const board = new BoardTrack(session.board);
+    const job = new TraceJob(audience, spool, board);
+    const { command, folder } = settings;
+    const tracer = { library, folder: spool.folder, deviceTimes, limitBytes: spool.limitBytes };
+    const added = tracerEnvironment(tracer, { ...process.env, ...settings.environment });
+    if (signal.aborted) throw new InputError('The trace was stopped before the program had started.');
+
+    tell({ type: 'started', session });
+    const program = await job.start({ file, command, folder, environment: { ...settings.environment, ...added } });
+    send({ type: 'running', originNs: String(program.originNs), devices });
+    const { elapsedNs, ...outcome } = await job.follow(program, live);
+    const status = signal.aborted ? 'stopped' : 'complete';
+    warn([...outcome.warnings, ...board.warnings(governor === null), ...(await arms.review())]);
+    // The board need not stay hot while the records are sent.
+    await Promise.all([arms.close(), job.pass(true, audience.gone)]);
+    warn(await arms.review());
+    tell({ type: 'finished', status, elapsedNs });
+  } finally {
+    removeSpool(spool.folder);
+    await arms.close();
+  }
+}
