@@ -48,12 +48,12 @@ test('a program that cannot be run or entered is explained', async () => {
   foreign.writeUInt16LE(243, 18);
   put('foreign', foreign);
   put('plain', 'true', 0o644);
-  put('script', '#!/no/such/shell\n');
+  put('orphan', '#!/no/such/shell\n');
 
   expect(() => find('./foreign')).toThrow(/built for riscv64, and the tracer for/);
   expect(() => find('./plain')).toThrow(/not executable/);
   expect(() => find('./')).toThrow(/is a folder/);
-  expect(() => find('script')).toThrow(/write ".\/script"/);
+  expect(() => find('orphan')).toThrow(/write ".\/orphan"/);
   expect(() => find('ls -l')).toThrow(/No shell splits/);
   expect(() => find('A=1')).toThrow(/put "env" before/);
   expect(() => find('true', join(folder, 'gone'))).toThrow(/Cannot run the program in .*gone: no such/);
@@ -69,7 +69,7 @@ test('a program that cannot be run or entered is explained', async () => {
   }
   expect(find(setuid).warnings).toMatchObject([{ code: 'setuid-program' }]);
 
-  const { status, stderr } = await cli(['trace', '--device-times', 'off', '--', join(folder, 'script')]);
+  const { status, stderr } = await cli(['trace', '--device-times', 'off', '--', join(folder, 'orphan')]);
   expect([status, stderr]).toEqual([2, expect.stringContaining('the interpreter on its first line')]);
 });
 
@@ -82,7 +82,7 @@ test('a missing tracer library, compiler or header is named', async () => {
 
   for (const [CC, cause] of [
     ['no-such-cc', 'there is no C compiler'],
-    ['gcc -nostdinc', 'install opencl-c-headers'],
+    [`gcc -nostdinc -I${folder}`, 'install opencl-c-headers'],
   ]) {
     const { status, stderr } = await cli('trace --example row_fill', { ...pocl(), CC, XDG_CACHE_HOME: folder });
     expect([status, stderr]).toEqual([3, expect.stringContaining(cause)]);

@@ -61,7 +61,7 @@ async function compile(source: string, program: string): Promise<void> {
         throw fail(`there is no C compiler (${quoted(compiler)}). Install gcc, or name one in CC.`);
       if (/CL\/cl\.h.*(No such|not found)/.test(stderr))
         throw fail('the OpenCL headers are missing. On Debian and Ubuntu, install opencl-c-headers.');
-      if (!stderr.includes(library)) throw fail(stderr.trim().slice(-600) || causeOf(error));
+      if (!stderr.includes(library)) throw fail(stderr.trim().slice(0, 600) || causeOf(error));
     }
   }
   throw fail('there is no OpenCL library to link with. On Debian and Ubuntu, install ocl-icd-libopencl1.');

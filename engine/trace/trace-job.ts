@@ -40,6 +40,8 @@ const LIBRARY = 'libclgauge-trace.so';
 const LIVE_INTERVAL_MS = 250;
 /** From SIGTERM to SIGKILL. */
 const GRACE_MS = 3000;
+/** A child may be ending with its parent, or be in mid-exec, when Linux shows no environment. */
+const SETTLE_MS = 50;
 const ROWS_PER_MESSAGE = 10_000;
 const TRICKLE_BYTES = 256 * 1024;
 
@@ -90,6 +92,7 @@ class TraceJob {
     this.board.follow(elapsedNs);
     while (live && (await pause(LIVE_INTERVAL_MS))) await this.pass(false, ended.signal);
     const { exit, ...timing } = await ending;
+    await sleep(SETTLE_MS);
     const left = tracedProcesses(this.spool.folder);
     // Nobody could see or stop what a window's program left running.
     if (!start) this.signalAll(program, 'SIGKILL');
