@@ -14,6 +14,11 @@ export interface DeviceCheck {
   warnings: Warning[];
 }
 
+const TRACED_TWICE = {
+  code: 'traced-twice',
+  message: "clgauge is being traced itself. The program's calls go to this trace, and not to the one around it.",
+};
+
 /** Devices of one name and driver behave alike. */
 function kindOf({ name, platform, driver }: Device): string {
   return JSON.stringify([name, platform, driver]);
@@ -47,12 +52,12 @@ export async function checkDevices(
   launchThrowaway: LaunchWorker,
   signal: AbortSignal,
 ): Promise<DeviceCheck> {
-  // The program's own variables may choose its driver.
-  const launch: LaunchWorker = (more) => launchThrowaway({ ...environment, ...more });
+  // The program's own variables may choose its driver. A trace around this one must not record these trials.
+  const launch: LaunchWorker = (more) => launchThrowaway({ ...environment, ...more, CLGAUGE_TRACE_SPOOL: '' });
   const found = await survey(launch, signal);
   const probes = deviceTimes === 'off' ? null : await probeAll(found, launch, signal);
   const probeOf = (device: Device): Probe | null => probes?.get(kindOf(device)) ?? null;
-  const warnings = surveyWarnings(found);
+  const warnings = [...surveyWarnings(found), ...(process.env.CLGAUGE_TRACE_SPOOL ? [TRACED_TWICE] : [])];
 
   // A queue that is refused, the tracer asks for again without profiling. One that hangs gives no second chance.
   const culprit = found.devices.find((device) => probeOf(device)?.harmful);

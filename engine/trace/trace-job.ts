@@ -1,5 +1,6 @@
 // The supervisor's side of a trace: it prepares the machine, has the program started, and passes its records on.
 import { join } from 'node:path';
+import { performance } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Warning } from '../../core/device';
 import { InputError } from '../../core/errors';
@@ -95,7 +96,7 @@ class TraceJob {
     await sleep(SETTLE_MS);
     const left = tracedProcesses(this.spool.folder);
     // Nobody could see or stop what a window's program left running.
-    if (!start) this.signalAll(program, 'SIGKILL');
+    if (!start) await this.endTheRest(program);
     send({ type: 'exit', exit });
     return { ...timing, warnings: signal.aborted ? [] : leftBehind(left, !start) };
   }
@@ -114,6 +115,14 @@ class TraceJob {
       // Reading is the program's loss where they share a core, so a trickle waits for the next turn.
       if (!ended && (bytes?.length ?? 0) < TRICKLE_BYTES) return;
     }
+  }
+
+  /** A script ends at SIGTERM at once, and what it had started may need its time. */
+  private async endTheRest(program: StartedProgram): Promise<void> {
+    if (!this.audience.signal.aborted) this.signalAll(program, 'SIGTERM');
+    const untilMs = performance.now() + GRACE_MS;
+    while (performance.now() < untilMs && tracedProcesses(this.spool.folder).length > 0) await sleep(SETTLE_MS);
+    this.signalAll(program, 'SIGKILL');
   }
 
   /** A program that the client started shares the client's process group. */
