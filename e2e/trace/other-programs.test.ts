@@ -20,7 +20,9 @@ async function compare(command: string[], variables: string[], outcome: (stdout:
   // Through env, so that the log is the program's alone, without the launches of clgauge's own check.
   const logged = ['env', 'POCL_TRACING=text', `POCL_TRACING_OPT=${log}`, ...variables, ...command];
   const launches = () =>
-    tally([...readFileSync(log, 'utf8').matchAll(/ndrange_kernel \| queued .*name=(\w+)/g)].map(([, name]) => [name, 1]));
+    tally(
+      [...readFileSync(log, 'utf8').matchAll(/ndrange_kernel \| queued .*name=(\w+)/g)].map(([, name]) => [name, 1]),
+    );
   const plain = await start(logged, pocl()).done;
   const expected = { status: 0, outcome: outcome(plain.stdout), launches: launches() };
   expect([plain.status, Object.keys(expected.launches).length > 0], plain.stderr).toEqual([0, true]);

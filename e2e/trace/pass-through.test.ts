@@ -88,7 +88,12 @@ test('the spool is private, and goes with the program when clgauge is killed', a
 });
 
 test('a child that outlives the program is named, runs on, and is not waited for', async () => {
-  const { status, stdout, stderr } = await start([...TRACE, 'sh', '-c', 'setsid sleep 60 >&- 2>&- & echo $!; sleep 0.5']).done;
+  const { status, stdout, stderr } = await start([
+    ...TRACE,
+    'sh',
+    '-c',
+    'setsid sleep 60 >&- 2>&- & echo $!; sleep 0.5',
+  ]).done;
   const pid = Number(stdout);
   expect([status, stateOf(pid)]).toEqual([0, 'S']);
   process.kill(pid);
