@@ -51,6 +51,7 @@ export const hostMemory = {
   write,
   byteAt: readByte,
   isUniform,
+  areEqual: (a: Word, b: Word, bytes: number): boolean => libc.memcmp(a, b, bytes) === 0,
   repeat,
   isRepeatOf,
   fill: libc.memset as (address: Word, value: number, bytes: number) => void,

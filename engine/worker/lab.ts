@@ -40,7 +40,7 @@ function findVariant({ experiment, variant }: BurstOrder): Variant {
 /** The worker's device, and the trials that are set up on it. */
 export class Lab {
   private readonly context: Context;
-  private readonly fittings: Fittings;
+  readonly fittings: Fittings;
   private readonly lasting: Bench;
   private readonly trials = new Map<string, OpenTrial>();
   private keptBytes = 0;
