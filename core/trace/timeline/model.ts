@@ -1,0 +1,126 @@
+// What the window may ask of a trace's timeline, and what it is told. It never holds the trace itself.
+
+/** A span's colour: a kind of cost, a call that only waits, or a frame within or over its budget. */
+export const TONES = ['host', 'allocate', 'transfer', 'launch', 'compute', 'wait', 'frame', 'late'] as const;
+export type Tone = (typeof TONES)[number];
+
+export interface TimeRange {
+  fromNs: number;
+  toNs: number;
+}
+
+/** A row of the timeline. Spans that overlap lie in separate lanes. Lanes are numbered through all tracks in order. */
+export interface Track {
+  kind: 'frames' | 'thread' | 'queue';
+  name: string;
+  detail: string;
+  lanes: number;
+}
+
+/** A clock, the temperature or throttling, with the range of its readings. */
+export interface Gauge {
+  name: string;
+  quantity: 'hz' | 'celsius' | 'throttled';
+  low: number;
+  high: number;
+}
+
+export interface Outline {
+  endNs: number;
+  /** From the first frame's start to the last one's end; null without a loop. */
+  loop: TimeRange | null;
+  tracks: Track[];
+  gauges: Gauge[];
+  /** Commands that were enqueued, and how many of them the queues' lanes show. */
+  commands: { enqueued: number; shown: number };
+}
+
+/** A row of equal columns of time. */
+export interface Columns {
+  fromNs: number;
+  nsPerColumn: number;
+  columns: number;
+}
+
+/** The most that one slice holds. */
+export const MAX_COLUMNS = 8192;
+export const MAX_SLICE_LANES = 256;
+
+export interface SliceOrder extends Columns {
+  lanes: number[];
+  gauges: number[];
+  search: string;
+}
+
+export interface LaneSlice {
+  /** The spans wide enough to be drawn singly, in order. `tone` is an index into TONES. */
+  boxes: { startNs: Float64Array; endNs: Float64Array; tone: Uint8Array; label: string[] };
+  /** For each column, the share of it that the narrower spans fill: 0 with none, else 1 to 255. */
+  busy: Uint8Array;
+  /** And the tone that takes most of that time. */
+  tone: Uint8Array;
+}
+
+/** The least and greatest reading in force during each column; NaN where there is none. */
+export interface GaugeSlice {
+  low: Float64Array;
+  high: Float64Array;
+}
+
+export interface Slice {
+  lanes: LaneSlice[];
+  gauges: GaugeSlice[];
+  /** For each column, 1 if a failed call, or one that the search finds, begins in it. */
+  failed: Uint8Array;
+  found: Uint8Array;
+}
+
+/** What can be selected. A command goes by the row of the call that enqueued it. */
+export interface Item {
+  kind: 'call' | 'command' | 'frame';
+  row: number;
+}
+
+/** An item, the one before or after it in its lane, or whatever is nearest to a point. */
+export type Aim = { item: Item; step?: -1 | 1 } | { lane: number; timeNs: number; reachNs: number };
+
+export interface Place extends TimeRange {
+  lane: number;
+}
+
+export interface Located {
+  item: Item;
+  title: string;
+  place: Place;
+}
+
+export interface Link extends Located {
+  relation: 'command' | 'call' | 'awaited' | 'creation';
+}
+
+export interface Details extends Located {
+  tone: Tone;
+  /** Names and values, under headings. */
+  sections: { title: string; facts: Record<string, string | null> }[];
+  /** For a launch, its kernel's row of `objects`. */
+  kernel: number | null;
+  links: Link[];
+}
+
+export interface SearchOrder {
+  text: string;
+  from: { call: number } | { timeNs: number };
+  step: -1 | 1;
+}
+
+export interface Found {
+  count: number;
+  /** The call reached, and its place among those found, from 1. */
+  match: { call: number; position: number } | null;
+}
+
+/** Frame times, thinned for drawing. Each bar stands for `framesPerBar` frames, and shows the slowest of them. */
+export interface FrameBars {
+  framesPerBar: number;
+  bars: { frame: number; totalNs: number; partsNs: number[] }[];
+}
