@@ -8,6 +8,8 @@ import type { Inspection, InspectionOrder } from './kernel/inspection';
 import type { Progress } from './session/events';
 import type { ExperimentInfo, Session } from './session/schema';
 import type { RunOptions } from './settings';
+import type { Example, ExampleMode, OutputStream, TraceOptions } from './trace/launch';
+import type { Aim, Details, Found, FrameBars, Outline, SearchOrder, Slice, SliceOrder } from './trace/timeline/model';
 
 /** What this machine offers. */
 export interface Machine {
@@ -25,6 +27,12 @@ export interface Origin {
   unsaved: boolean;
 }
 
+/** The end of what a traced program has printed, in order. `cut` if its beginning has been dropped. */
+export interface ProgramOutput {
+  pieces: { stream: OutputStream; text: string }[];
+  cut: boolean;
+}
+
 /** All that the main process tells the window. The session's tables stay behind. */
 export interface SharedState {
   /** Null while the search for devices is under way. */
@@ -39,7 +47,10 @@ export interface SharedState {
   pending: { change: GovernorChange; slow: boolean } | null;
   session: Session | null;
   origin: Origin | null;
-  phase: 'idle' | 'running' | 'stopping';
+  /** Null unless the session on show was traced by this window. */
+  output: ProgramOutput | null;
+  /** A run is drawn only in its pauses. A traced program has none, and is drawn as it goes. */
+  phase: 'idle' | 'running' | 'tracing' | 'stopping';
   progress: Progress | null;
   /** Why the last run, open, save or change of governors failed. */
   failure: { title: string; message: string } | null;
@@ -53,10 +64,15 @@ export const INITIAL_STATE: SharedState = {
   pending: null,
   session: null,
   origin: null,
+  output: null,
   phase: 'idle',
   progress: null,
   failure: null,
 };
+
+export function canStop({ phase }: SharedState): boolean {
+  return phase === 'running' || phase === 'tracing';
+}
 
 /** Why the governors cannot be changed now; null if they can. The page and the menu go by the same rule. */
 export function governorObstacle({ machine, liveBoard, phase }: SharedState): string | null {
@@ -135,6 +151,19 @@ export interface Calls {
   /** From the session's recorded clocks. */
   steps: { args: null; reply: StepTimes[] };
   episodes: { args: { key: ResultKey; buckets: number }; reply: DrawnEpisode[] };
+  trace: { args: TraceOptions; reply: void };
+  examples: { args: null; reply: Example[] };
+  traceExample: { args: { name: string; mode: ExampleMode }; reply: void };
+  /** Null if the user cancelled. */
+  choosePath: { args: { kind: 'program' | 'folder' }; reply: string | null };
+  /** Analyses the trace anew, with frames marked by this kernel, or with null by its own loop. */
+  frameKernel: { args: { name: string | null }; reply: void };
+  /** These give null without a trace. */
+  frameBars: { args: { limit: number }; reply: FrameBars | null };
+  timelineOutline: { args: null; reply: Outline | null };
+  timelineSlice: { args: SliceOrder; reply: Slice | null };
+  timelineDetails: { args: Aim; reply: Details | null };
+  timelineSearch: { args: SearchOrder; reply: Found };
 }
 
 /** What the main process sends unasked. Each name is a channel. */
@@ -142,7 +171,7 @@ export interface Pushes {
   /** With a ticket, a run is waiting until the changes have been painted. */
   update: { changes: Partial<SharedState>; ticket: number | null };
   /** A menu item whose work is the window's. */
-  command: { name: 'run' | 'compare' | 'settings' } | { name: 'view'; id: string };
+  command: { name: 'run' | 'compare' | 'settings' | 'trace' } | { name: 'view'; id: string };
 }
 
 export type Call = keyof Calls;
@@ -164,6 +193,16 @@ export const CALL_NAMES = Object.keys({
   clocks: 0,
   steps: 0,
   episodes: 0,
+  trace: 0,
+  examples: 0,
+  traceExample: 0,
+  choosePath: 0,
+  frameKernel: 0,
+  frameBars: 0,
+  timelineOutline: 0,
+  timelineSlice: 0,
+  timelineDetails: 0,
+  timelineSearch: 0,
 } satisfies Record<Call, 0>) as Call[];
 
 export const PUSH_NAMES = Object.keys({ update: 0, command: 0 } satisfies Record<keyof Pushes, 0>) as (keyof Pushes)[];

@@ -3,12 +3,18 @@ import { z } from 'zod';
 import { CALL_NAMES, type Call, type Calls } from '../core/ipc';
 import { kernelOptionsSchema } from '../core/kernel/options';
 import { resultSchema } from '../core/session/schema';
+import { EXAMPLE_MODES } from '../core/trace/launch';
+import { MAX_COLUMNS, MAX_SLICE_LANES } from '../core/trace/timeline/model';
 
 const text = z.string().max(4096);
 const resolution = z.number().int().min(1).max(2000);
 const key = resultSchema
   .pick({ experiment: true, variant: true, metric: true, bytes: true, conditions: true })
   .partial({ conditions: true });
+const words = z.array(z.string().max(100_000)).max(10_000);
+const row = z.int32().nonnegative();
+const rows = z.array(row).max(MAX_SLICE_LANES);
+const step = z.literal([-1, 1]);
 
 const ARGUMENTS: { [Name in Call]: z.ZodType<Calls[Name]['args']> } = {
   ready: z.object({ views: z.array(z.object({ id: text, title: text })).max(32) }),
@@ -48,6 +54,29 @@ const ARGUMENTS: { [Name in Call]: z.ZodType<Calls[Name]['args']> } = {
   clocks: z.object({ of: z.enum(['live', 'session']), buckets: resolution }),
   steps: z.null(),
   episodes: z.object({ key, buckets: resolution }),
+  trace: z
+    .strictObject({ folder: text, environment: words, deviceTimes: text, frameKernel: text, limit: text, budget: text })
+    .partial()
+    .extend({ command: words }),
+  examples: z.null(),
+  traceExample: z.object({ name: text, mode: z.enum(EXAMPLE_MODES) }),
+  choosePath: z.object({ kind: z.enum(['program', 'folder']) }),
+  frameKernel: z.object({ name: text.nullable() }),
+  frameBars: z.object({ limit: resolution }),
+  timelineOutline: z.null(),
+  timelineSlice: z.object({
+    fromNs: z.number(),
+    nsPerColumn: z.number().positive(),
+    columns: z.int().min(1).max(MAX_COLUMNS),
+    lanes: rows,
+    gauges: rows,
+    search: text,
+  }),
+  timelineDetails: z.union([
+    z.object({ item: z.object({ kind: z.enum(['call', 'command', 'frame']), row: z.int32() }), step: step.optional() }),
+    z.object({ lane: row, timeNs: z.number(), reachNs: z.number() }),
+  ]),
+  timelineSearch: z.object({ text, from: z.union([z.object({ call: row }), z.object({ timeNs: z.number() })]), step }),
 };
 
 export type Handlers = {

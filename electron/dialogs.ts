@@ -6,6 +6,11 @@ import { VERSION } from '../core/version';
 const EXTENSION = 'clgauge';
 const SESSIONS = { name: 'clgauge sessions', extensions: [EXTENSION] };
 
+const UNDER_WAY = {
+  running: 'A run is under way. It will be stopped, and the cells measured so far are lost unless you save them.',
+  tracing: 'The traced program is still running. It will be ended, and its trace is lost unless you save it.',
+};
+
 export type SaveChoice = 'save' | 'discard' | 'cancel';
 
 /** The native dialogs. Paths are null where the user cancelled. */
@@ -13,14 +18,12 @@ export class Dialogs {
   constructor(private readonly window: BrowserWindow) {}
 
   /** `action` ends the question: "closing". */
-  async askToSave(action: string, running: boolean): Promise<SaveChoice> {
+  async askToSave(action: string, underWay: keyof typeof UNDER_WAY | null): Promise<SaveChoice> {
     const { response } = await dialog.showMessageBox(this.window, {
       type: 'warning',
       title: 'Unsaved results',
       message: `Save the results before ${action}?`,
-      detail: running
-        ? 'A run is under way. It will be stopped, and the cells measured so far are lost unless you save them.'
-        : 'They are lost unless you save them.',
+      detail: underWay ? UNDER_WAY[underWay] : 'They are lost unless you save them.',
       buttons: ['Save', "Don't save", 'Cancel'],
       defaultId: 0,
       cancelId: 2,
@@ -34,6 +37,15 @@ export class Dialogs {
       defaultPath: folder,
       filters: [SESSIONS, { name: 'All files', extensions: ['*'] }],
       properties: ['openFile'],
+    });
+    return canceled ? null : (filePaths[0] ?? null);
+  }
+
+  async pathToTrace(kind: 'program' | 'folder'): Promise<string | null> {
+    const { canceled, filePaths } = await dialog.showOpenDialog(this.window, {
+      title: kind === 'program' ? 'Choose the program to trace' : 'Choose the folder to run it in',
+      defaultPath: process.cwd(),
+      properties: [kind === 'program' ? 'openFile' : 'openDirectory'],
     });
     return canceled ? null : (filePaths[0] ?? null);
   }

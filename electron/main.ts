@@ -16,6 +16,7 @@ import { confinePages, quietenChromium } from './lockdown';
 import { installMenu, updateMenu, type MenuActions } from './menu';
 import { StateFeed } from './state-feed';
 import { recordedSteps } from './steps';
+import { traceCalls } from './trace-calls';
 import { createWindow, windowTitle } from './window';
 import { Workspace } from './workspace';
 
@@ -96,6 +97,13 @@ async function main(): Promise<void> {
     steps: () => recordedSteps(workspace.tables.clocks, feed.state.session?.board.domains ?? []),
     episodes: ({ key, buckets }) =>
       feed.state.session ? drawnEpisodes({ session: feed.state.session, tables: workspace.tables }, key, buckets) : [],
+    trace: (options) => workspace.trace(async () => options),
+    examples: () => machine.engine().examples(),
+    traceExample: ({ name, mode }) =>
+      workspace.trace(async (engine) => ({ command: await engine.buildExample(name, mode) })),
+    choosePath: ({ kind }) => dialogs.pathToTrace(kind),
+    frameKernel: ({ name }) => workspace.markFramesBy(name),
+    ...traceCalls(() => workspace.shown),
   });
 
   // Quitting closes the window first, so this one question covers both.

@@ -1,5 +1,12 @@
 import { Menu, nativeTheme, type MenuItemConstructorOptions } from 'electron';
-import { comparisonObstacle, governorObstacle, type Pushes, type SharedState, type ViewEntry } from '../core/ipc';
+import {
+  canStop,
+  comparisonObstacle,
+  governorObstacle,
+  type Pushes,
+  type SharedState,
+  type ViewEntry,
+} from '../core/ipc';
 
 export interface MenuActions {
   open(): void;
@@ -51,6 +58,7 @@ export function installMenu(actions: MenuActions, views: readonly ViewEntry[]): 
       label: '&Measure',
       submenu: [
         item('run', '&Run', 'Ctrl+R', () => actions.command({ name: 'run' })),
+        item('trace', 'Trace a Pro&gram…', 'Ctrl+T', () => actions.command({ name: 'trace' })),
         item('stop', '&Stop', 'Ctrl+.', actions.stop),
         SEPARATOR,
         {
@@ -100,7 +108,8 @@ export function updateMenu(state: SharedState): void {
     performance: !pending && governorObstacle(state) === null,
     compare: comparisonObstacle(state) === null,
     settings: canRun,
-    stop: phase === 'running',
+    trace: idle && !pending,
+    stop: canStop(state),
     rescan: idle && machine !== null,
   };
   for (const [id, on] of Object.entries(enabled)) {

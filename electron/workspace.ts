@@ -1,21 +1,47 @@
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '../core/errors';
+import type { ProgramOutput } from '../core/ipc';
 import type { Recording } from '../core/session/events';
 import { sessionFileName } from '../core/session/file-name';
+import type { Session } from '../core/session/schema';
 import { emptyTables, type Tables } from '../core/session/tables';
 import { parseRunOptions, type RunOptions } from '../core/settings';
+import type { TraceOptions } from '../core/trace/launch';
+import { parseTraceOptions } from '../core/trace/options';
+import { withFrameKernel } from '../core/trace/recording';
 import type { Engine } from '../engine/host/client';
+import type { TraceObserver } from '../engine/host/trace-follower';
 import { readSession } from '../engine/session-file/read';
 import { writeSession } from '../engine/session-file/write';
 import type { Dialogs } from './dialogs';
+import { NO_OUTPUT, withOutput } from './output-tail';
 import type { StateFeed } from './state-feed';
+
+const ACTIVITIES = {
+  running: { task: 'start the run', action: 'running again' },
+  tracing: { task: 'trace the program', action: 'tracing a program' },
+};
+
+/** Each change of the output is a repaint, on the board that the program runs on. */
+const OUTPUT_INTERVAL_MS = 500;
+
+interface Activity {
+  kind: keyof typeof ACTIVITIES;
+  /** Null until the engine has been set to work. */
+  engine: Engine | null;
+  ended: Promise<void>;
+}
+
+function isWorthSaving({ results, skipped, workbench, trace }: Session): boolean {
+  return results.length + skipped.length > 0 || workbench !== null || Boolean(trace?.calls.length);
+}
 
 /** The session on show, and all that can replace or save it. Nothing unsaved is dropped without asking. */
 export class Workspace {
   private recording: Recording | null = null;
   private path: string | null = null;
   private folder = process.cwd();
-  private activeRun: { engine: Engine | null; ended: Promise<void> } | null = null;
+  private activeRun: Activity | null = null;
   private readonly queued = new Set<string>();
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -30,13 +56,26 @@ export class Workspace {
     return this.recording?.tables ?? emptyTables();
   }
 
-  async run(options: RunOptions): Promise<void> {
-    await this.inTurn('start the run', async () => {
-      if (this.activeRun || !(await this.mayDiscard('running again'))) return;
-      // A change of governors that landed in the middle of the run would skew it.
-      if (this.feed.state.pending) return;
-      this.feed.set({ phase: 'running', progress: null, failure: null });
-      this.activeRun = { engine: null, ended: this.measure(options) };
+  get shown(): Recording | null {
+    return this.recording;
+  }
+
+  run(options: RunOptions): Promise<void> {
+    return this.begin('running', () => this.measure(options));
+  }
+
+  /** `prepare` may take its time, as building an example does. */
+  trace(prepare: (engine: Engine) => Promise<TraceOptions>): Promise<void> {
+    return this.begin('tracing', () => this.follow(prepare));
+  }
+
+  /** Analyses the trace on show anew. Its file, if it has one, is then out of date. */
+  async markFramesBy(kernel: string | null): Promise<void> {
+    await this.inTurn('find the frames', async () => {
+      const { origin } = this.feed.state;
+      if (this.activeRun || !this.recording || !origin) return;
+      this.recording = withFrameKernel(this.recording, kernel);
+      this.feed.set({ session: this.recording.session, origin: { ...origin, unsaved: true } });
     });
   }
 
@@ -58,6 +97,7 @@ export class Workspace {
       await this.stop();
       this.recording = recording;
       this.keptAt(path, 'file');
+      this.feed.set({ output: null });
     });
   }
 
@@ -77,40 +117,85 @@ export class Workspace {
     return released ?? false;
   }
 
+  /** Starts a run or a trace, once the user has let go of what is unsaved. */
+  private async begin(kind: Activity['kind'], work: () => Promise<void>): Promise<void> {
+    const { task, action } = ACTIVITIES[kind];
+    await this.inTurn(task, async () => {
+      if (this.activeRun || !(await this.mayDiscard(action))) return;
+      // A change of governors that landed in the middle of the run would skew it.
+      if (this.feed.state.pending) return;
+      this.feed.set({ phase: kind, progress: null, failure: null });
+      const ended = work()
+        .catch((error: unknown) => this.report(task, error))
+        .finally(() => {
+          this.activeRun = null;
+          this.feed.set({ phase: 'idle', progress: null });
+          this.afterRun();
+        });
+      this.activeRun = { kind, engine: null, ended };
+    });
+  }
+
+  /** Lets Stop reach the engine. False if Stop came first. */
+  private handOver(engine: Engine): boolean {
+    if (!this.activeRun || this.feed.state.phase === 'stopping') return false;
+    this.activeRun.engine = engine;
+    return true;
+  }
+
   private async measure(options: RunOptions): Promise<void> {
     const { feed } = this;
+    await feed.paint();
+    const engine = this.engine();
+    const settings = parseRunOptions(options, await engine.catalog);
+    if (!this.handOver(engine)) return;
+    await engine.run(settings, {
+      onEvent: (_event, recording) => this.replace(recording, null),
+      onProgress: (progress) => feed.set({ progress }),
+      onPause: () => feed.paint(),
+    });
+  }
+
+  private async follow(prepare: (engine: Engine) => Promise<TraceOptions>): Promise<void> {
+    const { feed } = this;
+    const engine = this.engine();
+    const order = parseTraceOptions(await prepare(engine));
+    if (!this.handOver(engine)) return;
+    let output = NO_OUTPUT;
+    let started = false;
+    const show = (recording: Recording): void => {
+      started = true;
+      this.replace(recording, output);
+    };
+    const showOutput = (): void => void (started && output !== feed.state.output && feed.set({ output }));
+    const timer = setInterval(showOutput, OUTPUT_INTERVAL_MS);
     try {
-      await feed.paint();
-      const engine = this.engine();
-      const settings = parseRunOptions(options, await engine.catalog);
-      if (!this.activeRun || feed.state.phase === 'stopping') return;
-      this.activeRun.engine = engine;
-      await engine.run(settings, {
-        // The session before is replaced only here, so a run that cannot start costs nothing.
-        onEvent: (_event, recording) => {
-          const { session } = recording;
-          this.recording = recording;
-          this.path = null;
-          const unsaved = session.results.length + session.skipped.length > 0;
-          feed.set({ session, origin: { source: 'run', fileName: null, unsaved } });
-        },
+      const observer: TraceObserver = {
+        onRecording: show,
         onProgress: (progress) => feed.set({ progress }),
-        onPause: () => feed.paint(),
-      });
+        onOutput: (stream, text) => (output = withOutput(output, stream, text)),
+      };
+      show(await engine.trace(order, observer));
     } catch (error) {
-      this.report('start the run', error);
+      // Being stopped before it began is no failure of the program's.
+      if (feed.state.phase !== 'stopping') throw error;
     } finally {
-      this.activeRun = null;
-      feed.set({ phase: 'idle', progress: null });
-      this.afterRun();
+      clearInterval(timer);
     }
+  }
+
+  /** The session before is replaced only here, so a run or a program that cannot start costs nothing. */
+  private replace(recording: Recording, output: ProgramOutput | null): void {
+    const { session } = recording;
+    this.recording = recording;
+    this.path = null;
+    this.feed.set({ session, output, origin: { source: 'run', fileName: null, unsaved: isWorthSaving(session) } });
   }
 
   /** Asks about unsaved results. They stay in place whatever the answer, in case what follows fails. */
   private async mayDiscard(action: string): Promise<boolean> {
-    const running = this.activeRun !== null;
-    if (!running && !this.feed.state.origin?.unsaved) return true;
-    const choice = await this.dialogs.askToSave(action, running);
+    if (!this.activeRun && !this.feed.state.origin?.unsaved) return true;
+    const choice = await this.dialogs.askToSave(action, this.activeRun?.kind ?? null);
     return choice === 'save' ? this.write(false) : choice === 'discard';
   }
 

@@ -5,6 +5,7 @@ import './styles/controls.css';
 import './styles/shell.css';
 import './styles/views.css';
 import './styles/board.css';
+import './styles/trace.css';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { bridge } from './bridge';
@@ -15,6 +16,7 @@ import { App } from './shell/app';
 import { useShared } from './shared-state';
 import { compareGovernors } from './views/board/pages';
 import { VIEWS } from './views/list';
+import { openLaunchForm } from './views/trace/launch/store';
 
 bridge.on('update', ({ changes, ticket }) => {
   flushSync(() => {
@@ -28,6 +30,7 @@ bridge.on('command', (command) => {
   if (command.name === 'view') choose({ view: command.id });
   else if (command.name === 'run') startRun();
   else if (command.name === 'compare') compareGovernors();
+  else if (command.name === 'trace') openLaunchForm();
   else openSettings();
 });
 

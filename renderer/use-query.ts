@@ -8,7 +8,7 @@ import { holdPaint } from './paint';
  * Asks the main process for something to draw, and again whenever `revision` changes.
  * Null until the answer to these very arguments is in, so that no chart shows another's data.
  */
-export function useQuery<Name extends 'histogram' | 'clocks' | 'steps' | 'episodes'>(
+export function useQuery<Name extends 'histogram' | 'clocks' | 'steps' | 'episodes' | 'frameBars'>(
   name: Name,
   args: Calls[Name]['args'],
   revision: unknown,

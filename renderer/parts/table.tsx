@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 
 export interface Column<Row> {
   title: string;
@@ -11,15 +11,41 @@ export interface Column<Row> {
   cell(row: Row): ReactNode;
 }
 
+export interface SortableColumn<Row> extends Column<Row> {
+  /** Makes its title a button that sorts the rows. Those with null go last. */
+  sortBy?(row: Row): number | string | null;
+}
+
 interface Props<Row> {
   label: string;
-  columns: Column<Row>[];
+  columns: SortableColumn<Row>[];
   rows: readonly Row[];
   /** A rule is drawn wherever this changes from one row to the next. */
   groupOf?(row: Row): unknown;
 }
 
-export function Table<Row>({ label, columns, rows, groupOf }: Props<Row>): ReactNode {
+function sorted<Row>(
+  rows: readonly Row[],
+  { sortBy }: Partial<SortableColumn<Row>> = {},
+  descending = false,
+): readonly Row[] {
+  if (!sortBy) return rows;
+  return [...rows].sort((one, other) => {
+    const [a, b] = [sortBy(one), sortBy(other)];
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    const order = typeof a === 'string' ? a.localeCompare(String(b), 'en', { numeric: true }) : a - Number(b);
+    return descending ? -order : order;
+  });
+}
+
+export function Table<Row>({ label, columns, rows: given, groupOf }: Props<Row>): ReactNode {
+  const [sort, setSort] = useState<{ title: string; descending: boolean } | null>(null);
+  const sortedBy = columns.find(({ title }) => title === sort?.title);
+  const rows = sorted(given, sortedBy, sort?.descending);
+  // Figures begin with the greatest, and text with A.
+  const sortOn = (column: Column<Row>): void =>
+    setSort({ title: column.title, descending: column === sortedBy ? !sort?.descending : !column.text });
+  const direction = sort?.descending ? 'descending' : 'ascending';
   const groups = rows.map((row) => groupOf?.(row));
   const align = ({ text }: Column<Row>): string | undefined => (text ? 'text' : undefined);
   return (
@@ -28,9 +54,22 @@ export function Table<Row>({ label, columns, rows, groupOf }: Props<Row>): React
         <thead>
           <tr>
             {columns.map((column) => (
-              <th key={column.title} scope="col" className={align(column)} title={column.help}>
+              <th
+                key={column.title}
+                scope="col"
+                className={align(column)}
+                title={column.help}
+                aria-sort={column === sortedBy ? direction : undefined}
+              >
                 {column.colour && <i className="swatch" style={{ background: column.colour }} />}
-                {column.title}
+                {column.sortBy ? (
+                  <button className="sort" onClick={() => sortOn(column)}>
+                    {column.title}
+                    {column === sortedBy && <span aria-hidden>{sort?.descending ? ' ↓' : ' ↑'}</span>}
+                  </button>
+                ) : (
+                  column.title
+                )}
               </th>
             ))}
           </tr>

@@ -3,6 +3,7 @@ import { useChoice } from '../choices';
 import { SettingsDialog } from '../settings/settings-dialog';
 import { useIsMeasuring, useShared } from '../shared-state';
 import { VIEWS } from '../views/list';
+import { LaunchDialog } from '../views/trace/launch/launch-dialog';
 import { Banners } from './banners';
 import { SideList } from './side-list';
 import { StatusBar } from './status-bar';
@@ -28,6 +29,7 @@ export function App(): ReactNode {
       </main>
       <StatusBar />
       {catalog && <SettingsDialog catalog={catalog} />}
+      <LaunchDialog />
     </div>
   );
 }

@@ -9,6 +9,11 @@ function cpuFallback(warnings: readonly Warning[] | undefined): string | undefin
   return warnings?.find(({ code }) => code === 'cpu-fallback')?.message;
 }
 
+/** False for the warnings that have a banner of their own above every view. */
+export function isUnbannered(code: string): boolean {
+  return code !== 'cpu-fallback' && code !== 'engine-lost';
+}
+
 /** What must be seen from every view. */
 export function Banners(): ReactNode {
   const ofMachine = useShared(({ machine }) => cpuFallback(machine?.survey?.warnings));

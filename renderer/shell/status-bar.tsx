@@ -3,6 +3,7 @@ import { deviceTypeLabel } from '../../core/device';
 import type { Session } from '../../core/session/schema';
 import { counted } from '../../core/text';
 import { useShared } from '../shared-state';
+import { callCount } from '../views/trace/trace-facts';
 
 const STATUS_TEXT: Record<Session['status'], string> = {
   running: 'Unfinished',
@@ -10,6 +11,11 @@ const STATUS_TEXT: Record<Session['status'], string> = {
   stopped: 'Stopped early',
   failed: 'Ended by a failure',
 };
+
+function statusOf({ status, trace }: Session, measuring: boolean): string {
+  if (measuring) return trace ? 'Tracing' : 'Measuring; drawn only between cells';
+  return status === 'complete' && trace?.complete === false ? 'Incomplete' : STATUS_TEXT[status];
+}
 
 /** Says whose figures are on show, which need not be the device in the picker. */
 export function StatusBar(): ReactNode {
@@ -31,8 +37,10 @@ export function StatusBar(): ReactNode {
           </span>
           <span className="spacer" />
           {failed > 0 && <span className="alarm">{counted(failed, 'cell')} failed</span>}
-          <span>{counted(session.results.length, 'result')}</span>
-          <span role="status">{measuring ? 'Measuring; drawn only between cells' : STATUS_TEXT[session.status]}</span>
+          <span>
+            {session.trace ? counted(callCount(session.trace), 'call') : counted(session.results.length, 'result')}
+          </span>
+          <span role="status">{statusOf(session, measuring)}</span>
         </>
       ) : (
         <span>No session</span>

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { canStop } from '../../core/ipc';
 import { bridge } from '../bridge';
 import type { Form } from '../settings/form';
 import { openSettings, startRun, useCanRun, usePickedDevice, useSettings } from '../settings/store';
-import { useShared } from '../shared-state';
+import { isTracing, useShared } from '../shared-state';
 import { DevicePicker } from './device-picker';
 import { LiveClocks } from './live-clocks';
 import { PerformanceSwitch } from './performance-switch';
@@ -31,7 +32,7 @@ export function TopBar(): ReactNode {
       <button className="primary" disabled={!canRun} title="Ctrl+R" onClick={startRun}>
         Run
       </button>
-      <button disabled={phase !== 'running'} onClick={() => void bridge.call('stop', null)}>
+      <button disabled={!useShared(canStop)} onClick={() => void bridge.call('stop', null)}>
         Stop
       </button>
       {idle ? <span className="progress hint">{hasDevice && kind}</span> : <RunProgress />}
@@ -50,8 +51,12 @@ export function TopBar(): ReactNode {
 function RunProgress(): ReactNode {
   const progress = useShared((state) => state.progress);
   const stopping = useShared(({ phase }) => phase === 'stopping');
+  const tracing = useShared(({ phase }) => phase === 'tracing');
+  const live = useShared(isTracing);
   const percent = Math.floor((progress?.fraction ?? 0) * 100);
   const label = stopping ? 'Stopping…' : (progress?.label ?? 'Starting…');
+  // Nobody knows how long a program will run.
+  if (tracing || live) return <span className="progress hint">{live && !stopping ? 'Tracing…' : label}</span>;
   return (
     <div className="progress">
       <div className="progress-text">

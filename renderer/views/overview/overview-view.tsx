@@ -10,6 +10,7 @@ import { Panel } from '../../parts/panel';
 import { useSide } from '../../parts/side-picker';
 import { SkippedCells } from '../../parts/skipped-cells';
 import { useIsMeasuring } from '../../shared-state';
+import { isUnbannered } from '../../shell/banners';
 import { SessionWarnings } from '../board/session-warnings';
 import { FrameChart } from '../frame/frame-chart';
 import type { View } from '../view';
@@ -17,10 +18,8 @@ import { ComparisonFinding, DvfsFinding } from './clock-findings';
 import { deviceFacts } from './device-facts';
 import { HeadlineCard } from './headline-card';
 import { runFacts } from './run-facts';
+import { TraceOverview } from './trace-overview';
 import { Welcome } from './welcome';
-
-/** These have a banner of their own above every view. */
-const BANNERED = ['cpu-fallback', 'engine-lost'];
 
 function Summary({ session, views }: { session: Session; views: readonly View[] }): ReactNode {
   const measuring = useIsMeasuring();
@@ -40,7 +39,7 @@ function Summary({ session, views }: { session: Session; views: readonly View[] 
     <>
       <Answer>{answer}</Answer>
       <FailedCells session={session} />
-      <SessionWarnings session={session} shows={(code) => !BANNERED.includes(code)} />
+      <SessionWarnings session={session} shows={isUnbannered} />
       <ComparisonFinding session={session} />
       <DvfsFinding session={session} answer={answer} />
       {cards.length > 0 && (
@@ -75,6 +74,7 @@ function Summary({ session, views }: { session: Session; views: readonly View[] 
 export function overviewOf(views: readonly View[]): View {
   function Body(): ReactNode {
     const { session } = useSide();
+    if (session?.trace) return <TraceOverview session={session} trace={session.trace} />;
     return session ? <Summary session={session} views={views} /> : <Welcome />;
   }
   return { id: 'overview', title: 'Overview', Body };

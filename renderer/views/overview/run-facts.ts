@@ -12,17 +12,17 @@ function linesOf(entries: readonly { label: string; detail: string | null }[]): 
 }
 
 export function runFacts(session: Session): Record<string, string | null> {
-  const { startedAt, durationNs, settings, host, board, governors, notes, clgauge } = session;
+  const { startedAt, durationNs, settings, host, board, governors, notes, clgauge, trace } = session;
   const found = board.domains.filter(isGovernable).map(({ label, governor }) => ({ label, detail: governor }));
   return {
     Started: `${new Date(startedAt).toLocaleString()}, for ${formatNs(durationNs)}`,
-    Run: `${settings.quick ? 'Quick' : 'Full'}: ${settings.experiments.join(', ')}`,
+    Run: trace ? null : `${settings.quick ? 'Quick' : 'Full'}: ${settings.experiments.join(', ')}`,
     Board: board.model,
     Governors: linesOf(found),
     [isComparison(session) ? 'Compared with' : 'Set by clgauge']: linesOf(governors.filter(({ applied }) => applied)),
     'Could not be set': linesOf(governors.filter(({ applied }) => !applied)),
     Host: `${host.name}, ${host.arch}, kernel ${host.kernel}`,
-    CPUs: host.cpus ? `Pinned to ${host.cpus.join(', ')}` : 'Not pinned',
+    CPUs: trace ? null : host.cpus ? `Pinned to ${host.cpus.join(', ')}` : 'Not pinned',
     Engine: `clgauge ${clgauge}, ${host.engine}, ${host.runtime}`,
     Notes: notes,
   };

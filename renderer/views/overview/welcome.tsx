@@ -6,9 +6,9 @@ import { Answer } from '../../parts/answer';
 import { Facts } from '../../parts/facts';
 import { Notice } from '../../parts/notice';
 import { Panel } from '../../parts/panel';
-import { StartButtons } from '../../parts/start-buttons';
-import { usePickedDevice } from '../../settings/store';
+import { startRun, useCanRun, usePickedDevice } from '../../settings/store';
 import { useIsMeasuring, useShared } from '../../shared-state';
+import { TraceButton } from '../trace/launch/trace-button';
 import { deviceFacts } from './device-facts';
 
 const STATUSES: Record<Check['status'], string> = { problem: 'Problem', warning: 'Warning', ok: 'OK' };
@@ -18,12 +18,21 @@ export function Welcome(): ReactNode {
   const machine = useShared((state) => state.machine);
   const device = usePickedDevice();
   const measuring = useIsMeasuring();
+  const canRun = useCanRun();
   if (!machine) return <Answer>Looking for OpenCL devices…</Answer>;
   if (!device) return <NoDevice machine={machine} />;
   return (
     <>
       <Answer>{measuring ? 'Starting the run…' : 'Measure this device to see where a frame’s time goes.'}</Answer>
-      {!measuring && <StartButtons />}
+      {!measuring && (
+        <div className="row">
+          <button className="primary" disabled={!canRun} onClick={startRun}>
+            Measure this device
+          </button>
+          <TraceButton />
+          <button onClick={() => void bridge.call('open', null)}>Open a file</button>
+        </div>
+      )}
       {machine.survey?.warnings
         .filter(({ code }) => code !== 'cpu-fallback' && code !== 'cpu-device')
         .map(({ message }) => (
@@ -58,6 +67,7 @@ function NoDevice({ machine: { survey, checks } }: { machine: Machine }): ReactN
         <button className="primary" onClick={() => void bridge.call('rescan', null)}>
           Check again
         </button>
+        {survey && <TraceButton />}
         <button onClick={() => void bridge.call('open', null)}>Open a file</button>
       </div>
       <Panel title="Checks">

@@ -1,0 +1,120 @@
+import { useEffect, useRef, type FormEvent, type ReactNode } from 'react';
+import { DEFAULTS } from '../../../../core/settings';
+import { TRACE_DEFAULTS } from '../../../../core/trace/options';
+import { bridge } from '../../../bridge';
+import { Segmented } from '../../../parts/segmented';
+import { TextField } from '../../../settings/text-field';
+import { Examples } from './examples';
+import { errorsOf, type LaunchForm } from './form';
+import { closeLaunchForm, editLaunch, traceProgram, useCanTrace, useLaunch } from './store';
+
+const DEVICE_TIMES = { sampled: 'Sampled', all: 'All', off: 'Off' };
+const DEVICE_TIME_HINTS = {
+  sampled: 'Times every long command, and a sample of the tiny ones.',
+  all: 'Times every command, which slows a program of tiny launches.',
+  off: 'Host times only. The timeline has no queues.',
+};
+
+export function LaunchDialog(): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const open = useLaunch((state) => state.open);
+  useEffect(() => (open ? dialog.current?.showModal() : dialog.current?.close()), [open]);
+  return (
+    <dialog ref={dialog} className="settings launch" aria-label="Trace a program" onClose={closeLaunchForm}>
+      {open && <Form />}
+    </dialog>
+  );
+}
+
+function Chooser({ kind }: { kind: 'program' | 'folder' }): ReactNode {
+  const pick = async (): Promise<void> => {
+    const path = await bridge.call('choosePath', { kind });
+    if (path !== null) editLaunch({ [kind]: path });
+  };
+  return (
+    <button type="button" aria-label={`Choose the ${kind}`} onClick={() => void pick()}>
+      Choose…
+    </button>
+  );
+}
+
+function Form(): ReactNode {
+  const form = useLaunch((state) => state.form);
+  const errors = errorsOf(form);
+  const ready = useCanTrace() && form.program.trim() !== '' && Object.keys(errors).length === 0;
+  const bound = (field: keyof LaunchForm): { value: string; error?: string; onChange(value: string): void } => ({
+    value: form[field],
+    error: errors[field],
+    onChange: (value) => editLaunch({ [field]: value }),
+  });
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    traceProgram();
+  };
+  return (
+    <form onSubmit={submit}>
+      <h2>Trace a program</h2>
+      <div className="settings-body">
+        <div>
+          <TextField label="Program" placeholder="./app, or a name on the PATH" hint="" {...bound('program')}>
+            <Chooser kind="program" />
+          </TextField>
+          <TextField
+            label="Arguments"
+            placeholder=""
+            hint="Quotes group words. No shell runs, so nothing is expanded."
+            {...bound('arguments')}
+          />
+          <TextField label="Folder" placeholder="Where clgauge was started" hint="" {...bound('folder')}>
+            <Chooser kind="folder" />
+          </TextField>
+          <div className="field">
+            <label htmlFor="launch-environment">Environment</label>
+            <textarea
+              id="launch-environment"
+              rows={2}
+              maxLength={100_000}
+              placeholder="NAME=VALUE, one on each line"
+              value={form.environment}
+              aria-invalid={errors.environment !== undefined}
+              onChange={({ target }) => editLaunch({ environment: target.value })}
+            />
+            <p className="field-error" aria-live="polite">
+              {errors.environment}
+            </p>
+          </div>
+          <div className="field">
+            <div className="row">
+              <strong>Device times</strong>
+              <Segmented
+                label="Device times"
+                options={DEVICE_TIMES}
+                value={form.deviceTimes}
+                onChange={(deviceTimes) => editLaunch({ deviceTimes })}
+              />
+            </div>
+            <p className="hint">{DEVICE_TIME_HINTS[form.deviceTimes]}</p>
+          </div>
+          <div className="launch-options">
+            <TextField label="Frame’s kernel" placeholder="Find the frame" hint="" {...bound('frameKernel')} />
+            <TextField label="Frame budget" placeholder={DEFAULTS.budget} hint="" {...bound('budget')} />
+            <TextField label="Record up to" placeholder={TRACE_DEFAULTS.limit} hint="" {...bound('limit')} />
+          </div>
+        </div>
+        <section aria-label="Examples">
+          <h3>Or try an example</h3>
+          <Examples />
+        </section>
+      </div>
+      <footer>
+        <span className="spacer" />
+        <button type="button" onClick={closeLaunchForm}>
+          Close
+        </button>
+        <button type="submit" className="primary" disabled={!ready}>
+          Trace
+        </button>
+      </footer>
+    </form>
+  );
+}

@@ -1,0 +1,40 @@
+import { create } from 'zustand';
+import type { ExampleMode } from '../../../../core/trace/launch';
+import { bridge } from '../../../bridge';
+import { choose } from '../../../choices';
+import { useShared } from '../../../shared-state';
+import { EMPTY_FORM, optionsOf, type LaunchForm } from './form';
+
+/** Only the user fills the form. A command from an opened file never gets into it. */
+export const useLaunch = create<{ form: LaunchForm; open: boolean }>(() => ({ form: EMPTY_FORM, open: false }));
+
+export function editLaunch(changes: Partial<LaunchForm>): void {
+  useLaunch.setState(({ form }) => ({ form: { ...form, ...changes } }));
+}
+
+export function openLaunchForm(): void {
+  useLaunch.setState({ open: true });
+}
+
+export function closeLaunchForm(): void {
+  useLaunch.setState({ open: false });
+}
+
+export function useCanTrace(): boolean {
+  return useShared(({ phase, pending }) => phase === 'idle' && !pending);
+}
+
+function showTrace(): void {
+  closeLaunchForm();
+  choose({ view: 'trace' });
+}
+
+export function traceProgram(): void {
+  showTrace();
+  void bridge.call('trace', optionsOf(useLaunch.getState().form));
+}
+
+export function traceExample(name: string, mode: ExampleMode): void {
+  showTrace();
+  void bridge.call('traceExample', { name, mode });
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { counted } from '../../../core/text';
+import type { Trace } from '../../../core/trace/trace';
+import { Notice } from '../../parts/notice';
+import { Panel } from '../../parts/panel';
+import { isTracing, useShared } from '../../shared-state';
+import { search, showOnTimeline } from './timeline/store';
+
+type Note = Trace['notes'][number];
+
+/** These change how every figure is to be read. */
+function isUrgent({ kind }: Note): boolean {
+  return ['empty', 'incomplete', 'dropped', 'frame-kernel'].includes(kind);
+}
+
+/** What must be seen before the figures. */
+export function TraceNotices({ trace }: { trace: Trace }): ReactNode {
+  const live = useShared(isTracing);
+  const failed = trace.calls.reduce((sum, call) => sum + call.failed, 0);
+  const [chief] = trace.failures;
+  const show = (call: number): void => {
+    void search('"failed"');
+    void showOnTimeline({ kind: 'call', row: call });
+  };
+  return (
+    <>
+      {trace.notes
+        .filter((note) => isUrgent(note) && (!live || note.kind === 'dropped'))
+        .map(({ text }) => (
+          <Notice key={text} tone="warning">
+            {text}
+          </Notice>
+        ))}
+      {chief && (
+        <Notice tone="warning" action={<button onClick={() => show(chief.call)}>Show</button>}>
+          {counted(failed, 'call')} failed{failed > chief.count ? ', among them' : ':'} {chief.name} with {chief.error}.
+        </Notice>
+      )}
+    </>
+  );
+}
+
+export function TraceNotes({ trace }: { trace: Trace }): ReactNode {
+  const notes = trace.notes.filter((note) => !isUrgent(note));
+  if (notes.length === 0) return null;
+  return (
+    <Panel title="Notes">
+      <ul className="reasons">
+        {notes.map(({ text }) => (
+          <li key={text}>{text}</li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}

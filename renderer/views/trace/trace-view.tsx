@@ -1,0 +1,85 @@
+import type { ReactNode } from 'react';
+import { traceAnswer } from '../../../core/trace/analysis/answer';
+import { exitText } from '../../../core/trace/wording';
+import type { Trace } from '../../../core/trace/trace';
+import { Answer } from '../../parts/answer';
+import { Facts } from '../../parts/facts';
+import { Panel } from '../../parts/panel';
+import { isTracing, useShared } from '../../shared-state';
+import { SessionWarnings } from '../board/session-warnings';
+import { isUnbannered } from '../../shell/banners';
+import type { View } from '../view';
+import { Breakdown } from './breakdown';
+import { FrameTimes } from './frame-times';
+import { Examples } from './launch/examples';
+import { TraceButton } from './launch/trace-button';
+import { LiveMemory } from './live-memory';
+import { ProgramOutput } from './program-output';
+import { TimelinePanel } from './timeline/timeline-panel';
+import { commandLine, traceFacts } from './trace-facts';
+import { TraceNotes, TraceNotices } from './trace-notices';
+import { TraceTables } from './trace-tables';
+
+function NoTrace(): ReactNode {
+  const starting = useShared(({ phase }) => phase === 'tracing');
+  return (
+    <>
+      <Answer>{starting ? 'Starting the program…' : 'Trace a program to see where its frames go.'}</Answer>
+      <p className="soft">It runs as it is: nothing is recompiled, and its output is shown here.</p>
+      <div className="row">
+        <TraceButton primary />
+      </div>
+      <Panel title="Or try an example">
+        <Examples />
+      </Panel>
+    </>
+  );
+}
+
+function Program({ trace }: { trace: Trace }): ReactNode {
+  const live = useShared(isTracing);
+  const { exit } = trace;
+  return (
+    <div className="program">
+      <code title={commandLine(trace)}>{commandLine(trace)}</code>
+      <span className={exit && exit.code !== 0 ? 'alarm' : 'soft'}>{live ? 'is running' : exitText(exit)}</span>
+      <span className="spacer" />
+      <TraceButton />
+    </div>
+  );
+}
+
+function Body(): ReactNode {
+  const session = useShared((state) => state.session);
+  const output = useShared((state) => state.output);
+  if (!session?.trace) return <NoTrace />;
+  const { trace, settings } = session;
+  return (
+    <>
+      <Answer>{traceAnswer(trace)}</Answer>
+      <Program trace={trace} />
+      <SessionWarnings session={session} shows={isUnbannered} />
+      <TraceNotices trace={trace} />
+      {trace.calls.length > 0 && (
+        <>
+          <Breakdown trace={trace} budgetNs={settings.budgetNs} />
+          <TimelinePanel trace={trace} />
+          <div className="side-by-side always">
+            <FrameTimes trace={trace} budgetNs={settings.budgetNs} />
+            <LiveMemory trace={trace} />
+          </div>
+          <TraceTables trace={trace} />
+          <TraceNotes trace={trace} />
+        </>
+      )}
+      <div className="side-by-side always">
+        {output && <ProgramOutput output={output} />}
+        <Panel title="This trace">
+          <Facts facts={traceFacts(trace)} />
+        </Panel>
+      </div>
+    </>
+  );
+}
+
+export const traceView: View = { id: 'trace', title: 'Trace', Body };
