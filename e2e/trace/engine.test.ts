@@ -2,14 +2,15 @@
 import { dirname } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { parseTraceOptions } from '../../core/trace/options';
-import { connectEngine } from '../../engine/host/connect';
+import { childLink } from '../../engine/host/child';
+import { Engine } from '../../engine/host/client';
 import { CLI, scratchFolder } from '../support/cli';
 import { pocl } from '../support/drivers';
 import { CACHE, eventually, stateOf } from './support';
 
-function follow(host: 'child' | 'in-process') {
+function follow() {
   for (const [name, value] of Object.entries({ ...pocl(), XDG_CACHE_HOME: CACHE })) vi.stubEnv(name, value);
-  const engine = connectEngine(host, dirname(CLI));
+  const engine = new Engine(childLink(dirname(CLI)));
   onTestFinished(() => engine.close());
   const seen = { stdout: '', stderr: '', recordings: [] };
   const trace = (options) =>
@@ -21,7 +22,7 @@ function follow(host: 'child' | 'in-process') {
 }
 
 test('a trace grows while the program runs, and stopping keeps it', async () => {
-  const { engine, seen, trace } = follow('child');
+  const { engine, seen, trace } = follow();
   const [{ name }] = (await engine.examples()).filter(({ title }) => title.includes('Zeroing'));
   const done = trace({ command: [...(await engine.buildExample(name, 'slow')), '1000000'] });
   await eventually(() => seen.recordings.at(-1)?.session.trace.frames.count ?? 0).toBeGreaterThan(10);
@@ -34,7 +35,7 @@ test('a trace grows while the program runs, and stopping keeps it', async () => 
 });
 
 test('folder, environment and output are carried, a flood is cut, and a deaf program is killed', async () => {
-  const { engine, seen, trace } = follow('in-process');
+  const { engine, seen, trace } = follow();
   const folder = scratchFolder();
   const script =
     'trap "" TERM; yes | head -c 50000000; echo "$PWD $WORD"; setsid sleep 60 & echo "child $!" >/dev/stderr; wait';
@@ -48,7 +49,9 @@ test('folder, environment and output are carried, a flood is cut, and a deaf pro
 });
 
 test('the program does not outlive its engine', async () => {
-  const { seen, trace } = follow('child');
+  vi.stubEnv('TMPDIR', scratchFolder()); // A supervisor that is killed leaves its spool.
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { seen, trace } = follow();
   const done = trace({ command: ['sh', '-c', 'echo $$ $PPID; sleep 60'], deviceTimes: 'off' });
   await eventually(() => seen.stdout).toMatch(/\n/);
   const [pid, supervisor] = seen.stdout.split(' ').map(Number);

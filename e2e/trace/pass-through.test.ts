@@ -40,7 +40,7 @@ test('bytes, arguments, descriptors, environment and exit status pass unchanged'
   expect(differences.filter((line) => !/^(_|LD_PRELOAD|LD_AUDIT|GLIBC_TUNABLES|CLGAUGE_TRACE\w*)=/.test(line))).toEqual(
     [],
   );
-  expect(through.stderr).toMatch(/no OpenCL call[^]*static/);
+  expect(through.stderr).toMatch(/no OpenCL call[^]*may/);
 });
 
 test.each(['same-group', 'own-group'])(

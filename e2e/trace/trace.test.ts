@@ -58,12 +58,12 @@ test('an example is built, traced, summed up, saved and reported on', async () =
 });
 
 test.each([
-  ['return', 4, true],
-  ['abort', 134, false],
-  ['_exit', 5, false],
-  ['kill', 137, false],
-])('ten kernels and then %s: all are kept, and the status is passed on', async (ending, status, complete) => {
-  const run = await traced([], ['sh', '-c', 'ulimit -c 0; exec "$0" "$1"', program('ten'), ending]);
+  ['return', 4, true, '--engine=in-process'],
+  ['abort', 134, false, '--device-times=all'],
+  ['_exit', 5, false, '--device-times=off'],
+  ['kill', 137, false, '--device-times=sampled'],
+])('ten kernels and then %s: all are kept, and the status is passed on', async (ending, status, complete, option) => {
+  const run = await traced([option], ['sh', '-c', 'ulimit -c 0; exec "$0" "$1"', program('ten'), ending]);
   expect([run.status, run.count(LAUNCH), run.trace.complete]).toEqual([status, 10, complete]);
   expect(run.count('clReleaseMemObject')).toBe(ending === 'return' ? 1 : 0);
   expect(run.said).toMatch(/Failed calls: .*clCreateBuffer CL_INVALID_BUFFER_SIZE/);
@@ -75,7 +75,7 @@ test('clgauge inside clgauge runs the program normally, and counts each call onc
   const outer = await traced([], [process.execPath, CLI, 'trace', '-o', inner, '--', program('ten'), 'return']);
   const { trace } = (await readSession(inner)).session;
   expect([outer.status, trace.calls.find(({ name }) => name === LAUNCH).count]).toEqual([4, 10]);
-  expect(outer.count(LAUNCH)).toBe(0);
+  expect([outer.trace.calls, outer.said]).toEqual([[], expect.stringContaining('being traced itself')]);
 });
 
 test.each([
@@ -89,7 +89,7 @@ test.each([
 });
 
 test('the limit ends the recording, and not the program', async () => {
-  const run = await traced(['--example', 'tiny_launches', '--limit', '1M'], ['fixed', '400'], {
+  const run = await traced(['--example', 'tiny_launches', '--limit', '1M', '--device-times', 'off'], ['fixed', '400'], {
     ...pocl(),
     POCL_DEVICES: 'basic',
   });
@@ -119,7 +119,7 @@ test('hostile names stay text, and a failed save loses nothing', async () => {
   const hostile = join(TMPDIR, 'a\x1b[2J$(id)\n');
   copyFileSync(program('ten'), hostile);
   const command = ['sh', '-c', 'rmdir "$1"; "$0" return; true', hostile, folder];
-  const options = ['-o', join(folder, 'a.clgauge'), '--frame-kernel', 'k\x1b]0;x\x07'];
+  const options = ['--device-times=off', '-o', join(folder, 'a.clgauge'), '--frame-kernel', 'k\x1b]0;x\x07'];
   const { status, stderr } = await cli(['trace', ...options, '--', ...command], { ...pocl(), TMPDIR });
   const [, spare] = /The session is in (\S+) instead/.exec(stderr);
   expect([status, existsSync(spare)]).toEqual([2, true]);
