@@ -1,0 +1,64 @@
+// What tracing adds to a launch-bound program: examples/tiny_launches.c, alone and under `clgauge trace`.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { interleave, median, output, printTable, verdict } from './common.mjs';
+
+const MODES = [
+  { mode: 'slow', callsPerFrame: 401 },
+  { mode: 'fixed', callsPerFrame: 201 },
+];
+const FRAMES = { cpu: 2000, gpu: 300 };
+const LIMIT_NS = 250;
+const GPU_LIMIT = 1.1;
+
+/** @param {import('./common.mjs').Options} options @returns {Promise<void>} */
+export async function tracer({ rounds, device }) {
+  const folder = mkdtempSync(join(tmpdir(), 'clgauge-bench-'));
+  const program = join(folder, 'tiny_launches');
+  const onGpu = device === 'gpu';
+  const env = onGpu ? { CL_DEVICE: 'gpu' } : { CL_DEVICE: 'cpu', POCL_DEVICES: 'basic' };
+  try {
+    await output('gcc', ['-O2', 'examples/tiny_launches.c', '-o', program, '-lOpenCL']);
+    for (const { mode, callsPerFrame } of MODES) {
+      const args = [mode, String(onGpu ? FRAMES.gpu : FRAMES.cpu)];
+      // The program prints its median frame.
+      const untraced = async () => parseFloat(await output(program, args, env));
+      /** @param {string} times @returns {() => Promise<number>} */
+      const traced = (times) => async () => {
+        const trace = ['trace', '-o', join(folder, 'trace.clgauge'), '--device-times', times, '--', program, ...args];
+        return parseFloat(await output(process.execPath, ['dist/cli.js', ...trace], env));
+      };
+      await untraced(); // Fills the driver's cache of kernels.
+      const contenders = {
+        untraced,
+        'untraced, again': untraced,
+        traced: traced('sampled'),
+        'traced, no device times': traced('off'),
+        'traced, all device times': traced('all'),
+      };
+      const frames = await interleave(contenders, rounds);
+
+      /** Within each round, so that drift cancels. @param {string} name */
+      const compare = (name) => {
+        const pairs = (frames[name] ?? []).map((ns, round) => ({ ns, baseNs: frames.untraced?.[round] ?? NaN }));
+        const ratios = pairs.map(({ ns, baseNs }) => ns / baseNs);
+        return { ratios, addedNs: median(pairs.map(({ ns, baseNs }) => (ns - baseNs) / callsPerFrame)) };
+      };
+      printTable(
+        [mode, 'frame, µs', 'ratio', 'lowest', 'highest', 'added per call, ns'],
+        Object.keys(contenders).map((name) => {
+          const { ratios, addedNs } = compare(name);
+          const spread = [median(ratios), Math.min(...ratios), Math.max(...ratios)].map((ratio) => ratio.toFixed(3));
+          return [name, (median(frames[name] ?? []) / 1000).toFixed(1), ...spread, addedNs.toFixed(0)];
+        }),
+      );
+      const { ratios, addedNs } = compare('traced');
+      const ratio = median(ratios);
+      if (onGpu) verdict(`${mode}: at most ${GPU_LIMIT.toFixed(2)}x traced: ${ratio.toFixed(3)}x`, ratio <= GPU_LIMIT);
+      else verdict(`${mode}: at most ${LIMIT_NS} ns added per call: ${addedNs.toFixed(0)} ns`, addedNs <= LIMIT_NS);
+    }
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
