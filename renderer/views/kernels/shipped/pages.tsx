@@ -7,12 +7,10 @@ import {
   shippedSizes,
   sidesOf,
   widestCell,
-  type ShippedCell,
   type ShippedExperiment,
 } from '../../../../core/analysis/fill-and-image';
 import { contenders, imageAnswer, listedCells, localAnswer } from '../../../../core/analysis/image';
 import type { Session } from '../../../../core/session/schema';
-import { StackedBars, type Stack } from '../../../charts/stacked-bars';
 import { COST_COLOURS } from '../../../charts/style';
 import { useChoice } from '../../../choices';
 import { Answer } from '../../../parts/answer';
@@ -20,19 +18,12 @@ import { ExperimentPage, FailedCells } from '../../../parts/experiment-page';
 import { Panel } from '../../../parts/panel';
 import { SizePicker } from '../../../parts/size-picker';
 import type { Headline } from '../../view';
-import { CellTable, LocalTable } from './tables';
+import { BandwidthChart } from './bandwidth-chart';
 import { SourcePanel } from './source-panel';
+import { CellTable, LocalTable } from './tables';
 import './shipped.css';
 
 const ANSWERS = { fill: fillAnswer, image: imageAnswer };
-
-/** Whatever the total holds beyond the writing itself is the cost of getting it done: a launch, or a map and unmap. */
-function stackOf({ name, total, compute }: ShippedCell): Stack {
-  const workNs = Math.min(compute?.medianNs ?? 0, total.medianNs);
-  const restNs = total.medianNs - workNs;
-  const partsNs = total.conditions.onHost ? { host: workNs, transfer: restNs } : { compute: workNs, launch: restNs };
-  return { name, total, partsNs };
-}
 
 function Results({ session, experiment }: { session: Session; experiment: ShippedExperiment }): ReactNode {
   const sizes = shippedSizes(session, experiment);
@@ -45,34 +36,33 @@ function Results({ session, experiment }: { session: Session; experiment: Shippe
   if (!widest || !best) return <Answer>{`This session has no whole cell of ${experiment}.`}</Answer>;
 
   const listed = listedCells(cells);
-  const stacks = listed.map(stackOf);
-  const parts = (['compute', 'launch', 'host', 'transfer'] as const).filter((part) =>
-    stacks.some(({ partsNs }) => part in partsNs),
-  );
   const locals = experiment === 'image' ? localAnswer(session, bytes) : null;
   return (
     <>
       <Answer>{ANSWERS[experiment](session, bytes) ?? ''}</Answer>
       <FailedCells session={session} experiment={experiment} />
-      <div className="side-by-side">
-        <Panel
-          title="Time until the work is done"
-          controls={<SizePicker sizes={sizes} value={bytes} onChange={setBytes} />}
-          note="The thin line is the total’s 95% interval."
-        >
-          <StackedBars label={`Time of each ${experiment} variant`} parts={parts} stacks={stacks} />
-        </Panel>
-        <SourcePanel cells={cells} shown={shown} onChange={setShown} />
-      </div>
+      <Panel
+        title="Bandwidth and time"
+        controls={<SizePicker sizes={sizes} value={bytes} onChange={setBytes} />}
+        note="A longer bar is faster. The thin line is its 95% interval."
+      >
+        <BandwidthChart cells={listed} widest={widest} />
+      </Panel>
       <Panel title="Every variant" note={shareNote(widest)}>
         <CellTable label={`Results of ${experiment}`} cells={listed} widest={widest} shown={shown} onShow={setShown} />
       </Panel>
-      {locals && (
-        <Panel title="Local sizes" note="Times in bold beat NULL by their 95% intervals. Choose one to see its launch.">
-          <p>{locals}</p>
-          <LocalTable cells={cells} shown={shown} onShow={setShown} />
-        </Panel>
-      )}
+      <div className="side-by-side">
+        {locals && (
+          <Panel
+            title="Local sizes"
+            note="Times in bold beat NULL by their 95% intervals. Choose one to see its source."
+          >
+            <p>{locals}</p>
+            <LocalTable cells={cells} shown={shown} onShow={setShown} />
+          </Panel>
+        )}
+        <SourcePanel cells={cells} shown={shown} onChange={setShown} />
+      </div>
     </>
   );
 }
