@@ -143,9 +143,8 @@ export const NOTE_KINDS = [
   'threads',
   'first-use',
   'gated',
-  'build-in-loop',
+  'build',
   'missing-source',
-  'leaks',
 ] as const;
 
 export const summarySchema = z.object({

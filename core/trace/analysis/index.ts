@@ -1,43 +1,59 @@
+// From a trace's tables to its summary. docs/trace-analysis.md explains the method.
 import type { CapturedTrace } from '../capture';
 import type { FrameTable, TraceSummary } from '../summary';
 import { NONE } from '../tables';
-import { partOfRole, roleOf } from './roles';
+import { Calls } from './calls';
+import { Kernels } from './kernels';
+import { findLoop } from './loop';
+import { partEstimates, traceNotes } from './notes';
+import { Charger } from './split/charges';
+import { estimateDeferred } from './split/deferred';
+import { findLanes } from './split/lanes';
+import { keepLedger } from './split/ledger';
+import { Schedule } from './split/schedule';
+import { bufferRows } from './tables/buffer-rows';
+import { entryPointRows, failureRows } from './tables/entry-points';
+import { busyTime, frameTimes } from './tables/frame-times';
+import { kernelRows } from './tables/kernel-rows';
+import { findLeaks, liveMemory } from './tables/memory';
+import { Span } from './tables/span';
 
 export interface AnalysisOptions {
   /** The kernel whose launch marks a frame; null to find the loop. */
   frameKernel: string | null;
 }
 
-export function analyseTrace(
-  { capture, tables }: CapturedTrace,
-  options: AnalysisOptions,
-): { summary: TraceSummary; frames: FrameTable } {
-  void options;
-  const partsNs = { host: 0, allocate: 0, transfer: 0, launch: 0, compute: 0 };
-  const blank = { count: 0, totalNs: 0, worstNs: 0, worstCall: NONE, failed: 0, countPerFrame: 0, perFrameNs: 0 };
-  const calls = capture.apis.map((name) => ({ name, ...blank }));
-  tables.calls.api.forEach((api, call) => {
-    const row = calls[api];
-    if (!row) return;
-    row.count++;
-    row.totalNs += tables.calls.durationNs[call] ?? 0;
-  });
-  for (const { name, totalNs } of calls) partsNs[partOfRole(roleOf(name))] += totalNs;
-  const { endNs } = capture;
-  partsNs.host = Math.max(0, endNs - partsNs.allocate - partsNs.transfer - partsNs.launch);
-  const times = { medianNs: endNs, p90Ns: endNs, p99Ns: endNs, worstNs: endNs };
-  const one = (value: number): Float64Array => Float64Array.of(value);
-  return {
-    summary: {
-      calls: calls.filter(({ count }) => count > 0).sort((a, b) => b.totalNs - a.totalNs),
-      frames: { count: 1, ...times, partsNs, loop: 'none', thread: NONE, worstFrame: 0, estimates: [] },
-      ...{ startUp: null, shutDown: null, kernels: [], buffers: [], leaks: [], failures: [], busy: null, notes: [] },
-      memory: { peakBytes: 0, peakAtNs: 0, series: [] },
-      omitted: { calls: 0, kernels: 0, buffers: 0, leaks: 0, failures: 0 },
-    },
-    frames: {
-      ...{ startNs: one(0), endNs: one(endNs), host: one(partsNs.host), allocate: one(partsNs.allocate) },
-      ...{ transfer: one(partsNs.transfer), launch: one(partsNs.launch), compute: one(0) },
-    },
+const MAX_ROWS = 200;
+
+export function analyseTrace(trace: CapturedTrace, { frameKernel }: AnalysisOptions): { summary: TraceSummary; frames: FrameTable } {
+  const calls = new Calls(trace);
+  const kernels = new Kernels(calls);
+  const loop = findLoop(calls, kernels, frameKernel);
+  const span = new Span(calls, loop);
+
+  const schedule = new Schedule(calls, kernels);
+  estimateDeferred(calls, schedule);
+  const lanes = findLanes(calls, schedule);
+  const ledger = keepLedger(calls, schedule, new Charger(calls, schedule, lanes), loop, kernels.list.length);
+
+  const lists = {
+    calls: entryPointRows(calls, span),
+    kernels: kernelRows(calls, kernels, schedule, span, ledger.loop.kernelsNs),
+    buffers: bufferRows(calls, schedule, span),
+    leaks: findLeaks(calls, loop),
+    failures: failureRows(calls),
   };
+  const omitted = (list: keyof typeof lists): number => lists[list].splice(MAX_ROWS).length;
+  const findings = { calls, schedule, loop, span, account: ledger.loop, frameKernel, kernels: lists.kernels };
+  const summary: TraceSummary = {
+    frames: { ...frameTimes(ledger.frames), loop: loop.how, thread: loop.threads[0] ?? NONE, estimates: partEstimates(findings) },
+    startUp: loop.how === 'none' ? null : ledger.startUp,
+    shutDown: loop.how === 'none' ? null : ledger.shutDown,
+    memory: liveMemory(calls),
+    busy: busyTime(schedule, lanes, span),
+    notes: traceNotes(findings),
+    ...lists,
+    omitted: { calls: omitted('calls'), kernels: omitted('kernels'), buffers: omitted('buffers'), leaks: omitted('leaks'), failures: omitted('failures') },
+  };
+  return { summary, frames: ledger.frames };
 }

@@ -1,0 +1,62 @@
+// Tells kernels apart. A program built again from the same source and options is the same program.
+import { NONE } from '../tables';
+import type { Calls } from './calls';
+import { Numbering } from './numbers';
+import { Role } from './roles';
+
+interface Kernel {
+  name: string;
+  label: string;
+  /** The same for all kernels of one name. */
+  nameNumber: number;
+  hasSource: boolean;
+}
+
+const UNKNOWN = '(unknown kernel)';
+
+/** The kernels that were launched. */
+export class Kernels {
+  readonly list: Kernel[] = [];
+  /** By row of `objects`, plus one, so that a launch of no known object has a place too. */
+  private readonly numbers: Int32Array;
+
+  constructor(private readonly calls: Calls) {
+    const { objects } = calls.tables;
+    this.numbers = new Int32Array(objects.kind.length + 1).fill(NONE);
+    const [programs, names, kernels] = [new Numbering<string>(), new Numbering<string>(), new Numbering<string>()];
+    const buildTexts = new Map<number, number>();
+    const programNumbers: number[] = [];
+    for (let call = 0; call < calls.count; call++) {
+      const object = calls.tables.calls.object[call]!;
+      if (calls.roles[call] === Role.build) buildTexts.set(object, calls.text(call));
+      if (calls.roles[call] !== Role.kernel || this.numbers[object + 1] !== NONE) continue;
+      const program = objects.parent[object] ?? NONE;
+      const hasSource = calls.objectFacts(program).source !== undefined;
+      const programNumber = programs.of(hasSource ? `${objects.text[program]} ${buildTexts.get(program)}` : `${program}`);
+      const name = this.nameOf(object);
+      const number = kernels.of(`${programNumber} ${name}`);
+      this.numbers[object + 1] = number;
+      programNumbers[number] = programNumber;
+      this.list[number] ??= { name, label: name, nameNumber: names.of(name), hasSource };
+    }
+    const namesakes = new Int32Array(names.size);
+    for (const { nameNumber } of this.list) namesakes[nameNumber]!++;
+    this.list.forEach((kernel, number) => {
+      if (namesakes[kernel.nameNumber]! > 1) kernel.label += ` (program ${programNumbers[number]! + 1})`;
+    });
+  }
+
+  /** The place in `list` of a launch's kernel. */
+  numberOf(launch: number): number {
+    return this.numbers[this.calls.tables.calls.object[launch]! + 1]!;
+  }
+
+  of(launch: number): Kernel {
+    return this.list[this.numberOf(launch)]!;
+  }
+
+  private nameOf(object: number): string {
+    if (this.calls.kindOf(object) === 'command-buffer') return '(command buffer)';
+    return this.calls.objectFacts(object).name?.slice(0, 200) ?? UNKNOWN;
+  }
+}

@@ -1,0 +1,100 @@
+// Finds a program's frames.
+import type { Calls } from '../calls';
+import type { Kernels } from '../kernels';
+import { indexesWhere, Sample } from '../numbers';
+import { Role } from '../roles';
+import { chooseLoop } from './choose';
+import { cutFrames, type Cuts } from './cut';
+import { refineCuts } from './refine';
+import { coreOf, findRepeats } from './repeats';
+import { findStreams, type Stream } from './streams';
+
+export interface Loop {
+  how: 'found' | 'named' | 'none';
+  /** Each frame's start, and then the last one's end, in whole nanoseconds. */
+  edgesNs: Float64Array;
+  /** The threads whose calls make the frames. */
+  threads: number[];
+  /** Threads that launch kernels in loops of their own meanwhile. */
+  rivals: number[];
+}
+
+/** Only so many streams are searched, those with the most steps. */
+const MAX_STREAMS = 16;
+const GAPS_SAMPLED = 64;
+
+/** The calls that prepare a frame's first step, such as its kernel's arguments, open the frame. */
+function edgesOf(calls: Calls, { steps, threads }: Stream, cuts: Cuts): Float64Array {
+  const { api, thread } = calls.tables.calls;
+  const prepares = calls.capture.apis.map((name) => /^cl(SetKernel|Create|Clone)/.test(name));
+  const isOwn = new Uint8Array(calls.threadCount);
+  for (const each of threads) isOwn[each] = 1;
+  /** The first call of a frame, at most `most` calls before its first step, and the last call before it. */
+  const opening = (frame: number, most: number): { first: number; last: number; taken: number } => {
+    const floor = steps[cuts[frame]! - 1] ?? -1;
+    let [first, taken] = [steps[cuts[frame]!]!, 0];
+    let last = first - 1;
+    for (; last > floor; last--) {
+      if (!isOwn[thread[last]!]) continue;
+      if (!prepares[api[last]!] || taken === most) break;
+      first = last;
+      taken++;
+    }
+    return { first, last, taken };
+  };
+
+  const frames = cuts.length - 1;
+  const edgesNs = new Float64Array(frames + 1);
+  const tails = new Sample();
+  for (let frame = 1; frame < frames; frame++) {
+    edgesNs[frame] = calls.startNs(opening(frame, Infinity).first);
+    if (frames - frame <= GAPS_SAMPLED) tails.add(edgesNs[frame]! - calls.endNs(steps[cuts[frame]! - 1]!));
+  }
+  edgesNs[0] = calls.startNs(opening(0, frames > 1 ? opening(1, Infinity).taken : 0).first);
+  // Nothing marks the end of the last frame's host work, so it gets what the others had, if there is room.
+  const [lastStep, nextStep] = [steps[cuts[frames]! - 1]!, steps[cuts[frames]!]];
+  const roomNs = nextStep === undefined ? calls.lastNs : calls.startNs(nextStep);
+  edgesNs[frames] = Math.min(roomNs, calls.endNs(lastStep) + Math.max(0, tails.median()));
+  for (let edge = 0; edge <= frames; edge++) edgesNs[edge] = Math.max(Math.floor(edgesNs[edge]!), edge > 0 ? edgesNs[edge - 1]! : 0);
+  return edgesNs;
+}
+
+/** Frames marked by each launch of a kernel, in the stream that launches it most. */
+function namedCuts(calls: Calls, kernels: Kernels, streams: Stream[], name: string): [Stream, Cuts] | null {
+  const isNamed = (call: number): boolean =>
+    calls.roles[call] === Role.kernel && (kernels.of(call).name === name || kernels.of(call).label === name);
+  const [best] = streams
+    .map((stream) => ({ stream, beats: indexesWhere(stream.steps.length, (at) => isNamed(stream.steps[at]!)) }))
+    .sort((a, b) => b.beats.length - a.beats.length);
+  if (!best || best.beats.length < 2) return null;
+  return [best.stream, cutFrames(calls, best.stream, best.beats, coreOf(best.stream, best.beats))];
+}
+
+/** The thread that spends longest in calls. */
+function busiestThread(calls: Calls): number {
+  const totalsNs = new Float64Array(calls.threadCount);
+  for (let call = 0; call < calls.count; call++) totalsNs[calls.tables.calls.thread[call]!]! += calls.durationNs(call);
+  return totalsNs.reduce((best, ns, thread) => (ns > totalsNs[best]! ? thread : best), 0);
+}
+
+export function findLoop(calls: Calls, kernels: Kernels, frameKernel: string | null): Loop {
+  if (calls.count === 0) return { how: 'none', edgesNs: Float64Array.of(0), threads: [], rivals: [] };
+  const streams = findStreams(calls, kernels);
+  const loops = [...streams]
+    .sort((a, b) => b.steps.length - a.steps.length)
+    .slice(0, MAX_STREAMS)
+    .flatMap((stream) => {
+      const repeat = chooseLoop(calls, stream, findRepeats(calls, stream));
+      return repeat ? [{ stream, ...repeat }] : [];
+    })
+    .sort((a, b) => Number(b.launches) - Number(a.launches) || b.regularNs - a.regularNs);
+  const named = frameKernel === null ? null : namedCuts(calls, kernels, streams, frameKernel);
+  const [found] = loops;
+  const [stream, cuts] =
+    named ?? (found ? [found.stream, refineCuts(calls, kernels, found.stream, cutFrames(calls, found.stream, found.beats, found.core))] : []);
+  if (!stream || !cuts || cuts.length < 2) {
+    return { how: 'none', edgesNs: Float64Array.of(0, calls.lastNs), threads: [busiestThread(calls)], rivals: [] };
+  }
+  const rivals = loops.flatMap((loop) => (loop.launches && loop.stream !== stream ? loop.stream.threads : []));
+  return { how: named ? 'named' : 'found', edgesNs: edgesOf(calls, stream, cuts), threads: stream.threads, rivals };
+}

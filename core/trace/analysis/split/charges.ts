@@ -1,0 +1,183 @@
+// Says what each moment inside a call was spent on. Time spent blocked belongs to what was waited for.
+import { PARTS } from '../../summary';
+import { NONE } from '../../tables';
+import type { Calls } from '../calls';
+import { isEnqueue, isTransfer, partOfRole, Role } from '../roles';
+import { LARGE_BYTES } from './deferred';
+import { Warmth } from './kinds';
+import type { Lane, Lanes } from './lanes';
+import type { Schedule } from './schedule';
+
+/** Places in PARTS. */
+export const HOST = 0;
+const [ALLOCATE, TRANSFER, LAUNCH, COMPUTE] = [1, 2, 3, 4];
+
+/** A call that was not asked to wait is suspected of it from this length up. */
+const LONG_CALL_NS = 100_000;
+/** Between two polls this close, the host does nothing else. */
+const SPIN_GAP_NS = 20_000;
+
+/** Time that was charged on other grounds than a command's own stamps. */
+export class Doubts {
+  /** By part. */
+  readonly sampledNs = new Float64Array(PARTS.length);
+  readonly guessedNs = new Float64Array(PARTS.length);
+  /** Moved to allocation, by the part that it came from. */
+  readonly deferredNs = new Float64Array(PARTS.length);
+  /** In first uses whose deferred cost the trace cannot tell, by part. */
+  readonly untoldNs = new Float64Array(PARTS.length);
+  gatedNs = 0;
+}
+
+/** Where charges go. */
+export class Account {
+  /** By part, since the last frame's edge. Host time is whatever is left, and need not be charged. */
+  readonly partsNs = new Float64Array(PARTS.length);
+  readonly doubts = new Doubts();
+  readonly kernelsNs: Float64Array;
+  buildNs = 0;
+
+  constructor(kernels: number) {
+    this.kernelsNs = new Float64Array(kernels);
+  }
+}
+
+const PART_OF_ROLE = Object.values(Role).map((role) => PARTS.indexOf(partOfRole(role)));
+
+export class Charger {
+  constructor(
+    private readonly calls: Calls,
+    private readonly schedule: Schedule,
+    private readonly lanes: Lanes,
+  ) {}
+
+  /** Charges a stretch of one call. A poll's stretch may begin before it, at the poll before. */
+  charge(account: Account, call: number, fromNs: number, toNs: number): void {
+    const { calls } = this;
+    const role = calls.roles[call]!;
+    if (role === Role.poll) this.chargeWait(account, call, fromNs, toNs, calls.startNs(call) - fromNs < SPIN_GAP_NS);
+    else if (role === Role.build) account.buildNs += toNs - fromNs;
+    else if (calls.blocks(call)) this.chargeWait(account, call, fromNs, toNs, true);
+    else if (role !== Role.other) this.chargeOwn(account, call, toNs - fromNs - this.chargeHidden(account, call, fromNs, toNs));
+  }
+
+  /** Moves host time that went on page faults in a new mapping. */
+  chargeTouch(account: Account, ns: number): void {
+    this.defer(account, HOST, ns, 1);
+  }
+
+  /** A wait is charged to the commands of its queue, then to those of others, and the rest to the driver's latency. */
+  private chargeWait(account: Account, call: number, fromNs: number, toNs: number, chargesIdle: boolean): void {
+    const { startNs, endNs } = this.schedule;
+    const lane = this.lanes.byQueue.get(this.awaitedQueue(call));
+    const callEndNs = this.calls.endNs(call);
+    let [atNs, last] = [fromNs, NONE];
+    if (lane) {
+      let place = lane.firstAfter(fromNs);
+      for (; place < lane.commands.length && atNs < toNs; place++) {
+        const command = lane.commands[place]!;
+        if (startNs[command]! >= callEndNs && command !== call) break;
+        const idleNs = this.chargeIdle(account, call, lane, atNs, Math.min(toNs, startNs[command]!));
+        if (chargesIdle) this.chargeLag(account, command, idleNs);
+        this.chargeRun(account, command, Math.min(toNs, endNs[command]!) - Math.max(atNs, startNs[command]!));
+        atNs = Math.max(atNs, endNs[command]!);
+        last = command;
+      }
+    }
+    const idleNs = this.chargeIdle(account, call, lane, atNs, toNs);
+    if (isEnqueue(this.calls.roles[call]!)) this.chargeOwn(account, call, idleNs);
+    else if (chargesIdle) account.partsNs[last >= 0 && isTransfer(this.calls.roles[last]!) ? TRANSFER : LAUNCH]! += idleNs;
+  }
+
+  /** Of several events, the last to end decides. */
+  private awaitedQueue(call: number): number {
+    const role = this.calls.roles[call];
+    if (role !== Role.wait && role !== Role.poll) return this.calls.queue(call);
+    const { endNs } = this.schedule;
+    let last = NONE;
+    for (const event of this.calls.events(call)) if (event >= 0 && (last < 0 || endNs[event]! >= endNs[last]!)) last = event;
+    return last < 0 ? NONE : this.calls.queue(last);
+  }
+
+  /** Charges a stretch in which the awaited queue ran nothing. Returns the time that no command or gate explains. */
+  private chargeIdle(account: Account, call: number, own: Lane | undefined, fromNs: number, toNs: number): number {
+    if (toNs <= fromNs) return 0;
+    const openNs = Math.min(toNs, Math.max(fromNs, this.schedule.gatedUntilNs(call)));
+    if (own === this.lanes.all) {
+      account.doubts.gatedNs += openNs - fromNs;
+      return toNs - openNs;
+    }
+    account.doubts.gatedNs += openNs - fromNs - this.chargeBusy(account, fromNs, openNs);
+    return toNs - openNs - this.chargeBusy(account, openNs, toNs);
+  }
+
+  /** Charges whatever ran in a stretch, on any queue, and returns that time. */
+  private chargeBusy(account: Account, fromNs: number, toNs: number): number {
+    if (toNs <= fromNs) return 0;
+    const { startNs, endNs } = this.schedule;
+    const { all } = this.lanes;
+    let [atNs, busyNs] = [fromNs, 0];
+    for (let place = all.firstAfter(fromNs); place < all.commands.length && atNs < toNs; place++) {
+      const command = all.commands[place]!;
+      const ns = Math.min(toNs, endNs[command]!) - Math.max(atNs, startNs[command]!);
+      this.chargeRun(account, command, ns);
+      busyNs += Math.max(0, ns);
+      atNs = endNs[command]!;
+    }
+    return busyNs;
+  }
+
+  /** Charges the waiting that a call did without being asked to, and returns that time. */
+  private chargeHidden(account: Account, call: number, fromNs: number, toNs: number): number {
+    const { calls, schedule } = this;
+    const role = calls.roles[call]!;
+    const isCommand = schedule.kinds.ofCall[call] !== NONE;
+    const callEndNs = calls.endNs(call);
+    if (calls.durationNs(call) < LONG_CALL_NS) {
+      // Some drivers run a command inside its enqueue.
+      if (!isCommand || schedule.endNs[call]! > callEndNs) return 0;
+      const ns = Math.min(toNs, schedule.endNs[call]!) - Math.max(fromNs, schedule.startNs[call]!);
+      this.chargeRun(account, call, ns);
+      return Math.max(0, ns);
+    }
+    if (isCommand && schedule.startNs[call]! < callEndNs) return this.chargeBusy(account, fromNs, toNs);
+    // A full queue holds an enqueue or a flush until a command ends. A release is held until the device is done.
+    const { all } = this.lanes;
+    const next = all.firstAfter(callEndNs);
+    const isDone = next === all.commands.length || schedule.startNs[all.commands[next]!]! >= callEndNs;
+    const mayBeHeld = role === Role.kernel || role === Role.flush || (role === Role.release && isDone);
+    if (!mayBeHeld || next === 0) return 0;
+    return this.chargeBusy(account, fromNs, Math.min(toNs, schedule.endNs[all.commands[next - 1]!]!));
+  }
+
+  private chargeOwn(account: Account, call: number, ns: number): void {
+    if (ns <= 0) return;
+    this.defer(account, PART_OF_ROLE[this.calls.roles[call]!]!, ns, this.schedule.kindOf(call)?.deferred?.call ?? 0);
+  }
+
+  /** The wait for a command to start is part of a transfer, and overhead of a launch. */
+  private chargeLag(account: Account, command: number, ns: number): void {
+    const kind = this.schedule.kindOf(command)!;
+    if (ns > 0) this.defer(account, kind.role === Role.kernel ? LAUNCH : TRANSFER, ns, kind.deferred?.lag ?? 0);
+  }
+
+  private chargeRun(account: Account, command: number, ns: number): void {
+    if (ns <= 0) return;
+    const kind = this.schedule.kindOf(command)!;
+    const part = kind.role === Role.kernel ? COMPUTE : TRANSFER;
+    const share = kind.deferred?.run ?? 0;
+    this.defer(account, part, ns, share);
+    if (part === COMPUTE) account.kernelsNs[kind.kernel]! += ns * (1 - share);
+    const { doubts } = account;
+    if (!this.schedule.timed[command]) (kind.basis === 'sample' ? doubts.sampledNs : doubts.guessedNs)[part]! += ns;
+    if (kind.warmth !== Warmth.warm && !kind.deferred && kind.freshBytes >= LARGE_BYTES) doubts.untoldNs[part]! += ns;
+  }
+
+  /** Charges time to a part, but for a share that is deferred allocation. */
+  private defer({ partsNs, doubts }: Account, part: number, ns: number, share: number): void {
+    partsNs[part]! += ns * (1 - share);
+    if (share === 0) return;
+    partsNs[ALLOCATE]! += ns * share;
+    doubts.deferredNs[part]! += ns * share;
+  }
+}

@@ -1,0 +1,108 @@
+// New memory is paid for in page faults, which are system time. The tracer reads both around a large object's first
+// use. Linux splits CPU time by timer ticks, so one reading means little: they are summed over each kind of command.
+import type { Calls } from '../calls';
+import { firstWhere, sane, shareOf } from '../numbers';
+import { Role } from '../roles';
+import { Warmth, type Deferred, type Kind } from './kinds';
+import type { Schedule } from './schedule';
+
+/** Even huge pages make a fault for so many bytes. */
+const BYTES_PER_FAULT = 4 * 1024 * 1024;
+const MIN_FAULTS = 16;
+/** What a launch's call costs anyway. */
+const USUAL_CALL_NS = 20_000;
+/** How far on the readings are searched for the end of a use. */
+const READINGS_AHEAD = 32;
+
+/** Sums over the uses of one kind. Those that share a stretch of readings share it by their run times. */
+class Sums {
+  uses = 0;
+  faults = 0;
+  cpuNs = 0;
+  systemNs = 0;
+  wallNs = 0;
+  runNs = 0;
+  /** Of the calls that do not block, beside their command's run. */
+  callNs = 0;
+  callSystemNs = 0;
+  /** After a map. */
+  touchFaults = 0;
+  touchNs = 0;
+}
+
+function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
+  const { usage, calls: table } = calls.tables;
+  const rows = usage.call.length;
+  const all = new Map<Kind, Sums>();
+  const rise = (later: Float64Array, last: number, earlier: Float64Array, first: number): number => sane(later[last]! - earlier[first]!);
+  const isCold = (call: number): boolean => (schedule.kindOf(call)?.warmth ?? Warmth.warm) !== Warmth.warm;
+  /** The readings of one process, from a row on. */
+  const ahead = (first: number): number[] => {
+    const process = calls.processOf(table.thread[usage.call[first]!]!);
+    return Array.from({ length: Math.min(READINGS_AHEAD, rows - first) }, (_, by) => first + by).filter(
+      (row) => usage.call[row]! >= 0 && calls.processOf(table.thread[usage.call[row]!]!) === process,
+    );
+  };
+
+  for (let first = firstWhere(rows, (row) => usage.call[row]! >= 0); first < rows; first++) {
+    if (!isCold(usage.call[first]!)) continue;
+    const later = ahead(first);
+    const cold: number[] = [];
+    let [doneNs, busyUntilNs] = [0, 0];
+    const last = later.find((row) => {
+      const call = usage.call[row]!;
+      if (schedule.kindOf(call)) busyUntilNs = Math.max(busyUntilNs, schedule.endNs[call]!);
+      if (isCold(call)) {
+cold.push(row);
+doneNs = Math.max(doneNs, schedule.endNs[call]!);
+}
+      return calls.blocks(call) && calls.endNs(call) >= doneNs - USUAL_CALL_NS;
+    });
+    if (last === undefined) continue;
+    const wallNs = sane(Math.min(busyUntilNs, calls.endNs(usage.call[last]!)) - calls.startNs(usage.call[first]!));
+    const systemNs = rise(usage.systemAfterNs, last, usage.systemBeforeNs, first);
+    const runsNs = cold.reduce((sum, row) => sum + schedule.runNs(usage.call[row]!) + 1, 0);
+    for (const row of cold) {
+      const call = usage.call[row]!;
+      const kind = schedule.kindOf(call)!;
+      const sums = all.get(kind) ?? new Sums();
+      all.set(kind, sums);
+      const share = (schedule.runNs(call) + 1) / runsNs;
+      sums.uses++;
+      sums.faults += share * rise(usage.faultsAfter, last, usage.faultsBefore, first);
+      sums.systemNs += share * systemNs;
+      sums.cpuNs += share * (systemNs + rise(usage.userAfterNs, last, usage.userBeforeNs, first));
+      sums.wallNs += share * wallNs;
+      sums.runNs += schedule.runNs(call);
+      if (kind.role === Role.kernel && schedule.startNs[call]! >= calls.endNs(call) - USUAL_CALL_NS) {
+        sums.callNs += calls.durationNs(call);
+        sums.callSystemNs += rise(usage.systemAfterNs, row, usage.systemBeforeNs, row);
+      }
+      // The host fills a new mapping before its next command.
+      const next = kind.role === Role.map ? later.find((each) => each > last) : undefined;
+      if (next === undefined) continue;
+      sums.touchFaults += share * rise(usage.faultsBefore, next, usage.faultsAfter, last);
+      sums.touchNs += share * rise(usage.systemBeforeNs, next, usage.systemAfterNs, last);
+    }
+    first = last;
+  }
+  return all;
+}
+
+/** What the readings show of each kind's deferred cost. A kind of which they show nothing is left out. */
+export function faultsAround(calls: Calls, schedule: Schedule): Map<Kind, Deferred> {
+  const onCpu = calls.capture.devices[0]?.type === 'cpu';
+  const found = new Map<Kind, Deferred>();
+  for (const [kind, sums] of sumReadings(calls, schedule)) {
+    const enough = sums.uses * Math.max(MIN_FAULTS, kind.freshBytes / BYTES_PER_FAULT);
+    const isFirst = kind.warmth === Warmth.first;
+    const inCallNs = isFirst ? 0 : sane(Math.min(sums.callSystemNs, sums.callNs - sums.uses * USUAL_CALL_NS));
+    // Threads that fault side by side cost less time than their sum. A CPU device's may also have to wait for a core.
+    const byShareNs = shareOf(sums.systemNs, sums.cpuNs) * (isFirst ? sums.runNs : sums.wallNs);
+    const inRunNs = sums.faults < enough ? 0 : (onCpu ? byShareNs : Math.min(byShareNs, sums.systemNs)) - inCallNs;
+    const touchNs = sums.touchFaults < enough ? 0 : sums.touchNs / sums.uses;
+    if (sums.faults < enough && touchNs === 0 && inCallNs < sums.uses * USUAL_CALL_NS) continue;
+    found.set(kind, { call: shareOf(inCallNs, sums.callNs), lag: 0, run: shareOf(inRunNs, sums.runNs), lagNs: 0, touchNs });
+  }
+  return found;
+}

@@ -1,0 +1,53 @@
+import { PARTS, type FrameTable, type Parts, type TraceSummary } from '../../summary';
+import { NONE } from '../../tables';
+import type { Lanes } from '../split/lanes';
+import type { Schedule } from '../split/schedule';
+import type { Span } from './span';
+
+type FrameTimes = Omit<TraceSummary['frames'], 'loop' | 'thread' | 'estimates'>;
+
+/** Means over the middle half of the frames, ranked by their length, as estimatePart takes them for an experiment. */
+function middleParts(frames: FrameTable, lengthsNs: Float64Array, sortedNs: Float64Array): Parts {
+  const partsNs = { host: 0, allocate: 0, transfer: 0, launch: 0, compute: 0 };
+  const cut = Math.floor((sortedNs.length + 1) / 4);
+  const middle = sortedNs.subarray(cut, sortedNs.length - cut);
+  const [leastNs, mostNs] = [middle[0] ?? 0, middle.at(-1) ?? 0];
+  // Frames of the same length as the first or the last of the middle may lie outside it too.
+  let [leastLeft, mostLeft] = [middle.lastIndexOf(leastNs) + 1, middle.length - middle.indexOf(mostNs)];
+  lengthsNs.forEach((ns, frame) => {
+    if (ns < leastNs || ns > mostNs || (ns === leastNs ? leastLeft-- <= 0 : ns === mostNs && mostLeft-- <= 0)) return;
+    for (const part of PARTS) partsNs[part] += frames[part][frame]!;
+  });
+  for (const part of PARTS) partsNs[part] /= Math.max(1, middle.length);
+  return partsNs;
+}
+
+export function frameTimes(frames: FrameTable): FrameTimes {
+  const lengthsNs = frames.endNs.map((endNs, frame) => endNs - frames.startNs[frame]!);
+  const sortedNs = lengthsNs.slice().sort();
+  const count = sortedNs.length;
+  const percentile = (share: number): number => sortedNs[Math.ceil(share * count) - 1] ?? 0;
+  return {
+    count,
+    medianNs: (percentile(0.5) + (sortedNs[count >> 1] ?? 0)) / 2,
+    partsNs: middleParts(frames, lengthsNs, sortedNs),
+    p90Ns: percentile(0.9),
+    p99Ns: percentile(0.99),
+    worstNs: percentile(1),
+    worstFrame: count > 0 ? lengthsNs.indexOf(percentile(1)) : NONE,
+  };
+}
+
+export function busyTime(schedule: Schedule, { all }: Lanes, span: Span): TraceSummary['busy'] {
+  if (schedule.timedCount === 0) return null;
+  let [totalNs, inLoopNs, atNs, estimated] = [0, 0, 0, false];
+  for (const command of all.commands) {
+    estimated ||= !schedule.timed[command];
+    if (schedule.kindOf(command)!.basis !== 'sample') continue;
+    const [fromNs, toNs] = [Math.max(atNs, schedule.startNs[command]!), schedule.endNs[command]!];
+    totalNs += toNs - fromNs;
+    inLoopNs += Math.max(0, Math.min(toNs, span.endNs) - Math.max(fromNs, span.startNs));
+    atNs = toNs;
+  }
+  return { totalNs, perFrameNs: span.perFrame(inLoopNs), estimated };
+}

@@ -1,0 +1,77 @@
+// Live memory, and objects that are not given back.
+import type { TraceSummary } from '../../summary';
+import { NONE, OBJECT_KINDS } from '../../tables';
+import type { Calls } from '../calls';
+import type { Loop } from '../loop';
+import { grouped } from '../numbers';
+
+type Leak = TraceSummary['leaks'][number];
+
+const SERIES_POINTS = 256;
+/** Growth is judged at the starts of five frames, spread over the loop. It must show from each to the next. */
+const CHECKS = 5;
+const MIN_FRAMES = 8;
+
+export function liveMemory(calls: Calls): TraceSummary['memory'] {
+  const { createdBy, releasedBy } = calls.tables.objects;
+  const objects = createdBy.length;
+  // A change is its call's row and its object's, in one number that sorts: twice the call, and one more for a release.
+  const changes = new BigInt64Array(2 * objects);
+  let length = 0;
+  for (let object = 0; object < objects; object++) {
+    const [created, released] = [createdBy[object]!, releasedBy[object]!];
+    if (calls.ownBytes(object) === 0 || created === NONE) continue;
+    changes[length++] = (BigInt(2 * created) << 32n) | BigInt(object);
+    if (released >= created) changes[length++] = (BigInt(2 * released + 1) << 32n) | BigInt(object);
+  }
+  const memory: TraceSummary['memory'] = { peakBytes: 0, peakAtNs: 0, series: [] };
+  const slotNs = length > SERIES_POINTS ? calls.lastNs / SERIES_POINTS : 0;
+  let [bytes, atNs] = [0, 0];
+  for (const change of changes.subarray(0, length).sort()) {
+    const [order, ownBytes] = [Number(change >> 32n), calls.ownBytes(Number(change & 0xffffffffn))];
+    bytes = Math.max(0, order % 2 === 0 ? bytes + ownBytes : bytes - ownBytes);
+    atNs = Math.max(atNs, calls.startNs(order >> 1));
+    if (bytes > memory.peakBytes) [memory.peakBytes, memory.peakAtNs] = [bytes, atNs];
+    const last = memory.series.at(-1);
+    if (last && length > SERIES_POINTS && atNs - last.atNs <= slotNs) last.bytes = Math.max(last.bytes, bytes);
+    else memory.series.push({ atNs, bytes });
+  }
+  if (length > 0 && memory.series.at(-1)!.bytes !== bytes) memory.series.push({ atNs, bytes });
+  return memory;
+}
+
+function leakOf(calls: Calls, type: Leak['type'], objects: Int32Array, frames: number): Leak {
+  const object = objects[0]!;
+  const [count, bytes] = [objects.length, objects.reduce((sum, each) => sum + calls.ownBytes(each), 0)];
+  const call = calls.tables.objects.createdBy[object]!;
+  const rates = frames > 0 ? { countPerFrame: count / frames, bytesPerFrame: bytes / frames } : { countPerFrame: 0, bytesPerFrame: 0 };
+  return { type, kind: calls.kindOf(object)!, object, call, count, bytes, ...rates };
+}
+
+/** What is merely unreleased is listed only for a complete trace, since the rest of the run may release it. */
+export function findLeaks(calls: Calls, { edgesNs, how }: Loop): Leak[] {
+  const { capture, tables } = calls;
+  const { kind, createdBy, releasedBy } = tables.objects;
+  const isWhole = capture.complete && capture.dropped === 0;
+  const frames = edgesNs.length - 1;
+  const checkFrame = (check: number): number => Math.round(1 + ((frames - 2) * check) / (CHECKS - 1));
+  const checks = how === 'none' || frames < MIN_FRAMES ? [] : Array.from({ length: CHECKS }, (_, check) => calls.firstFrom(edgesNs[checkFrame(check)]!));
+  const [firstCall, endCall] = [calls.firstFrom(edgesNs[0]!), calls.firstFrom(edgesNs[frames]!)];
+  const isAliveAt = (object: number, call: number): boolean =>
+    createdBy[object]! < call && (releasedBy[object] === NONE || releasedBy[object]! >= call);
+
+  const byKind = grouped(kind.length, OBJECT_KINDS.length, (object) => (kind[object]! < OBJECT_KINDS.length ? kind[object]! : NONE));
+  return byKind
+    .flatMap((objects) => {
+      const alive = checks.map((call) => objects.reduce((count, object) => count + Number(isAliveAt(object, call)), 0));
+      const grows = checks.length > 0 && alive.every((count, check) => check === 0 || count > alive[check - 1]!);
+      const hasGrown = (object: number): boolean => grows && createdBy[object]! >= firstCall && isAliveAt(object, endCall);
+      const grown = objects.filter(hasGrown);
+      const left = objects.filter((object) => isWhole && releasedBy[object] === NONE && !hasGrown(object));
+      return [
+        ...(grown.length > 0 ? [leakOf(calls, 'growing', grown, frames)] : []),
+        ...(left.length > 0 ? [leakOf(calls, 'unreleased', left, 0)] : []),
+      ];
+    })
+    .sort((a, b) => b.bytesPerFrame - a.bytesPerFrame || b.countPerFrame - a.countPerFrame || b.bytes - a.bytes);
+}
