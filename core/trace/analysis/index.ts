@@ -25,7 +25,10 @@ export interface AnalysisOptions {
 
 const MAX_ROWS = 200;
 
-export function analyseTrace(trace: CapturedTrace, { frameKernel }: AnalysisOptions): { summary: TraceSummary; frames: FrameTable } {
+export function analyseTrace(
+  trace: CapturedTrace,
+  { frameKernel }: AnalysisOptions,
+): { summary: TraceSummary; frames: FrameTable } {
   const calls = new Calls(trace);
   const kernels = new Kernels(calls);
   const loop = findLoop(calls, kernels, frameKernel);
@@ -46,14 +49,25 @@ export function analyseTrace(trace: CapturedTrace, { frameKernel }: AnalysisOpti
   const omitted = (list: keyof typeof lists): number => lists[list].splice(MAX_ROWS).length;
   const findings = { calls, schedule, loop, span, account: ledger.loop, frameKernel, kernels: lists.kernels };
   const summary: TraceSummary = {
-    frames: { ...frameTimes(ledger.frames), loop: loop.how, thread: loop.threads[0] ?? NONE, estimates: partEstimates(findings) },
+    frames: {
+      ...frameTimes(ledger.frames),
+      loop: loop.how,
+      thread: loop.threads[0] ?? NONE,
+      estimates: partEstimates(findings),
+    },
     startUp: loop.how === 'none' ? null : ledger.startUp,
     shutDown: loop.how === 'none' ? null : ledger.shutDown,
     memory: liveMemory(calls),
     busy: busyTime(schedule, lanes, span),
     notes: traceNotes(findings),
     ...lists,
-    omitted: { calls: omitted('calls'), kernels: omitted('kernels'), buffers: omitted('buffers'), leaks: omitted('leaks'), failures: omitted('failures') },
+    omitted: {
+      calls: omitted('calls'),
+      kernels: omitted('kernels'),
+      buffers: omitted('buffers'),
+      leaks: omitted('leaks'),
+      failures: omitted('failures'),
+    },
   };
   return { summary, frames: ledger.frames };
 }

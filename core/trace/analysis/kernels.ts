@@ -32,7 +32,9 @@ export class Kernels {
       if (calls.roles[call] !== Role.kernel || this.numbers[object + 1] !== NONE) continue;
       const program = objects.parent[object] ?? NONE;
       const hasSource = calls.objectFacts(program).source !== undefined;
-      const programNumber = programs.of(hasSource ? `${objects.text[program]} ${buildTexts.get(program)}` : `${program}`);
+      const programNumber = programs.of(
+        hasSource ? `${objects.text[program]} ${buildTexts.get(program)}` : `${program}`,
+      );
       const name = this.nameOf(object);
       const number = kernels.of(`${programNumber} ${name}`);
       this.numbers[object + 1] = number;

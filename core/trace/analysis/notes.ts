@@ -86,25 +86,35 @@ export function traceNotes(findings: Findings): Note[] {
   }
   const withoutSource = kernels.filter(({ hasSource }) => !hasSource);
   const untoldNs = account.doubts.untoldNs.reduce((sum, ns) => sum + ns);
-  const inFrame = (ns: number): string => `${formatNs(span.perFrame(ns))} of ${loop.how === 'none' ? 'the run' : 'a frame'}`;
+  const inFrame = (ns: number): string =>
+    `${formatNs(span.perFrame(ns))} of ${loop.how === 'none' ? 'the run' : 'a frame'}`;
   const texts: Partial<Record<Note['kind'], string | false>> = {
-    incomplete: !complete && 'The trace does not reach the end of the program, so objects still alive are not listed as unreleased.',
+    incomplete:
+      !complete &&
+      'The trace does not reach the end of the program, so objects still alive are not listed as unreleased.',
     dropped:
       dropped > 0 &&
       `${counted(dropped, 'call')} could not be recorded. Every figure leaves them out, and what looks like a leak may have been released by one.`,
     'no-device-times':
-      schedule.timedCount === 0 && schedule.kinds.list.length > 0 && 'There are no device times, so kernels have no times of their own, and the split rests on host times.',
+      schedule.timedCount === 0 &&
+      schedule.kinds.list.length > 0 &&
+      'There are no device times, so kernels have no times of their own, and the split rests on host times.',
     'invalid-timestamps':
-      invalidTimestamps > 0 && `The driver's timestamps were invalid for ${counted(invalidTimestamps, 'command')}, and are left out.`,
+      invalidTimestamps > 0 &&
+      `The driver's timestamps were invalid for ${counted(invalidTimestamps, 'command')}, and are left out.`,
     'frame-kernel': frameKernelNote(findings),
     'no-loop':
-      loop.how === 'none' && calls.count > 0 && 'No main loop was found, so the whole run is split as one frame. Name a kernel to mark frames by its launches.',
+      loop.how === 'none' &&
+      calls.count > 0 &&
+      'No main loop was found, so the whole run is split as one frame. Name a kernel to mark frames by its launches.',
     threads: threadsNote(findings),
     'first-use': matters(span, untoldNs) && UNTOLD,
     gated:
-      matters(span, account.doubts.gatedNs) && `Waiting for user events takes ${inFrame(account.doubts.gatedNs)}, which counts as host time.`,
+      matters(span, account.doubts.gatedNs) &&
+      `Waiting for user events takes ${inFrame(account.doubts.gatedNs)}, which counts as host time.`,
     build:
-      matters(span, account.buildNs) && `Building programs takes ${inFrame(account.buildNs)}, which counts as host time.`,
+      matters(span, account.buildNs) &&
+      `Building programs takes ${inFrame(account.buildNs)}, which counts as host time.`,
     'missing-source':
       withoutSource.length > 0 &&
       `The source of ${someNames(withoutSource)} is not in the trace: the program was made from a binary or linked, ` +

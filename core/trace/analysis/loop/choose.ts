@@ -72,7 +72,9 @@ class Chooser {
     if (this.follows(holder, rival)) return holder;
     const shared = Math.min(holder.endNs, rival.endNs) - Math.max(holder.startNs, rival.startNs);
     const sameLoop = shared > 0.5 * Math.max(spanNs(holder), spanNs(rival));
-    return (sameLoop ? rival.regularRounds > holder.regularRounds : rival.regularNs > holder.regularNs) ? rival : holder;
+    return (sameLoop ? rival.regularRounds > holder.regularRounds : rival.regularNs > holder.regularNs)
+      ? rival
+      : holder;
   }
 
   /** Whether the best repeat is a main loop, and not one of many, or a few like calls in a program that runs once. */
@@ -130,11 +132,16 @@ class Chooser {
   }
 }
 
-export function chooseLoop(calls: Calls, stream: Stream, repeats: readonly Repeat[]): (Repeat & { launches: boolean }) | null {
+export function chooseLoop(
+  calls: Calls,
+  stream: Stream,
+  repeats: readonly Repeat[],
+): (Repeat & { launches: boolean }) | null {
   if (repeats.length === 0) return null;
   const chooser = new Chooser(calls, stream);
   const all = repeats.map((repeat) => describe(calls, stream, repeat)).sort((a, b) => b.regularNs - a.regularNs);
-  const challenge = (holder: Described, rival: Described): Described => (holder === rival ? holder : chooser.better(holder, rival));
+  const challenge = (holder: Described, rival: Described): Described =>
+    holder === rival ? holder : chooser.better(holder, rival);
   // Twice, so that the winner has met the repeats that came before it too.
   const best = [...all, ...all].reduce(challenge);
   return chooser.isMain(best, all) ? { ...best, launches: best.kernels.length > 0 } : null;

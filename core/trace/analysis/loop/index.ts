@@ -55,7 +55,8 @@ function edgesOf(calls: Calls, { steps, threads }: Stream, cuts: Cuts): Float64A
   const [lastStep, nextStep] = [steps[cuts[frames]! - 1]!, steps[cuts[frames]!]];
   const roomNs = nextStep === undefined ? calls.lastNs : calls.startNs(nextStep);
   edgesNs[frames] = Math.min(roomNs, calls.endNs(lastStep) + Math.max(0, tails.median()));
-  for (let edge = 0; edge <= frames; edge++) edgesNs[edge] = Math.max(Math.floor(edgesNs[edge]!), edge > 0 ? edgesNs[edge - 1]! : 0);
+  for (let edge = 0; edge <= frames; edge++)
+    edgesNs[edge] = Math.max(Math.floor(edgesNs[edge]!), edge > 0 ? edgesNs[edge - 1]! : 0);
   return edgesNs;
 }
 
@@ -91,7 +92,13 @@ export function findLoop(calls: Calls, kernels: Kernels, frameKernel: string | n
   const named = frameKernel === null ? null : namedCuts(calls, kernels, streams, frameKernel);
   const [found] = loops;
   const [stream, cuts] =
-    named ?? (found ? [found.stream, refineCuts(calls, kernels, found.stream, cutFrames(calls, found.stream, found.beats, found.core))] : []);
+    named ??
+    (found
+      ? [
+          found.stream,
+          refineCuts(calls, kernels, found.stream, cutFrames(calls, found.stream, found.beats, found.core)),
+        ]
+      : []);
   if (!stream || !cuts || cuts.length < 2) {
     return { how: 'none', edgesNs: Float64Array.of(0, calls.lastNs), threads: [busiestThread(calls)], rivals: [] };
   }

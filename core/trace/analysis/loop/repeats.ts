@@ -48,7 +48,9 @@ function patternOf({ tokens }: Stream, beats: Int32Array, rounds: readonly numbe
 /** Rounds spread over all, at no fixed stride, which could keep step with an occasional call. */
 function spreadRounds(count: number): number[] {
   if (count <= SPREAD_ROUNDS) return Array.from({ length: count }, (_, round) => round);
-  return Array.from({ length: SPREAD_ROUNDS }, (_, at) => Math.floor((count * (at + ((at * at * 0.618) % 1))) / SPREAD_ROUNDS));
+  return Array.from({ length: SPREAD_ROUNDS }, (_, at) =>
+    Math.floor((count * (at + ((at * at * 0.618) % 1))) / SPREAD_ROUNDS),
+  );
 }
 
 export function coreOf(stream: Stream, beats: Int32Array): Set<number> {
@@ -92,7 +94,14 @@ function bestStretch(calls: Calls, stream: Stream, beats: Int32Array, { core, le
   }
   const { first, last, regularRounds, regularNs } = best;
   if (regularRounds < MIN_BEATS - 1) return null;
-  return { beats: beats.subarray(first, last + 1), core, regularRounds, regularNs, startNs: timeAt(first), endNs: timeAt(last) };
+  return {
+    beats: beats.subarray(first, last + 1),
+    core,
+    regularRounds,
+    regularNs,
+    startNs: timeAt(first),
+    endNs: timeAt(last),
+  };
 }
 
 /** Each token's places, and, where it comes several times running, the first of each run. The widest first. */
@@ -104,7 +113,9 @@ function beatsToTry(calls: Calls, { tokens, steps, examples }: Stream): Int32Arr
     if (tried.length >= MAX_BEATS_TRIED) break;
     const keepsStep = (other: Int32Array): boolean =>
       other.length === places.length &&
-      [0, places.length >> 1, places.length - 2].every((at) => other[at]! < places[at + 1]! && places[at]! < other[at + 1]!);
+      [0, places.length >> 1, places.length - 2].every(
+        (at) => other[at]! < places[at + 1]! && places[at]! < other[at + 1]!,
+      );
     if (tried.some(keepsStep)) continue;
     tried.push(places);
     const starts = indexesWhere(places.length, (at) => at === 0 || places[at - 1]! + 1 !== places[at]);

@@ -58,7 +58,8 @@ export class Charger {
     if (role === Role.poll) this.chargeWait(account, call, fromNs, toNs, calls.startNs(call) - fromNs < SPIN_GAP_NS);
     else if (role === Role.build) account.buildNs += toNs - fromNs;
     else if (calls.blocks(call)) this.chargeWait(account, call, fromNs, toNs, true);
-    else if (role !== Role.other) this.chargeOwn(account, call, toNs - fromNs - this.chargeHidden(account, call, fromNs, toNs));
+    else if (role !== Role.other)
+      this.chargeOwn(account, call, toNs - fromNs - this.chargeHidden(account, call, fromNs, toNs));
   }
 
   /** Moves host time that went on page faults in a new mapping. */
@@ -86,7 +87,8 @@ export class Charger {
     }
     const idleNs = this.chargeIdle(account, call, lane, atNs, toNs);
     if (isEnqueue(this.calls.roles[call]!)) this.chargeOwn(account, call, idleNs);
-    else if (chargesIdle) account.partsNs[last >= 0 && isTransfer(this.calls.roles[last]!) ? TRANSFER : LAUNCH]! += idleNs;
+    else if (chargesIdle)
+      account.partsNs[last >= 0 && isTransfer(this.calls.roles[last]!) ? TRANSFER : LAUNCH]! += idleNs;
   }
 
   /** Of several events, the last to end decides. */
@@ -95,7 +97,8 @@ export class Charger {
     if (role !== Role.wait && role !== Role.poll) return this.calls.queue(call);
     const { endNs } = this.schedule;
     let last = NONE;
-    for (const event of this.calls.events(call)) if (event >= 0 && (last < 0 || endNs[event]! >= endNs[last]!)) last = event;
+    for (const event of this.calls.events(call))
+      if (event >= 0 && (last < 0 || endNs[event]! >= endNs[last]!)) last = event;
     return last < 0 ? NONE : this.calls.queue(last);
   }
 

@@ -40,7 +40,9 @@ function sampleTimes(calls: Calls, schedule: Schedule): (Times | undefined)[] {
     if (own && (schedule.timed[call] || list[number]!.runs.count === 0)) {
       const sentNs = calls.blocks(call) ? calls.startNs(call) : calls.endNs(call);
       own.call.add(ownNs(calls, schedule, call));
-      own.lag.add(Math.max(0, schedule.startNs[call]! - Math.max(sentNs, idleAtNs[queue]!, schedule.gatedUntilNs(call))));
+      own.lag.add(
+        Math.max(0, schedule.startNs[call]! - Math.max(sentNs, idleAtNs[queue]!, schedule.gatedUntilNs(call))),
+      );
       own.run.add(schedule.runNs(call));
     }
     idleAtNs[queue] = schedule.endNs[call]!;
@@ -84,7 +86,10 @@ export function estimateDeferred(calls: Calls, schedule: Schedule): void {
     const warm = twin && twin.runs.count > 0 === kind.runs.count > 0 ? times.get(twin) : undefined;
     kind.deferred = warm ? { ...compared(kind, cold, warm), touchNs: seen?.touchNs ?? 0 } : (seen ?? null);
     if (warm || kind.role !== Role.kernel || kind.warmth === Warmth.first || warmLaunchNs === 0) continue;
-    const call = shareOf(excessNs(kind, cold.call, 2 * warmLaunchNs) && cold.call.median() - warmLaunchNs, cold.call.median());
+    const call = shareOf(
+      excessNs(kind, cold.call, 2 * warmLaunchNs) && cold.call.median() - warmLaunchNs,
+      cold.call.median(),
+    );
     if (call > 0) kind.deferred = { lag: 0, run: 0, lagNs: 0, touchNs: 0, ...seen, call };
   }
 }
@@ -93,5 +98,10 @@ export function estimateDeferred(calls: Calls, schedule: Schedule): void {
 export function deferredNs(calls: Calls, schedule: Schedule, call: number): number | null {
   const deferred = schedule.kindOf(call)?.deferred;
   if (!deferred) return null;
-  return deferred.call * ownNs(calls, schedule, call) + deferred.lagNs + deferred.run * schedule.runNs(call) + deferred.touchNs;
+  return (
+    deferred.call * ownNs(calls, schedule, call) +
+    deferred.lagNs +
+    deferred.run * schedule.runNs(call) +
+    deferred.touchNs
+  );
 }

@@ -35,7 +35,8 @@ function estimateFromHost(calls: Calls, kinds: Kinds): number {
   const copies = ({ role }: Kind): boolean => role === Role.write || role === Role.read || role === Role.copy;
   let [roundTripNs, nsPerByte] = [0, Infinity];
   for (const [kind, ns] of waits) {
-    if (kind.warmth !== Warmth.first && kind.size <= TINY && ns < LONGEST_ROUND_TRIP_NS) roundTripNs = Math.max(roundTripNs, ns);
+    if (kind.warmth !== Warmth.first && kind.size <= TINY && ns < LONGEST_ROUND_TRIP_NS)
+      roundTripNs = Math.max(roundTripNs, ns);
     if (copies(kind) && kind.size >= LARGE_BYTES) nsPerByte = Math.min(nsPerByte, ns / kind.size);
   }
   roundTripNs ||= USUAL_ROUND_TRIP_NS;
@@ -54,13 +55,15 @@ export function estimateKinds(calls: Calls, kinds: Kinds): number {
   const isSampled = (kind: Kind | undefined): kind is Kind => kind !== undefined && kind.runs.count > 0;
   const byKernel = new Map<number, Kind>();
   for (const kind of kinds.list) {
-    if (kind.role === Role.kernel && kind.runs.count > (byKernel.get(kind.kernel)?.runs.count ?? 0)) byKernel.set(kind.kernel, kind);
+    if (kind.role === Role.kernel && kind.runs.count > (byKernel.get(kind.kernel)?.runs.count ?? 0))
+      byKernel.set(kind.kernel, kind);
   }
   for (const kind of kinds.list) {
     const source = [kind, ...kind.twins, byKernel.get(kind.kernel)].find(isSampled);
     if (!source) continue;
     kind.basis = 'sample';
-    kind.runNs = source.runs.typical() * (source.twins === kind.twins || source.size === 0 ? 1 : kind.size / source.size);
+    kind.runNs =
+      source.runs.typical() * (source.twins === kind.twins || source.size === 0 ? 1 : kind.size / source.size);
     kind.delayNs = source.delays.median();
   }
   return kinds.list.every(({ basis }) => basis === 'sample') ? USUAL_ROUND_TRIP_NS : estimateFromHost(calls, kinds);

@@ -34,7 +34,8 @@ function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
   const { usage, calls: table } = calls.tables;
   const rows = usage.call.length;
   const all = new Map<Kind, Sums>();
-  const rise = (later: Float64Array, last: number, earlier: Float64Array, first: number): number => sane(later[last]! - earlier[first]!);
+  const rise = (later: Float64Array, last: number, earlier: Float64Array, first: number): number =>
+    sane(later[last]! - earlier[first]!);
   const isCold = (call: number): boolean => (schedule.kindOf(call)?.warmth ?? Warmth.warm) !== Warmth.warm;
   /** The readings of one process, from a row on. */
   const ahead = (first: number): number[] => {
@@ -53,9 +54,9 @@ function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
       const call = usage.call[row]!;
       if (schedule.kindOf(call)) busyUntilNs = Math.max(busyUntilNs, schedule.endNs[call]!);
       if (isCold(call)) {
-cold.push(row);
-doneNs = Math.max(doneNs, schedule.endNs[call]!);
-}
+        cold.push(row);
+        doneNs = Math.max(doneNs, schedule.endNs[call]!);
+      }
       return calls.blocks(call) && calls.endNs(call) >= doneNs - USUAL_CALL_NS;
     });
     if (last === undefined) continue;
@@ -102,7 +103,13 @@ export function faultsAround(calls: Calls, schedule: Schedule): Map<Kind, Deferr
     const inRunNs = sums.faults < enough ? 0 : (onCpu ? byShareNs : Math.min(byShareNs, sums.systemNs)) - inCallNs;
     const touchNs = sums.touchFaults < enough ? 0 : sums.touchNs / sums.uses;
     if (sums.faults < enough && touchNs === 0 && inCallNs < sums.uses * USUAL_CALL_NS) continue;
-    found.set(kind, { call: shareOf(inCallNs, sums.callNs), lag: 0, run: shareOf(inRunNs, sums.runNs), lagNs: 0, touchNs });
+    found.set(kind, {
+      call: shareOf(inCallNs, sums.callNs),
+      lag: 0,
+      run: shareOf(inRunNs, sums.runNs),
+      lagNs: 0,
+      touchNs,
+    });
   }
   return found;
 }

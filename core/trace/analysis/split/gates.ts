@@ -11,7 +11,8 @@ export function findGates(calls: Calls): Float64Array | null {
   for (let call = 0; call < calls.count; call++) if (api[call] === createsEvent) untilNs[call] = calls.lastNs;
   for (let call = 0; call < calls.count; call++) {
     if (calls.roles[call] !== Role.signal) continue;
-    for (const event of calls.events(call)) if (event >= 0) untilNs[event] = Math.min(untilNs[event]!, calls.startNs(call));
+    for (const event of calls.events(call))
+      if (event >= 0) untilNs[event] = Math.min(untilNs[event]!, calls.startNs(call));
   }
   const queuesUntilNs = new Map<number, number>();
   for (let call = 0; call < calls.count; call++) {

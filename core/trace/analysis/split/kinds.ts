@@ -66,7 +66,11 @@ export function findKinds(calls: Calls, kernels: Kernels, uses: FirstUses): Kind
     if (role !== Role.kernel && !isTransfer(role)) continue;
     let freshBytes = 0;
     while (use < uses.calls.length && uses.calls[use] === call) freshBytes += calls.ownBytes(uses.objects[use++]!);
-    const repeats = lastWarm >= 0 && api[call] === api[lastWarm] && object[call] === object[lastWarm] && detail[call] === detail[lastWarm];
+    const repeats =
+      lastWarm >= 0 &&
+      api[call] === api[lastWarm] &&
+      object[call] === object[lastWarm] &&
+      detail[call] === detail[lastWarm];
     if (repeats && freshBytes === 0) {
       ofCall[call] = ofCall[lastWarm]!;
       continue;

@@ -27,7 +27,8 @@ export class Lane {
     const { commands, endNs } = this;
     let at = this.hint;
     for (let tries = 0; tries < 4 && at < commands.length && endNs[commands[at]!]! <= ns; tries++) at++;
-    const isRight = (at === commands.length || endNs[commands[at]!]! > ns) && (at === 0 || endNs[commands[at - 1]!]! <= ns);
+    const isRight =
+      (at === commands.length || endNs[commands[at]!]! > ns) && (at === 0 || endNs[commands[at - 1]!]! <= ns);
     return (this.hint = isRight ? at : this.search(ns));
   }
 
@@ -64,5 +65,17 @@ export function findLanes(calls: Calls, { kinds, startNs, endNs }: Schedule): La
     byQueue.set(calls.queue(commands[0]!), new Lane(commands, endNs));
   }
   const lanes = [...byQueue.values()];
-  return { byQueue, all: lanes.length === 1 ? lanes[0]! : new Lane(merged(lanes.map(({ commands }) => commands), startNs), endNs) };
+  return {
+    byQueue,
+    all:
+      lanes.length === 1
+        ? lanes[0]!
+        : new Lane(
+            merged(
+              lanes.map(({ commands }) => commands),
+              startNs,
+            ),
+            endNs,
+          ),
+  };
 }

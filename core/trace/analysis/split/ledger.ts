@@ -62,7 +62,12 @@ class Book {
 
   phase(row: number, { buildNs }: Account): Ledger['startUp'] {
     const partsNs = Object.fromEntries(PARTS.map((name, part) => [name, this.columns[part]![row]!])) as Parts;
-    return { startNs: this.edgesNs[row]!, endNs: this.edgesNs[row + 1]!, partsNs, buildNs: Math.min(buildNs, partsNs.host) };
+    return {
+      startNs: this.edgesNs[row]!,
+      endNs: this.edgesNs[row + 1]!,
+      partsNs,
+      buildNs: Math.min(buildNs, partsNs.host),
+    };
   }
 }
 
@@ -97,7 +102,8 @@ class Turns {
     this.toNs = calls.endNs(call);
     const before = this.previous[thread[call]!]!;
     const spins = calls.roles[call] === Role.poll && before >= 0 && calls.roles[before] === Role.poll;
-    if (spins && this.fromNs - calls.endNs(before) < POLL_GAP_NS) this.fromNs = Math.min(this.fromNs, calls.endNs(before));
+    if (spins && this.fromNs - calls.endNs(before) < POLL_GAP_NS)
+      this.fromNs = Math.min(this.fromNs, calls.endNs(before));
     if (calls.roles[call] !== Role.flush) this.previous[thread[call]!] = call;
   }
 }
@@ -113,7 +119,8 @@ export function keepLedger(calls: Calls, schedule: Schedule, charger: Charger, l
   const give = (call: number, fromNs: number, toNs: number): void => {
     for (let atNs = Math.max(fromNs, book.atNs); atNs < toNs; atNs = book.atNs) {
       book.atNs = Math.min(toNs, book.moveTo(atNs));
-      if (!isRival![thread[call]!] || book.account !== book.accounts[1]) charger.charge(book.account, call, atNs, book.atNs);
+      if (!isRival![thread[call]!] || book.account !== book.accounts[1])
+        charger.charge(book.account, call, atNs, book.atNs);
     }
   };
   for (; ; own.advance()) {
@@ -132,7 +139,11 @@ export function keepLedger(calls: Calls, schedule: Schedule, charger: Charger, l
   const count = loop.edgesNs.length - 1;
   const parts = PARTS.map((name, part) => [name, book.columns[part]!.slice(1, count + 1)] as const);
   return {
-    frames: { startNs: loop.edgesNs.slice(0, count), endNs: loop.edgesNs.slice(1), ...Object.fromEntries(parts) } as FrameTable,
+    frames: {
+      startNs: loop.edgesNs.slice(0, count),
+      endNs: loop.edgesNs.slice(1),
+      ...Object.fromEntries(parts),
+    } as FrameTable,
     startUp: book.phase(0, book.accounts[0]),
     shutDown: book.phase(count + 1, book.accounts[2]),
     loop: book.accounts[1],

@@ -43,7 +43,8 @@ export class Schedule {
     for (let row = 0; row < commands.call.length; row++) {
       const [call, startNs, endNs] = [commands.call[row]!, commands.startNs[row]!, commands.endNs[row]!];
       const kind = this.kindOf(call);
-      if (!kind || this.timed[call] || commands.fault[row] || !(startNs >= 0 && endNs >= startNs && endNs < 2 ** 53)) continue;
+      if (!kind || this.timed[call] || commands.fault[row] || !(startNs >= 0 && endNs >= startNs && endNs < 2 ** 53))
+        continue;
       this.timed[call] = 1;
       this.timedCount++;
       this.startNs[call] = startNs;
@@ -94,7 +95,8 @@ export class Schedule {
       if (role !== Role.wait && role !== Role.poll) this.place(this.queueOf(call), call, calls.endNs(call), call);
       if (role === Role.finish) continue;
       for (const event of calls.events(call)) {
-        if (event >= 0) this.place(this.queueOf(event), event, this.kindOf(call) ? this.startNs[call]! : calls.endNs(call), call);
+        if (event >= 0)
+          this.place(this.queueOf(event), event, this.kindOf(call) ? this.startNs[call]! : calls.endNs(call), call);
       }
     }
     for (const queue of this.queues) if (queue) this.place(queue, calls.count, calls.lastNs, NONE);
@@ -129,7 +131,10 @@ export class Schedule {
         const inline = wait >= 0 && calls.roles[wait] !== Role.poll && calls.durationNs(call) > calls.durationNs(wait);
         if (!inline) startNs = Math.min(byNs, Math.max(startNs, calls.endNs(call)));
         const isLast = open === 1 && inline;
-        const roomNs = Math.max(0, (isLast ? Math.min(byNs, calls.endNs(call)) : byNs - knownNs) - this.roundTripNs - startNs);
+        const roomNs = Math.max(
+          0,
+          (isLast ? Math.min(byNs, calls.endNs(call)) : byNs - knownNs) - this.roundTripNs - startNs,
+        );
         runNs = last === calls.count ? 0 : roomNs / open;
         open--;
       } else {

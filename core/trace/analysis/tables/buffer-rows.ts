@@ -80,6 +80,7 @@ export function bufferRows(calls: Calls, schedule: Schedule, span: Span): Row[] 
   }
   const rows = [...new Set(rowOf)].filter((row) => row !== undefined);
   for (const row of rows) row.createdPerFrame = span.perFrame(row.createdPerFrame);
-  const weight = (row: Row): number => row.count * row.bytes + row.writtenBytes + row.readBytes + row.mappedBytes + row.copiedBytes;
+  const weight = (row: Row): number =>
+    row.count * row.bytes + row.writtenBytes + row.readBytes + row.mappedBytes + row.copiedBytes;
   return rows.sort((a, b) => weight(b) - weight(a));
 }

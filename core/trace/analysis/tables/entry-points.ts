@@ -23,7 +23,11 @@ export function entryPointRows(calls: Calls, span: Span): TraceSummary['calls'] 
   }
   return rows
     .filter(({ count }) => count > 0)
-    .map((row) => ({ ...row, countPerFrame: span.perFrame(row.countPerFrame), perFrameNs: span.perFrame(row.perFrameNs) }))
+    .map((row) => ({
+      ...row,
+      countPerFrame: span.perFrame(row.countPerFrame),
+      perFrameNs: span.perFrame(row.perFrameNs),
+    }))
     .sort((a, b) => b.totalNs - a.totalNs);
 }
 
@@ -36,7 +40,8 @@ export function failureRows(calls: Calls): TraceSummary['failures'] {
     const key = api[call]! * 2 ** 16 - status;
     const row = rows.get(key);
     if (row) row.count++;
-    else rows.set(key, { name: calls.capture.apis[api[call]!] ?? '', status, error: statusName(status), count: 1, call });
+    else
+      rows.set(key, { name: calls.capture.apis[api[call]!] ?? '', status, error: statusName(status), count: 1, call });
   }
   return [...rows.values()].sort((a, b) => b.count - a.count);
 }

@@ -21,7 +21,13 @@ function countWorkSizes(calls: Calls, launches: Int32Array): number {
   return new Set([...examples.values()].map((call) => `${calls.facts(call).global} ${calls.facts(call).local}`)).size;
 }
 
-export function kernelRows(calls: Calls, kernels: Kernels, schedule: Schedule, span: Span, waitedNs: Float64Array): TraceSummary['kernels'] {
+export function kernelRows(
+  calls: Calls,
+  kernels: Kernels,
+  schedule: Schedule,
+  span: Span,
+  waitedNs: Float64Array,
+): TraceSummary['kernels'] {
   const numberOf = (call: number): number => (calls.roles[call] === Role.kernel ? kernels.numberOf(call) : -1);
   const rows = grouped(calls.count, kernels.list.length, numberOf).map((launches, number) => {
     let [timedLaunches, deviceNs, inLoopNs, estimated] = [0, 0, 0, false];

@@ -44,7 +44,10 @@ function leakOf(calls: Calls, type: Leak['type'], objects: Int32Array, frames: n
   const object = objects[0]!;
   const [count, bytes] = [objects.length, objects.reduce((sum, each) => sum + calls.ownBytes(each), 0)];
   const call = calls.tables.objects.createdBy[object]!;
-  const rates = frames > 0 ? { countPerFrame: count / frames, bytesPerFrame: bytes / frames } : { countPerFrame: 0, bytesPerFrame: 0 };
+  const rates =
+    frames > 0
+      ? { countPerFrame: count / frames, bytesPerFrame: bytes / frames }
+      : { countPerFrame: 0, bytesPerFrame: 0 };
   return { type, kind: calls.kindOf(object)!, object, call, count, bytes, ...rates };
 }
 
@@ -55,17 +58,23 @@ export function findLeaks(calls: Calls, { edgesNs, how }: Loop): Leak[] {
   const isWhole = capture.complete && capture.dropped === 0;
   const frames = edgesNs.length - 1;
   const checkFrame = (check: number): number => Math.round(1 + ((frames - 2) * check) / (CHECKS - 1));
-  const checks = how === 'none' || frames < MIN_FRAMES ? [] : Array.from({ length: CHECKS }, (_, check) => calls.firstFrom(edgesNs[checkFrame(check)]!));
+  const checks =
+    how === 'none' || frames < MIN_FRAMES
+      ? []
+      : Array.from({ length: CHECKS }, (_, check) => calls.firstFrom(edgesNs[checkFrame(check)]!));
   const [firstCall, endCall] = [calls.firstFrom(edgesNs[0]!), calls.firstFrom(edgesNs[frames]!)];
   const isAliveAt = (object: number, call: number): boolean =>
     createdBy[object]! < call && (releasedBy[object] === NONE || releasedBy[object]! >= call);
 
-  const byKind = grouped(kind.length, OBJECT_KINDS.length, (object) => (kind[object]! < OBJECT_KINDS.length ? kind[object]! : NONE));
+  const byKind = grouped(kind.length, OBJECT_KINDS.length, (object) =>
+    kind[object]! < OBJECT_KINDS.length ? kind[object]! : NONE,
+  );
   return byKind
     .flatMap((objects) => {
       const alive = checks.map((call) => objects.reduce((count, object) => count + Number(isAliveAt(object, call)), 0));
       const grows = checks.length > 0 && alive.every((count, check) => check === 0 || count > alive[check - 1]!);
-      const hasGrown = (object: number): boolean => grows && createdBy[object]! >= firstCall && isAliveAt(object, endCall);
+      const hasGrown = (object: number): boolean =>
+        grows && createdBy[object]! >= firstCall && isAliveAt(object, endCall);
       const grown = objects.filter(hasGrown);
       const left = objects.filter((object) => isWhole && releasedBy[object] === NONE && !hasGrown(object));
       return [
