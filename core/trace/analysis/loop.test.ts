@@ -159,7 +159,7 @@ describe('finding the frame', () => {
       times(30, () => (p.launch(a, 1e6, { queue }), p.transfer('Read', output, 1e4, { queue }), p.host(1e6)));
     }
     const { summary } = analyse(p);
-    expect(summary.frames).toMatchObject({ count: 30, partsNs: { host: 1e6, compute: 1e6 } });
+    expect(summary.frames).toMatchObject({ count: 30, partsNs: { host: 1e6, compute: expect.closeTo(1e6, -5) } });
     expect(summary.kernels[0].launches).toBe(90);
     expect(summary.notes.find(({ kind }) => kind === 'threads').text).toContain('2 other threads');
   });

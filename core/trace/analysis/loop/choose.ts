@@ -22,6 +22,9 @@ const OCCASIONAL = 2.5;
 /** So many rounds are a loop by themselves. Fewer must make up much of the program. */
 const MANY_ROUNDS = 8;
 const ROUNDS_LOOKED_AT = 8;
+/** Time in a loop that launches counts for more than time in one that only moves data. */
+const LAUNCHING_WEIGHT = 10;
+const SMALL_BYTES = 4096;
 
 function describe(calls: Calls, { steps, tokens, examples }: Stream, repeat: Repeat): Described {
   const { beats, core } = repeat;
@@ -71,10 +74,13 @@ class Chooser {
     if (this.follows(rival, holder)) return rival;
     if (this.follows(holder, rival)) return holder;
     const shared = Math.min(holder.endNs, rival.endNs) - Math.max(holder.startNs, rival.startNs);
-    const sameLoop = shared > 0.5 * Math.max(spanNs(holder), spanNs(rival));
-    return (sameLoop ? rival.regularRounds > holder.regularRounds : rival.regularNs > holder.regularNs)
-      ? rival
-      : holder;
+    if (shared > Math.max(spanNs(holder), spanNs(rival)) / 2) {
+      // Two beats of one loop. With as many rounds, the longer has taken in some of the start-up.
+      const steps = ({ beats }: Repeat): number => beats.at(-1)! - beats[0]!;
+      return (rival.regularRounds - holder.regularRounds || steps(holder) - steps(rival)) > 0 ? rival : holder;
+    }
+    const weight = ({ regularNs, kernels }: Described): number => regularNs * (kernels.length > 0 ? LAUNCHING_WEIGHT : 1);
+    return weight(rival) > weight(holder) ? rival : holder;
   }
 
   /** Whether the best repeat is a main loop, and not one of many, or a few like calls in a program that runs once. */
@@ -101,7 +107,9 @@ class Chooser {
         other.endNs <= best.startNs && (best.whole || other.kernels.some((token) => best.core.has(token)));
       if (!leadsUp && [best, ...others].every((each) => apart(each, other))) others.push(other);
     }
-    return others.length < 2 || others.reduce((sum, { regularNs }) => sum + regularNs, 0) < best.regularNs / 2;
+    const withWaitNs = ({ regularNs, waits, beats }: Described): number =>
+      regularNs + (waits ? 0 : calls.durationNs(stream.steps[beats.at(-1)! + 1] ?? stream.steps[beats.at(-1)!]!));
+    return others.length < 2 || others.reduce((sum, other) => sum + withWaitNs(other), 0) < best.regularNs / 2;
   }
 
   /** Whether an outer repeat is only a few more calls that some frames of the inner one make. */
@@ -118,8 +126,7 @@ class Chooser {
       if (isTransfer(calls.roles[stream.steps[at]!]!)) tally.bytes += calls.bytes(stream.steps[at]!);
     }
     if (inner.sends && inner.fetches) return extra.steps < own.steps / 2;
-    const isFew = extra.steps / looked < own.steps / looked / (innerRounds / outerRounds) - 0.01;
-    return isFew && extra.bytes <= Math.max(own.bytes, 4096 * looked);
+    return extra.steps < inner.core.size * looked && extra.bytes <= Math.max(own.bytes / 2, SMALL_BYTES * looked);
   }
 
   /** Whether one repeat is the work that an earlier one, such as a tuning pass or an upload, prepared for. */

@@ -14,13 +14,13 @@ function closes(calls: Calls, call: number): boolean {
 }
 
 /** The tokens that lead up to a beat: those which come before the first beat just as they do before the second. */
-function leadIn(calls: Calls, { tokens, steps }: Stream, beats: Int32Array, inCore: Uint8Array): Set<number> {
+function leadIn(calls: Calls, { tokens, steps }: Stream, beats: Int32Array, core: ReadonlySet<number>): Set<number> {
   const found = new Set<number>();
   let [first, second] = [beats[0]! - 1, beats[1]! - 1];
   while (first >= 0 && second > beats[0]!) {
-    if (!inCore[tokens[first]!]) {
+    if (!core.has(tokens[first]!)) {
       if (calls.roles[steps[first--]!] === Role.build) break;
-    } else if (!inCore[tokens[second]!]) second--;
+    } else if (!core.has(tokens[second]!)) second--;
     else if (tokens[first] !== tokens[second]) break;
     else {
       found.add(tokens[first--]!);
@@ -41,14 +41,14 @@ function mostPerRound({ tokens, examples }: Stream, beats: Int32Array): Int32Arr
   return most;
 }
 
-export function cutFrames(calls: Calls, stream: Stream, beats: Int32Array, core: ReadonlySet<number>): Cuts {
+/** Cuts before the tokens that lead up to each beat, or, if nothing there opens a frame, at the next step that does. */
+function cutAround(calls: Calls, stream: Stream, beats: Int32Array, core: ReadonlySet<number>, leading: Set<number> | null): Cuts {
   const { tokens, steps, examples } = stream;
   const inCore = Uint8Array.from(examples, (_, token) => Number(core.has(token)));
   const opens = Uint8Array.from(examples, (call, token) => Number(core.has(token) && !closes(calls, call)));
-  const leading = leadIn(calls, stream, beats, inCore);
-  const passable = Uint8Array.from(examples, (_, token) => Number(leading.has(token) || !core.has(token)));
+  const passable = Uint8Array.from(examples, (_, token) => Number(leading?.has(token) || !core.has(token)));
   const most = mostPerRound(stream, beats);
-  const leadOpens = opens[tokens[beats[0]!]!] || [...leading].some((token) => opens[token]);
+  const leadOpens = leading && [tokens[beats[0]!]!, ...leading].some((token) => opens[token]);
 
   const cuts = new Int32Array(beats.length + 1);
   const room = most.slice();
@@ -60,9 +60,10 @@ export function cutFrames(calls: Calls, stream: Stream, beats: Int32Array, core:
       const token = tokens[at - 1]!;
       if (inCore[token] ? room[token]!-- <= 0 : calls.roles[steps[at - 1]!] === Role.build) break;
     }
+    if (!leadOpens) at++;
     const ceiling = leadOpens ? beats[beat]! : (beats[beat + 1] ?? tokens.length);
     while (at < ceiling && !opens[tokens[at]!]) at++;
-    cuts[beat] = at === ceiling && !leadOpens ? beats[beat]! : at;
+    cuts[beat] = at >= ceiling && !leadOpens ? beats[beat]! : at;
   }
 
   // The last frame runs on for as long as it does no more than any other did, and counts only if it is all there.
@@ -78,4 +79,20 @@ export function cutFrames(calls: Calls, stream: Stream, beats: Int32Array, core:
   }
   cuts[beats.length] = end;
   return seen.size === core.size && end > lastCut ? cuts : cuts.subarray(0, beats.length);
+}
+
+export function cutFrames(calls: Calls, stream: Stream, beats: Int32Array, core: ReadonlySet<number>): Cuts {
+  const { steps } = stream;
+  const cuts = cutAround(calls, stream, beats, core, leadIn(calls, stream, beats, core));
+  const before = steps[cuts[1]! - 1]!;
+  if (closes(calls, before) || calls.blocks(before)) return cuts;
+  // The calls before the loop can mimic a frame's opening. A frame that ends in a wait is likelier, if none is lost.
+  const waits = beats.map((beat, round) => {
+    const end = beats[round + 1] ?? steps.length;
+    while (beat < end && !calls.blocks(steps[beat]!)) beat++;
+    return beat < end ? beat : -1;
+  });
+  if (waits.includes(-1)) return cuts;
+  const afterWaits = cutAround(calls, stream, waits, core, null);
+  return afterWaits.length >= cuts.length ? afterWaits : cuts;
 }

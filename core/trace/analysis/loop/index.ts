@@ -96,7 +96,7 @@ export function findLoop(calls: Calls, kernels: Kernels, frameKernel: string | n
     (found
       ? [
           found.stream,
-          refineCuts(calls, kernels, found.stream, cutFrames(calls, found.stream, found.beats, found.core)),
+          refineCuts(calls, kernels, found.stream, cutFrames(calls, found.stream, found.beats, found.core), found.core),
         ]
       : []);
   if (!stream || !cuts || cuts.length < 2) {

@@ -10,13 +10,14 @@ const FRAMES_COMPARED = 2048;
 const MIN_FRAMES = 3;
 
 /** For each frame, a number that tells its kernels and sizes from another's, however many times it uses each. */
-function fingerprints(calls: Calls, kernels: Kernels, { steps }: Stream, cuts: Cuts): Int32Array {
+function fingerprints(calls: Calls, kernels: Kernels, { steps, tokens, examples }: Stream, cuts: Cuts, core: ReadonlySet<number>): Int32Array {
+  const inCore = Uint8Array.from(examples, (_, token) => Number(core.has(token)));
   return cuts.subarray(1).map((end, frame) => {
     let [least, most] = [2 ** 31, -(2 ** 31)];
     for (let at = cuts[frame]!; at < end; at++) {
       const call = steps[at]!;
       const role = calls.roles[call]!;
-      if (role !== Role.kernel && !isTransfer(role)) continue;
+      if (!inCore[tokens[at]!] || (role !== Role.kernel && !isTransfer(role))) continue;
       const what = role === Role.kernel ? kernels.numberOf(call) * 7919 + calls.text(call) + 2 : -calls.bytes(call);
       least = Math.min(least, what | 0);
       most = Math.max(most, what | 0);
@@ -33,7 +34,7 @@ function partsPerFrame(prints: Int32Array): number {
     for (let at = lag; at < tail.length; at++) if (tail[at] === tail[at - lag]) same++;
     return same / (tail.length - lag);
   };
-  if (tail.length < 2 * MIN_FRAMES || agreement(1) > 0.55) return 1;
+  if (tail.length < 2 * MIN_FRAMES || agreement(1) > 0.45) return 1;
   for (let lag = 2; lag <= Math.min(MAX_PARTS, tail.length / MIN_FRAMES); lag++) if (agreement(lag) > 0.95) return lag;
   return 1;
 }
@@ -55,8 +56,8 @@ function firstSettled(prints: Int32Array): number {
   return tried.size === 2 && same < first / 2 && kept > Math.max(2 * MIN_FRAMES, longestRun) ? first : 0;
 }
 
-export function refineCuts(calls: Calls, kernels: Kernels, stream: Stream, cuts: Cuts): Cuts {
-  const prints = fingerprints(calls, kernels, stream, cuts);
+export function refineCuts(calls: Calls, kernels: Kernels, stream: Stream, cuts: Cuts, core: ReadonlySet<number>): Cuts {
+  const prints = fingerprints(calls, kernels, stream, cuts, core);
   const parts = partsPerFrame(prints);
   if (parts === 1) return cuts.subarray(firstSettled(prints));
   let first = 0;

@@ -61,6 +61,7 @@ export function coreOf(stream: Stream, beats: Int32Array): Set<number> {
 function bestStretch(calls: Calls, stream: Stream, beats: Int32Array, { core, length }: Pattern): Repeat | null {
   const { tokens, steps, examples } = stream;
   const inCore = Uint8Array.from(examples, (_, token) => Number(core.has(token)));
+  const mostExtra = core.size === 1 ? 0 : Math.max(2, core.size / 2);
   const seenIn = new Int32Array(examples.length).fill(-1);
   const timeAt = (beat: number): number => calls.startNs(steps[beats[beat]!]!);
   const run = { first: 0, last: 0, gainNs: 0, regularRounds: 0, regularNs: 0 };
@@ -78,7 +79,7 @@ function bestStretch(calls: Calls, stream: Stream, beats: Int32Array, { core, le
     const ns = timeAt(round + 1) - timeAt(round) + 1;
     if (shared < CORE_SHARE * core.size || to - from > LENGTH_FACTOR * length + 8) {
       run.gainNs -= ns;
-    } else if (extra <= Math.max(2, core.size / 2) && (to - from) * LENGTH_FACTOR >= length) {
+    } else if (extra <= mostExtra && (to - from) * LENGTH_FACTOR >= length) {
       if (run.gainNs <= 0) Object.assign(run, { first: round, gainNs: 0, regularRounds: 0, regularNs: 0 });
       run.last = round + 1;
       run.gainNs += ns;
