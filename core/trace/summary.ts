@@ -136,6 +136,7 @@ export const NOTE_KINDS = [
   'empty',
   'incomplete',
   'dropped',
+  'damaged',
   'no-device-times',
   'invalid-timestamps',
   'frame-kernel',

@@ -52,7 +52,9 @@ const LOOPS = {
     frames(20, () => [a, b].forEach((kernel) => (write(), p.launch(kernel, 1e5), read()))),
   'three planes through one kernel': ({ p, a, write, read, frames }) =>
     frames(20, () =>
-      [65536, 16384, 16384].forEach((bytes) => (write({ bytes }), p.launch(a, bytes, { global: [bytes] }), read({ bytes }))),
+      [65536, 16384, 16384].forEach(
+        (bytes) => (write({ bytes }), p.launch(a, bytes, { global: [bytes] }), read({ bytes })),
+      ),
     ),
   'a solver that reads its residual': ({ p, a, b, write, read, frames }) =>
     frames(20, () => (write(), times(12, () => (p.launch(a, 1e4), read({ bytes: 4 }))), p.launch(b, 1e4), read())),
@@ -87,7 +89,7 @@ const LOOPS = {
     times(20, () => read());
   },
   'a long tuning pass, then a loop that moves data': ({ p, a, b, c, run, write, read, frames }) => {
-    for (const kernel of [a, b, c]) times(400, (at) => run(kernel, { local: [1 << at % 8] }));
+    for (const kernel of [a, b, c]) times(400, (at) => run(kernel, { local: [1 << (at % 8)] }));
     frames(12, () => (write(), p.launch(a, 1e4), p.launch(c, 1e4), read()));
   },
   'a long tuning pass, then the tuned kernels together': ({ p, a, b, run, frames }) => {
@@ -117,7 +119,7 @@ const NO_LOOPS = {
   'three writes, a launch and a read': ({ p, a, write, read }) => (times(3, () => write()), p.launch(a, 1e6), read()),
   'a burst of launches and one wait': ({ p, a, read }) => (times(100, () => p.launch(a, 1e5)), read()),
   'a benchmark of one thing after another': ({ p, a, b, c, run, write, read }) => {
-    for (const kernel of [a, b, c]) for (const count of [2, 30]) (times(count, () => p.launch(kernel, 1e7)), p.finish());
+    for (const kernel of [a, b, c]) [2, 30].forEach((count) => (times(count, () => p.launch(kernel, 1e7)), p.finish()));
     for (const move of [write, read]) times(20, () => move());
     times(5000, () => run(a));
   },

@@ -1,10 +1,11 @@
 // What a reader must know to judge the figures, in plain words.
 import { counted, listed, quoted } from '../../text';
 import { formatNs } from '../../units/format';
-import { PARTS, type Part, type TraceSummary } from '../summary';
+import type { Capture } from '../capture';
+import type { Part, TraceSummary } from '../summary';
 import type { Calls } from './calls';
 import type { Loop } from './loop';
-import type { Account } from './split/charges';
+import { Doubt, type Account } from './split/account';
 import type { Schedule } from './split/schedule';
 import type { Span } from './tables/span';
 
@@ -37,15 +38,15 @@ function matters({ startNs, endNs }: Span, ns: number): boolean {
   return ns > WORTH_SAYING * (endNs - startNs);
 }
 
-export function partEstimates({ account: { doubts }, span }: Findings): TraceSummary['frames']['estimates'] {
-  const grounds: [Float64Array, Part, string][] = [
-    [doubts.sampledNs, 'launch', SAMPLED],
-    [doubts.guessedNs, 'launch', GUESSED],
-    [doubts.deferredNs, 'allocate', DEFERRED],
-    [doubts.untoldNs, 'allocate', UNTOLD],
+export function partEstimates({ account }: Findings): TraceSummary['frames']['estimates'] {
+  const grounds: [number, Part, string][] = [
+    [Doubt.sampled, 'launch', SAMPLED],
+    [Doubt.guessed, 'launch', GUESSED],
+    [Doubt.deferred, 'allocate', DEFERRED],
+    [Doubt.untold, 'allocate', UNTOLD],
   ];
-  return grounds.flatMap(([byPartNs, counterpart, reason]) => {
-    const parts = PARTS.filter((_, part) => matters(span, byPartNs[part]!));
+  return grounds.flatMap(([doubt, counterpart, reason]) => {
+    const parts = account.doubtedParts(doubt);
     return parts.length === 0 ? [] : [...new Set([...parts, counterpart])].map((part) => ({ part, reason }));
   });
 }
@@ -74,31 +75,40 @@ function threadsNote({ calls, loop }: Findings): string | false {
   );
 }
 
+function whyEmpty({ loaded }: Capture): string {
+  if (loaded.programs === 0) {
+    return 'The tracer was never loaded. It cannot enter a program that is statically linked, setuid, or built for another architecture or word size.';
+  }
+  if (loaded.libraries > 0)
+    return 'The program loaded OpenCL and made no call. It may have ended early, or need an option to use the GPU.';
+  return (
+    'The program loaded no OpenCL library. It may have ended early, need an option to use the GPU, hand its work to a ' +
+    'service that was already running, or start the real program with a cleared environment, as sudo does.'
+  );
+}
+
+const CUT_SHORT = {
+  limit: 'The recording reached its size limit (--limit raises it)',
+  disk: 'The disk that held the records filled up (TMPDIR names another)',
+  other: 'The trace does not reach the end of the program',
+};
+
 export function traceNotes(findings: Findings): Note[] {
   const { calls, schedule, loop, span, account, kernels } = findings;
-  const { complete, dropped, invalidTimestamps } = calls.capture;
-  if (calls.count === 0 && dropped === 0) {
-    const text =
-      'No OpenCL call was recorded. The program may not have reached its OpenCL code, may have fallen back to the CPU, ' +
-      'or may hand the work to a service that was already running. A program that is statically linked, setuid, ' +
-      'of another word size, or started with a cleared environment (sudo, env -i) cannot be traced.';
-    return [{ kind: 'empty', text }];
-  }
+  const { complete, stoppedBy, dropped, damaged, invalidTimestamps, profilingRefused } = calls.capture;
+  if (calls.count === 0 && dropped + damaged === 0) return [{ kind: 'empty', text: whyEmpty(calls.capture) }];
   const withoutSource = kernels.filter(({ hasSource }) => !hasSource);
-  const untoldNs = account.doubts.untoldNs.reduce((sum, ns) => sum + ns);
   const inFrame = (ns: number): string =>
     `${formatNs(span.perFrame(ns))} of ${loop.how === 'none' ? 'the run' : 'a frame'}`;
   const texts: Partial<Record<Note['kind'], string | false>> = {
-    incomplete:
-      !complete &&
-      'The trace does not reach the end of the program, so objects still alive are not listed as unreleased.',
+    incomplete: !complete && `${CUT_SHORT[stoppedBy ?? 'other']}, so objects still alive are not listed as unreleased.`,
+    damaged: damaged > 0 && `The records could not be read in ${counted(damaged, 'place')}, so calls may be missing.`,
     dropped:
       dropped > 0 &&
       `${counted(dropped, 'call')} could not be recorded. Every figure leaves them out, and what looks like a leak may have been released by one.`,
     'no-device-times':
-      schedule.timedCount === 0 &&
-      schedule.kinds.list.length > 0 &&
-      'There are no device times, so kernels have no times of their own, and the split rests on host times.',
+      (profilingRefused || (schedule.timedCount === 0 && schedule.kinds.list.length > 0)) &&
+      `${profilingRefused ? 'The driver refused to profile a queue' : 'There are no device times'}, so kernels have no times of their own, and the split rests on host times.`,
     'invalid-timestamps':
       invalidTimestamps > 0 &&
       `The driver's timestamps were invalid for ${counted(invalidTimestamps, 'command')}, and are left out.`,
@@ -108,10 +118,10 @@ export function traceNotes(findings: Findings): Note[] {
       calls.count > 0 &&
       'No main loop was found, so the whole run is split as one frame. Name a kernel to mark frames by its launches.',
     threads: threadsNote(findings),
-    'first-use': matters(span, untoldNs) && UNTOLD,
+    'first-use': account.doubtedParts(Doubt.untold).length > 0 && UNTOLD,
     gated:
-      matters(span, account.doubts.gatedNs) &&
-      `Waiting for user events takes ${inFrame(account.doubts.gatedNs)}, which counts as host time.`,
+      matters(span, account.gatedNs) &&
+      `Waiting for user events takes ${inFrame(account.gatedNs)}, which counts as host time.`,
     build:
       matters(span, account.buildNs) &&
       `Building programs takes ${inFrame(account.buildNs)}, which counts as host time.`,

@@ -31,9 +31,15 @@ describe('time spent blocked', () => {
     'an event': (p, _, event) => p.call('clWaitForEvents', p.waitNs(), { events: [event] }),
     'a release': (p) => p.release(p.buffer(64), p.waitNs()),
     'a read on another queue': (p, buffer, event) =>
-      p.transfer('Read', buffer, 1000, { bytes: 4, queue: p.second, events: [event], notBeforeNs: p.nowNs + p.waitNs() }),
+      p.transfer('Read', buffer, 1000, {
+        bytes: 4,
+        queue: p.second,
+        events: [event],
+        notBeforeNs: p.nowNs + p.waitNs(),
+      }),
     'a spin': (p, _, event) => {
-      for (const untilNs = p.nowNs + p.waitNs(); p.nowNs < untilNs; p.host(1e6)) p.call('clGetEventInfo', 200, { events: [event] });
+      for (const untilNs = p.nowNs + p.waitNs(); p.nowNs < untilNs; p.host(1e6))
+        p.call('clGetEventInfo', 200, { events: [event] });
       p.call('clGetEventInfo', 200, { events: [event] });
     },
   };
@@ -47,7 +53,9 @@ describe('time spent blocked', () => {
     const trace = waitingIn(name, true);
     expectParts(trace, { compute: 200, host: 20 });
     expect(estimated(trace)).toEqual([]);
-    expect(traceAnswer(trace)).toMatch(/^A frame takes 22\d ms, the median of \d+ frames: 9\d% is compute in kernel slow\.$/);
+    expect(traceAnswer(trace)).toMatch(
+      /^A frame takes 22\d ms, the median of \d+ frames: 9\d% is compute in kernel slow\.$/,
+    );
   });
 
   it.each(['a small map', 'a finish', 'an event', 'a spin'])('in %s is compute without device times too', (name) => {
@@ -139,7 +147,8 @@ describe('sampled commands', () => {
     'run inside the enqueue': (p, kernel, timed) => {
       const queuedNs = p.nowNs;
       const call = p.call('clEnqueueNDRangeKernel', 6000, { object: kernel, detail: { queue: p.queue } });
-      if (timed) p.add('commands', { call, queuedNs, submitNs: queuedNs, startNs: queuedNs + 1500, endNs: queuedNs + 5500 });
+      if (timed)
+        p.add('commands', { call, queuedNs, submitNs: queuedNs, startNs: queuedNs + 1500, endNs: queuedNs + 5500 });
       p.host(3000);
     },
   };
@@ -174,11 +183,13 @@ describe('cost deferred to first use', () => {
     });
   const fresh = ({ buffers }) => buffers.find(({ bytes }) => bytes === 64 * MIB);
 
-  it.each(Object.entries({
-    'the kernel': (p, kernel) => p.launch(kernel, 13 * MS),
-    'the enqueue': (p, kernel) => p.launch(kernel, 3 * MS, { ns: 10 * MS }),
-    'the wait to start': (p, kernel) => p.launch(kernel, 3 * MS, { notBeforeNs: p.nowNs + 10 * MS }),
-  }))('in %s is told from a warm launch', (_, cold) => {
+  it.each(
+    Object.entries({
+      'the kernel': (p, kernel) => p.launch(kernel, 13 * MS),
+      'the enqueue': (p, kernel) => p.launch(kernel, 3 * MS, { ns: 10 * MS }),
+      'the wait to start': (p, kernel) => p.launch(kernel, 3 * MS, { notBeforeNs: p.nowNs + 10 * MS }),
+    }),
+  )('in %s is told from a warm launch', (_, cold) => {
     const trace = anew((p, kernel) => (cold(p, kernel), p.finish(), p.launch(kernel, 3 * MS)));
     expectParts(trace, { allocate: 13, compute: 6 });
     expect(estimated(trace)).toContain('allocate');
@@ -196,7 +207,10 @@ describe('cost deferred to first use', () => {
     };
     const trace = anew(
       (p, kernel) => p.launch(kernel, 13 * MS),
-      (p, launch, read) => (reading(p, launch), reading(p, read, { faults: 16384, userNs: 12 * MS, systemNs: 40 * MS })),
+      (p, launch, read) => (
+        reading(p, launch),
+        reading(p, read, { faults: 16384, userNs: 12 * MS, systemNs: 40 * MS })
+      ),
     );
     expectParts(trace, { allocate: 13, compute: 3 });
     expect(trace.kernels[0].estimated).toBe(true);

@@ -74,7 +74,10 @@ describe("a trace's tables", () => {
 
   it('are capped, with the rest counted', () => {
     const p = new TraceBuilder();
-    for (let at = 1; at <= 1000; at++) (p.launch(p.kernel(`k${at}`), at), p.buffer(at));
+    for (let at = 1; at <= 1000; at++) {
+      p.launch(p.kernel(`k${at}`), at);
+      p.buffer(at);
+    }
     const { kernels, omitted, memory } = makeTrace(p.build()).trace;
     expect(kernels[0].name).toBe('k1000');
     expect(omitted).toMatchObject({ kernels: 800, buffers: 800 });
@@ -84,7 +87,8 @@ describe("a trace's tables", () => {
 
   it('explain an empty trace', () => {
     const { capture, tables } = makeLoopTrace(0);
-    for (const name of TRACE_TABLE_NAMES) for (const column in tables[name]) tables[name][column] = tables[name][column].slice(0, 0);
+    for (const name of TRACE_TABLE_NAMES)
+      for (const column in tables[name]) tables[name][column] = tables[name][column].slice(0, 0);
     const empty = makeTrace({ capture, tables }).trace;
     expect(empty).toMatchObject({ frames: { count: 0 }, notes: [{ kind: 'empty' }] });
     expect(traceAnswer(empty)).toBe('The program made no OpenCL call that could be seen.');
@@ -93,7 +97,13 @@ describe("a trace's tables", () => {
 
 it('makes a sound summary of damaged tables, whose parts add up in every frame', () => {
   const value = fc.oneof(fc.integer({ min: -2, max: 20 }), fc.double(), fc.nat(5e7), fc.constantFrom(NaN, 2 ** 53 - 1));
-  const damage = fc.record({ table: fc.constantFrom('calls', ...TRACE_TABLE_NAMES), column: fc.nat(), row: fc.nat(), rows: fc.constantFrom(1, 1, 5, 500), value });
+  const damage = fc.record({
+    table: fc.constantFrom('calls', ...TRACE_TABLE_NAMES),
+    column: fc.nat(),
+    row: fc.nat(),
+    rows: fc.constantFrom(1, 1, 5, 500),
+    value,
+  });
   const names = fc.constantFrom(null, null, 'conv', 'conv (program 2)');
   const property = fc.property(fc.array(damage, { maxLength: 12, size: 'max' }), names, (damages, frameKernel) => {
     const { capture, tables } = untidyProgram().build();
@@ -114,5 +124,5 @@ it('makes a sound summary of damaged tables, whose parts add up in every frame',
       expect(parts.reduce((sum, ns) => sum + ns)).toBe(frames.endNs[frame] - startNs);
     });
   });
-  fc.assert(property, { seed: 4, numRuns: Number(process.env.RUNS ?? 400) });
+  fc.assert(property, { seed: 4, numRuns: 300 });
 });

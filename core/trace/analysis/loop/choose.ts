@@ -79,7 +79,8 @@ class Chooser {
       const steps = ({ beats }: Repeat): number => beats.at(-1)! - beats[0]!;
       return (rival.regularRounds - holder.regularRounds || steps(holder) - steps(rival)) > 0 ? rival : holder;
     }
-    const weight = ({ regularNs, kernels }: Described): number => regularNs * (kernels.length > 0 ? LAUNCHING_WEIGHT : 1);
+    const weight = ({ regularNs, kernels }: Described): number =>
+      regularNs * (kernels.length > 0 ? LAUNCHING_WEIGHT : 1);
     return weight(rival) > weight(holder) ? rival : holder;
   }
 

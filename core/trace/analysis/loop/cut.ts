@@ -42,7 +42,13 @@ function mostPerRound({ tokens, examples }: Stream, beats: Int32Array): Int32Arr
 }
 
 /** Cuts before the tokens that lead up to each beat, or, if nothing there opens a frame, at the next step that does. */
-function cutAround(calls: Calls, stream: Stream, beats: Int32Array, core: ReadonlySet<number>, leading: Set<number> | null): Cuts {
+function cutAround(
+  calls: Calls,
+  stream: Stream,
+  beats: Int32Array,
+  core: ReadonlySet<number>,
+  leading: Set<number> | null,
+): Cuts {
   const { tokens, steps, examples } = stream;
   const inCore = Uint8Array.from(examples, (_, token) => Number(core.has(token)));
   const opens = Uint8Array.from(examples, (call, token) => Number(core.has(token) && !closes(calls, call)));

@@ -10,7 +10,13 @@ const FRAMES_COMPARED = 2048;
 const MIN_FRAMES = 3;
 
 /** For each frame, a number that tells its kernels and sizes from another's, however many times it uses each. */
-function fingerprints(calls: Calls, kernels: Kernels, { steps, tokens, examples }: Stream, cuts: Cuts, core: ReadonlySet<number>): Int32Array {
+function fingerprints(
+  calls: Calls,
+  kernels: Kernels,
+  { steps, tokens, examples }: Stream,
+  cuts: Cuts,
+  core: ReadonlySet<number>,
+): Int32Array {
   const inCore = Uint8Array.from(examples, (_, token) => Number(core.has(token)));
   return cuts.subarray(1).map((end, frame) => {
     let [least, most] = [2 ** 31, -(2 ** 31)];
@@ -56,7 +62,13 @@ function firstSettled(prints: Int32Array): number {
   return tried.size === 2 && same < first / 2 && kept > Math.max(2 * MIN_FRAMES, longestRun) ? first : 0;
 }
 
-export function refineCuts(calls: Calls, kernels: Kernels, stream: Stream, cuts: Cuts, core: ReadonlySet<number>): Cuts {
+export function refineCuts(
+  calls: Calls,
+  kernels: Kernels,
+  stream: Stream,
+  cuts: Cuts,
+  core: ReadonlySet<number>,
+): Cuts {
   const prints = fingerprints(calls, kernels, stream, cuts, core);
   const parts = partsPerFrame(prints);
   if (parts === 1) return cuts.subarray(firstSettled(prints));

@@ -3,44 +3,15 @@ import { PARTS } from '../../summary';
 import { NONE } from '../../tables';
 import type { Calls } from '../calls';
 import { isEnqueue, isTransfer, partOfRole, Role } from '../roles';
+import { COMPUTE, Doubt, LAUNCH, TRANSFER, type Account } from './account';
 import { LARGE_BYTES } from './deferred';
-import { Warmth } from './kinds';
 import type { Lane, Lanes } from './lanes';
 import type { Schedule } from './schedule';
-
-/** Places in PARTS. */
-export const HOST = 0;
-const [ALLOCATE, TRANSFER, LAUNCH, COMPUTE] = [1, 2, 3, 4];
 
 /** A call that was not asked to wait is suspected of it from this length up. */
 const LONG_CALL_NS = 100_000;
 /** Between two polls this close, the host does nothing else. */
 const SPIN_GAP_NS = 20_000;
-
-/** Time that was charged on other grounds than a command's own stamps. */
-export class Doubts {
-  /** By part. */
-  readonly sampledNs = new Float64Array(PARTS.length);
-  readonly guessedNs = new Float64Array(PARTS.length);
-  /** Moved to allocation, by the part that it came from. */
-  readonly deferredNs = new Float64Array(PARTS.length);
-  /** In first uses whose deferred cost the trace cannot tell, by part. */
-  readonly untoldNs = new Float64Array(PARTS.length);
-  gatedNs = 0;
-}
-
-/** Where charges go. */
-export class Account {
-  /** By part, since the last frame's edge. Host time is whatever is left, and need not be charged. */
-  readonly partsNs = new Float64Array(PARTS.length);
-  readonly doubts = new Doubts();
-  readonly kernelsNs: Float64Array;
-  buildNs = 0;
-
-  constructor(kernels: number) {
-    this.kernelsNs = new Float64Array(kernels);
-  }
-}
 
 const PART_OF_ROLE = Object.values(Role).map((role) => PARTS.indexOf(partOfRole(role)));
 
@@ -60,11 +31,6 @@ export class Charger {
     else if (calls.blocks(call)) this.chargeWait(account, call, fromNs, toNs, true);
     else if (role !== Role.other)
       this.chargeOwn(account, call, toNs - fromNs - this.chargeHidden(account, call, fromNs, toNs));
-  }
-
-  /** Moves host time that went on page faults in a new mapping. */
-  chargeTouch(account: Account, ns: number): void {
-    this.defer(account, HOST, ns, 1);
   }
 
   /** A wait is charged to the commands of its queue, then to those of others, and the rest to the driver's latency. */
@@ -87,8 +53,7 @@ export class Charger {
     }
     const idleNs = this.chargeIdle(account, call, lane, atNs, toNs);
     if (isEnqueue(this.calls.roles[call]!)) this.chargeOwn(account, call, idleNs);
-    else if (chargesIdle)
-      account.partsNs[last >= 0 && isTransfer(this.calls.roles[last]!) ? TRANSFER : LAUNCH]! += idleNs;
+    else if (chargesIdle) account.charge(last >= 0 && isTransfer(this.calls.roles[last]!) ? TRANSFER : LAUNCH, idleNs);
   }
 
   /** Of several events, the last to end decides. */
@@ -107,10 +72,10 @@ export class Charger {
     if (toNs <= fromNs) return 0;
     const openNs = Math.min(toNs, Math.max(fromNs, this.schedule.gatedUntilNs(call)));
     if (own === this.lanes.all) {
-      account.doubts.gatedNs += openNs - fromNs;
+      account.gatedNs += openNs - fromNs;
       return toNs - openNs;
     }
-    account.doubts.gatedNs += openNs - fromNs - this.chargeBusy(account, fromNs, openNs);
+    account.gatedNs += openNs - fromNs - this.chargeBusy(account, fromNs, openNs);
     return toNs - openNs - this.chargeBusy(account, openNs, toNs);
   }
 
@@ -155,13 +120,13 @@ export class Charger {
 
   private chargeOwn(account: Account, call: number, ns: number): void {
     if (ns <= 0) return;
-    this.defer(account, PART_OF_ROLE[this.calls.roles[call]!]!, ns, this.schedule.kindOf(call)?.deferred?.call ?? 0);
+    account.charge(PART_OF_ROLE[this.calls.roles[call]!]!, ns, this.schedule.kindOf(call)?.deferred?.call ?? 0);
   }
 
   /** The wait for a command to start is part of a transfer, and overhead of a launch. */
   private chargeLag(account: Account, command: number, ns: number): void {
     const kind = this.schedule.kindOf(command)!;
-    if (ns > 0) this.defer(account, kind.role === Role.kernel ? LAUNCH : TRANSFER, ns, kind.deferred?.lag ?? 0);
+    if (ns > 0) account.charge(kind.role === Role.kernel ? LAUNCH : TRANSFER, ns, kind.deferred?.lag ?? 0);
   }
 
   private chargeRun(account: Account, command: number, ns: number): void {
@@ -169,18 +134,9 @@ export class Charger {
     const kind = this.schedule.kindOf(command)!;
     const part = kind.role === Role.kernel ? COMPUTE : TRANSFER;
     const share = kind.deferred?.run ?? 0;
-    this.defer(account, part, ns, share);
+    account.charge(part, ns, share);
     if (part === COMPUTE) account.kernelsNs[kind.kernel]! += ns * (1 - share);
-    const { doubts } = account;
-    if (!this.schedule.timed[command]) (kind.basis === 'sample' ? doubts.sampledNs : doubts.guessedNs)[part]! += ns;
-    if (kind.warmth !== Warmth.warm && !kind.deferred && kind.freshBytes >= LARGE_BYTES) doubts.untoldNs[part]! += ns;
-  }
-
-  /** Charges time to a part, but for a share that is deferred allocation. */
-  private defer({ partsNs, doubts }: Account, part: number, ns: number, share: number): void {
-    partsNs[part]! += ns * (1 - share);
-    if (share === 0) return;
-    partsNs[ALLOCATE]! += ns * share;
-    doubts.deferredNs[part]! += ns * share;
+    if (!this.schedule.timed[command]) account.doubt(kind.basis === 'sample' ? Doubt.sampled : Doubt.guessed, part, ns);
+    if (!kind.deferred && kind.freshBytes >= LARGE_BYTES) account.doubt(Doubt.untold, part, ns);
   }
 }

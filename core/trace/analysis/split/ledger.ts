@@ -4,7 +4,8 @@ import { PARTS, type FrameTable, type Parts, type TraceSummary } from '../../sum
 import type { Calls } from '../calls';
 import type { Loop } from '../loop';
 import { Role } from '../roles';
-import { Account, HOST, type Charger } from './charges';
+import { Account, HOST } from './account';
+import type { Charger } from './charges';
 import type { Schedule } from './schedule';
 
 /** Polls no further apart than this are one wait: a sleep of a millisecond between them is usual. */
@@ -49,14 +50,15 @@ class Book {
   /** Whole nanoseconds add up exactly. */
   close(): void {
     const { partsNs } = this.account;
-    let leftNs = this.edgesNs[this.row + 1]! - this.edgesNs[this.row]!;
+    const lengthNs = this.edgesNs[this.row + 1]! - this.edgesNs[this.row]!;
+    let leftNs = lengthNs;
     // Allocation comes last, since its estimates alone can claim more than there is.
     for (let part = PARTS.length - 1; part > HOST; part--) {
       const ns = Math.max(0, Math.min(leftNs, Math.round(partsNs[part]!)));
       this.columns[part]![this.row] = ns;
       leftNs -= ns;
-      partsNs[part] = 0;
     }
+    this.account.endFrame(lengthNs);
     this.columns[HOST]![this.row++] = leftNs;
   }
 
@@ -131,7 +133,7 @@ export function keepLedger(calls: Calls, schedule: Schedule, charger: Charger, l
     if (own.fromNs === Infinity) break;
     give(own.call, own.fromNs, own.toNs);
     const touchNs = calls.roles[own.call] === Role.map ? schedule.kindOf(own.call)?.deferred?.touchNs : 0;
-    if (touchNs) charger.chargeTouch(book.account, touchNs);
+    if (touchNs) book.account.charge(HOST, touchNs, 1);
   }
   book.moveTo(Infinity);
   book.close();

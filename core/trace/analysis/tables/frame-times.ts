@@ -13,9 +13,10 @@ function middleParts(frames: FrameTable, lengthsNs: Float64Array, sortedNs: Floa
   const middle = sortedNs.subarray(cut, sortedNs.length - cut);
   const [leastNs, mostNs] = [middle[0] ?? 0, middle.at(-1) ?? 0];
   // Frames of the same length as the first or the last of the middle may lie outside it too.
-  let [leastLeft, mostLeft] = [middle.lastIndexOf(leastNs) + 1, middle.length - middle.indexOf(mostNs)];
+  let [leastRank, mostRank] = [sortedNs.indexOf(leastNs), sortedNs.indexOf(mostNs)];
   lengthsNs.forEach((ns, frame) => {
-    if (ns < leastNs || ns > mostNs || (ns === leastNs ? leastLeft-- <= 0 : ns === mostNs && mostLeft-- <= 0)) return;
+    const rank = ns === leastNs ? leastRank++ : ns === mostNs ? mostRank++ : cut;
+    if (ns < leastNs || ns > mostNs || rank < cut || rank >= cut + middle.length) return;
     for (const part of PARTS) partsNs[part] += frames[part][frame]!;
   });
   for (const part of PARTS) partsNs[part] /= Math.max(1, middle.length);

@@ -55,7 +55,7 @@ function leakOf(calls: Calls, type: Leak['type'], objects: Int32Array, frames: n
 export function findLeaks(calls: Calls, { edgesNs, how }: Loop): Leak[] {
   const { capture, tables } = calls;
   const { kind, createdBy, releasedBy } = tables.objects;
-  const isWhole = capture.complete && capture.dropped === 0;
+  const isWhole = capture.complete && capture.dropped + capture.damaged === 0;
   const frames = edgesNs.length - 1;
   const checkFrame = (check: number): number => Math.round(1 + ((frames - 2) * check) / (CHECKS - 1));
   const checks =
