@@ -1,32 +1,13 @@
 import type { Command } from 'commander';
-import { existsSync } from 'node:fs';
-import { mkdtemp } from 'node:fs/promises';
-import { constants, tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { skipNotes } from '../../core/analysis/skipped';
-import { InputError, messageOf } from '../../core/errors';
-import type { Recording, SessionEvent } from '../../core/session/events';
-import { sessionFileName } from '../../core/session/file-name';
-import type { RunSettings } from '../../core/session/schema';
+import { InputError } from '../../core/errors';
 import { DEFAULTS, parseRunOptions, type RunOptions } from '../../core/settings';
-import { printable } from '../../core/text';
 import { PIXEL_FORMATS } from '../../core/units/frame';
 import { CATALOG } from '../../engine/experiments';
-import type { Engine } from '../../engine/host/client';
-import { checkWritable } from '../../engine/session-file/output-file';
-import { withEngine } from '../engine';
-import { EXIT } from '../exit-status';
-import { REPORT_FORMATS } from '../formats';
-import { note, print, warn } from '../output';
-import { ProgressDisplay } from '../progress';
+import { measureAndReport, type OutputOptions } from '../measure';
 import { wrap } from '../text/layout';
+import { addKernelFlags, kernelOptionsOf, type KernelFlags } from './kernel';
 
-interface Options extends RunOptions {
-  output?: string;
-  json?: boolean;
-}
-
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+type Options = Omit<RunOptions, 'kernel'> & OutputOptions & KernelFlags & { kernel?: string };
 
 /** Lets a list be given in several options. */
 function joined(more: string, sofar: string | undefined): string {
@@ -36,7 +17,7 @@ function joined(more: string, sofar: string | undefined): string {
 function help(): string {
   const experiments = CATALOG.flatMap(({ name, summary, variants }) => [
     `  ${name}: ${summary}`,
-    ...variants.map((variant) => `    ${variant.name.padEnd(26)}${variant.summary}`),
+    ...variants.map((variant) => `    ${variant.name.padEnd(30)}${variant.summary}`),
   ]);
   return `
 Experiments and their variants:
@@ -50,64 +31,12 @@ Examples:
   clgauge run --quick
   clgauge run alloc --sizes 1M,256M --variants default,reuse
   clgauge run frame --frame 3840x2160:nv12 --budget 30fps -o video.clgauge
+  clgauge run frame --kernel blur.cl --frame 1920x1080:gray8
   clgauge run frame dvfs --governor compare`;
 }
 
-/** What the user should hear of at once, and not only in the report. */
-function news(event: SessionEvent): Parameters<typeof warn>[0][] {
-  if (event.type === 'started') return event.session.warnings;
-  if (event.type === 'warning') return [event.warning];
-  if (event.type !== 'cells') return [];
-  const failures = skipNotes(event.skipped.filter(({ kind }) => kind === 'failed'));
-  return failures.map(({ cells, reason }) => ({ code: 'cell-failed', message: `${cells}: ${reason}` }));
-}
-
-async function measure(engine: Engine, settings: RunSettings): Promise<Recording> {
-  const progress = new ProgressDisplay();
-  // The handlers stay until exit: a second Ctrl-C, which npm sends for every first, must not cut the saving short.
-  for (const signal of STOP_SIGNALS) {
-    process.on(signal, () => {
-      process.exitCode = EXIT.signal + constants.signals[signal];
-      void engine.stop();
-    });
-  }
-  try {
-    return await engine.run(settings, {
-      onProgress: (update) => progress.show(update),
-      onPause: async () => {},
-      onEvent(event) {
-        for (const warning of news(event)) {
-          progress.clear();
-          warn(warning);
-        }
-      },
-    });
-  } finally {
-    progress.clear();
-  }
-}
-
-/** A run is not lost to a disk that filled up or went away meanwhile. */
-async function save(path: string, recording: Recording): Promise<void> {
-  const { status, results } = recording.session;
-  if (status !== 'complete' && results.length === 0 && existsSync(path)) {
-    return note(`Nothing was measured, so ${printable(path)} is left as it was.`);
-  }
-  const { writeSession } = await import('../../engine/session-file/write');
-  try {
-    await writeSession(path, recording);
-    note(`Saved ${printable(path)}`);
-  } catch (error) {
-    const spare = await mkdtemp(join(tmpdir(), 'clgauge-'))
-      .then((folder) => join(folder, sessionFileName(recording.session)))
-      .then((file) => writeSession(file, recording).then(() => file))
-      .catch(() => null);
-    throw new InputError(`${messageOf(error)}${spare ? ` The session is in ${spare} instead.` : ''}`);
-  }
-}
-
 export function addRun(program: Command): void {
-  program
+  const run = program
     .command('run')
     .description('measure a device')
     .argument('[experiment...]', `${CATALOG.map(({ name }) => name).join(', ')} (default: all)`)
@@ -130,20 +59,28 @@ export function addRun(program: Command): void {
       'pin the clocks for this run, or measure with and without in alternating rounds; they are restored afterwards',
     )
     .option('--sustain <time>', 'how long dvfs keeps the device busy, such as 2min to find throttling (default: 3s)')
+    .option('--kernel <file>', 'run your own kernel in frame, with the options below; see "clgauge kernel --help"');
+  addKernelFlags(run)
+    .option('--local <size>', "the kernel's local size (default: the driver's choice)")
+    .option(
+      '--frame-args <in,out>',
+      "the kernel's input and output (default: its first const buffer, and its first other)",
+    )
     .option('-o, --output <file>', 'save the session, raw samples included')
     .option('--json', 'print the report as JSON')
     .addHelpText('after', help)
     .action(async (experiments: string[], options: Options, command: Command) => {
-      const settings = parseRunOptions({ ...options, experiments }, CATALOG);
-      if (options.output !== undefined) await checkWritable(options.output);
-      const recording = await withEngine(command, (engine) => measure(engine, settings));
-      const { session } = recording;
-      try {
-        print(REPORT_FORMATS[options.json ? 'json' : 'text'](session));
-      } finally {
-        if (options.output !== undefined) await save(options.output, recording);
+      const { name, global, arg, define, buildOptions, local, frameArgs } = options;
+      const kernel = options.kernel === undefined ? undefined : await kernelOptionsOf(options.kernel, options);
+      if (!kernel && (name ?? global ?? arg ?? define ?? buildOptions ?? local ?? frameArgs) !== undefined) {
+        throw new InputError(
+          'Options such as --global and --arg describe your own kernel. Name its file with --kernel.',
+        );
       }
-      const allFailed = session.results.length === 0 && session.skipped.some(({ kind }) => kind === 'failed');
-      if (session.status === 'failed' || allFailed) process.exitCode = EXIT.device;
+      const settings = parseRunOptions({ ...options, experiments, kernel }, CATALOG);
+      if (kernel && !settings.experiments.some((each) => each === 'frame' || each === 'kernel')) {
+        throw new InputError('Only the frame experiment runs your kernel. Name it, or leave out --kernel.');
+      }
+      await measureAndReport(settings, options, command);
     });
 }

@@ -46,7 +46,7 @@ function verdict(workbench: Workbench, running: boolean): string {
 }
 
 /** One sentence for each output that the kernel left partly unwritten. */
-export function unwrittenNotes({ unwritten }: Workbench): string[] {
+export function unwrittenNotes({ unwritten }: Pick<Workbench, 'unwritten'>): string[] {
   return unwritten.map(
     ({ argument, bytes, ofBytes, firstOffset }) =>
       `The kernel never wrote ${formatBytes(bytes)} of the ${formatBytes(ofBytes)} of ${argument} ` +

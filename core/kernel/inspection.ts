@@ -1,5 +1,6 @@
 // What building a source reveals, without running it.
 import type { KernelOptions } from './options';
+import type { Layout } from './types';
 
 export interface InspectionOrder {
   kernel: KernelOptions;
@@ -22,7 +23,13 @@ export interface Parameter {
   /** As declared, such as "global const float4 *". */
   type: string;
   kind: 'buffer' | 'image' | 'sampler' | 'scalar' | 'local';
-  /** What it gets without an override, written as an override would be. */
+  /** The type without qualifiers, pointer or typedefs, such as "float4" or "image2d_t". */
+  base: string;
+  /** Of a scalar, or of a pointer's element. Null where the type is not understood. */
+  layout: Layout | null;
+  /** Whether the kernel may write to it. */
+  writable: boolean;
+  /** What it gets without an override, written as an override would be. Empty if it has no default. */
   byDefault: string;
 }
 

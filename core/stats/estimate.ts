@@ -15,11 +15,11 @@ export const TARGET_PRECISION = 0.05;
  * The number of values below the true median is binomial with p = 1/2, so the interval
  * drops as many values from each end as keeps each tail's probability within 2.5%.
  */
-export function medianInterval(values: readonly number[]): [number, number] | null {
+export function medianInterval(values: readonly number[], tailShare = 0.025): [number, number] | null {
   const count = values.length;
   let dropped = -1;
   let logTerm = -count * Math.LN2;
-  for (let tail = Math.exp(logTerm); tail <= 0.025; tail += Math.exp(logTerm)) {
+  for (let tail = Math.exp(logTerm); tail <= tailShare; tail += Math.exp(logTerm)) {
     dropped++;
     logTerm += Math.log((count - dropped) / (dropped + 1));
   }

@@ -16,6 +16,10 @@ export interface ImageShape {
   description: Word;
 }
 
+const IMAGE_TYPES: Record<string, number> = { image3d_t: 0x10f2, image2d_array_t: 0x10f3, image1d_t: 0x10f4 };
+const ADDRESS_NONE = 0x1130;
+const FILTER_NEAREST = 0x1140;
+
 export interface Compiled {
   /** 0 if the build failed. */
   program: Word;
@@ -76,6 +80,37 @@ export class Context {
           this.fail('clCreateImage2D');
   }
 
+  /** `type` is OpenCL C's, such as "image2d_t". `format` is a cl_image_format. */
+  createImageOf(type: string, sides: readonly number[], format: Uint32Array, writable: boolean): Word {
+    const { cl, handle, status } = this;
+    const [width = 1, height = 1, depth = 1] = sides;
+    const flags = writable ? CL.MEM_READ_WRITE : CL.MEM_READ_ONLY;
+    return lend(format, (formatAt) => {
+      if (this.device.api >= 120) {
+        const description = imageDescription(width, height, depth, IMAGE_TYPES[type]);
+        return (
+          lend(description, (at) => cl.clCreateImage(handle, flags, formatAt, at, 0, status)) ||
+          this.fail('clCreateImage')
+        );
+      }
+      if (type !== 'image2d_t') throw new Error('On OpenCL 1.1, clgauge makes only 2D images.');
+      return cl.clCreateImage2D(handle, flags, formatAt, width, height, 0, 0, status) || this.fail('clCreateImage2D');
+    });
+  }
+
+  /** `addressing` counts from CL_ADDRESS_NONE. */
+  createSampler(normalized: boolean, addressing: number, linear: boolean): Word {
+    return (
+      this.cl.clCreateSampler(
+        this.handle,
+        +normalized,
+        ADDRESS_NONE + addressing,
+        FILTER_NEAREST + +linear,
+        this.status,
+      ) || this.fail('clCreateSampler')
+    );
+  }
+
   retain(memory: Word): void {
     check(this.cl.clRetainMemObject(memory), 'clRetainMemObject');
   }
@@ -128,6 +163,18 @@ export class Context {
     check(this.cl.clSetKernelArg(kernel, index, value.byteLength, this.argument), 'clSetKernelArg');
   }
 
+  /** An argument of any size. */
+  setBytes(kernel: Word, index: number, value: Uint8Array): void {
+    check(
+      lend(value, (at) => this.cl.clSetKernelArg(kernel, index, value.length, at)),
+      'clSetKernelArg',
+    );
+  }
+
+  setLocalBytes(kernel: Word, index: number, bytes: number): void {
+    check(this.cl.clSetKernelArg(kernel, index, bytes, 0), 'clSetKernelArg');
+  }
+
   setMemory(kernel: Word, index: number, memory: Word): void {
     this.setValue(kernel, index, words(memory));
   }
@@ -151,7 +198,12 @@ export class Context {
 }
 
 /** A cl_image_desc: a 32-bit type padded to a word, six sizes, two 32-bit counts and a handle. */
-export function imageDescription(width: number, height: number): ArrayBufferView {
+export function imageDescription(
+  width: number,
+  height: number,
+  depth = 0,
+  type: number = CL.MEM_OBJECT_IMAGE2D,
+): ArrayBufferView {
   const counts = new Array<number>(8 / WORD_BYTES).fill(0);
-  return words(CL.MEM_OBJECT_IMAGE2D, width, height, 0, 0, 0, 0, ...counts, 0);
+  return words(type, width, height, depth, depth, 0, 0, ...counts, 0);
 }

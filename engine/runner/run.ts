@@ -1,10 +1,9 @@
-import { hostname, release } from 'node:os';
 import { performance } from 'node:perf_hooks';
 import { mainPower } from '../../core/board';
 import { pickDevice, type Device } from '../../core/device';
+import { InputError } from '../../core/errors';
 import type { GovernorControl } from '../../core/governor';
-import { SESSION_FORMAT, type RunSettings, type Session } from '../../core/session/schema';
-import { VERSION } from '../../core/version';
+import type { RunSettings, Session } from '../../core/session/schema';
 import { chooseCpus } from '../board/cpus';
 import { readBoard } from '../board/read-board';
 import { createSampler } from '../board/sampler';
@@ -12,12 +11,15 @@ import { CATALOG } from '../experiments';
 import type { Hosting } from '../supervisor/serve';
 import { deviceWarnings, survey } from '../supervisor/survey';
 import type { LaunchWorker } from '../supervisor/worker-handle';
+import { prepareFrame, useInFrames, type PreparedFrame } from '../workbench/frame';
+import { KERNEL_EXPERIMENT, prepareSweep, Sweep, type PreparedSweep } from '../workbench/sweep';
 import type { StampUse } from '../worker/event-reader';
 import { Arms } from './arms';
 import { BoardLog, clocksThatMatter } from './board-log';
 import { Crew } from './crew';
 import { Journal, type Audience } from './journal';
 import { LowestClocks } from './lowest-clock';
+import { newSession } from './new-session';
 import { planRun } from './plan';
 import { probeTimestamps } from './probe';
 import { runStages, type StagesContext } from './stages';
@@ -25,6 +27,7 @@ import { comparisonWarnings, hostWarnings, pinningWarnings } from './warnings';
 
 type Run = Pick<StagesContext, 'journal' | 'arms' | 'signal'> & { settings: RunSettings; hosting: Hosting };
 type Opened = Pick<StagesContext, 'crew' | 'probe'> & { session: Session; device: Device };
+type UserWork = { sweep?: PreparedSweep; frame?: PreparedFrame };
 
 /** Finds the device, tries it out, takes hold of the governors, and describes the run to come. */
 async function open({ settings, hosting, journal, arms, signal }: Run): Promise<Opened> {
@@ -50,39 +53,34 @@ async function open({ settings, hosting, journal, arms, signal }: Run): Promise<
   if (settings.governor === 'compare') warnings.push(...comparisonWarnings(board));
 
   const session: Session = {
-    format: SESSION_FORMAT,
-    clgauge: VERSION,
+    ...newSession({ engine: hosting.engine, settings, board, cpus: throwaway.cpus }),
     startedAt,
     durationNs: journal.elapsedNs(),
-    status: 'running',
-    notes: '',
-    host: {
-      name: hostname(),
-      arch: process.arch,
-      kernel: release(),
-      runtime: process.versions.electron ? `Electron ${process.versions.electron}` : `Node ${process.versions.node}`,
-      engine: hosting.engine,
-      cpus: throwaway.cpus,
-    },
     device,
-    board,
-    settings,
-    experiments: CATALOG.filter(({ name }) => settings.experiments.includes(name)),
+    experiments: [...CATALOG, KERNEL_EXPERIMENT].filter(({ name }) => settings.experiments.includes(name)),
     timestamps: signal.aborted ? null : probe.verdict,
     warnings: [...warnings, ...(await arms.review())],
-    results: [],
-    skipped: [],
     governors: arms.outcomes,
-    comparisons: [],
-    energy: [],
-    kernels: [],
-    workbench: null,
-    trace: null,
   };
   return { session, device, probe, crew: crewOf(hosting.launchWorker, probe.use) };
 }
 
-async function measure({ settings, journal, arms, signal }: Run, opened: Opened): Promise<void> {
+/** Builds and tries the user's kernel before there is a session, so that a fault in it is an error and replaces nothing. */
+async function prepareUserWork({ settings, journal, signal }: Run, { crew, device }: Opened): Promise<UserWork> {
+  const { kernel, experiments } = settings;
+  if (!kernel) return {};
+  const workshop = { crew, journal, device, signal };
+  try {
+    const frame = experiments.includes('frame') ? await prepareFrame(kernel, settings, workshop) : undefined;
+    return { frame, sweep: experiments.includes('kernel') ? await prepareSweep(kernel, workshop) : undefined };
+  } catch (error) {
+    await crew.retire();
+    if (signal.aborted) return {};
+    throw error;
+  }
+}
+
+async function measure({ settings, journal, arms, signal }: Run, opened: Opened, user: UserWork): Promise<void> {
   const { session, device, crew, probe } = opened;
   const { board, host } = session;
   const sampler = createSampler();
@@ -99,17 +97,12 @@ async function measure({ settings, journal, arms, signal }: Run, opened: Opened)
   const power = board.power.find(({ id }) => id === mainPower(board));
   const meter = power ? { label: power.label, wattsBetween: boardLog.wattsBetween.bind(boardLog, power.id) } : null;
   const comparing = settings.governor === 'compare';
+  const context = { crew, journal, boardLog, arms, meter, comparing, probe, signal };
+  const plan = planRun(settings, device, meter !== null);
+  if (user.frame) useInFrames(plan, user.frame);
   try {
-    await runStages(planRun(settings, device, meter !== null), {
-      crew,
-      journal,
-      boardLog,
-      arms,
-      meter,
-      comparing,
-      probe,
-      signal,
-    });
+    if (user.sweep) await new Sweep(user.sweep, settings, context).run();
+    await runStages(plan, context);
   } finally {
     boardLog.close();
     await crew.retire();
@@ -124,6 +117,9 @@ export async function run(
   audience: Audience,
   governors: GovernorControl,
 ): Promise<void> {
+  if (settings.experiments.includes('kernel') && settings.governor === 'compare') {
+    throw new InputError('A sweep cannot compare governors. Use --governor performance, or none.');
+  }
   const { signal } = audience;
   const startedMs = performance.now();
   const journal = new Journal(audience, () => Math.round((performance.now() - startedMs) * 1e6));
@@ -131,9 +127,11 @@ export async function run(
   const thisRun = { settings, hosting, journal, arms, signal };
   try {
     const opened = await open(thisRun);
+    const user = await prepareUserWork(thisRun, opened);
+    opened.session.warnings.push(...(user.frame?.warnings ?? []));
     journal.tell({ type: 'started', session: opened.session });
     journal.addStamps(-1, opened.probe.rows);
-    await measure(thisRun, opened);
+    await measure(thisRun, opened, user);
   } finally {
     await arms.close();
   }

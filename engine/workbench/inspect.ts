@@ -1,8 +1,42 @@
-import { DeviceError } from '../../core/errors';
+import { pickDevice } from '../../core/device';
+import { DeviceError, messageOf } from '../../core/errors';
+import { checkKernelOptions } from '../../core/kernel/check';
+import { defaultGlobal } from '../../core/kernel/defaults';
 import type { Inspection, InspectionOrder } from '../../core/kernel/inspection';
+import { defaultValue } from '../../core/kernel/plan-arguments';
+import { Crew } from '../runner/crew';
+import { survey } from '../supervisor/survey';
 import type { LaunchWorker } from '../supervisor/worker-handle';
+import { buildOnce } from './builds';
 
-export async function inspectKernel(order: InspectionOrder, launch: LaunchWorker): Promise<Inspection> {
-  void [order, launch];
-  throw new DeviceError('This engine cannot build your kernel yet.');
+/** Builds with the first of each -D's values, in a throwaway worker. The name and the overrides play no part. */
+export async function inspectKernel({ kernel, device }: InspectionOrder, launch: LaunchWorker): Promise<Inspection> {
+  const { source, global: typedGlobal, defines } = kernel;
+  const checked = checkKernelOptions({ source, global: typedGlobal, defines });
+  const found = await survey(launch);
+  const { index, name } = pickDevice(found, device);
+  const target = {
+    library: found.library ?? '',
+    deviceIndex: index,
+    deviceName: name,
+    cpus: null,
+    stamps: 'none' as const,
+  };
+  const crew = new Crew(() => launch(found.environment), target, new AbortController().signal);
+  try {
+    const { built, diagnostics, log, kernels } = await buildOnce(crew, { kernel, defines: checked.builds[0] ?? {} });
+    const described = kernels.map(({ name, parameters, habits }) => {
+      const setting = { global: checked.global ?? defaultGlobal(habits), habits };
+      return {
+        name,
+        global: defaultGlobal(habits).join('x'),
+        parameters: (parameters ?? []).map((each) => ({ ...each, byDefault: defaultValue(each, setting) })),
+      };
+    });
+    return { built, diagnostics, log, kernels: described };
+  } catch (error) {
+    throw error instanceof DeviceError ? error : new DeviceError(`Cannot build the kernel. ${messageOf(error)}`);
+  } finally {
+    await crew.retire();
+  }
 }

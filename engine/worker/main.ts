@@ -4,15 +4,22 @@ import { parentPort } from 'node:worker_threads';
 import { messageOf } from '../../core/errors';
 import { discover } from '../opencl/discover';
 import { libc } from '../opencl/libc';
+import { build } from '../workbench/build';
+import { Station } from '../workbench/station';
 import { becomeExpendable, pin } from './confine';
 import { Lab } from './lab';
 import type { WorkerReply, WorkerRequest } from './messages';
 
 let lab: Lab | undefined;
+let workbench: Station | undefined;
 
 function opened(): Lab {
   if (!lab) throw new Error('The worker has no device open.');
   return lab;
+}
+
+function station(): Station {
+  return (workbench ??= new Station(opened().fittings));
 }
 
 function close(): void {
@@ -22,6 +29,7 @@ function close(): void {
     libc.exitNow(0);
   }
   try {
+    workbench?.close();
     lab?.close();
   } finally {
     process.exit(0); // In a thread, this ends the thread alone.
@@ -41,6 +49,22 @@ function handle({ op, args }: WorkerRequest): unknown {
       return opened().probe(args.profiling);
     case 'burst':
       return opened().burst(args);
+    case 'buildKernel':
+      return build(opened().fittings.context, args);
+    case 'loadKernel':
+      return station().load(args);
+    case 'launchKernel':
+      return station().tryLaunch(args);
+    case 'examineKernel':
+      return station().examine(args);
+    case 'findPerGroup':
+      return station().findPerGroup(args);
+    case 'adoptKernel':
+      return station().adopt(args);
+    case 'checkKernel':
+      return station().check(args);
+    case 'timeKernel':
+      return station().time(args);
     case 'reference':
       return opened().reference();
     case 'clear':

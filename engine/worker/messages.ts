@@ -2,6 +2,9 @@
 import type { Conditions } from '../../core/session/schema';
 import type { Stage } from '../experiments/experiment';
 import type { Discovery } from '../opencl/discover';
+import type { Build, BuildOrder } from '../workbench/build';
+import type { GroupOrder, Launch, Reference, Station, TimingOrder, Verdict } from '../workbench/station';
+import type { KernelPlan } from '../workbench/user-kernel';
 import type { StampRow, StampUse } from './event-reader';
 import type { Usage } from './usage';
 
@@ -65,6 +68,15 @@ export interface WorkerRequests {
   /** Launches a small kernel on a queue of its own, with or without profiling. */
   probe: { args: { profiling: boolean }; reply: StampRow[] };
   burst: { args: BurstOrder; reply: Burst | NoRoom | Lack };
+  buildKernel: { args: BuildOrder; reply: Build };
+  /** These work on the user's kernel; see Station. */
+  loadKernel: { args: KernelPlan[]; reply: NoRoom | null };
+  launchKernel: { args: Launch; reply: number };
+  examineKernel: { args: Launch; reply: ReturnType<Station['examine']> };
+  findPerGroup: { args: GroupOrder; reply: number[] };
+  adoptKernel: { args: Reference; reply: null };
+  checkKernel: { args: Launch; reply: Verdict };
+  timeKernel: { args: TimingOrder; reply: Burst };
   /** The reference workload's nanoseconds. */
   reference: { args: null; reply: number };
   /** Closes the stage's trials. */

@@ -3,7 +3,9 @@ import source from '../../../kernels/frame.cl';
 import type { Word } from '../../opencl/ffi';
 import type { Queue } from '../../opencl/queue';
 import type { Bench } from '../../worker/bench';
+import { inverted, nextByte } from '../support/output';
 import type { DeviceParts } from './parts';
+import { userFrameKernel, userFrameOf } from './user-kernel';
 
 const ITEM_BYTES = 16;
 /** Buffers are padded to this, so that the count of work-items suits any local size. */
@@ -27,30 +29,51 @@ export function timeAlone({ now }: Bench, queue: Queue, enqueue: () => void): nu
   return median(spans);
 }
 
-/** The kernel of a frame, over one pair of buffers. */
-export class FrameKernel {
-  readonly handle: Word;
-  private readonly items: Word;
-  private readonly oneItem: Word;
+/** The kernel of a frame, over one pair of buffers: the trivial one, or the user's. */
+export interface FrameKernel {
+  handle: Word;
+  /** The arguments that take the two buffers. */
+  input: number;
+  output: number;
+  outputBytes: number;
+  launch(event?: Word): void;
+  /** Launches as few work-items as it can. */
+  launchLeast(): void;
+  /** The byte with which to fill the next frame. */
+  nextValue(): number;
+  /** Reads the output, and tells whether it is that of a frame of this byte. */
+  isOutput(view: Word, value: number, uncached?: boolean): boolean;
+}
 
-  constructor(
-    private readonly bench: Bench,
-    private readonly queue: Queue,
-    bytes: number,
-  ) {
-    this.handle = bench.kernel(source, 'invert');
-    this.items = bench.sizes(paddedBytes(bytes) / ITEM_BYTES);
-    this.oneItem = bench.sizes(1);
-  }
+function trivialKernel(bench: Bench, queue: Queue, bytes: number): FrameKernel {
+  const { host } = bench;
+  const handle = bench.kernel(source, 'invert');
+  const [items, oneItem] = [bench.sizes(paddedBytes(bytes) / ITEM_BYTES), bench.sizes(1)];
+  return {
+    handle,
+    input: 0,
+    output: 1,
+    outputBytes: bytes,
+    launch: (event) => queue.launch(handle, items, event),
+    launchLeast: () => queue.launch(handle, oneItem),
+    nextValue: nextByte,
+    // The check loads each byte twice, which only a cache makes free. So uncached memory is copied out piece by piece.
+    isOutput: (view, value, uncached) =>
+      uncached
+        ? host.piecesAreUniform(bytes, 1, inverted(value), (from, count, to) =>
+            host.copy(to, host.offset(view, from), count),
+          )
+        : host.isUniform(view, inverted(value), bytes),
+  };
+}
 
-  launch(event: Word = 0): void {
-    this.queue.launch(this.handle, this.items, event);
-  }
+export function frameKernel(bench: Bench, queue: Queue, bytes: number): FrameKernel {
+  const user = userFrameOf(bench);
+  return user ? userFrameKernel(bench, queue, user) : trivialKernel(bench, queue, bytes);
+}
 
-  /** Launch and compute by the host's clock alone: a launch of one work-item, and what the whole frame adds to it. */
-  timeByHost(): Omit<DeviceParts, 'transfer'> {
-    const { bench, queue } = this;
-    const launch = timeAlone(bench, queue, () => queue.launch(this.handle, this.oneItem));
-    return { launch, compute: Math.max(timeAlone(bench, queue, () => this.launch()) - launch, 0) };
-  }
+/** Launch and compute by the host's clock alone: the least launch, and what the whole frame adds to it. */
+export function timeByHost(bench: Bench, queue: Queue, kernel: FrameKernel): Omit<DeviceParts, 'transfer'> {
+  const launch = timeAlone(bench, queue, kernel.launchLeast);
+  return { launch, compute: Math.max(timeAlone(bench, queue, () => kernel.launch()) - launch, 0) };
 }

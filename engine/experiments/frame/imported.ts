@@ -7,22 +7,19 @@ import { paddedBytes } from './frame-kernel';
 import { withDeferredAllocation, withTotal } from './parts';
 import { Cycle, type Steps } from './serial';
 
-/** The check loads each byte twice, which only a cache makes free. So uncached memory is copied out piece by piece. */
-function isUniformUncached({ host }: Bench, view: Word, value: number, bytes: number): boolean {
-  return host.piecesAreUniform(bytes, 1, value, (from, count, to) => host.copy(to, host.offset(view, from), count));
-}
-
 export function importedFrames(caching: Caching, importing: 'once' | 'each'): (bench: Bench, bytes: number) => Trial {
   return (bench, bytes) => {
     const { context, queue, host } = bench;
     const cycle = new Cycle(bench, bytes);
     const { laps, kernel } = cycle;
-    const { memories, imports } = openDmaBufs(bench, caching, [paddedBytes(bytes), paddedBytes(bytes)]);
+    const { memories, imports } = openDmaBufs(bench, caching, [paddedBytes(bytes), paddedBytes(kernel.outputBytes)]);
     const [input, output] = memories;
     const { handOver, buffers, conditions } = imports;
     const importBoth = (): void => {
       imports.add();
-      buffers.forEach((buffer, index) => context.setMemory(kernel.handle, index, buffer));
+      buffers.forEach((buffer, at) =>
+        context.setMemory(kernel.handle, at === 0 ? kernel.input : kernel.output, buffer),
+      );
     };
     const takeBack = (event?: Word): void => {
       handOver?.release(event);
@@ -52,8 +49,7 @@ export function importedFrames(caching: Caching, importing: 'once' | 'each'): (b
       consume(view, value) {
         output.begin('read');
         laps.charge('transfer');
-        const right =
-          caching === 'cached' ? host.isUniform(view, value, bytes) : isUniformUncached(bench, view, value, bytes);
+        const right = kernel.isOutput(view, value, caching === 'uncached');
         laps.charge('host');
         output.end('read');
         laps.charge('transfer');

@@ -10,9 +10,18 @@ import { driverMemory, svmMemory, wrappedMemory } from '../support/shared-memory
 import { importedFrames } from './imported';
 import { pipelinedFrames } from './pipelined';
 import { copyFrames, createEachFrames, sharedFrames } from './serial';
+import { userFrameOf } from './user-kernel';
 
 function variant(name: string, summary: string, arrays: number, open: (bench: Bench, bytes: number) => Trial): Variant {
-  return { name, summary, arrays, open: (bench, { bytes }) => open(bench, bytes) };
+  return {
+    name,
+    summary,
+    arrays,
+    open(bench, stage) {
+      userFrameOf(bench, stage);
+      return open(bench, stage.bytes);
+    },
+  };
 }
 
 function imported(name: string, summary: string, caching: Caching, importing: 'once' | 'each'): Variant {

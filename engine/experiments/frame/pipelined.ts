@@ -4,8 +4,8 @@ import type { Word } from '../../opencl/ffi';
 import type { Queue } from '../../opencl/queue';
 import type { Bench } from '../../worker/bench';
 import type { Trial } from '../experiment';
-import { expectOutput, inverted, nextByte } from '../support/output';
-import { FrameKernel, paddedBytes, timeAlone, WRONG_FRAME } from './frame-kernel';
+import { expectOutput } from '../support/output';
+import { frameKernel, paddedBytes, timeAlone, timeByHost, WRONG_FRAME, type FrameKernel } from './frame-kernel';
 import { addDeviceParts, Laps, splitByShares, withTotal, type DeviceParts } from './parts';
 
 interface Lane {
@@ -22,13 +22,20 @@ interface Lane {
 }
 
 function openLane(bench: Bench, bytes: number): Lane {
-  const buffer = (): Word => bench.buffer(CL.MEM_READ_WRITE | CL.MEM_ALLOC_HOST_PTR, paddedBytes(bytes));
-  const memory = { input: buffer(), output: buffer(), camera: bench.array(bytes), screen: bench.array(bytes) };
-  bench.host.fill(memory.camera, nextByte(), bytes);
   const queue = bench.extraQueue();
-  const kernel = new FrameKernel(bench, queue, bytes);
-  bench.context.setMemory(kernel.handle, 0, memory.input);
-  bench.context.setMemory(kernel.handle, 1, memory.output);
+  const kernel = frameKernel(bench, queue, bytes);
+  const { outputBytes } = kernel;
+  const buffer = (size: number): Word => bench.buffer(CL.MEM_READ_WRITE | CL.MEM_ALLOC_HOST_PTR, paddedBytes(size));
+  const memory = {
+    input: buffer(bytes),
+    output: buffer(outputBytes),
+    camera: bench.array(bytes),
+    screen: bench.array(outputBytes),
+  };
+  bench.host.fill(memory.camera, kernel.nextValue(), bytes);
+  bench.context.setMemory(kernel.handle, kernel.input, memory.input);
+  bench.context.setMemory(kernel.handle, kernel.output, memory.output);
+  bench.onClose(() => queue.finish()); // Before its memory goes.
   return { queue, kernel, ...memory, done: bench.array(8), value: 0 };
 }
 
@@ -42,23 +49,23 @@ export function pipelinedFrames(bench: Bench, bytes: number): Trial {
   let [idle, busy] = [openLane(bench, bytes), openLane(bench, bytes)];
 
   const submit = (lane: Lane): void => {
-    lane.value = nextByte();
+    lane.value = lane.kernel.nextValue();
     host.fill(lane.camera, lane.value, bytes);
     laps.charge('host');
     lane.queue.write(lane.input, false, bytes, lane.camera);
     laps.charge('transfer');
     lane.kernel.launch();
     laps.charge('launch');
-    lane.queue.read(lane.output, false, bytes, lane.screen, lane.done);
+    lane.queue.read(lane.output, false, lane.kernel.outputBytes, lane.screen, lane.done);
     laps.charge('transfer');
     lane.queue.flush();
   };
   const timeSteps = ({ queue, kernel, input, output, camera, screen }: Lane): DeviceParts => ({
     transfer: timeAlone(bench, queue, () => {
       queue.write(input, false, bytes, camera);
-      queue.read(output, false, bytes, screen);
+      queue.read(output, false, kernel.outputBytes, screen);
     }),
-    ...kernel.timeByHost(),
+    ...timeByHost(bench, queue, kernel),
   });
 
   const alone = timeSteps(idle);
@@ -67,7 +74,7 @@ export function pipelinedFrames(bench: Bench, bytes: number): Trial {
     submit(idle);
     busy.queue.wait(busy.done);
     laps.parts = addDeviceParts(laps.parts, splitByShares(laps.take(), alone));
-    const right = host.isUniform(busy.screen, inverted(busy.value), bytes);
+    const right = busy.kernel.isOutput(busy.screen, busy.value);
     laps.charge('host');
     expectOutput(right, WRONG_FRAME);
     [idle, busy] = [busy, idle];

@@ -3,9 +3,9 @@ import { CL } from '../../opencl/constants';
 import type { Word } from '../../opencl/ffi';
 import type { Bench } from '../../worker/bench';
 import type { Trial } from '../experiment';
-import { expectOutput, inverted, nextByte } from '../support/output';
+import { expectOutput } from '../support/output';
 import type { MakeShared } from '../support/shared-memory';
-import { FrameKernel, paddedBytes, WRONG_FRAME } from './frame-kernel';
+import { frameKernel, paddedBytes, timeByHost, WRONG_FRAME, type FrameKernel } from './frame-kernel';
 import {
   addDeviceParts,
   Laps,
@@ -22,7 +22,7 @@ export interface Steps {
   send(value: number, uploadEvent: Word): void;
   /** Blocks until the host may read the output. */
   fetch(event: Word): Word;
-  /** Reads every byte, and tells whether all are this one. */
+  /** Reads every byte, and tells whether they are the output for a frame of this byte. */
   consume(view: Word, value: number): boolean;
   /** Whether `send` and `fetch` make events. */
   events: { upload: boolean; fetch: boolean };
@@ -34,14 +34,14 @@ export class Cycle {
   readonly laps: Laps;
   readonly kernel: FrameKernel;
   private readonly slots: Record<'upload' | 'kernel' | 'fetch', Word>;
-  private alone: ReturnType<FrameKernel['timeByHost']> | null = null;
+  private alone: ReturnType<typeof timeByHost> | null = null;
 
   constructor(
     private readonly bench: Bench,
     bytes: number,
   ) {
     this.laps = new Laps(bench.now);
-    this.kernel = new FrameKernel(bench, bench.queue, bytes);
+    this.kernel = frameKernel(bench, bench.queue, bytes);
     this.slots = { upload: bench.events.slot(), kernel: bench.events.slot(), fetch: bench.events.slot() };
   }
 
@@ -53,7 +53,7 @@ export class Cycle {
   /** Runs one frame on from the laps so far. */
   run(steps: Steps): Parts {
     const { bench, laps, kernel, slots } = this;
-    const value = nextByte();
+    const value = kernel.nextValue();
     const startNs = laps.atNs;
 
     steps.send(value, slots.upload);
@@ -63,7 +63,7 @@ export class Cycle {
     const view = steps.fetch(slots.fetch);
     const fetchNs = laps.take();
     const endNs = laps.atNs;
-    const right = steps.consume(view, inverted(value));
+    const right = steps.consume(view, value);
 
     expectOutput(right, WRONG_FRAME);
     const wait = { enqueueNs, fetchNs };
@@ -74,7 +74,8 @@ export class Cycle {
       return addDeviceParts(laps.parts, splitByStamps(wait, stamps, upload, fetch));
     }
     bench.standIn();
-    this.alone ??= bench.aside(() => steps.lend?.(() => kernel.timeByHost()) ?? kernel.timeByHost());
+    const timeAlone = (): ReturnType<typeof timeByHost> => timeByHost(bench, bench.queue, kernel);
+    this.alone ??= bench.aside(() => steps.lend?.(timeAlone) ?? timeAlone());
     return addDeviceParts(laps.parts, splitByHost(wait, this.alone, !steps.events.fetch));
   }
 
@@ -94,9 +95,9 @@ interface Buffers {
   output: Word;
 }
 
-function copySteps(bench: Bench, laps: Laps, bytes: number, buffers: Buffers): Steps {
+function copySteps(bench: Bench, { laps, kernel }: Cycle, bytes: number, buffers: Buffers): Steps {
   const { queue, host } = bench;
-  const [camera, screen] = [bench.array(bytes), bench.array(bytes)];
+  const [camera, screen] = [bench.array(bytes), bench.array(kernel.outputBytes)];
   return {
     send(value) {
       host.fill(camera, value, bytes);
@@ -105,11 +106,11 @@ function copySteps(bench: Bench, laps: Laps, bytes: number, buffers: Buffers): S
       laps.charge('transfer');
     },
     fetch(event) {
-      queue.read(buffers.output, true, bytes, screen, event);
+      queue.read(buffers.output, true, kernel.outputBytes, screen, event);
       return screen;
     },
     consume(view, value) {
-      const right = host.isUniform(view, value, bytes);
+      const right = kernel.isOutput(view, value);
       laps.charge('host');
       return right;
     },
@@ -120,12 +121,13 @@ function copySteps(bench: Bench, laps: Laps, bytes: number, buffers: Buffers): S
 /** Buffers made once with ALLOC_HOST_PTR, and a blocking write and read. */
 export function copyFrames(bench: Bench, bytes: number): Trial {
   const cycle = new Cycle(bench, bytes);
-  const make = (index: number): Word => {
-    const buffer = bench.buffer(CL.MEM_READ_WRITE | CL.MEM_ALLOC_HOST_PTR, paddedBytes(bytes));
+  const make = (index: number, size: number): Word => {
+    const buffer = bench.buffer(CL.MEM_READ_WRITE | CL.MEM_ALLOC_HOST_PTR, paddedBytes(size));
     bench.context.setMemory(cycle.kernel.handle, index, buffer);
     return buffer;
   };
-  return cycle.trial(copySteps(bench, cycle.laps, bytes, { input: make(0), output: make(1) }));
+  const { input, output, outputBytes } = cycle.kernel;
+  return cycle.trial(copySteps(bench, cycle, bytes, { input: make(input, bytes), output: make(output, outputBytes) }));
 }
 
 /** The same, with both buffers made and released in every frame. */
@@ -134,16 +136,17 @@ export function createEachFrames(bench: Bench, bytes: number): Trial {
   const cycle = new Cycle(bench, bytes);
   const { laps, kernel } = cycle;
   const buffers: Buffers = { input: 0, output: 0 };
-  const steps = copySteps(bench, laps, bytes, buffers);
-  const [flags, padded] = [CL.MEM_READ_WRITE | CL.MEM_ALLOC_HOST_PTR, paddedBytes(bytes)];
+  const steps = copySteps(bench, cycle, bytes, buffers);
+  const flags = CL.MEM_READ_WRITE | CL.MEM_ALLOC_HOST_PTR;
+  const [inputBytes, outputBytes] = [paddedBytes(bytes), paddedBytes(kernel.outputBytes)];
   return {
     begin: cycle.begin,
     run() {
       laps.reset();
-      buffers.input = context.createBuffer(flags, padded);
-      buffers.output = context.createBuffer(flags, padded);
-      context.setMemory(kernel.handle, 0, buffers.input);
-      context.setMemory(kernel.handle, 1, buffers.output);
+      buffers.input = context.createBuffer(flags, inputBytes);
+      buffers.output = context.createBuffer(flags, outputBytes);
+      context.setMemory(kernel.handle, kernel.input, buffers.input);
+      context.setMemory(kernel.handle, kernel.output, buffers.output);
       laps.charge('allocate');
       const onNew = cycle.run(steps);
 
@@ -166,11 +169,12 @@ export function sharedFrames(make: MakeShared, inPlace: boolean): (bench: Bench,
   return (bench, bytes) => {
     const { host } = bench;
     const cycle = new Cycle(bench, bytes);
-    const { laps } = cycle;
-    const [input, output] = [make(bench, paddedBytes(bytes)), make(bench, paddedBytes(bytes))];
-    input.bind(cycle.kernel.handle, 0);
-    output.bind(cycle.kernel.handle, 1);
-    const [camera, screen] = inPlace ? [0, 0] : [bench.array(bytes), bench.array(bytes)];
+    const { laps, kernel } = cycle;
+    const { outputBytes } = kernel;
+    const [input, output] = [make(bench, paddedBytes(bytes)), make(bench, paddedBytes(outputBytes))];
+    input.bind(kernel.handle, kernel.input);
+    output.bind(kernel.handle, kernel.output);
+    const [camera, screen] = inPlace ? [0, 0] : [bench.array(bytes), bench.array(outputBytes)];
     const mapped = input.calls.length > 0;
     const transferred = (): void => laps.charge(mapped || !inPlace ? 'transfer' : 'host');
     const trial = cycle.trial({
@@ -187,9 +191,9 @@ export function sharedFrames(make: MakeShared, inPlace: boolean): (bench: Bench,
       },
       fetch: (event) => output.map(false, event),
       consume(view, value) {
-        if (!inPlace) host.copy(screen, view, bytes);
+        if (!inPlace) host.copy(screen, view, outputBytes);
         transferred();
-        const right = host.isUniform(inPlace ? view : screen, value, bytes);
+        const right = kernel.isOutput(inPlace ? view : screen, value);
         laps.charge('host');
         output.unmap(view);
         transferred();

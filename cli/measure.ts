@@ -1,0 +1,81 @@
+// Runs a measurement for a command, and prints and saves what it gives.
+import type { Command } from 'commander';
+import { existsSync } from 'node:fs';
+import { constants } from 'node:os';
+import { skipNotes } from '../core/analysis/skipped';
+import type { Warning } from '../core/device';
+import type { Recording, SessionEvent } from '../core/session/events';
+import type { RunSettings } from '../core/session/schema';
+import { printable } from '../core/text';
+import type { Engine } from '../engine/host/client';
+import { checkWritable } from '../engine/session-file/output-file';
+import { withEngine } from './engine';
+import { EXIT } from './exit-status';
+import { REPORT_FORMATS } from './formats';
+import { note, print, warn } from './output';
+import { ProgressDisplay } from './progress';
+import { saveSession } from './save';
+
+export interface OutputOptions {
+  output?: string;
+  json?: boolean;
+}
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** What the user should hear of at once, and not only in the report. A sweep's failures come with its report. */
+function news(event: SessionEvent): Warning[] {
+  if (event.type === 'started') return event.session.warnings;
+  if (event.type === 'warning') return [event.warning];
+  if (event.type !== 'cells') return [];
+  const failures = skipNotes(
+    event.skipped.filter(({ kind, experiment }) => kind === 'failed' && experiment !== 'kernel'),
+  );
+  return failures.map(({ cells, reason }) => ({ code: 'cell-failed', message: `${cells}: ${reason}` }));
+}
+
+async function measure(engine: Engine, settings: RunSettings): Promise<Recording> {
+  const progress = new ProgressDisplay();
+  // The handlers stay until exit: a second Ctrl-C, which npm sends for every first, must not cut the saving short.
+  for (const signal of STOP_SIGNALS) {
+    process.on(signal, () => {
+      process.exitCode = EXIT.signal + constants.signals[signal];
+      void engine.stop();
+    });
+  }
+  try {
+    return await engine.run(settings, {
+      onProgress: (update) => progress.show(update),
+      onPause: async () => {},
+      onEvent(event) {
+        for (const warning of news(event)) {
+          progress.clear();
+          warn(warning);
+        }
+      },
+    });
+  } finally {
+    progress.clear();
+  }
+}
+
+async function save(path: string, recording: Recording): Promise<void> {
+  const { status, results } = recording.session;
+  if (status !== 'complete' && results.length === 0 && existsSync(path)) {
+    return note(`Nothing was measured, so ${printable(path)} is left as it was.`);
+  }
+  await saveSession(path, recording);
+}
+
+export async function measureAndReport(settings: RunSettings, options: OutputOptions, command: Command): Promise<void> {
+  if (options.output !== undefined) await checkWritable(options.output);
+  const recording = await withEngine(command, (engine) => measure(engine, settings));
+  const { session } = recording;
+  try {
+    print(REPORT_FORMATS[options.json ? 'json' : 'text'](session));
+  } finally {
+    if (options.output !== undefined) await save(options.output, recording);
+  }
+  const allFailed = session.results.length === 0 && session.skipped.some(({ kind }) => kind === 'failed');
+  if (session.status === 'failed' || allFailed) process.exitCode = EXIT.device;
+}

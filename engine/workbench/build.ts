@@ -1,0 +1,59 @@
+// Builds the user's source in the worker, and reads its kernels.
+import type { Defines } from '../../core/kernel/check';
+import { Declarations, type Declared } from '../../core/kernel/declarations';
+import { habitsOf, type Habits } from '../../core/kernel/defaults';
+import { parseBuildLog } from '../../core/kernel/diagnostics';
+import type { Inspection } from '../../core/kernel/inspection';
+import type { GroupLimits } from '../../core/kernel/local-sizes';
+import type { KernelOptions } from '../../core/kernel/options';
+import type { Context } from '../opencl/context';
+import { kernelsIn, type KernelInfo } from '../opencl/kernel-info';
+import { ClError } from '../opencl/status';
+import { prepareSource, type Recipe } from './source';
+
+export interface BuildOrder {
+  kernel: KernelOptions;
+  defines: Defines;
+}
+
+export interface BuiltKernel {
+  name: string;
+  /** Null where neither the driver nor the source tells them. */
+  parameters: Declared[] | null;
+  habits: Habits;
+  limits: GroupLimits;
+}
+
+export interface Build extends Omit<Inspection, 'kernels'> {
+  recipe: Recipe;
+  kernels: BuiltKernel[];
+}
+
+/** The driver's word comes first. It gives a typedef by its name, which only the source can explain. */
+function parametersOf({ name, args }: KernelInfo, declarations: Declarations): Declared[] | null {
+  const told = args.flatMap((each) => (each ? [declarations.parameter(each.name, each.words)] : []));
+  const parsed = declarations.parametersOf(name);
+  if (told.length < args.length) return parsed?.length === args.length ? parsed : null;
+  // Some drivers spell a type in their compiler's own way.
+  return told.map((each, at) => (!each.layout && parsed?.[at]?.name === each.name ? parsed[at] : each));
+}
+
+export function build(context: Context, { kernel, defines }: BuildOrder): Build {
+  const { recipe, tokens, headers } = prepareSource(kernel, defines, context.device);
+  const { program, status, log } = context.compile(recipe.text, recipe.options);
+  const diagnostics = parseBuildLog(log, headers);
+  if (!program) {
+    const { message } = new ClError('clBuildProgram', status, log.slice(0, 500));
+    const placed = diagnostics.some(({ severity }) => severity === 'error');
+    if (!placed) diagnostics.push({ severity: 'error', message, file: null, line: null, column: null });
+    return { built: false, diagnostics, log, recipe, kernels: [] };
+  }
+  const declarations = new Declarations(tokens);
+  const kernels = kernelsIn(context, program).map((info) => ({
+    name: info.name,
+    parameters: parametersOf(info, declarations),
+    habits: habitsOf(declarations.codeOf(info.name)),
+    limits: info.limits,
+  }));
+  return { built: true, diagnostics, log, recipe, kernels };
+}

@@ -1,0 +1,142 @@
+// A buffer or image of the user's kernel, in the worker. Guard bytes follow a buffer.
+import { altered, makeContents } from '../../core/kernel/contents';
+import { CHANNEL_ORDERS, CHANNEL_TYPES } from '../../core/kernel/image-formats';
+import type { MemoryPlan, PlannedArgument } from '../../core/kernel/plan-arguments';
+import { epsilonOf } from '../../core/kernel/types';
+import { CL } from '../opencl/constants';
+import type { Word } from '../opencl/ffi';
+import { check } from '../opencl/status';
+import type { Bench } from '../worker/bench';
+
+export type MemoryArgument = MemoryPlan & PlannedArgument;
+
+/** The part of the guard that is read back with every output. */
+const NEAR_GUARD_BYTES = 4096;
+const PIECE_BYTES = 2 ** 18;
+/** Unlike anything that a kernel means to write. Memory that it only reads is followed by zeros, a safe index. */
+const GUARD_BYTE = 0xa5;
+/** A small number, whether as a half, a float or a double. */
+const OTHER_FLOAT_BYTE = 0x3f;
+
+export class Memory {
+  readonly handle: Word;
+  /** On the host: what it holds before a launch. */
+  private readonly initial: Word;
+  /** On the host: what was last fetched, and the reference's output. Both end with the near guard. */
+  private fetched: Word = 0;
+  private expected: Word = 0;
+  private readonly nearBytes: number;
+  private readonly guardByte: number;
+  private readonly region;
+
+  constructor(
+    private readonly bench: Bench,
+    readonly plan: MemoryArgument,
+    readonly index: number,
+    readonly guardBytes: number,
+  ) {
+    const { bytes, layout, contents, indices, image, writable } = plan;
+    this.nearBytes = Math.min(guardBytes, NEAR_GUARD_BYTES);
+    this.guardByte = writable ? GUARD_BYTE : 0;
+    this.handle = image ? this.createImage(image) : bench.buffer(CL.MEM_READ_WRITE, bytes + guardBytes);
+    const [width = 1, height = 1, depth = 1] = image?.sides ?? [];
+    this.region = image && { origin: bench.sizes(0, 0, 0), extent: bench.sizes(width, height, depth) };
+    this.initial = bench.array(bytes);
+    bench.host.write(this.initial, makeContents(bytes, layout, contents, indices, index));
+    if (writable)
+      [this.fetched, this.expected] = [bench.array(bytes + this.nearBytes), bench.array(bytes + this.nearBytes)];
+    this.restore();
+    for (let at = 0; at < guardBytes; at += PIECE_BYTES) this.setGuard(at, false);
+  }
+
+  restore(): void {
+    this.send(this.initial);
+  }
+
+  /** Gives it other contents until it is next restored. */
+  alter(): Uint8Array {
+    const other = altered(this.view('initial'), this.plan.layout);
+    this.bench.host.write(this.fetched, other);
+    this.send(this.fetched);
+    return other;
+  }
+
+  /** Fills a piece of the guard, from this far past the end, with its own pattern or with another. */
+  setGuard(from: number, other: boolean): void {
+    const { bench, plan } = this;
+    const bytes = Math.min(PIECE_BYTES, this.guardBytes - from);
+    if (bytes <= 0) return;
+    const piece = this.piece();
+    const isFloat = plan.layout.fields.every(({ scalar }) => epsilonOf(scalar) > 0);
+    bench.host.fill(piece, other && isFloat ? OTHER_FLOAT_BYTE : this.guardByte, bytes);
+    if (other && !isFloat) bench.host.write(piece, altered(new Uint8Array(bytes), plan.layout));
+    const { cl } = bench.context;
+    check(
+      cl.clEnqueueWriteBuffer(bench.queue.handle, this.handle, 1, plan.bytes + from, bytes, piece, 0, 0, 0),
+      'clEnqueueWriteBuffer',
+    );
+  }
+
+  /** How far past the end the guard has been written to; 0 if it has not. */
+  overrunBytes(): number {
+    const { queue, host } = this.bench;
+    const piece = this.piece();
+    for (let end = this.guardBytes; end > 0; end -= PIECE_BYTES) {
+      const bytes = Math.min(PIECE_BYTES, end);
+      queue.read(this.handle, true, bytes, piece, 0, this.plan.bytes + end - bytes);
+      if (host.isUniform(piece, this.guardByte, bytes)) continue;
+      return (
+        end -
+        host
+          .read(piece, new Uint8Array(bytes))
+          .reverse()
+          .findIndex((byte) => byte !== this.guardByte)
+      );
+    }
+    return 0;
+  }
+
+  /** Brings it to the host, and tells whether it is the reference's output to the bit. */
+  fetch(): boolean {
+    const { queue, host } = this.bench;
+    if (this.region) queue.readImage(this.handle, this.region, this.fetched);
+    else queue.read(this.handle, true, this.plan.bytes + this.nearBytes, this.fetched);
+    return host.areEqual(this.fetched, this.expected, this.plan.bytes);
+  }
+
+  /** Whether the last fetch found the start of the guard written to. */
+  get overran(): boolean {
+    const { host } = this.bench;
+    return (
+      this.nearBytes > 0 && !host.isUniform(host.offset(this.fetched, this.plan.bytes), this.guardByte, this.nearBytes)
+    );
+  }
+
+  /** Makes what it holds now the output to expect. */
+  adopt(): void {
+    this.fetch();
+    [this.expected, this.fetched] = [this.fetched, this.expected];
+  }
+
+  view(which: 'initial' | 'fetched' | 'expected'): Uint8Array {
+    return this.bench.host.read(this[which], new Uint8Array(this.plan.bytes));
+  }
+
+  private piece(): Word {
+    return this.bench.common('guard piece', (bench) => bench.array(PIECE_BYTES));
+  }
+
+  private send(from: Word): void {
+    const { queue } = this.bench;
+    if (this.region) queue.writeImage(this.handle, this.region, from);
+    else queue.write(this.handle, true, this.plan.bytes, from);
+  }
+
+  private createImage({ base, sides, order, type }: NonNullable<MemoryPlan['image']>): Word {
+    const { context } = this.bench;
+    const format = Uint32Array.of(CHANNEL_ORDERS[order].code, CHANNEL_TYPES[type].code);
+    const image = context.createImageOf(base, sides, format, this.plan.writable);
+    this.bench.onClose(() => context.release(image));
+    return image;
+  }
+}

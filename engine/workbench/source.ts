@@ -1,0 +1,92 @@
+// Turns the user's source into what the driver is given. Every line keeps its number.
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { parse } from 'shell-quote';
+import type { Device } from '../../core/device';
+import { MAX_SOURCE_BYTES, type Defines } from '../../core/kernel/check';
+import type { KernelOptions } from '../../core/kernel/options';
+import { preprocess, type FindHeader } from '../../core/kernel/preprocess';
+import { decodeSource } from './kernel-file';
+
+export interface Recipe {
+  text: string;
+  options: string;
+}
+
+function readHeader(path: string): string | null {
+  try {
+    const file = statSync(path);
+    return file.isFile() && file.size <= MAX_SOURCE_BYTES ? decodeSource(readFileSync(path)) : null;
+  } catch {
+    return null; // The driver says so, at the line.
+  }
+}
+
+/** The values of a flag such as -D, whether or not a space follows it. */
+function valuesOf(flag: string, buildOptions: string): string[] {
+  const words = parse(buildOptions, (name) => `$${name}`).filter((word) => typeof word === 'string');
+  return words.flatMap((word, at) =>
+    word === flag ? words.slice(at + 1, at + 2) : word.startsWith(flag) ? [word.slice(2)] : [],
+  );
+}
+
+function predefined({ api, extensions, maxImage }: Device, buildOptions: string): Defines {
+  const [, major = '1', minor = api < 120 ? '1' : '2'] = /-cl-std=CL(\d)\.(\d)/.exec(buildOptions) ?? [];
+  const versions = ['1_0', '1_1', '1_2', '2_0', '3_0'].map((each) => [
+    `CL_VERSION_${each}`,
+    `${each.replace('_', '')}0`,
+  ]);
+  const flags = [...extensions, '__ENDIAN_LITTLE__', ...(maxImage ? ['__IMAGE_SUPPORT__'] : [])];
+  return Object.fromEntries([
+    ...versions,
+    ...flags.map((name) => [name, '1']),
+    ['__OPENCL_VERSION__', String(api)],
+    ['__OPENCL_C_VERSION__', `${major}${minor}0`],
+    ...valuesOf('-D', buildOptions).map((each) => [each.split('=')[0], /=(.*)/.exec(each)?.[1] ?? '1']),
+  ]) as Defines;
+}
+
+export function prepareSource(
+  kernel: KernelOptions,
+  defines: Defines,
+  device: Device,
+): { recipe: Recipe; tokens: string[]; headers: string[] } {
+  const { path, buildOptions = '' } = kernel;
+  const home = path === undefined ? [] : [dirname(resolve(path))];
+  const folders = [...home, ...valuesOf('-I', buildOptions)];
+  const texts = new Map<string, string | null>();
+  const findHeader: FindHeader = (name, from) => {
+    for (const path of [...(from ? [dirname(from)] : []), ...folders].map((folder) => resolve(folder, name))) {
+      if (!texts.has(path)) texts.set(path, readHeader(path));
+      const text = texts.get(path);
+      if (typeof text === 'string') return { path, text };
+    }
+    return null;
+  };
+
+  const source = kernel.source.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  const tokens = preprocess(source, { ...predefined(device, buildOptions), ...defines }, findHeader);
+  // Drivers disagree on how an -I with a space in it is quoted, but all can read a whole path in an #include.
+  const text = source.replace(
+    /^([ \t]*#[ \t]*include[ \t]*)["<]([^">\n]+)[">]/gm,
+    (line, start: string, name: string) => {
+      const found = findHeader(name, null)?.path;
+      return found && !/["\n]/.test(found) ? `${start}"${found}"` : line;
+    },
+  );
+  const headers = [...texts].filter(([, header]) => header !== null);
+  // NVIDIA's cache knows a program by its own text alone, and would miss a change in a header.
+  const stamp = headers.length > 0 ? `\n// ${createHash('sha1').update(JSON.stringify(headers)).digest('hex')}` : '';
+  const options = [
+    ...(device.api >= 120 ? ['-cl-kernel-arg-info'] : []),
+    ...home.filter((folder) => headers.length > 0 && /^[\w/.+-]+$/.test(folder)).map((folder) => `-I ${folder}`),
+    buildOptions.trim(),
+    ...Object.entries(defines).map(([name, value]) => `-D${name}=${value}`),
+  ];
+  return {
+    recipe: { text: `${text}${stamp}\n`, options: options.filter(Boolean).join(' ') },
+    tokens,
+    headers: headers.map(([path]) => path),
+  };
+}

@@ -1,0 +1,251 @@
+// The worker's side of the workbench: it holds the arguments, and launches, checks and times configurations.
+import { memoryBytes } from '../../core/kernel/plan-arguments';
+import { formatBytes } from '../../core/units/format';
+import type { Trial } from '../experiments/experiment';
+import type { Word } from '../opencl/ffi';
+import { libc } from '../opencl/libc';
+import { Bench, noNotes, type Fittings } from '../worker/bench';
+import { BurstRunner } from '../worker/burst';
+import type { Burst, BurstOrder, NoRoom } from '../worker/messages';
+import { roomBytes } from '../worker/room';
+import { differenceIn, examine, isPerGroup, type Examination, type Output, type Relaunch } from './examine';
+import { Memory, type MemoryArgument } from './memory';
+import { UserKernel, type KernelPlan } from './user-kernel';
+
+/** A configuration, by its place among the loaded plans. */
+export interface Launch {
+  plan: number;
+  local: number[] | null;
+}
+
+/** What the first configuration showed, which a new worker must be told. */
+export interface Reference {
+  launch: Launch;
+  outputs: Pick<Output, 'index' | 'carried'>[];
+  /** The arguments that are not compared. */
+  unchecked: number[];
+  deviceTimed: boolean;
+}
+
+export interface Verdict {
+  /** Null if the output is right. */
+  fault: { fate: 'wrong-output' | 'failed'; reason: string } | null;
+  /** Floats differed, but only as rounding explains. */
+  rounded: boolean;
+}
+
+export type TimingOrder = Launch & Pick<BurstOrder, 'runs' | 'sliceNs' | 'warmUps'> & { brief: boolean };
+
+export interface GroupOrder {
+  plan: number;
+  /** Two sizes, or none. */
+  locals: number[][];
+  indices: number[];
+}
+
+interface Span {
+  hostNs: number;
+  /** Null where the stamps are unsound. */
+  deviceNs: number | null;
+}
+
+/** A first launch longer than this is not repeated, lest two together pass for a hang. */
+const COMPILE_NS = 3e9;
+/** The device's, the host's three, and what an examination holds for a moment. */
+const COPIES = 8;
+/** Wide enough to catch, and to measure, a kernel that takes a row for each work-item. */
+const GUARD = { multiple: 127, leastBytes: 2 ** 20, mostBytes: 2 ** 25, allBytes: 2 ** 27 };
+const LEAST_CONSTANT_BYTES = 2 ** 16;
+const BRIEF_RUNS = 8;
+/** Launches for one sample, before the host's time stands in for unsound stamps. */
+const STAMP_TRIES = 3;
+
+export class Station {
+  private readonly bench: Bench;
+  private readonly slot: Word;
+  private plans: KernelPlan[] = [];
+  private memories: Memory[] = [];
+  private readonly kernels = new Map<number, UserKernel>();
+  private readonly runners = new Map<string, BurstRunner>();
+  private reference: Reference | null = null;
+  /** The memory that a launch may have changed. */
+  private soiled: Memory[] = [];
+
+  constructor(private readonly fittings: Fittings) {
+    this.bench = new Bench(fittings);
+    this.slot = this.bench.events.slot();
+  }
+
+  /** All the plans share the first's memory. */
+  load(plans: KernelPlan[]): NoRoom | null {
+    const { bench } = this;
+    const args = plans[0]?.args ?? [];
+    const neededBytes = COPIES * memoryBytes(args);
+    const spareBytes = Math.min(
+      roomBytes(0) - neededBytes,
+      (bench.device.globalMemoryBytes || Infinity) - memoryBytes(args),
+    );
+    if (spareBytes < 0) {
+      return {
+        tooLarge: `Checking the outputs needs ${formatBytes(neededBytes)} of memory, more than is free.`,
+        retire: false,
+      };
+    }
+    const guardOf = ({ bytes, image, type }: MemoryArgument): number => {
+      const largest = /\bconstant\b/.test(type) ? LEAST_CONSTANT_BYTES : bench.device.maxAllocationBytes || Infinity;
+      const wanted = Math.min(Math.max(GUARD.multiple * bytes, GUARD.leastBytes), GUARD.mostBytes);
+      const share = Math.floor(
+        Math.min(GUARD.allBytes, spareBytes / 2) / args.filter(({ kind }) => kind === 'memory').length,
+      );
+      return image ? 0 : Math.max(Math.min(wanted, share, largest - bytes), 0);
+    };
+    this.plans = plans;
+    this.memories = args.flatMap((each, index) =>
+      each.kind === 'memory' ? [new Memory(bench, each, index, guardOf(each))] : [],
+    );
+    this.soiled = this.writable;
+    return null;
+  }
+
+  /** Gives the host's time for a second launch, since a driver may compile during the first. */
+  tryLaunch(launch: Launch): number {
+    const { hostNs } = this.relaunch(launch);
+    return hostNs < COMPILE_NS ? this.relaunch(launch).hostNs : hostNs;
+  }
+
+  /** `deviceTimed` tells whether this kernel's stamps are sound, and longer than a tick. */
+  examine(launch: Launch): Examination & { deviceTimed: boolean } {
+    const spans: (number | null)[] = [];
+    const examination = examine(this.memories, (change) => spans.push(this.relaunch(launch, change).deviceNs));
+    return { ...examination, deviceTimed: 2 * spans.filter(Boolean).length > spans.length };
+  }
+
+  /** Which of these arguments hold a result for each work-group. */
+  findPerGroup({ plan, locals, indices }: GroupOrder): number[] {
+    const relaunch: Relaunch = (change, local) => this.relaunch({ plan, local: local ?? null }, change);
+    return this.memories
+      .filter((memory) => indices.includes(memory.index) && !memory.plan.image && isPerGroup(memory, locals, relaunch))
+      .map(({ index }) => index);
+  }
+
+  /** Runs the first configuration for the output to expect. */
+  adopt(reference: Reference): void {
+    this.relaunch(reference.launch);
+    for (const memory of this.writable) memory.adopt();
+    this.reference = reference;
+    this.soiled = this.memories.filter(({ index }) => reference.outputs.some((output) => output.index === index));
+  }
+
+  check(launch: Launch): Verdict {
+    this.relaunch(launch);
+    let rounded = false;
+    for (const memory of this.writable) {
+      const { name, bytes } = memory.plan;
+      const unchecked = this.reference?.unchecked.includes(memory.index);
+      if (unchecked) memory.fetch();
+      const difference = unchecked ? 'same' : differenceIn(memory);
+      if (memory.overran) {
+        return {
+          fault: { fate: 'failed', reason: `It writes past the end of ${name} (${formatBytes(bytes)}).` },
+          rounded,
+        };
+      }
+      rounded ||= difference === 'rounding';
+      if (typeof difference === 'string') continue;
+      if (!this.soiled.includes(memory)) memory.restore();
+      const [got, expected] = [difference.got, difference.expected].map((value) =>
+        Number.isInteger(value) ? value : Number(value.toPrecision(7)),
+      );
+      const reason = `${name}[${difference.element}] holds ${got}, where the first configuration gave ${expected}.`;
+      return { fault: { fate: 'wrong-output', reason }, rounded };
+    }
+    return { fault: null, rounded };
+  }
+
+  time(order: TimingOrder): Burst {
+    const { bench } = this;
+    const trial = this.trial(this.kernelFor(order));
+    bench.notes = noNotes();
+    return {
+      ...(order.brief ? this.briefBurst(trial, order) : this.fullBurst(trial, order)),
+      conditions: {},
+      shared: {},
+      stamps: bench.events.drain(),
+      launches: [],
+      nowNs: bench.now(),
+      hostTimed: bench.notes.hostTimed,
+      cpu: libc.schedGetcpu(),
+      retire: false,
+    };
+  }
+
+  close(): void {
+    this.bench.close();
+  }
+
+  private get writable(): Memory[] {
+    return this.memories.filter(({ plan }) => plan.writable);
+  }
+
+  private relaunch(launch: Launch, change?: () => void): Span {
+    for (const memory of this.soiled) memory.restore();
+    change?.();
+    return this.launch(this.kernelFor(launch));
+  }
+
+  private kernelFor({ plan, local }: Launch): UserKernel {
+    const memoryAt = (at: number): Word => this.memories.find(({ index }) => index === at)?.handle ?? 0;
+    const kernel = this.kernels.get(plan) ?? new UserKernel(this.bench, this.plans[plan] as KernelPlan, memoryAt);
+    this.kernels.set(plan, kernel);
+    kernel.setLocal(local);
+    return kernel;
+  }
+
+  private launch(kernel: UserKernel): Span {
+    const { now, queue, events } = this.bench;
+    const startNs = now();
+    kernel.launch(queue, this.slot);
+    queue.finish();
+    const endNs = now();
+    const stamps = events.takeLaunch(this.slot, { startNs, endNs });
+    return { hostNs: Math.round(endNs - startNs), deviceNs: stamps && Number(stamps.end - stamps.start) };
+  }
+
+  /** Every launch starts from the same inputs: one that fed on its own output would drift to zeros or infinities. */
+  private trial(kernel: UserKernel): Trial {
+    const { bench, reference } = this;
+    const carried = this.memories.filter(({ index }) =>
+      reference?.outputs.some((each) => each.index === index && each.carried),
+    );
+    const run = (tries: number): number => {
+      for (const memory of carried) bench.aside(() => memory.restore());
+      const { hostNs, deviceNs } = this.launch(kernel);
+      if (reference?.deviceTimed && deviceNs) return deviceNs;
+      if (reference?.deviceTimed && tries > 1) return run(tries - 1);
+      bench.standIn();
+      return hostNs;
+    };
+    return { run: () => ({ compute: run(STAMP_TRIES) }) };
+  }
+
+  private fullBurst(trial: Trial, order: TimingOrder): ReturnType<BurstRunner['burst']> {
+    const key = JSON.stringify([order.plan, order.local]);
+    const runner = this.runners.get(key) ?? new BurstRunner(trial, this.fittings.meter, this.bench.tolls);
+    this.runners.set(key, runner);
+    // Its true first launch was the check.
+    return { ...runner.burst({ ...order, experiment: 'kernel', variant: key, stage: { bytes: 0 } }), first: null };
+  }
+
+  /** One warm-up, and as many runs as fit in the slice. */
+  private briefBurst(trial: Trial, { sliceNs }: TimingOrder): ReturnType<BurstRunner['burst']> {
+    const { now } = this.bench;
+    const startNs = now();
+    trial.run(false);
+    const runs = Math.min(Math.max(Math.round(sliceNs / (now() - startNs)), 1), BRIEF_RUNS);
+    let compute: number[] = [];
+    const usage = this.fittings.meter.measure(() => {
+      compute = Array.from({ length: runs }, () => trial.run(false).compute ?? 0);
+    });
+    return { first: null, setUpNs: 0, samples: { compute }, runs, bindingNs: {}, ...usage };
+  }
+}
