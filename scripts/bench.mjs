@@ -1,9 +1,10 @@
-// npm run bench [-- fidelity|duration|ramps|sampling|idle ...] [--rounds N] [--device gpu|cpu] [--all-variants] [--no-window]
+// npm run bench [-- NAME ...] [--rounds N] [--device gpu|cpu] [--all-variants] [--no-window]
 import { parseArgs } from 'node:util';
 import { duration } from './bench/duration.mjs';
 import { fidelity } from './bench/fidelity.mjs';
 import { ramps } from './bench/ramps.mjs';
 import { sampling } from './bench/sampling.mjs';
+import { tracer } from './bench/tracer.mjs';
 import { hasLiveDisplay } from './setup/display.mjs';
 import { hasProgram, run } from './setup/programs.mjs';
 
@@ -35,6 +36,7 @@ const BENCHMARKS = {
   duration: () => duration(options),
   ramps: () => ramps(options),
   sampling: () => sampling(options),
+  tracer: () => tracer(options),
   ...(window && { idle: window.idle }),
 };
 
