@@ -25,7 +25,7 @@ interface Options extends Omit<TraceOptions, 'command'> {
   example?: string;
 }
 
-/** A start that takes longer than this is explained. */
+/** A wait that takes longer than this is explained. */
 const PATIENCE_MS = 2500;
 
 function help(): string {
@@ -58,15 +58,21 @@ async function exampleCommand(engine: Engine, name: string, [typed = 'slow', ...
 }
 
 async function record(engine: Engine, foreground: Foreground, options: TraceOptions): Promise<Recording> {
-  const slowStart = setTimeout(() => note('clgauge: trying the devices before the program starts.'), PATIENCE_MS);
+  let timer: NodeJS.Timeout | undefined;
+  const explainSoon = (text: string): void => void (timer = setTimeout(() => note(`clgauge: ${text}`), PATIENCE_MS));
+  explainSoon('trying the devices before the program starts.');
   try {
     return await engine.trace(parseTraceOptions(options), {
-      onProgress: ({ fraction }) => fraction > 0 && clearTimeout(slowStart),
+      // A password may be asked for next.
+      onProgress: ({ fraction }) => fraction > 0 && clearTimeout(timer),
       onWarning: warn,
-      start: (invocation) => foreground.start(invocation),
+      async start(invocation) {
+        const program = await foreground.start(invocation);
+        return { ...program, exit: program.exit.finally(() => explainSoon('reading the trace.')) };
+      },
     });
   } finally {
-    clearTimeout(slowStart);
+    clearTimeout(timer);
   }
 }
 

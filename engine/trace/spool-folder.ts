@@ -12,6 +12,8 @@ const PREFIX = 'clgauge-spool-';
 const IN_MEMORY = [0x01021994, 0x858458f6];
 /** Of the free memory, the most that records may take from the program. */
 const MEMORY_SHARE = 0.25;
+/** The tracer's control file must fit. */
+const LEAST_FREE_BYTES = 1024 ** 2;
 /** A supervisor in another container may share the folder, and its number means nothing here. */
 const ABANDONED_MS = 24 * 3600e3;
 
@@ -31,7 +33,8 @@ function inspect(path: string): Place[] {
   try {
     accessSync(path, constants.W_OK);
     const { type, bavail, bsize } = statfsSync(path);
-    return [{ path: resolve(path), isMemory: IN_MEMORY.includes(type >>> 0), freeBytes: bavail * bsize }];
+    const place = { path: resolve(path), isMemory: IN_MEMORY.includes(type >>> 0), freeBytes: bavail * bsize };
+    return place.freeBytes >= LEAST_FREE_BYTES ? [place] : [];
   } catch {
     return [];
   }
@@ -78,7 +81,8 @@ export function makeSpool(wantedBytes: number): Spool {
   const place = choosePlace(paths.flatMap(inspect), wantedBytes, freemem());
   if (!place) {
     throw new DeviceError(
-      `Cannot keep the trace's records: ${listed(paths.map(printable))} cannot be written. Name a folder in TMPDIR.`,
+      `Cannot keep the trace's records in ${listed(paths.map(printable), 'or')}: it is missing, full or not writable. ` +
+        'Name another folder in TMPDIR.',
     );
   }
   removeAbandoned(place.path);
