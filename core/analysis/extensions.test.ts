@@ -47,7 +47,7 @@ test('the camera path gives what each choice costs, and its saving comes with it
   const session = makeSession({ results: [copy, frame('', 4e6), frame('-each', 5.5e6), frame('-uncached', 4.01e6)] });
   expect(cameraPathAnswer(session, MIB)).toBe(
     'In cached dma-bufs that are imported once, a frame takes 4 ms; ' +
-      'importing in every frame adds 1.5 ms, and an uncached heap makes no clear difference.',
+      'importing in every frame adds 1.5 ms, and an uncached heap cannot be told from the noise.',
   );
   expect(frameAnswer(session)).toContain('which saves 6 ms if your frames come and go in dma-bufs');
   expect(importFacts(session, 'frame')).toMatch(/dma_buf, and memory from \/dev\/dma_heap\/system\..*counts as launch/);

@@ -10,7 +10,7 @@ function effect(changed: Result, base: Result): string {
   const gap = formatNs(Math.abs(changed.medianNs - base.medianNs));
   if (isFaster(base, changed)) return `adds ${gap}`;
   if (isFaster(changed, base)) return `saves ${gap}`;
-  return overlap(changed, base) ? 'makes no clear difference' : 'had too few rounds to tell';
+  return overlap(changed, base) ? 'cannot be told from the noise' : 'had too few rounds to tell';
 }
 
 /** What importing in every frame and an uncached heap do to a frame in dma-bufs. Null if none was measured. */

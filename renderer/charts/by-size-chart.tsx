@@ -136,7 +136,7 @@ export function BySizeChart({ label, session, experiment, metric, measure, guide
         {lines.map(
           (line) => !faded(line.name) && <Band key={line.name} {...line} rows={rows} strong={picked !== ''} />,
         )}
-        {lines.map(({ name, colour, shape }) => (
+        {lines.map(({ name, colour, shape, dashes }) => (
           <Line
             {...STILL}
             key={name}
@@ -144,6 +144,7 @@ export function BySizeChart({ label, session, experiment, metric, measure, guide
             dataKey={(row: Row) => row.points.get(name)?.value ?? null}
             stroke={colour}
             strokeWidth={1.5}
+            strokeDasharray={dashes}
             strokeOpacity={faded(name) ? 0.15 : 1}
             activeDot={false}
             dot={({ cx, cy, index }) => (

@@ -129,7 +129,7 @@ export function StackedBars({ label, parts, stacks, budgetNs }: Props): ReactNod
         <Readout rows={stacks} read={read} />
       </BarChart>
       <div className="row">
-        <Legend entries={parts.map((part) => ({ name: part, colour: COST_COLOURS[part] }))} />
+        {parts.length > 1 && <Legend entries={parts.map((part) => ({ name: part, colour: COST_COLOURS[part] }))} />}
         <span className="spacer" />
         {budgetNs !== undefined && !showsBudget && (
           <span className="hint">The {formatNs(budgetNs)} budget is off the scale to the right.</span>

@@ -19,6 +19,8 @@ export const COST_COLOURS = {
 export interface LineStyle {
   colour: string;
   shape: SymbolType;
+  /** A dash pattern, once the colours have run out. */
+  dashes?: string;
 }
 
 const LINE_COLOURS = 9;
@@ -26,7 +28,11 @@ const SHAPES: SymbolType[] = ['circle', 'square', 'triangle', 'diamond', 'cross'
 
 /** Lines differ in their markers too, so colour is never all that tells them apart. */
 export function lineStyle(index: number): LineStyle {
-  return { colour: `var(--line-${index % LINE_COLOURS})`, shape: SHAPES[index % SHAPES.length] ?? 'circle' };
+  return {
+    colour: `var(--line-${index % LINE_COLOURS})`,
+    shape: SHAPES[index % SHAPES.length] ?? 'circle',
+    ...(index >= LINE_COLOURS && { dashes: '5 3' }),
+  };
 }
 
 export const AXIS = {

@@ -28,7 +28,7 @@ function Results({ session }: { session: Session }): ReactNode {
   const sizes = frameSizes(session);
   const [bytes, setBytes] = useChoice('frame-size', sizes, sizes.at(-1) ?? 0);
   const totals = frameBreakdowns(session, bytes).map(({ total }) => total);
-  const camera = [cameraPathAnswer(session, bytes), importFacts(session, 'frame')].filter(Boolean);
+  const camera = cameraPathAnswer(session, bytes);
   const partColumns = FRAME_PARTS.map((metric) =>
     metricColumn(
       metric.charAt(0).toUpperCase() + metric.slice(1),
@@ -45,9 +45,9 @@ function Results({ session }: { session: Session }): ReactNode {
         bytes={bytes}
         controls={<SizePicker sizes={sizes} value={bytes} onChange={setBytes} />}
       />
-      {camera.length > 0 && (
-        <Panel title="The camera path">
-          <p>{camera.join(' ')}</p>
+      {camera && (
+        <Panel title="The camera path" note={importFacts(session, 'frame')}>
+          <p>{camera}</p>
         </Panel>
       )}
       <Panel

@@ -12,6 +12,7 @@ import { Segmented } from '../../parts/segmented';
 import { Table, type Column } from '../../parts/table';
 import { orderedResults } from '../ordered';
 import type { Headline, View } from '../view';
+import { CostChart } from './cost-chart';
 import { LatencyHistogram } from './latency-histogram';
 import { TimestampVerdict } from './timestamp-verdict';
 import { Waterfall } from './waterfall';
@@ -30,6 +31,7 @@ function Results({ session }: { session: Session }): ReactNode {
     <>
       <Answer>{launchAnswer(session) ?? 'No launch was measured from enqueue to finish.'}</Answer>
       <FailedCells session={session} experiment="launch" />
+      <CostChart session={session} />
       {variants.length > 1 && <Segmented label="Variant" options={captions} value={variant} onChange={setVariant} />}
       <div className="side-by-side always">
         <Panel

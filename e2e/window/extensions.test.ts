@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { quickRun, scratchFolder } from '../support/cli';
+import { importing } from '../support/drivers';
+import { answerOf, eventually, start } from './support';
+
+test('the views set command buffers and imports beside the other variants, and say what is missing', async () => {
+  const file = join(scratchFolder(), 'extensions.clgauge');
+  const variants = 'batched,command-buffer,device-enqueue,import-dma-buf,import-dma-buf-each';
+  await quickRun(`--sizes 4K --variants ${variants} -o ${file}`, importing(scratchFolder(), { FAULT_IMPORTS: 'khr' }));
+  const app = await start();
+  await app.open(file);
+  const text = () => app.page.getByRole('tabpanel').innerText();
+
+  await app.show('Launch');
+  expect(await answerOf(app)).toMatch(/a command buffer .*s\), and device-side enqueue is not available/);
+  const bars = app.page.getByRole('figure', { name: 'Cost per launch by variant' });
+  await eventually(() => bars.textContent()).toMatch(/batched.*command-buffer/);
+  await app.page.getByRole('radiogroup', { name: 'Variant' }).getByText('command-buffer').click();
+  await eventually(text).toContain('The launches of command-buffer have no events of their own.');
+
+  await app.show('Frame');
+  await eventually(text).toMatch(/imported once, a frame takes .*; importing in every frame /);
+  await app.show('Transfer');
+  await eventually(text).toContain(
+    'Imports used cl_khr_external_memory_dma_buf, and memory from /dev/dma_heap/system.',
+  );
+});

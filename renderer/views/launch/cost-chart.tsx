@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import type { Session } from '../../../core/session/schema';
+import { StackedBars } from '../../charts/stacked-bars';
+import { Panel } from '../../parts/panel';
+import { orderedResults } from '../ordered';
+
+/** The ways of launching, side by side. */
+export function CostChart({ session }: { session: Session }): ReactNode {
+  const stacks = orderedResults(session, 'launch', 'round-trip').map((total) => ({
+    name: total.variant,
+    total,
+    partsNs: { launch: total.medianNs },
+  }));
+  if (stacks.length < 2) return null;
+  return (
+    <Panel
+      title="Cost per launch"
+      note="From the enqueue call until clFinish returns. The thin line is the 95% interval."
+    >
+      <StackedBars label="Cost per launch by variant" parts={['launch']} stacks={stacks} />
+    </Panel>
+  );
+}
