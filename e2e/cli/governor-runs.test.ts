@@ -82,8 +82,9 @@ test('energy per frame is the power times the period, on each side', async () =>
 });
 
 test('a board without a meter gives no energy, and the rest of the comparison', async () => {
-  const { report } = await quickRun('frame --variants map --frame 64x64 --governor compare', board().env);
-  expect([report.energy, report.comparisons.length, report.results.length]).toEqual([[], 6, 12]);
+  const { report } = await quickRun('frame image --variants map,r-1 --frame 64x64 --governor compare', board().env);
+  expect([report.energy, report.comparisons.length, report.results.length]).toEqual([[], 6 + 2, 12 + 4]);
+  expect(report.kernels).toMatchObject([{ variant: 'r-1', local: 'NULL' }]);
 });
 
 test('a machine with no clock to set refuses the option', async () => {
