@@ -4,6 +4,7 @@ import type { Board, Reading } from './board';
 import type { Survey } from './device';
 import type { Check } from './doctor';
 import { isGovernable, type GovernorChange, type GovernorState } from './governor';
+import type { KernelOffer } from './kernel/from-trace';
 import type { Inspection, InspectionOrder } from './kernel/inspection';
 import type { Progress } from './session/events';
 import type { ExperimentInfo, Session } from './session/schema';
@@ -137,6 +138,10 @@ export interface Calls {
   rescan: { args: null; reply: void };
   run: { args: RunOptions; reply: void };
   inspectKernel: { args: InspectionOrder; reply: Inspection };
+  /** Null if the user cancelled. */
+  chooseKernelFile: { args: null; reply: KernelOffer | null };
+  /** `object` is a row of the trace's `objects`. */
+  kernelFromTrace: { args: { object: number }; reply: KernelOffer };
   stop: { args: null; reply: void };
   open: { args: null; reply: void };
   save: { args: null; reply: void };
@@ -182,6 +187,8 @@ export const CALL_NAMES = Object.keys({
   rescan: 0,
   run: 0,
   inspectKernel: 0,
+  chooseKernelFile: 0,
+  kernelFromTrace: 0,
   stop: 0,
   open: 0,
   save: 0,

@@ -36,6 +36,8 @@ const ARGUMENTS: { [Name in Call]: z.ZodType<Calls[Name]['args']> } = {
     })
     .partial(),
   inspectKernel: z.object({ kernel: kernelOptionsSchema, device: text.nullable() }),
+  chooseKernelFile: z.null(),
+  kernelFromTrace: z.object({ object: z.int32() }),
   stop: z.null(),
   open: z.null(),
   save: z.null(),

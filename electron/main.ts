@@ -2,6 +2,7 @@ import { app, clipboard, Menu, type BrowserWindow } from 'electron';
 import { samplesOf } from '../core/analysis/samples';
 import { InputError, messageOf } from '../core/errors';
 import type { Pushes } from '../core/ipc';
+import { kernelFromTrace } from '../core/kernel/from-trace';
 import { connectEngine } from '../engine/host/connect';
 import { exitIfThreadsAreStuck } from '../engine/host/exit';
 import { parseArguments } from './arguments';
@@ -11,6 +12,7 @@ import { Dialogs } from './dialogs';
 import { drawnEpisodes } from './episodes';
 import { GovernorHold } from './governor-hold';
 import { histogram } from './histogram';
+import { chooseKernelFile } from './kernel-file';
 import { LocalMachine } from './local-machine';
 import { confinePages, quietenChromium } from './lockdown';
 import { installMenu, updateMenu, type MenuActions } from './menu';
@@ -81,6 +83,11 @@ async function main(): Promise<void> {
     rescan: actions.rescan,
     run: (options) => workspace.run(options),
     inspectKernel: (order) => machine.engine().inspectKernel(order),
+    chooseKernelFile: () => chooseKernelFile(window),
+    kernelFromTrace({ object }) {
+      const { session, trace: tables } = workspace.shown ?? {};
+      return kernelFromTrace(session?.trace && tables ? { capture: session.trace, tables } : null, object);
+    },
     stop: actions.stop,
     open: actions.open,
     save: actions.save,

@@ -84,7 +84,8 @@ function NoResults({
   const measuring = useIsMeasuring();
   let answer = 'Nothing has been measured yet.';
   if (session) {
-    if (!session.settings.experiments.includes(experiment)) answer = `This session leaves out ${experiment}.`;
+    if (session.trace) answer = `This session is a trace of a program, and has no ${experiment} results.`;
+    else if (!session.settings.experiments.includes(experiment)) answer = `This session leaves out ${experiment}.`;
     else if (measuring) answer = `The run has no ${experiment} results yet.`;
     else if (skipped) answer = `No cell of ${experiment} could be measured.`;
     else answer = `The run ended before it reached ${experiment}.`;

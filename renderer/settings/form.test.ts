@@ -27,7 +27,9 @@ test('the frame takes the picked format unless one is typed, and follows the siz
     format: 'rgba',
   });
   expect(settingsOf({ frameSize: '64×64:yuyv', pixelFormat: 'rgba' }).frame.format).toBe('yuyv');
-  expect(settingsOf({ frameSize: ' ' }).frame).toBeNull();
+  expect(settingsOf({ frameSize: ' ', sizes: '4K' }).frame).toBeNull();
+  expect(settingsOf({ sizes: '4K', pixelFormat: 'rgba' })).toMatchObject({ frameGiven: true, frame: { width: 1920 } });
+  expect(settingsOf({}).frameGiven).toBe(false);
 });
 
 test('only what is ticked runs', () => {

@@ -12,7 +12,7 @@ export interface Form {
   quick: boolean;
   /** Empty for the default. */
   sizes: string;
-  /** Empty to measure frames at `sizes`. */
+  /** Empty for `sizes` if any are typed, else for each experiment's own default. */
   frameSize: string;
   pixelFormat: string;
   budget: string;
@@ -25,13 +25,14 @@ export interface Form {
 export type FormErrors = Partial<Record<'experiments' | 'sizes' | 'frameSize' | 'budget' | 'sustain', string>>;
 
 const DEFAULT_FRAME = parseFrame(DEFAULTS.frame);
+export const DEFAULT_FRAME_SIZE = `${DEFAULT_FRAME.width}x${DEFAULT_FRAME.height}`;
 
 export const DEFAULT_FORM: Form = {
   ticks: {},
   omittedVariants: [],
   quick: false,
   sizes: '',
-  frameSize: `${DEFAULT_FRAME.width}x${DEFAULT_FRAME.height}`,
+  frameSize: '',
   pixelFormat: DEFAULT_FRAME.format,
   budget: DEFAULTS.budget,
   cpus: '',
@@ -47,9 +48,10 @@ export function defaultSizes({ quick }: Form): string {
   return quick ? DEFAULTS.quickSizes : DEFAULTS.sizes;
 }
 
-function frameOption({ frameSize, pixelFormat }: Form): string | undefined {
-  if (frameSize.trim() === '') return undefined;
-  const { width, height, format } = parseFrame(frameSize, pixelFormat);
+/** Picking a pixel format asks for a frame, as typing a size does. */
+export function frameOption({ frameSize, pixelFormat }: Form): string | undefined {
+  if (frameSize.trim() === '' && pixelFormat === DEFAULT_FRAME.format) return undefined;
+  const { width, height, format } = parseFrame(frameSize.trim() || DEFAULT_FRAME_SIZE, pixelFormat);
   return `${width}x${height}:${format}`;
 }
 
@@ -68,7 +70,7 @@ export function optionsOf(form: Form, catalog: readonly ExperimentInfo[]): RunOp
   return {
     ...selection(form, catalog),
     quick: form.quick,
-    sizes: form.sizes.trim() || defaultSizes(form),
+    sizes: form.sizes.trim() || undefined,
     frame: frameOption(form),
     budget: form.budget.trim() || undefined,
     cpus: form.cpus.trim() || undefined,

@@ -4,7 +4,7 @@ import { formatBytes } from '../../core/units/format';
 import { frameBytes, parseFrame, PIXEL_FORMATS } from '../../core/units/frame';
 import { Segmented } from '../parts/segmented';
 import { ExperimentPicker } from './experiment-picker';
-import { DEFAULT_FORM, defaultSizes, errorsOf } from './form';
+import { DEFAULT_FORM, DEFAULT_FRAME_SIZE, defaultSizes, errorsOf, frameOption } from './form';
 import { GovernorOption } from './governor-option';
 import { closeSettings, editForm, startRun, useCanRun, useSettings } from './store';
 import { TextField } from './text-field';
@@ -27,7 +27,12 @@ function SettingsForm({ catalog }: { catalog: ExperimentInfo[] }): ReactNode {
   const form = useSettings((settings) => settings.form);
   const canRun = useCanRun();
   const errors = errorsOf(form, catalog);
-  const frame = errors.frameSize || form.frameSize.trim() === '' ? null : parseFrame(form.frameSize, form.pixelFormat);
+  const given = errors.frameSize ? undefined : frameOption(form);
+  const frame = given ? parseFrame(given) : null;
+  const followsSizes = !frame && form.sizes.trim() !== '';
+  const unset = followsSizes
+    ? 'frame, fill and image are measured at the sizes above.'
+    : 'If this is empty, fill keeps its own 1280x960.';
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     startRun();
@@ -60,18 +65,20 @@ function SettingsForm({ catalog }: { catalog: ExperimentInfo[] }): ReactNode {
           <TextField
             label="Frame size"
             value={form.frameSize}
-            placeholder="At each of the sizes"
-            hint={frame ? `${formatBytes(frameBytes(frame))} a frame.` : 'Frames are measured at the sizes above.'}
+            placeholder={followsSizes ? 'At each of the sizes' : DEFAULT_FRAME_SIZE}
+            hint={frame ? `${formatBytes(frameBytes(frame))} a frame.` : unset}
             error={errors.frameSize}
             onChange={(frameSize) => editForm({ frameSize })}
           >
             <select
               aria-label="Pixel format"
               value={frame?.format ?? form.pixelFormat}
-              disabled={form.frameSize.trim() === ''}
               onChange={({ target }) =>
                 // A format typed after the size would overrule this one.
-                editForm({ pixelFormat: target.value, ...(frame && { frameSize: `${frame.width}x${frame.height}` }) })
+                editForm({
+                  pixelFormat: target.value,
+                  ...(frame && form.frameSize.trim() && { frameSize: `${frame.width}x${frame.height}` }),
+                })
               }
             >
               {PIXEL_FORMATS.map((format) => (

@@ -45,6 +45,12 @@ export function useCanRun(): boolean {
   return usePickedDevice() !== undefined && isFree;
 }
 
+/** The picked device as the command line would name it; nothing for the default. */
+export function deviceOption(): string | undefined {
+  const { deviceIndex } = useSettings.getState();
+  return deviceOf(useShared.getState().machine, deviceIndex)?.index === deviceIndex ? String(deviceIndex) : undefined;
+}
+
 export function startRun(): void {
   startRunWith({});
 }
@@ -57,6 +63,5 @@ export function startRunWith(changes: RunOptions): void {
   if (!machine || !device) return;
   if (Object.keys(errorsOf(form, machine.catalog)).length > 0) return openSettings();
   closeSettings();
-  const named = device.index === deviceIndex ? String(deviceIndex) : undefined;
-  void bridge.call('run', { ...optionsOf(form, machine.catalog), device: named, ...changes });
+  void bridge.call('run', { ...optionsOf(form, machine.catalog), device: deviceOption(), ...changes });
 }

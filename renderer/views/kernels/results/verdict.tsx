@@ -1,0 +1,102 @@
+import type { ReactNode } from 'react';
+import { resultsOf } from '../../../../core/analysis/select';
+import { formatSpeedUp } from '../../../../core/kernel/answer';
+import type { Configuration, Workbench } from '../../../../core/kernel/workbench';
+import type { Session } from '../../../../core/session/schema';
+import { formatNs } from '../../../../core/units/format';
+import { bridge } from '../../../bridge';
+import { Panel } from '../../../parts/panel';
+import { formatInterval, Marks } from '../../../parts/result-columns';
+
+function enqueueCall({ global }: Workbench, { local, defines }: Configuration): string {
+  const options = Object.entries(defines).map(([name, value]) => `-D ${name}=${value}`);
+  return [
+    ...(options.length > 0 ? [`// Build with ${options.join(' ')}`] : []),
+    `size_t global[] = {${global.join(', ')}};`,
+    ...(local ? [`size_t local[] = {${local.join(', ')}};`] : []),
+    `clEnqueueNDRangeKernel(queue, kernel, ${global.length},`,
+    `    NULL, global, ${local ? 'local' : 'NULL'}, 0, NULL, NULL);`,
+  ].join('\n');
+}
+
+/** Bars from zero, each with its interval. */
+function Bars({ session, roles }: { session: Session; roles: Map<string, string> }): ReactNode {
+  const results = [...roles.keys()].flatMap((variant) =>
+    resultsOf(session, { experiment: 'kernel', variant }).slice(0, 1),
+  );
+  const longestNs = Math.max(1, ...results.map(({ medianNs, ciHighNs }) => ciHighNs ?? medianNs));
+  return results.map((result) => (
+    <div key={result.variant} className="contender">
+      <p>
+        <span>
+          {result.variant} <span className="hint">{roles.get(result.variant)}</span> <Marks marks={result.marks} />
+        </span>
+        <strong>{formatNs(result.medianNs)}</strong>
+      </p>
+      <svg viewBox="0 0 1 10" preserveAspectRatio="none" role="img">
+        <title>{`95% interval: ${formatInterval(result)}`}</title>
+        <rect width={result.medianNs / longestNs} height={10} />
+        {result.ciLowNs !== null && result.ciHighNs !== null && (
+          <path d={`M${result.ciLowNs / longestNs} 5H${result.ciHighNs / longestNs}`} />
+        )}
+      </svg>
+    </div>
+  ));
+}
+
+export function Verdict({ session, workbench }: { session: Session; workbench: Workbench }): ReactNode {
+  const { best, configurations, notes } = workbench;
+  const [pick, baseline] = [best?.variant, best?.baseline].map((name) =>
+    configurations.find(({ variant }) => variant === name),
+  );
+  const note = notes.join(' ');
+  if (!best || !pick || !baseline) {
+    return (
+      <Panel title="Best against the driver’s choice" note={note}>
+        <p className="soft">
+          {session.status === 'running'
+            ? 'The finalists are measured again at the end, so that luck does not pick the winner.'
+            : 'The sweep ended before any finalists were measured again, so it names no winner.'}
+        </p>
+      </Panel>
+    );
+  }
+
+  const against = baseline.local ? baseline.variant : 'the driver’s choice';
+  const yours = session.settings.kernel?.alsoLocal?.trim();
+  const roles = new Map<string, string>();
+  const cast = (each: Configuration | undefined, role: string): void =>
+    void (each && roles.set(each.variant, [roles.get(each.variant), role].filter(Boolean).join(', ')));
+  cast(pick, 'best');
+  cast(baseline, baseline.local ? 'baseline' : 'driver’s choice');
+  cast(yours ? configurations.find(({ local }) => local?.join('x') === yours) : undefined, 'yours today');
+  const { speedUp, ciLow, ciHigh } = best;
+  // Advice to change follows only from a gain that the interval bears out.
+  const gains = pick !== baseline && ciLow !== null && ciLow > 1;
+  const call = enqueueCall(workbench, gains ? pick : baseline);
+  return (
+    <Panel title={`Best against ${against}`} note={note}>
+      {pick !== baseline && (
+        <p className="headline-figure">
+          <strong>{formatSpeedUp(speedUp)}</strong>
+          <span className="hint">
+            {ciLow === null || ciHigh === null
+              ? 'too few rounds for an interval'
+              : `95% interval ${formatSpeedUp(ciLow)} – ${formatSpeedUp(ciHigh)}`}
+          </span>
+        </p>
+      )}
+      <Bars session={session} roles={roles} />
+      <div className="row">
+        <span className="soft">{gains ? 'Launch it like this' : `No proven gain: keep ${against}`}</span>
+        <span className="spacer" />
+        <button className="small" onClick={() => void bridge.call('copy', { text: `${call}\n` })}>
+          Copy
+        </button>
+      </div>
+      <pre className="listing" tabIndex={0} aria-label="Enqueue call">
+        {call}
+      </pre>
+    </Panel>
+  );
+}
