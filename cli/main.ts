@@ -7,6 +7,7 @@ import { addBoard } from './commands/board';
 import { addDevices } from './commands/devices';
 import { addDoctor } from './commands/doctor';
 import { addGovernor } from './commands/governor';
+import { addKernel } from './commands/kernel';
 import { addReport } from './commands/report';
 import { addRun } from './commands/run';
 import { addTrace } from './commands/trace';
@@ -15,7 +16,7 @@ import { engineOption } from './engine';
 import { EXIT } from './exit-status';
 import { note } from './output';
 
-const COMMANDS = [addDevices, addRun, addTrace, addReport, addBoard, addGovernor, addDoctor, addWindow];
+const COMMANDS = [addDevices, addRun, addTrace, addKernel, addReport, addBoard, addGovernor, addDoctor, addWindow];
 
 const AFTERWORD = `
 Start with:

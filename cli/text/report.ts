@@ -12,6 +12,7 @@ import { legend } from './figures';
 import { paragraph } from './layout';
 import { SECTIONS } from './sections';
 import { traceBlocks } from './trace';
+import { workbenchBlocks } from './workbench';
 
 /** The most rows of a trace's table, directly after the program and in a report. */
 const TRACE_ROWS = { summary: 5, report: 30 };
@@ -77,7 +78,12 @@ function traceText(session: Session, rows: number): string[] {
 
 /** What `trace` prints when the program has ended. The warnings have been printed by then. */
 export function traceSummary(session: Session): string {
-  return traceText({ ...session, warnings: [] }, TRACE_ROWS.summary).join('\n\n');
+  // What is merely alive at the end does no harm, and most programs leave some.
+  const trace = session.trace && {
+    ...session.trace,
+    leaks: session.trace.leaks.filter(({ type }) => type === 'growing'),
+  };
+  return traceText({ ...session, trace, warnings: [] }, TRACE_ROWS.summary).join('\n\n');
 }
 
 /** A session for a terminal. */
@@ -89,13 +95,14 @@ export function textReport(session: Session): string {
   const present = armOf(session, 'present');
   const comparison = comparisonBlocks(session);
   const sections = SECTIONS.filter(({ experiment }) => resultsOf(present, { experiment }).length > 0);
-  const skips = skipNotes(session.skipped).map(({ cells, kind, reason }) =>
-    paragraph(`  ${kind === 'failed' ? 'FAILED ' : ''}${cells}: ${reason}`, '    '),
+  const skips = skipNotes(session.skipped.filter(({ experiment }) => experiment !== 'kernel')).map(
+    ({ cells, kind, reason }) => paragraph(`  ${kind === 'failed' ? 'FAILED ' : ''}${cells}: ${reason}`, '    '),
   );
   const signs = legend(session.results);
   return [
     header(session),
     ...(session.results.length === 0 ? ['Nothing was measured.'] : []),
+    ...(session.workbench ? [heading('Your kernel'), ...workbenchBlocks(session)] : []),
     ...sections.flatMap(({ title, blocks }) => [heading(title), ...blocks(present)]),
     ...(comparison.length > 0 ? [heading('Present governors against performance'), ...comparison] : []),
     heading('Board, as the run began'),

@@ -1,5 +1,4 @@
 // Where a traced program's time went.
-import { counted } from '../../core/text';
 import { traceAnswer } from '../../core/trace/analysis/answer';
 import { PARTS, type Parts } from '../../core/trace/summary';
 import type { Trace } from '../../core/trace/trace';
@@ -32,7 +31,7 @@ function frameTimes({ frames, settings }: Trace, budgetNs: number): string {
   const marker = loop === 'named' ? `, marked by kernel ${settings.frameKernel}` : '';
   const verdict = medianNs > budgetNs ? `${formatNs(medianNs - budgetNs)} over` : 'within';
   return (
-    `${counted(count, 'frame')}${marker}. Median ${formatNs(medianNs)}, 90% within ${formatNs(p90Ns)}, 99% within ` +
+    `${count.toLocaleString('en-US')}${marker}. Median ${formatNs(medianNs)}, 90% within ${formatNs(p90Ns)}, 99% within ` +
     `${formatNs(p99Ns)}, worst ${formatNs(worstNs)} (frame ${worstFrame + 1}). ` +
     `The median is ${verdict} the budget of ${formatNs(budgetNs)}.`
   );
@@ -66,7 +65,7 @@ function facts(trace: Trace, budgetNs: number): string {
   const lines = {
     Frames: frames.loop !== 'none' && frameTimes(trace, budgetNs),
     'Start-up': startUp && phase(startUp),
-    Ending: shutDown && phase(shutDown),
+    Ending: shutDown && shutDown.endNs > shutDown.startNs && phase(shutDown),
     Device: busyTime(trace),
     Memory: memory.peakBytes > 0 && `At most ${formatBytes(memory.peakBytes)}, after ${formatNs(memory.peakAtNs)}.`,
     Tracer: tracerCost(trace),
