@@ -41,6 +41,7 @@ class Supervisor {
   private resume: (() => void) | null = null;
   private clientProgram: ClientProgram | null = null;
   private readonly gone = new AbortController();
+  private inspections: Promise<unknown> = Promise.resolve();
   private watchTimer: NodeJS.Timeout | undefined;
   private readonly governors: Governors;
 
@@ -83,7 +84,7 @@ class Supervisor {
       case 'run':
         return this.run(args.settings, args.paced);
       case 'inspectKernel':
-        return inspectKernel(args, this.hosting.launchThrowaway);
+        return this.inspect(args);
       case 'trace':
         return this.trace(args);
       case 'programStarted':
@@ -129,6 +130,13 @@ class Supervisor {
     this.watchTimer = setInterval(tick, Math.max(intervalMs, MIN_WATCH_MS));
   }
 
+  private inspect(order: Requests['inspectKernel']['args']): Promise<unknown> {
+    if (this.current) throw new InputError('Cannot build a kernel during a run: it would skew the figures.');
+    const inspection = inspectKernel(order, this.hosting.launchThrowaway);
+    this.inspections = Promise.allSettled([this.inspections, inspection]).then(() => {});
+    return inspection;
+  }
+
   private run(settings: RunSettings, paced: boolean): Promise<void> {
     return this.alone((signal) => {
       const pause = async (): Promise<void> => {
@@ -155,8 +163,8 @@ class Supervisor {
   private async alone(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     if (this.current) throw new InputError('A run is already under way.');
     const stop = new AbortController();
-    // A hold that still waits for its password would otherwise land in mid-run.
-    const done = this.governors.settled().then(() => work(stop.signal));
+    // A hold that still waits for its password, or a kernel's build, would otherwise land in mid-run.
+    const done = Promise.all([this.governors.settled(), this.inspections]).then(() => work(stop.signal));
     this.current = { stop, done };
     await done.finally(() => (this.current = null));
   }
