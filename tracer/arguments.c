@@ -62,7 +62,9 @@ int record_arguments(const struct call *call) {
   for (size_t i = 0; i < fields->count; i++) hash = (hash << 7 | hash >> 57) + words[i];
   uint8_t number = mix(0, hash) >> 56;
   struct slot *slot = &recorder->slots[number];
-  if (slot->api_and_count == api_and_count && !memcmp(slot->words, words, fields->count * sizeof *words)) return number;
+  uint64_t difference = slot->api_and_count ^ api_and_count;
+  for (size_t i = 0; i < MIN(fields->count, SLOT_WORDS); i++) difference |= slot->words[i] ^ words[i];
+  if (!difference) return number;
 
   if (!write_record(&recorder->stream, RECORD_ARGUMENTS, number, call->api, words, fields->count)) return -1;
   slot->api_and_count = fields->count <= SLOT_WORDS ? api_and_count : 0;

@@ -6,10 +6,12 @@
 #include <sched.h>
 
 enum {
-  /* Asking for the core is a system call on older ARM systems. */
-  CORE_LIFE_NS = 50000,
+  /* Asking for the core is a system call on older ARM systems and in sandboxes. The answer is kept for so many times
+     as long as it took to get. */
+  CORE_LIFE = 1000,
+  LONGEST_CORE_LIFE_NS = 4000000,
   /* The cost of one plain call in so many is measured. A longer sample was interrupted, or grew the file. */
-  COST_INTERVAL = 61,
+  COST_INTERVAL = 127,
   LONGEST_COST_SAMPLE_NS = 20000,
 };
 
@@ -19,9 +21,11 @@ static bool record_entry(struct call *call) {
   if (slot < 0 || !reserve(&recorder->stream, 1)) return false;
   if (call->counts_usage) read_usage(call->usage[0]);
   call->start_ns = now_ns();
-  if (call->start_ns - recorder->core_read_ns > CORE_LIFE_NS) {
+  if (call->start_ns >= recorder->core_stale_ns) {
+    uint64_t asked_ns = call->start_ns;
     recorder->core = sched_getcpu();
-    recorder->core_read_ns = call->start_ns;
+    call->start_ns = now_ns();
+    recorder->core_stale_ns = call->start_ns + MIN(CORE_LIFE * (call->start_ns - asked_ns), LONGEST_CORE_LIFE_NS);
   }
   write_moment(&recorder->stream, RECORD_ENTER, slot, recorder->core, call->start_ns);
   return true;
@@ -35,6 +39,7 @@ static int32_t status_of(const struct call *call) {
 }
 
 static void prepare(struct call *call) {
+  call->own_error = call->own_count = call->own_event = 0;
   if (takes(call, ERROR) && !ARGUMENT(call, ERROR)) ARGUMENT(call, ERROR) = (word)&call->own_error;
   if (takes(call, COUNT_OUT) && !ARGUMENT(call, COUNT_OUT)) ARGUMENT(call, COUNT_OUT) = (word)&call->own_count;
   if (ARGUMENT(call, CALLBACK)) wrap_callback(call);
@@ -62,7 +67,12 @@ word trace_call(struct binding *binding, word *frame, word caller) {
   if (local.inside || caller - binding->library->start < binding->library->bytes) return forward(binding, frame);
   local.inside = true;
 
-  struct call call = {.api = binding->api, .entry = &entry_points[binding->api], .binding = binding, .frame = frame};
+  struct call call;
+  memset(&call, 0, offsetof(struct call, result));
+  call.api = binding->api;
+  call.entry = &entry_points[binding->api];
+  call.binding = binding;
+  call.frame = frame;
   uint64_t arrived_ns = 0;
   if (!is_stopped()) call.recorder = local.recorder ? local.recorder : start_thread();
   if (call.recorder && !call.recorder->calls_until_sample--) {

@@ -12,19 +12,20 @@ struct call {
   word *frame;
   /* Null if the call is not recorded. */
   struct recorder *recorder;
+  /* Null unless it is a command that is timed. */
+  struct queue *timed_on;
+  bool profiling_refused, counts_usage;
+
+  /* The rest is not cleared at the start, which would cost as much as reading the clock. */
   word result;
   int32_t status;
+  uint64_t start_ns, end_ns;
+  uint64_t kind, ticket;
   /* Outputs that the tracer wants where the program does not. */
   int32_t own_error;
   uint32_t own_count;
   word own_event;
-  uint64_t start_ns, end_ns;
-  /* Of a command that is timed. */
-  struct queue *timed_on;
-  uint64_t kind, ticket;
-  bool profiling_refused;
   /* Page faults, user time and system time of the process, before the call and after it. */
-  bool counts_usage;
   uint64_t usage[2][3];
 };
 

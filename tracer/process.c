@@ -99,6 +99,6 @@ struct recorder *start_thread(void) {
   char name[17] = "";
   prctl(PR_GET_NAME, name);
   uint64_t tid = syscall(SYS_gettid);
-  recorder->core_read_ns = 0;
+  recorder->core_stale_ns = 0;
   return local.recorder = introduce(recorder, RECORD_THREAD, &tid, sizeof tid, name) ? recorder : NULL;
 }

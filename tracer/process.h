@@ -11,7 +11,7 @@ struct recorder {
   struct fields fields;
   struct recorder *next_idle;
   int core;
-  uint64_t core_read_ns;
+  uint64_t core_stale_ns;
   unsigned calls_until_sample;
   /* The arguments last written for each slot. A loop repeats them, and then only the slot's number is written. */
   struct slot {

@@ -8,8 +8,8 @@ enum {
   /* A kind is sampled only after so many short times in a row, or after more if it has been very long. */
   FIRST_FEW = 4,
   MOST_PROOFS = 256,
-  /* The mean interval between samples grows to this. */
-  SPARSEST = 128,
+  /* The mean interval between samples grows with the kind's count, up to this. */
+  SPARSEST = 256,
   /* A kind that comes less often than this is timed every time, as long as all such kinds together are as rare. */
   RARE_NS = 500000,
   RARE_BURST = 32,
@@ -85,7 +85,7 @@ static bool is_due(uint64_t key, uint64_t at_ns, bool first_use) {
   kind->count += kind->count < UINT32_MAX;
   if (!kind->until_sample--) {
     /* At random, or a loop whose length shares a factor with the interval would show only some of its commands. */
-    kind->until_sample = mix(mix(key, ++serial), key) % (2 * MIN(kind->count / 4 + 1, SPARSEST));
+    kind->until_sample = mix(mix(key, ++serial), key) % (2 * MIN(kind->count, SPARSEST));
     due = true;
   }
   if (!due) {

@@ -59,6 +59,13 @@ static bool allocate(int file, uint64_t from, uint64_t to) {
   return !error;
 }
 
+/* Faults are cheaper all at once, and here their cost is measured. Linux has had the advice since 5.14. */
+static void fault_in(char *pages, size_t bytes) {
+  enum { POPULATE_WRITE = 23 };
+  if (!madvise(pages, bytes, POPULATE_WRITE) || errno != EINVAL) return;
+  for (size_t at = 0; at < bytes; at += getpagesize()) ((volatile char *)pages)[at] = 0;
+}
+
 static enum stop extend(struct stream *stream, size_t words) {
   uint64_t page = getpagesize(), start = 8 * (uint64_t)stream->window_word;
   uint64_t position = start + 8 * (stream->next - stream->window), size = start + 8 * (stream->end - stream->window);
@@ -75,6 +82,8 @@ static enum stop extend(struct stream *stream, size_t words) {
     window = mmap(NULL, new_size - new_start, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file, new_start);
   close(file);
   if (window == MAP_FAILED) return STOP_DISK;
+
+  fault_in((char *)window + (size - new_start), new_size - size);
 
   if (stream->window) munmap(stream->window, size - start);
   stream->window = window;

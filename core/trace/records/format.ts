@@ -58,9 +58,15 @@ export const TAG = {
 /** By the number that the tracer gives. */
 export const STOP_REASONS = [null, 'limit', 'disk'] as const;
 
+/** Those of tracer/entry-points.h. */
+export const ACTIONS = [
+  ...(['PLAIN', 'RETAIN', 'RELEASE', 'FREE', 'SET_ARGUMENT', 'GET_FUNCTION', 'WAIT', 'COMMAND', 'MAP', 'UNMAP'] as const),
+  ...(['MAKE_CONTEXT', 'MAKE_QUEUE', 'MAKE_BUFFER', 'MAKE_IMAGE', 'MAKE_PIPE', 'MAKE_SVM', 'MAKE_SAMPLER'] as const),
+  ...(['MAKE_PROGRAM', 'MAKE_KERNEL', 'MAKE_KERNELS', 'MAKE_EVENT', 'MAKE_COMMAND_BUFFER'] as const),
+];
+
 /** A line of the table that each traced process writes of its entry points. */
 export interface EntryPoint {
   name: string;
-  /** As in tracer/entry-points.h. */
-  action: string;
+  action: (typeof ACTIONS)[number];
 }

@@ -26,7 +26,8 @@ export class GrowingTable<Of extends Shape> {
   /** Gives a new row of zeros. */
   add(): number {
     if (this.count === this.room) {
-      this.room += this.room >> 1;
+      // Pages that are never touched cost nothing, whereas each copy leaves garbage.
+      this.room *= this.room < 2 ** 24 ? 4 : 2;
       this.columns = mapColumns(this.shape, (name, Type) => {
         const grown = new Type(this.room);
         new Uint8Array(grown.buffer).set(new Uint8Array((this.columns[name] as Column).buffer));

@@ -1,5 +1,5 @@
 import type { Fields } from './fields';
-import { TAG, type EntryPoint } from './format';
+import { ACTIONS, TAG, type EntryPoint } from './format';
 import { RowMap } from './growing';
 import { NONE } from '../tables';
 
@@ -9,6 +9,12 @@ interface SvmRange {
   start: number;
   end: number;
   row: number;
+}
+
+function entryPointOf(line: string): EntryPoint | undefined {
+  const [, name, word] = /^(cl\w{1,60}) (\w+)$/.exec(line) ?? [];
+  const action = ACTIONS.find((each) => each === word);
+  return name && action ? { name, action } : undefined;
 }
 
 /** A traced process, from a fork or an exec to the next exec, and what its handles mean at present. */
@@ -44,8 +50,7 @@ export class Process {
     this.name = fields.text(TAG.NAME) ?? '';
     this.entryPoints = (fields.text(TAG.TABLE) ?? '')
       .split('\n', MAX_ENTRY_POINTS)
-      .map((line) => /^(cl\w{1,60}) (\w+)$/.exec(line))
-      .map((match) => (match?.[1] && match[2] ? { name: match[1], action: match[2] } : undefined));
+      .map(entryPointOf);
   }
 
   /** The shared virtual memory that holds an address. */

@@ -1,8 +1,18 @@
 import { MAX_RECORD_WORDS, RECORD, WORD_BYTES } from './format';
 
+function joined(parts: Uint32Array[], length: number): Uint32Array {
+  const whole = new Uint32Array(length);
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
 /** One stream's words, as they arrive in pieces, read a record at a time. Words are held as 32-bit halves. */
 export class RecordStream {
-  halves = new Uint32Array();
+  halves: Uint32Array = new Uint32Array();
   /** Where the present record starts. */
   at = 0;
   /** Nothing after damage can be read, since records have no marker to find again. */
@@ -76,8 +86,7 @@ export class RecordStream {
       length += parts.at(-1)?.length ?? 0;
     }
     this.waitingHalves -= length - left;
-    this.halves = new Uint32Array(length);
-    parts.reduce((offset, part) => (this.halves.set(part, offset), offset + part.length), 0);
+    this.halves = parts.length === 1 ? (parts[0] as Uint32Array) : joined(parts, length);
     this.at = 0;
     return true;
   }
