@@ -1,11 +1,12 @@
 // Where the tracer's records wait until the client has them.
 import { accessSync, constants, existsSync, lstatSync, mkdtempSync, readdirSync, rmSync, statfsSync } from 'node:fs';
-import { freemem, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Warning } from '../../core/device';
 import { DeviceError } from '../../core/errors';
 import { listed, printable } from '../../core/text';
 import { formatBytes } from '../../core/units/format';
+import { availableBytes } from '../board/available-memory';
 
 const PREFIX = 'clgauge-spool-';
 /** The magic numbers of tmpfs and ramfs. */
@@ -78,7 +79,7 @@ function removeAbandoned(path: string): void {
 /** Makes a folder that only this user can enter. */
 export function makeSpool(wantedBytes: number): Spool {
   const paths = process.env.TMPDIR ? [process.env.TMPDIR] : [tmpdir(), '/var/tmp'];
-  const place = choosePlace(paths.flatMap(inspect), wantedBytes, freemem());
+  const place = choosePlace(paths.flatMap(inspect), wantedBytes, availableBytes());
   if (!place) {
     throw new DeviceError(
       `Cannot keep the trace's records in ${listed(paths.map(printable), 'or')}: it is missing, full or not writable. ` +
