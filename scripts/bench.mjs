@@ -1,5 +1,6 @@
 // npm run bench [-- NAME ...] [--rounds N] [--device gpu|cpu] [--all-variants] [--no-window]
 import { parseArgs } from 'node:util';
+import { batches } from './bench/batches.mjs';
 import { duration } from './bench/duration.mjs';
 import { fidelity } from './bench/fidelity.mjs';
 import { ramps } from './bench/ramps.mjs';
@@ -33,11 +34,15 @@ const window = values['no-window'] ? null : await import('./bench/window.mjs');
 /** @type {Record<string, () => Promise<void>>} */
 const BENCHMARKS = {
   fidelity: () => fidelity(options, window && (() => window.cellsInWindow(options))),
+  batches: () => batches(options),
   duration: () => duration(options),
   ramps: () => ramps(options),
   sampling: () => sampling(options),
   tracer: () => tracer(options),
-  ...(window && { idle: window.idle }),
+  ...(window && {
+    idle: window.idle,
+    'large-trace': async () => (await import('./bench/large-trace.mjs')).largeTrace(options),
+  }),
 };
 
 for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {

@@ -4,6 +4,7 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, write
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { buildTracer } from '../../scripts/build-tracer.mjs';
 import { PROJECT_ROOT } from '../../scripts/setup/project.mjs';
 
 const execute = promisify(execFile);
@@ -38,13 +39,26 @@ async function fetchKoffi(): Promise<string> {
   return join(folder, 'node_modules');
 }
 
+const COMPILERS = { arm64: 'aarch64-linux-gnu-gcc', armhf: 'arm-linux-gnueabihf-gcc' };
+
+/** The tracer, and bin/tiny_launches to trace. The faulty driver's exports stand in for the loader while linking. */
+async function crossBuild(folder: string, compiler: string): Promise<void> {
+  await buildTracer({ compiler, output: join(folder, 'dist/libclgauge-trace.so') });
+  const compile = (...args: string[]) => execute(compiler, args, { cwd: PROJECT_ROOT });
+  const loader = join(folder, 'loader.so');
+  await compile('-shared', '-fPIC', '-Wl,-soname,libOpenCL.so.1', 'e2e/faulty-driver/forward.c', '-o', loader);
+  const options = ['-O2', '-idirafter', '/usr/include', '-Wl,--allow-shlib-undefined'];
+  await compile(...options, 'examples/tiny_launches.c', loader, '-o', join(folder, 'bin/tiny_launches'));
+}
+
 /** The folder that the board sees as /mnt: the package as it would be installed, and a script for each step. */
-async function stage(folder: string, steps: string[]): Promise<void> {
+async function stage(folder: string, userland: Userland, steps: string[]): Promise<void> {
   for (const name of ['dist', 'package.json'])
     cpSync(join(PROJECT_ROOT, name), join(folder, name), { recursive: true });
   cpSync(await fetchKoffi(), join(folder, 'node_modules'), { recursive: true });
   mkdirSync(join(folder, 'bin'), { recursive: true });
   writeFileSync(join(folder, 'bin/clgauge'), '#!/bin/sh\nexec node /mnt/dist/cli.js "$@"\n', { mode: 0o755 });
+  await crossBuild(folder, COMPILERS[userland]);
   steps.forEach((step, index) => writeFileSync(join(folder, `step-${index}`), step));
 }
 
@@ -72,7 +86,7 @@ export async function runOnBoard<Name extends string>(
   try {
     // A folder of its own, since the board's users may not enter a private one.
     const cwd = join(scratch, 'mnt');
-    await stage(cwd, Object.values(steps));
+    await stage(cwd, userland, Object.values(steps));
     const env = { ...process.env, BOARD_ARCH: userland, BOARD_TIMEOUT: String(BOOT_LIMIT_S) };
     const args = [join(PROJECT_ROOT, 'e2e/rigs/board.sh'), join(CACHE, 'board'), script(names.length)];
     const { stdout } = await execute('bash', args, { cwd, env, maxBuffer: 256 << 20 });

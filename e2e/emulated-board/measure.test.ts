@@ -10,6 +10,7 @@ const stepsFor = (choice: string) => ({
   // `map` matters on 32-bit ARM: its 64-bit flags are the one argument that skips a register.
   run: `clgauge run ${choice} --quick --sizes 4K -o run.clgauge --json`,
   session: 'base64 run.clgauge',
+  trace: 'clgauge trace -o trace.clgauge -- tiny_launches fixed 6 >&2; base64 trace.clgauge',
   governorsAfter: GOVERNORS,
   hotAndOffline: `
     settemp 95
@@ -31,12 +32,14 @@ const OTHERS = [
   'transfer copy to-device',
   'transfer map to-host',
   'launch finish-each round-trip',
+  'fill fill-buffer total',
+  'image copy-image total',
 ];
 
 // Each experiment starts workers of its own. arm64 has the word size of x64, so it gets only the one that uses most calls.
 describe.each<[Userland, string, string, string[]]>([
   ['arm64', 'arm64', 'frame --variants copy,map', FRAMES],
-  ['armhf', 'arm', '--variants default,copy,map,finish-each', [...FRAMES, ...OTHERS]],
+  ['armhf', 'arm', '--variants default,copy,map,finish-each,fill-buffer,copy-image', [...FRAMES, ...OTHERS]],
 ])('on the %s userland', (userland, arch, choice, cells) => {
   let steps;
   beforeAll(async () => {
@@ -74,6 +77,16 @@ describe.each<[Userland, string, string, string[]]>([
       expect(values.length, id).toBeGreaterThan(1);
       expect(possible).toEqual(expect.arrayContaining(values));
     }
+  });
+
+  it('traces a program, with device times and clocks, into a session that opens here', async () => {
+    expect(steps.trace.status, steps.trace.stderr).toBe(0);
+    const { session, tables } = await openBytes(Buffer.from(steps.trace.stdout, 'base64'));
+    expect(session.trace).toMatchObject({ complete: true, dropped: 0, frames: { count: 6 } });
+    expect(session.trace.kernels).toMatchObject([{ name: 'add', launches: 1200, global: [128], hasSource: true }]);
+    expect(session.trace.kernels[0].deviceNs).toBeGreaterThan(0);
+    expect(session.trace.buffers).toMatchObject([{ count: 2, bytes: 512, flagNames: ['READ_WRITE'] }]);
+    expect(tables.clocks.map(({ source }) => source)).toContain('policy1');
   });
 
   it("warns that the figures are not the GPU's", () => {

@@ -1,6 +1,6 @@
 /* The batches of `launch` in plain C, run from the project's root. Prints each variant that the device has, with its
    median nanoseconds per launch. */
-#include "common.h"
+#include "../../examples/common.h"
 
 #include <CL/cl_ext.h>
 

@@ -18,6 +18,13 @@ import { missingPackages } from './system-packages.mjs';
  * @property {() => string | null} findFault Why it cannot run although its packages are there.
  */
 
+const CROSS_COMPILERS = [
+  'gcc-aarch64-linux-gnu',
+  'libc6-dev-arm64-cross',
+  'gcc-arm-linux-gnueabihf',
+  'libc6-dev-armhf-cross',
+];
+
 export function isDebian12() {
   const release = outputOf('cat', ['/etc/os-release']);
   return /^ID="?debian"?$/m.test(release) && /^VERSION_ID="?12"?$/m.test(release);
@@ -54,6 +61,18 @@ export function listRigs() {
     { name: "Intel's CPU runtime", tests: ['e2e/intel'], packages: [], findFault: findIntelFault },
     { name: 'Oclgrind', tests: ['e2e/oclgrind'], packages: ['oclgrind'], findFault: () => null },
     {
+      name: "Other people's programs",
+      tests: ['e2e/trace/other-programs.test.ts'],
+      packages: ['clpeak', 'clblast-tests', 'gegl'],
+      findFault: () => null,
+    },
+    {
+      name: 'Compilers for ARM',
+      tests: ['e2e/tracer/cross.test.ts'],
+      packages: process.arch === 'x64' ? [...CROSS_COMPILERS, 'qemu-user'] : [],
+      findFault: () => (process.arch === 'x64' ? null : 'They are set up for an x64 host alone.'),
+    },
+    {
       name: 'Electron',
       tests: ['e2e/window'],
       packages: findElectron() ? [...electronPackages(), ...(hasLiveDisplay() ? [] : ['xvfb', 'xauth'])] : [],
@@ -62,7 +81,7 @@ export function listRigs() {
     {
       name: 'The emulated board',
       tests: [board],
-      packages: isDebian12() ? ['qemu-system-arm', 'device-tree-compiler', 'cpio', 'kmod'] : [],
+      packages: isDebian12() ? ['qemu-system-arm', 'device-tree-compiler', 'cpio', 'kmod', ...CROSS_COMPILERS] : [],
       findFault: () =>
         isDebian12() ? null : "It is built from the host's package sources, which must be Debian 12's.",
     },
