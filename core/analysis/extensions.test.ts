@@ -38,6 +38,10 @@ test('what the device lacks is told apart from what failed', () => {
   expect(launches({ batched: 10e3 }, skipped)).toContain(
     'a command buffer could not be measured, and device-side enqueue is not available.',
   );
+  const lacking = skipped.map(([variant]) => [variant, 'unsupported']);
+  expect(launches({ batched: 10e3 }, lacking)).toContain(
+    'neither a command buffer nor device-side enqueue is available.',
+  );
 });
 
 test('the camera path gives what each choice costs, and its saving comes with its condition', () => {

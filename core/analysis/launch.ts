@@ -17,6 +17,7 @@ export function launchResult(session: Session, variant: string, metric: string):
 }
 
 const SHORT_CUTS = { 'command-buffer': 'a command buffer', 'device-enqueue': 'device-side enqueue' };
+const UNAVAILABLE = 'is not available';
 
 /** Whether a way around the host's enqueue calls beats `rival`. Null if the run left it out. */
 function shortCutClause(session: Session, variant: keyof typeof SHORT_CUTS, rival: Result): string | null {
@@ -24,7 +25,7 @@ function shortCutClause(session: Session, variant: keyof typeof SHORT_CUTS, riva
   const result = launchResult(session, variant, 'round-trip');
   if (!result) {
     const skip = session.skipped.find((each) => each.experiment === 'launch' && each.variant === variant);
-    return skip ? `${name} ${skip.kind === 'unsupported' ? 'is not available' : 'could not be measured'}` : null;
+    return skip ? `${name} ${skip.kind === 'unsupported' ? UNAVAILABLE : 'could not be measured'}` : null;
   }
   if (result === rival) return null;
   let verdict = 'had too few rounds to rank';
@@ -50,6 +51,8 @@ export function launchAnswer(session: Session): string | null {
   const shortCuts = (Object.keys(SHORT_CUTS) as (keyof typeof SHORT_CUTS)[]).flatMap(
     (variant) => shortCutClause(session, variant, batched ?? base) ?? [],
   );
-  if (shortCuts.length > 0) sentence += `; ${shortCuts.join(', and ')}`;
+  if (shortCuts.length > 1 && shortCuts.every((clause) => clause.endsWith(UNAVAILABLE)))
+    sentence += `; neither ${Object.values(SHORT_CUTS).join(' nor ')} is available`;
+  else if (shortCuts.length > 0) sentence += `; ${shortCuts.join(', and ')}`;
   return `${sentence}${session.timestamps ? `; ${TRUST[session.timestamps.verdict]}` : ''}.`;
 }
