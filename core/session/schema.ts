@@ -1,5 +1,6 @@
 // The types of session.json. These schemas are the format's specification; docs/session-format.md describes the rest.
 import * as z from 'zod';
+import { adviceRecordSchema } from '../advice/record';
 import { boardSchema } from '../board';
 import { deviceSchema, warningSchema } from '../device';
 import { kernelOptionsSchema } from '../kernel/options';
@@ -185,6 +186,8 @@ export const sessionSchema = z.object({
   kernels: z.array(shippedKernelSchema),
   workbench: workbenchSchema.nullable(),
   trace: traceSchema.nullable(),
+  /** Null without a trace. */
+  advice: adviceRecordSchema.nullable(),
 });
 
 export type ExperimentInfo = z.infer<typeof experimentInfoSchema>;

@@ -61,6 +61,7 @@ export function makeSession(more = {}) {
     kernels: [],
     workbench: null,
     trace: null,
+    advice: null,
     ...more,
   });
 }

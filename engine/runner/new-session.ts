@@ -29,5 +29,6 @@ export function newSession({ engine, settings, board, cpus }: Setting): Session 
     kernels: [],
     workbench: null,
     trace: null,
+    advice: null,
   };
 }

@@ -11,6 +11,7 @@ const STEPS: Record<number, (session: Json) => Json> = {
     kernels: [],
     workbench: null,
     trace: null,
+    advice: null,
   }),
 };
 

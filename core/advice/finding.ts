@@ -1,0 +1,50 @@
+// What advice says. It is worked out from a session each time, and is never saved.
+import type { Part } from '../trace/summary';
+
+/** Nanoseconds a frame. */
+export interface Saving {
+  ns: number;
+  lowNs: number;
+  highNs: number;
+}
+
+export interface Evidence {
+  text: string;
+  /** What a click selects on the timeline: a row of `calls`, or a stretch of time. */
+  call?: number;
+  span?: { startNs: number; endNs: number };
+}
+
+export interface Finding {
+  rule: string;
+  /** One sentence. */
+  verdict: string;
+  evidence: Evidence[];
+  /** For this fix alone. An estimate comes from measurement; a bound is only a ceiling. */
+  savingNsPerFrame?: number;
+  savingKind?: 'estimate' | 'bound';
+  savingRangeNs?: [low: number, high: number];
+  /** A second figure under another assumption, such as "if the program must still copy". Null where that gains nothing. */
+  alternative?: { condition: string; saving: Saving | null };
+  /** The parts of the frame that the saving comes out of. */
+  parts?: Part[];
+  /** OpenCL C, a few lines each. */
+  before?: string;
+  after?: string;
+  /** Where to go from here. `kernel` is a row of `objects`. */
+  next?: { to: 'workbench'; kernel: number } | { to: 'governor-comparison' } | { to: 'view'; id: string };
+}
+
+/** A fix that was looked at and would not help here, or could not be judged. */
+export interface Checked {
+  rule: string;
+  reason: string;
+}
+
+export interface Advice {
+  /** One for each rule, the largest estimate first. */
+  findings: Finding[];
+  checked: Checked[];
+  /** All the estimates together, with no overlap counted twice. */
+  combinedSavingNsPerFrame?: number;
+}

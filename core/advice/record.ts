@@ -1,0 +1,36 @@
+// What a session keeps for advice: what was seen in the trace, and what was then measured. Findings follow from it.
+import * as z from 'zod';
+
+/** A program's present pattern against its alternatives, on the traced device. */
+export const contestSchema = z.object({
+  /** The replay that runs it, from engine/advice/replays. */
+  replay: z.string(),
+  /** The traced sizes, flags and counts. With `replay` they identify the contest. */
+  params: z.json(),
+  /** By variant and metric, each round's median in nanoseconds. Rounds line up across variants. */
+  rounds: z.record(z.string(), z.record(z.string(), z.array(z.number()))),
+  /** By variant, why it has no rounds. */
+  lacks: z.record(z.string(), z.string()),
+});
+
+export const adviceRecordSchema = z.object({
+  /** By rule, what it found in the trace's tables. The rule's own schema describes it. */
+  patterns: z.record(z.string(), z.json()),
+  contests: z.array(contestSchema),
+  /** Why nothing was measured; null if it was. */
+  unmeasured: z.string().nullable(),
+  durationNs: z.number().nonnegative(),
+});
+
+export type Contest = z.infer<typeof contestSchema>;
+export type AdviceRecord = z.infer<typeof adviceRecordSchema>;
+
+/** A contest that a rule asks for. */
+export interface ContestOrder extends Pick<Contest, 'replay' | 'params'> {
+  /** The first is the present pattern. */
+  variants: string[];
+  /** The memory that one variant holds. */
+  bytes: number;
+  /** The most that the fix could save in a frame. The largest stakes are measured first. */
+  stakeNs: number;
+}
