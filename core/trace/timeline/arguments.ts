@@ -105,6 +105,8 @@ export function callArguments(source: TraceSource, call: number): Facts {
     'Local size': facts.global ? (facts.local?.join('×') ?? 'The driver chooses') : null,
     'Global offset': facts.globalOffset?.join(', ') ?? null,
     Origin: facts.origin?.join(', ') ?? null,
+    'Source offset': facts.sourceOffset ? exactBytes(facts.sourceOffset) : null,
+    'Source origin': facts.sourceOrigin?.join(', ') ?? null,
     Region: facts.region?.join('×') ?? null,
     Options: facts.options ?? null,
     Pattern: facts.hex ? bytesInHex(facts.hex) : null,

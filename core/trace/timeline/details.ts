@@ -48,16 +48,18 @@ function frameSections({ data: { frames } }: TraceSource, row: number): Details[
   ];
 }
 
-function hostFacts({ trace, data: { calls, frames } }: TraceSource, call: number): Facts {
+function hostFacts({ trace, data: { calls, frames, usage } }: TraceSource, call: number): Facts {
   const [startNs, status, core] = [calls.startNs[call]!, calls.status[call]!, calls.core[call]!];
   const thread = trace.threads[calls.thread[call]!]!;
   const frame = bisect(0, frames.startNs.length, (row) => frames.startNs[row]! <= startNs) - 1;
+  const used = usage.call.indexOf(call);
   const inFrame = frame >= 0 && startNs < frames.endNs[frame]!;
   return {
     Start: formatMoment(startNs),
     Duration: formatNs(calls.durationNs[call]!),
     Status: status === NEVER_RETURNED ? 'It never returned' : status === 0 ? 'CL_SUCCESS' : statusName(status),
     Thread: `${thread.tid} ${thread.name}, process ${trace.processes[thread.process]?.pid ?? 'unknown'}`,
+    'Page faults': used < 0 ? null : `${(usage.faultsAfter[used]! - usage.faultsBefore[used]!).toLocaleString('en-US')}, in all threads`,
     Core: core < 0 ? null : String(core),
     Frame:
       trace.frames.loop === 'none' ? null : inFrame ? String(frame + 1) : frame < 0 ? 'Start-up' : 'After the loop',
