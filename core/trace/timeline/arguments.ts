@@ -109,7 +109,7 @@ export function callArguments(source: TraceSource, call: number): Facts {
     'Source origin': facts.sourceOrigin?.join(', ') ?? null,
     Region: facts.region?.join('×') ?? null,
     Options: facts.options ?? null,
-    Pattern: facts.hex ? bytesInHex(facts.hex) : null,
+    [api.includes('Fill') ? 'Pattern' : 'Value']: facts.hex ? bytesInHex(facts.hex) : null,
   };
 }
 
