@@ -117,29 +117,29 @@ function report({ '1M': small = [], '10M': large = [], control = [] }) {
     ]),
   );
 
-  /** @type {(all: Opening[], gesture?: string) => number[]} */
-  const times = (all, gesture) =>
-    all.flatMap(({ redraws }) =>
-      redraws.filter((each) => (gesture ?? each.gesture) === each.gesture).map(({ ms }) => ms),
-    );
-  /** @type {(ms: number[]) => string[]} */
-  const spread = (ms) => [median(ms).toFixed(1), Math.max(...ms).toFixed(1)];
+  /** @type {(all: Opening[], until: 'firstMs' | 'freshMs', gesture?: string) => number[]} */
+  const times = (all, until, gesture) =>
+    all.flatMap(({ redraws }) => redraws).flatMap((each) => ((gesture ?? each.gesture) === each.gesture ? each[until] : []));
+  /** @type {(ms: number[]) => string} */
+  const spread = (ms) => `${median(ms).toFixed(1)} / ${Math.max(...ms).toFixed(1)}`;
   const gestures = [...new Set(large.flatMap(({ redraws }) => redraws.map(({ gesture }) => gesture)))];
   printTable(
-    ['from input to new data painted, ms', '1M median', 'worst', '10M median', 'worst'],
-    gestures.map((gesture) => [gesture, ...spread(times(small, gesture)), ...spread(times(large, gesture))]),
+    ['from input, median / worst ms', '1M redrawn', 'with new data', '10M redrawn', 'with new data'],
+    gestures.map((gesture) => [
+      gesture,
+      ...[small, large].flatMap((all) => [times(all, 'firstMs', gesture), times(all, 'freshMs', gesture)].map(spread)),
+    ]),
   );
 
   const slowestMs = Math.max(...large.map(({ openMs }) => openMs));
   const mostBytes = Math.max(...large.flatMap(({ peakBytes, mainBytes }) => [peakBytes, mainBytes]));
-  const redraws = times(large);
-  const late = redraws.filter((ms) => ms > 33).length;
   const growth = Math.max(...rows.map(({ ratio }) => ratio));
   verdict(`10 million calls open in at most 5 s: ${(slowestMs / 1000).toFixed(2)} s at worst`, slowestMs <= 5000);
   verdict(`and in at most 1 GB: ${(mostBytes / 1e9).toFixed(2)} GB at worst`, mostBytes <= 1e9);
-  verdict(
-    `redraws within 33 ms: median and worst ${spread(redraws).join(' and ')} ms, ${late} of ${redraws.length} late`,
-    late === 0,
-  );
+  const redraws = { 'pan and zoom redraw': times(large, 'firstMs'), 'and show new data': times(large, 'freshMs') };
+  for (const [text, all] of Object.entries(redraws)) {
+    const late = all.filter((ms) => ms > 33).length;
+    verdict(`${text} within 33 ms: median / worst ${spread(all)} ms, ${late} of ${all.length} late`, late === 0);
+  }
   verdict(`time and memory grow no more than linearly: at most ${growth.toFixed(1)}x for 10x the calls`, growth <= 10);
 }

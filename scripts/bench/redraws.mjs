@@ -2,29 +2,37 @@
 /* global addEventListener, document, MutationObserver, requestAnimationFrame */
 import { setTimeout as sleep } from 'node:timers/promises';
 
+/** @typedef {{ gesture: string, firstMs: number, freshMs: number }} Redraw */
+
 const ZOOM_LEVELS = 6;
 const REPEATS = 8;
 /** Between gestures, so that none waits behind the one before. */
 const REST_MS = 40;
 
 /**
- * Runs in the page. A redraw lasts from the input's own time stamp until the frame that holds the new range's data has
- * been drawn and handed to the compositor, which is when a task posted from within that frame runs.
+ * Runs in the page. A redraw lasts from the input's own time stamp until a frame has been drawn and handed to the
+ * compositor, which is when a task posted from within it runs. The first frame at the new range may stretch old data.
  */
 function watchRedraws() {
   const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector('canvas'));
-  const watch = { seen: false, done: Promise.resolve(NaN) };
+  const watch = { seen: false, done: Promise.resolve({ firstMs: NaN, freshMs: NaN }) };
   /** @param {Event} event */
   const onInput = ({ timeStamp }) => {
     const before = canvas.dataset.range;
     watch.done = new Promise((resolve, reject) => {
       const limit = setTimeout(() => reject(new Error('The timeline did not move.')), 10_000);
+      let firstMs = Infinity;
       const observer = new MutationObserver(() => {
-        if (canvas.dataset.range === before || canvas.ariaBusy !== 'false') return;
-        observer.disconnect();
-        clearTimeout(limit);
+        if (canvas.dataset.range === before) return;
+        const fresh = canvas.ariaBusy === 'false';
+        if (fresh) observer.disconnect();
+        if (fresh) clearTimeout(limit);
         const { port1, port2 } = new MessageChannel();
-        port1.onmessage = () => resolve(performance.now() - timeStamp);
+        port1.onmessage = () => {
+          const ms = performance.now() - timeStamp;
+          firstMs = Math.min(firstMs, ms);
+          if (fresh) resolve({ firstMs, freshMs: ms });
+        };
         port2.postMessage(null);
       });
       observer.observe(canvas, { attributes: true });
@@ -38,26 +46,26 @@ function watchRedraws() {
 /**
  * Zooms in and out by wheel, and pans by wheel and by key, from the whole trace down to single calls.
  * @param {import('playwright-core').Page} page @param {() => void} between Called while nothing is being timed.
- * @returns {Promise<{ gesture: string, ms: number }[]>}
+ * @returns {Promise<Redraw[]>}
  */
 export async function timeRedraws(page, between) {
   const canvas = page.locator('canvas');
   await canvas.hover();
   await canvas.focus();
   const watch = await page.evaluateHandle(watchRedraws);
-  /** @type {{ gesture: string, ms: number }[]} */
+  /** @type {Redraw[]} */
   const redraws = [];
   /** @param {string} gesture @param {() => Promise<void>} act */
   const time = async (gesture, act) => {
     await act();
     // Nothing is asked of the page until the redraw should be over.
     await sleep(REST_MS);
-    const ms = await watch.evaluate(async (own) => {
+    const times = await watch.evaluate(async (own) => {
       while (!own.seen) await new Promise(requestAnimationFrame);
       own.seen = false;
       return own.done;
     });
-    redraws.push({ gesture, ms });
+    redraws.push({ gesture, ...times });
   };
   for (let level = 0; level < ZOOM_LEVELS; level++) {
     const depth = `1/${2 * 10 ** level} of the trace`;

@@ -10,7 +10,7 @@ type Note = Trace['notes'][number];
 
 /** These change how every figure is to be read. */
 function isUrgent({ kind }: Note): boolean {
-  return ['empty', 'incomplete', 'dropped', 'frame-kernel'].includes(kind);
+  return ['empty', 'incomplete', 'dropped', 'damaged', 'frame-kernel'].includes(kind);
 }
 
 /** What must be seen before the figures. */

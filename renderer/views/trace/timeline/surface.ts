@@ -1,12 +1,12 @@
 // Keeps the canvas in step with the store. It draws at once with what it has, and again when the slice for that is in.
-import { MAX_COLUMNS, MAX_SLICE_LANES, type Outline, type SliceOrder } from '../../../../core/trace/timeline/model';
-import { bridge } from '../../../bridge';
+import type { Outline, Slice, SliceOrder } from '../../../../core/trace/timeline/model';
 import { draw } from './draw';
 import { paintColumns } from './draw-lanes';
-import { gaugesBetween, GUTTER, lanesBetween, RULER, LANE, type Layout } from './layout';
+import { GUTTER, lanesBetween, RULER, LANE, type Layout } from './layout';
 import { readPalette } from './palette';
-import { hair, nsPerPixel, type Loaded, type Point, type Viewport } from './scene';
-import { shownRange, useTimeline } from './store';
+import type { Loaded, Point, Viewport } from './scene';
+import { orderFor, Slices } from './slices';
+import { isFollowing, shownRange, useTimeline } from './store';
 
 export class Surface {
   private content: { outline: Outline; layout: Layout } | null = null;
@@ -14,9 +14,7 @@ export class Surface {
   private palette = readPalette();
   private pointer: Point | null = null;
   private loaded: Loaded | null = null;
-  /** The order that `loaded` answers, as text; empty once the trace has changed. */
-  private answered = '';
-  private asking = false;
+  private readonly slices = new Slices((order, slice) => this.take(order, slice));
   private frame = 0;
 
   constructor(
@@ -45,7 +43,7 @@ export class Surface {
 
   show(outline: Outline, layout: Layout): void {
     this.content = { outline, layout };
-    this.answered = '';
+    this.slices.forget();
     this.update();
   }
 
@@ -81,54 +79,36 @@ export class Surface {
 
   private recolour(): void {
     this.palette = readPalette();
-    this.answered = '';
-    this.update();
+    if (this.loaded) this.take(this.loaded.order, this.loaded.slice);
   }
 
   private order(): SliceOrder | null {
-    const view = this.viewport;
-    if (!this.content || view.width <= GUTTER) return null;
-    const plot = view.width - GUTTER;
-    const columnWidth = Math.max(hair(view), plot / (MAX_COLUMNS - 2));
-    // Columns keep to one grid while the range is panned, or they would shimmer.
-    const nsPerColumn = Number((nsPerPixel(view) * columnWidth).toPrecision(9));
-    return {
-      fromNs: Math.floor(view.range.fromNs / nsPerColumn) * nsPerColumn,
-      nsPerColumn,
-      columns: Math.min(MAX_COLUMNS, Math.ceil(plot / columnWidth) + 1),
-      lanes: this.lanesAt(RULER, view.height).slice(0, MAX_SLICE_LANES),
-      gauges: gaugesBetween(this.content.layout, view.scrollTop, view.scrollTop + view.height),
-      search: useTimeline.getState().found?.text ?? '',
-    };
+    if (!this.content || this.size.width <= GUTTER) return null;
+    return orderFor(this.viewport, this.content.layout, useTimeline.getState().found?.text ?? '');
+  }
+
+  private take(order: SliceOrder, slice: Slice): void {
+    this.loaded = { order, slice, columns: paintColumns(slice, order.columns, this.palette) };
+    this.update();
   }
 
   private update(): void {
-    void this.ask();
-    this.frame ||= requestAnimationFrame(() => this.paint());
-  }
-
-  /** One question is out at a time, so that answers never queue up behind a fast wheel. */
-  private async ask(): Promise<void> {
-    const { content } = this;
     const order = this.order();
-    if (!order || this.asking || JSON.stringify(order) === this.answered) return;
-    this.asking = true;
-    const slice = await bridge.call('timelineSlice', order).finally(() => (this.asking = false));
-    if (!slice || this.ended.aborted) return;
-    this.loaded = { order, slice, columns: paintColumns(slice, order.columns, this.palette) };
-    this.answered = content === this.content ? JSON.stringify(order) : '';
-    this.update();
+    if (!order || this.ended.aborted) return;
+    this.slices.want(order, { ahead: !isFollowing() });
+    this.frame ||= requestAnimationFrame(() => this.paint());
   }
 
   private paint(): void {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
     const pen = this.canvas.getContext('2d', { alpha: false });
-    if (!pen || !this.content) return;
+    const order = this.order();
+    if (!pen || !order || !this.content) return;
     const { palette, loaded, viewport } = this;
     const { outline, layout } = this.content;
     draw({ ...viewport, pen, palette, layout, loaded }, outline, useTimeline.getState(), this.pointer);
     this.canvas.dataset.range = `${Math.round(viewport.range.fromNs)} ${Math.round(viewport.range.toNs)}`;
-    this.canvas.ariaBusy = String(JSON.stringify(this.order()) !== this.answered);
+    this.canvas.ariaBusy = String(!this.slices.holds(order));
   }
 }
