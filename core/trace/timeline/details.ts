@@ -3,7 +3,7 @@ import { statusName } from '../../opencl-status';
 import { STAMP_FAULTS } from '../../timestamps';
 import { formatNs, formatShare } from '../../units/format';
 import { isEnqueue, Role } from '../analysis/roles';
-import { PARTS } from '../summary';
+import { PARTS, type Part } from '../summary';
 import { NEVER_RETURNED, NONE } from '../tables';
 import { callArguments, kernelArguments } from './arguments';
 import { bisect } from './bisect';
@@ -39,12 +39,16 @@ export function detailsOf(timeline: Timeline, aim: Aim): Details | null {
   return { ...located, tone, sections, kernel, links: linksOf(timeline, item) };
 }
 
-function frameSections({ data: { frames } }: TraceSource, row: number): Details['sections'] {
+function frameSections({ trace, data: { frames } }: TraceSource, row: number): Details['sections'] {
   const totalNs = frames.endNs[row]! - frames.startNs[row]!;
-  const share = (ns: number): string => `${formatNs(ns)} (${formatShare(ns / (totalNs || 1))})`;
+  // The estimates that are listed are those of the usual frame. Any other's allocation may hold one of first use.
+  const isEstimate = (part: Part): boolean =>
+    trace.frames.estimates.some((each) => each.part === part) || (part === 'allocate' && frames.allocate[row]! > 0);
+  const share = (part: Part, ns = frames[part][row]!): string =>
+    `${isEstimate(part) ? '≈ ' : ''}${formatNs(ns)} (${formatShare(ns / (totalNs || 1))})`;
   return [
     { title: 'Frame', facts: { Start: formatMoment(frames.startNs[row]!), Duration: formatNs(totalNs) } },
-    { title: 'Parts', facts: Object.fromEntries(PARTS.map((part) => [part, share(frames[part][row]!)])) },
+    { title: 'Parts', facts: Object.fromEntries(PARTS.map((part) => [part, share(part)])) },
   ];
 }
 

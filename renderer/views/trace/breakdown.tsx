@@ -68,6 +68,7 @@ export function Breakdown({ trace, budgetNs }: { trace: Trace; budgetNs: number 
             <span className="soft">{formatShare(partsNs[part] / totalNs)}</span>
           </li>
         ))}
+        {withBudget && <li className="budget-key soft">budget</li>}
       </ul>
     </Panel>
   );

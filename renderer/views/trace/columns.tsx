@@ -78,7 +78,7 @@ export function kernelColumns(looped: boolean): SortableColumn<RowOf<'kernels'>>
     figure('Mean', ({ meanNs }) => meanNs, formatNs, { estimated }),
     ...(looped ? [figure<Row>('A frame', ({ perFrameNs }) => perFrameNs, formatNs, { estimated })] : []),
     figure('Waited for', ({ waitedPerFrameNs }) => waitedPerFrameNs, formatNs, {
-      help: 'How much of the compute part above is this kernel',
+      help: 'How long the program waited for it: in a frame on average, or with no loop in all',
       estimated,
     }),
     words('Work size', ({ global, local, workSizes }) =>

@@ -15,7 +15,7 @@ import { showOnTimeline } from './timeline/store';
 
 const BARS = 160;
 /** The axis stops at this many times the 90th percentile, so that one stall does not flatten the rest. */
-const HEADROOM = 4;
+const HEADROOM = 2;
 
 function Bars({
   frames,

@@ -12,13 +12,13 @@ export function LiveMemory({ trace: { memory, endNs } }: { trace: Trace }): Reac
   const unit = 1024 ** Math.floor(Math.log2(peakBytes) / 10);
   const ticks = linearScale(0, peakBytes / unit, 4).ticks.map((tick) => tick * unit);
   const top = ticks.at(-1) ?? peakBytes;
-  const line = `M0 0${series.map(({ atNs, bytes }) => `V${bytes / top}H${atNs / endNs}`).join('')}`;
+  const line = `M0 0${series.map(({ atNs, bytes }) => `H${atNs / endNs}V${bytes / top}`).join('')}H1`;
   const peak = { fromNs: peakAtNs - endNs / 1000, toNs: peakAtNs + endNs / 1000 };
   return (
     <Panel
       title="Live memory"
       controls={<button onClick={() => void showOnTimeline(peak)}>Show the peak</button>}
-      note="What the program holds in buffers, images and shared memory: the most in each sliver of the run."
+      note="What the program holds in buffers, images and shared memory."
     >
       <ul className="parts-key">
         <li>

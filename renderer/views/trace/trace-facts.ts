@@ -6,8 +6,8 @@ import { formatNs, formatShare } from '../../../core/units/format';
 const DEVICE_TIMES = { sampled: 'Long commands, and a sample of tiny ones', all: 'Every command', off: 'Off' };
 
 /** As it could be typed again. */
-export function commandLine({ settings }: Trace): string {
-  return printable(commandText(settings.command));
+export function commandLine(command: readonly string[]): string {
+  return printable(commandText(command));
 }
 
 export function callCount({ calls }: Trace): number {
@@ -20,7 +20,7 @@ export function traceFacts(trace: Trace): Record<string, string | null> {
   const where = `${counted(threads.length, 'thread')} of ${counted(processes.length, 'process', 'processes')}`;
   const eachFrame = busy && frames.loop !== 'none' ? `, ${formatNs(busy.perFrameNs)} a frame` : '';
   return {
-    Command: commandLine(trace),
+    Command: commandLine(settings.command),
     Folder: settings.folder,
     Environment: variables.join('\n'),
     Recorded: `${counted(callCount(trace), 'call')} in ${formatNs(endNs)}, from ${where}`,

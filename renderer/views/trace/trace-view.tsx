@@ -38,10 +38,11 @@ function NoTrace(): ReactNode {
 
 function Program({ trace }: { trace: Trace }): ReactNode {
   const live = useShared(isTracing);
-  const { exit } = trace;
+  const { exit, settings } = trace;
+  const [program = '', ...words] = settings.command;
   return (
     <div className="program">
-      <code title={commandLine(trace)}>{commandLine(trace)}</code>
+      <code title={commandLine(settings.command)}>{commandLine([program.replace(/^\/.*\//, ''), ...words])}</code>
       <span className={exit && exit.code !== 0 ? 'alarm' : 'soft'}>{live ? 'is running' : exitText(exit)}</span>
       <span className="spacer" />
       <TraceButton />

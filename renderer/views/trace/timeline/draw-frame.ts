@@ -36,7 +36,7 @@ export function drawBackground(scene: Scene, { loop, endNs, tracks }: Outline): 
       ]
     : [];
   const spans = outside.map(({ name, fromNs, toNs }) => ({
-    text: `${name}: ${formatNs(toNs - fromNs)}`,
+    texts: [`${name}: ${formatNs(toNs - fromNs)}`, name],
     left: Math.max(GUTTER, xOf(scene, fromNs)),
     right: Math.min(width, xOf(scene, toNs)),
   }));
@@ -45,8 +45,9 @@ export function drawBackground(scene: Scene, { loop, endNs, tracks }: Outline): 
   const frames = scene.layout.tracks[0];
   if (!frames || tracks[0]?.kind !== 'frames') return;
   pen.fillStyle = palette.soft;
-  for (const { text, left, right } of spans) {
-    pen.fillText(fitted(scene, text, right - left - 10), left + 6, yOf(scene, frames.top + frames.height / 2));
+  for (const { texts, left, right } of spans) {
+    const text = texts.find((each) => fitted(scene, each, right - left - 10) === each) ?? '';
+    pen.fillText(text, left + 6, yOf(scene, frames.top + frames.height / 2));
   }
 }
 
