@@ -31,7 +31,7 @@ test('the views and a chart’s figures are in reach of the keyboard, and fit 10
   await app.runToEnd();
 
   await app.page.getByRole('tab', { name: 'Overview' }).focus();
-  for (const name of ['Allocation', 'Transfer', 'Frame', 'Launch', 'Trace', 'Board', 'Overview']) {
+  for (const name of ['Allocation', 'Transfer', 'Frame', 'Launch', 'Kernels', 'Trace', 'Board', 'Overview']) {
     await keyboard.press('ArrowDown');
     await app.page.getByRole('tabpanel', { name }).waitFor();
     const overflowing = () =>

@@ -103,7 +103,7 @@ test('an example is traced in one click, explored, saved and opened again', asyn
   await eventually(() => pixelsOf('transfer')).toBeGreaterThan(0);
   await app.show('Overview');
   expect(await answerOf(app)).toBe(answer);
-  for (const view of ['Allocation', 'Transfer', 'Frame', 'Launch', 'Board']) {
+  for (const view of ['Allocation', 'Transfer', 'Frame', 'Launch', 'Kernels', 'Board']) {
     await app.show(view);
     expect(await alertsOf(app)).not.toContain('cannot draw');
   }

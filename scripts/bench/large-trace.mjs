@@ -119,7 +119,9 @@ function report({ '1M': small = [], '10M': large = [], control = [] }) {
 
   /** @type {(all: Opening[], until: 'firstMs' | 'freshMs', gesture?: string) => number[]} */
   const times = (all, until, gesture) =>
-    all.flatMap(({ redraws }) => redraws).flatMap((each) => ((gesture ?? each.gesture) === each.gesture ? each[until] : []));
+    all
+      .flatMap(({ redraws }) => redraws)
+      .flatMap((each) => ((gesture ?? each.gesture) === each.gesture ? each[until] : []));
   /** @type {(ms: number[]) => string} */
   const spread = (ms) => `${median(ms).toFixed(1)} / ${Math.max(...ms).toFixed(1)}`;
   const gestures = [...new Set(large.flatMap(({ redraws }) => redraws.map(({ gesture }) => gesture)))];

@@ -1,4 +1,5 @@
 // A call's recorded arguments, and a kernel's, in human form.
+import { settersOf } from '../../kernel/traced-arguments';
 import { counted } from '../../text';
 import { formatBytes } from '../../units/format';
 import { memoryFlagNames } from '../analysis/names';
@@ -60,6 +61,7 @@ function scalar(value: bigint, bytes: number): string {
 function argumentValue(source: TraceSource, call: number): string {
   const { calls, details } = source.data;
   const row = calls.detail[call]!;
+  if (row === NONE) return 'Not recorded';
   const [bytes, address] = [details.bytes[row]!, details.hostAddress[row]!];
   const facts = callFacts(source.data, call);
   const object = describeObject(source, details.other[row]!);
@@ -69,10 +71,6 @@ function argumentValue(source: TraceSource, call: number): string {
   return source.api(call).includes('SVM') || !(bytes > 0)
     ? hex(address || details.value[row]!)
     : scalar(details.value[row]!, bytes);
-}
-
-function setsArgument(source: TraceSource, call: number): boolean {
-  return source.data.calls.detail[call] !== NONE && source.api(call).startsWith('clSetKernelArg');
 }
 
 export function callArguments(source: TraceSource, call: number): Facts {
@@ -86,7 +84,7 @@ export function callArguments(source: TraceSource, call: number): Facts {
     'Wait list': waits && events > 0 ? counted(events, 'event') : null,
   };
   if (row === NONE) return shared;
-  if (setsArgument(source, call)) {
+  if (api.startsWith('clSetKernelArg')) {
     return { ...shared, Index: String(details.offset[row]), Value: argumentValue(source, call) };
   }
   const facts = callFacts(source.data, call);
@@ -115,14 +113,6 @@ export function callArguments(source: TraceSource, call: number): Facts {
 
 /** By index, as they stood at a launch. */
 export function kernelArguments(source: TraceSource, launch: number): Facts {
-  const { calls, details, objects } = source.data;
-  const kernel = calls.object[launch]!;
-  const first = Math.max(0, objects.createdBy[kernel]!);
-  const setBy = new Map<number, number>();
-  for (let call = launch - 1; call >= first; call--) {
-    if (calls.object[call] !== kernel || source.role(call) !== Role.argument || calls.status[call] !== 0) continue;
-    const index = details.offset[calls.detail[call]!]!;
-    if (!setBy.has(index) && setsArgument(source, call)) setBy.set(index, call);
-  }
-  return Object.fromEntries([...setBy].map(([index, call]) => [index, argumentValue(source, call)]));
+  const setters = settersOf({ capture: source.trace, tables: source.data }, source.data.calls.object[launch]!, launch);
+  return Object.fromEntries([...setters].map(([index, call]) => [index, argumentValue(source, call)]));
 }

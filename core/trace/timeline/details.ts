@@ -63,7 +63,10 @@ function hostFacts({ trace, data: { calls, frames, usage } }: TraceSource, call:
     Duration: formatNs(calls.durationNs[call]!),
     Status: status === NEVER_RETURNED ? 'It never returned' : status === 0 ? 'CL_SUCCESS' : statusName(status),
     Thread: `${thread.tid} ${thread.name}, process ${trace.processes[thread.process]?.pid ?? 'unknown'}`,
-    'Page faults': used < 0 ? null : `${(usage.faultsAfter[used]! - usage.faultsBefore[used]!).toLocaleString('en-US')}, in all threads`,
+    'Page faults':
+      used < 0
+        ? null
+        : `${(usage.faultsAfter[used]! - usage.faultsBefore[used]!).toLocaleString('en-US')}, in all threads`,
     Core: core < 0 ? null : String(core),
     Frame:
       trace.frames.loop === 'none' ? null : inFrame ? String(frame + 1) : frame < 0 ? 'Start-up' : 'After the loop',

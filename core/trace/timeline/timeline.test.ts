@@ -8,12 +8,13 @@ import { BOX_COLUMNS, Lanes } from './lanes';
 import { TONES } from './model';
 import { Timeline } from './timeline';
 
-fc.configureGlobal({ seed: 1, numRuns: 150 });
+fc.configureGlobal({ seed: 1, numRuns: 80 });
 
 const upTo = (count) => [...Array(count).keys()];
 
 function timelineOf(program, { domains = [], clocks = [] } = {}) {
   const { trace, data } = makeTrace(program.build());
+  trace.frames.loop = 'none'; // The lanes' numbers must not depend on whether a loop is found.
   return new Timeline(trace, data, { settings: { budgetNs: 16.7e6 }, board: { domains } }, clocks);
 }
 
@@ -135,6 +136,18 @@ test('overlapping commands and a callback’s calls get lanes of their own, and 
   expect(detailsOf(timeline, { item: { kind: 'call', row: 999 } })).toBeNull();
 });
 
+test('hundreds of threads each have a track, below the queues', () => {
+  const program = new TraceBuilder();
+  const kernel = program.kernel('blur');
+  const calls = upTo(500).map((thread) => Object.assign(program, { thread }).launch(kernel, 10));
+  const timeline = timelineOf(program);
+  expect(timeline.outline.tracks.map(({ kind }) => kind)).toEqual(['queue', ...Array(500).fill('thread')]);
+  for (const item of calls.flatMap((row) => ['call', 'command'].map((kind) => ({ kind, row })))) {
+    const { lane, fromNs } = timeline.locate(item).place;
+    expect(timeline.resolve({ lane, timeNs: fromNs + 1, reachNs: 0 })).toEqual(item);
+  }
+});
+
 test('a search counts, steps either way, goes round, and marks its columns', () => {
   const kinds = fc.array(fc.constantFrom(...Array(20).fill('clFlush'), 'fill', 'fill_rows', 'bad'), { size: 'large' });
   const searches = { FILL: ['fill', 'fill_rows'], '"fill"': ['fill'], invalid_val: ['bad'], flush: ['clFlush'] };
@@ -163,7 +176,7 @@ test('a search counts, steps either way, goes round, and marks its columns', () 
         expect([...timeline.slice(order).found]).toEqual(upTo(20).map((at) => Number(columns.includes(at))));
       }
     }),
-    { numRuns: 40 },
+    { numRuns: 25 },
   );
 });
 

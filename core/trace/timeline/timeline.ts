@@ -13,13 +13,15 @@ import { endOf } from './packing';
 import { findCalls } from './search';
 import { TraceSource } from './source';
 
-/** From the top of the timeline down. */
-const KINDS = ['frame', 'call', 'command'] as const;
+/** With more threads than this the queues go above them, or they would be scrolled out of sight. */
+const FEW_THREADS = 6;
 
 export class Timeline {
   readonly source: TraceSource;
   readonly outline: Outline;
   readonly lanes: Record<Item['kind'], Lanes>;
+  /** From the top of the timeline down. */
+  private readonly kinds: Item['kind'][];
   private readonly gauges: GaugeSeries[];
   private readonly failed: CallSet;
   private lastSearch: { text: string; calls: CallSet } | null = null;
@@ -37,6 +39,7 @@ export class Timeline {
       call: new Lanes(source.callSpans()),
       command: new Lanes(source.commandSpans()),
     };
+    this.kinds = trace.threads.length > FEW_THREADS ? ['frame', 'command', 'call'] : ['frame', 'call', 'command'];
     this.gauges = gaugeSeries(board, clocks);
     this.failed = new CallSet(startNs, (call) => status[call] !== 0);
     let enqueued = 0;
@@ -45,7 +48,7 @@ export class Timeline {
     this.outline = {
       endNs: trace.endNs,
       loop: this.lanes.frame.count > 0 ? { fromNs: frames.startNs[0]!, toNs: frames.endNs.at(-1)! } : null,
-      tracks: this.tracks().filter(({ lanes }) => lanes > 0),
+      tracks: this.kinds.flatMap((kind) => this.tracksOf(kind)).filter(({ lanes }) => lanes > 0),
       gauges: this.gauges.map(({ gauge }) => gauge),
       commands: { enqueued, shown: this.lanes.command.spanCount },
     };
@@ -95,11 +98,10 @@ export class Timeline {
     const row = this.rowOf(item);
     const own = row >= 0 && row < startNs.length ? lanes.laneOf(row) : NONE;
     if (own === NONE) return null;
-    const above = KINDS.slice(0, KINDS.indexOf(item.kind)).reduce((sum, kind) => sum + this.lanes[kind].count, 0);
     return {
       item,
       title: label(row),
-      place: { lane: above + own, fromNs: startNs[row]!, toNs: endOf(lanes.spans, row) },
+      place: { lane: this.firstLane(item.kind) + own, fromNs: startNs[row]!, toNs: endOf(lanes.spans, row) },
     };
   }
 
@@ -112,10 +114,13 @@ export class Timeline {
     return row < 0 ? null : { kind, row: kind === 'command' ? this.source.data.commands.call[row]! : row };
   }
 
+  private firstLane(kind: Item['kind']): number {
+    return this.kinds.slice(0, this.kinds.indexOf(kind)).reduce((sum, above) => sum + this.lanes[above].count, 0);
+  }
+
   private split(lane: number): [kind: Item['kind'], own: number] {
-    const [frames, calls] = [this.lanes.frame.count, this.lanes.call.count];
-    if (lane < frames) return ['frame', lane];
-    return lane < frames + calls ? ['call', lane - frames] : ['command', lane - frames - calls];
+    const kind = this.kinds.find((each) => lane < this.firstLane(each) + this.lanes[each].count) ?? 'call';
+    return [kind, lane - this.firstLane(kind)];
   }
 
   private found(text: string): CallSet | null {
@@ -124,19 +129,23 @@ export class Timeline {
     return this.lastSearch.calls;
   }
 
-  private tracks(): Track[] {
-    const { source, lanes } = this;
+  private tracksOf(kind: Item['kind']): Track[] {
+    const { source } = this;
     const { threads, processes, devices } = source.trace;
-    return [
-      { kind: 'frames', name: 'Frames', detail: '', lanes: lanes.frame.count },
-      ...threads.map(({ tid, process, name }, at): Track => {
-        const owner = processes.length > 1 ? `, process ${processes[process]?.pid}` : '';
-        return { kind: 'thread', name: `Thread ${tid}`, detail: name + owner, lanes: lanes.call.lanesIn(at) };
-      }),
-      ...source.queues.map((queue, at): Track => {
-        const detail = devices[objectFacts(source.data, queue).device ?? NONE]?.name ?? '';
-        return { kind: 'queue', name: source.queueName(queue), detail, lanes: lanes.command.lanesIn(at) };
-      }),
-    ];
+    const lanes = this.lanes[kind];
+    switch (kind) {
+      case 'frame':
+        return [{ kind: 'frames', name: 'Frames', detail: '', lanes: lanes.count }];
+      case 'call':
+        return threads.map(({ tid, process, name }, at) => {
+          const owner = processes.length > 1 ? `, process ${processes[process]?.pid}` : '';
+          return { kind: 'thread', name: `Thread ${tid}`, detail: name + owner, lanes: lanes.lanesIn(at) };
+        });
+      case 'command':
+        return source.queues.map((queue, at) => {
+          const detail = devices[objectFacts(source.data, queue).device ?? NONE]?.name ?? '';
+          return { kind: 'queue', name: source.queueName(queue), detail, lanes: lanes.lanesIn(at) };
+        });
+    }
   }
 }

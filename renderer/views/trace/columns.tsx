@@ -3,12 +3,15 @@ import type { ReactNode } from 'react';
 import type { Trace } from '../../../core/trace/trace';
 import { formatBytes, formatNs } from '../../../core/units/format';
 import type { SortableColumn } from '../../parts/table';
+import { OpenInWorkbench } from '../kernels/open-in-workbench';
 import { search, showOnTimeline } from './timeline/store';
 
 type RowOf<List extends 'calls' | 'kernels' | 'buffers' | 'leaks' | 'failures'> = Trace[List][number];
 
 function formatCount(count: number): string {
-  return count.toLocaleString('en-US', count < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+  return count > 0 && count < 0.01
+    ? '<0.01'
+    : count.toLocaleString('en-US', { maximumFractionDigits: count < 10 ? 2 : 0 });
 }
 
 function figure<Row>(
@@ -86,6 +89,7 @@ export function kernelColumns(looped: boolean): SortableColumn<RowOf<'kernels'>>
         .filter(Boolean)
         .join(''),
     ),
+    { title: 'Tune', cell: ({ object }) => <OpenInWorkbench object={object} /> },
   ];
 }
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { counted } from '../../../core/text';
 import type { Trace } from '../../../core/trace/trace';
+import { formatBytes } from '../../../core/units/format';
 import { Notice } from '../../parts/notice';
 import { Panel } from '../../parts/panel';
 import { isTracing, useShared } from '../../shared-state';
@@ -18,8 +19,9 @@ export function TraceNotices({ trace }: { trace: Trace }): ReactNode {
   const live = useShared(isTracing);
   const failed = trace.calls.reduce((sum, call) => sum + call.failed, 0);
   const [chief] = trace.failures;
-  const show = (call: number): void => {
-    void search('"failed"');
+  const leak = trace.leaks.find(({ type }) => type === 'growing');
+  const show = (call: number, like: string): void => {
+    void search(like);
     void showOnTimeline({ kind: 'call', row: call });
   };
   return (
@@ -32,8 +34,14 @@ export function TraceNotices({ trace }: { trace: Trace }): ReactNode {
           </Notice>
         ))}
       {chief && (
-        <Notice tone="warning" action={<button onClick={() => show(chief.call)}>Show</button>}>
+        <Notice tone="warning" action={<button onClick={() => show(chief.call, '"failed"')}>Show</button>}>
           {counted(failed, 'call')} failed{failed > chief.count ? ', among them' : ':'} {chief.name} with {chief.error}.
+        </Notice>
+      )}
+      {leak && (
+        <Notice tone="warning" action={<button onClick={() => show(leak.call, '')}>Show</button>}>
+          More {leak.kind} objects are alive after every frame
+          {leak.bytesPerFrame > 0 && `: memory grows by ${formatBytes(leak.bytesPerFrame)} a frame`}.
         </Notice>
       )}
     </>

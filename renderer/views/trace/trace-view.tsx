@@ -38,12 +38,18 @@ function NoTrace(): ReactNode {
 
 function Program({ trace }: { trace: Trace }): ReactNode {
   const live = useShared(isTracing);
+  const printed = useShared(({ output }) => Boolean(output?.pieces.length));
   const { exit, settings } = trace;
   const [program = '', ...words] = settings.command;
   return (
     <div className="program">
       <code title={commandLine(settings.command)}>{commandLine([program.replace(/^\/.*\//, ''), ...words])}</code>
       <span className={exit && exit.code !== 0 ? 'alarm' : 'soft'}>{live ? 'is running' : exitText(exit)}</span>
+      {printed && (
+        <button className="link" onClick={() => document.querySelector<HTMLElement>('.program-output')?.focus()}>
+          Its output
+        </button>
+      )}
       <span className="spacer" />
       <TraceButton />
     </div>

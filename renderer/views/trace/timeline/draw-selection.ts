@@ -47,7 +47,6 @@ function arrow(scene: Scene, from: Place, fromNs: number, to: Place, toNs: numbe
 }
 
 export function drawSelection(scene: Scene, { item, place, links }: Details): void {
-  if (item.kind === 'frame') drawBand(scene, place);
   // A wait list holds the command back, and a wait the call's return.
   const command = item.kind === 'command' ? place : links.find(({ relation }) => relation === 'command')?.place;
   for (const { relation, place: other } of links) {

@@ -59,11 +59,12 @@ export function draw(
   pen.textBaseline = 'middle';
   drawBackground(scene, outline);
   drawRules(scene);
+  const band = selection?.item.kind === 'frame' ? selection.place : marked;
+  if (band) drawBand(scene, band);
   if (loaded) {
     drawLanes(scene, loaded);
     drawGauges(scene, loaded);
   }
-  if (marked) drawBand(scene, marked);
   if (selection) drawSelection(scene, selection);
   drawNames(scene);
   drawRuler(scene, outline);

@@ -42,7 +42,7 @@ export function snap({ ratio }: Viewport, css: number): number {
 
 /** The width of a thin line, and of a column: a whole number of the screen's pixels. */
 export function hair({ ratio }: Viewport): number {
-  return Math.max(1, Math.round(ratio)) / ratio;
+  return Math.max(1, Math.floor(ratio)) / ratio;
 }
 
 export function nsPerPixel({ range, width }: Viewport): number {

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Details, Link } from '../../../../core/trace/timeline/model';
 import { Facts } from '../../../parts/facts';
+import { OpenInWorkbench } from '../../kernels/open-in-workbench';
 import { clearSelection, fitSelection, showOnTimeline } from './store';
 
 const RELATIONS: Record<Link['relation'], string> = {
@@ -11,7 +12,7 @@ const RELATIONS: Record<Link['relation'], string> = {
 };
 
 export function SelectionDetails({ details }: { details: Details }): ReactNode {
-  const { title, tone, sections, links } = details;
+  const { title, tone, sections, links, kernel } = details;
   return (
     <div className="selection" role="group" aria-label="Selection">
       <div className="row">
@@ -25,6 +26,7 @@ export function SelectionDetails({ details }: { details: Details }): ReactNode {
           </button>
         ))}
         <span className="spacer" />
+        {kernel !== null && <OpenInWorkbench object={kernel} />}
         <button title="F" onClick={fitSelection}>
           Zoom to it
         </button>

@@ -25,7 +25,7 @@ export class Surface {
     const observer = new ResizeObserver(([entry]) => entry && this.resize(entry));
     observer.observe(canvas, { box: 'device-pixel-content-box' });
     const unsubscribe = useTimeline.subscribe(({ selection }, before) => {
-      if (selection && selection.item.row !== before.selection?.item.row) this.scrollToLane(selection.place.lane);
+      if (selection && selection.place.lane !== before.selection?.place.lane) this.scrollToLane(selection.place.lane);
       this.update();
     });
     scroller.addEventListener('scroll', () => this.update(), { signal: ended });
