@@ -28,7 +28,7 @@ const NAMES_LISTED = 8;
 
 const SAMPLED = 'Only a sample of the short commands was timed, and the rest are taken to last as long.';
 const GUESSED =
-  'Without device times, waits are shared out by host times alone, and compute includes some of the cost of launching.';
+  'Without device times, waits are shared out by host times alone, which tell compute from launch overhead only roughly.';
 const DEFERRED =
   "What the driver defers to a new buffer's first use is estimated, from like commands on used memory or from page faults, and shown as allocation.";
 const UNTOLD =

@@ -126,7 +126,8 @@ export class Charger {
   /** The wait for a command to start is part of a transfer, and overhead of a launch. */
   private chargeLag(account: Account, command: number, ns: number): void {
     const kind = this.schedule.kindOf(command)!;
-    if (ns > 0) account.charge(kind.role === Role.kernel ? LAUNCH : TRANSFER, ns, kind.deferred?.lag ?? 0);
+    account.charge(kind.role === Role.kernel ? LAUNCH : TRANSFER, ns, kind.deferred?.lag ?? 0);
+    if (kind.role === Role.kernel && kind.basis !== 'sample') account.doubt(Doubt.guessed, COMPUTE, ns);
   }
 
   private chargeRun(account: Account, command: number, ns: number): void {

@@ -29,19 +29,20 @@ function loneWaits(calls: Calls, { ofCall }: Kinds): Map<number, Sample> {
   return waits;
 }
 
-/** Gives transfers that were never timed what host times suggest. Returns the latency of a command that does nothing. */
+/** Gives transfers and tiny kernels that were never timed what host times suggest. Returns the latency of a command that does nothing. */
 function estimateFromHost(calls: Calls, kinds: Kinds): number {
   const waits = new Map([...loneWaits(calls, kinds)].map(([number, ns]) => [kinds.list[number]!, ns.median()]));
   const copies = ({ role }: Kind): boolean => role === Role.write || role === Role.read || role === Role.copy;
+  const isAllLatency = (kind: Kind): boolean => kind.size <= TINY && (waits.get(kind) ?? Infinity) < LONGEST_ROUND_TRIP_NS;
   let [roundTripNs, nsPerByte] = [0, Infinity];
   for (const [kind, ns] of waits) {
-    if (kind.warmth !== Warmth.first && kind.size <= TINY && ns < LONGEST_ROUND_TRIP_NS)
+    if (isAllLatency(kind))
       roundTripNs = Math.max(roundTripNs, ns);
     if (copies(kind) && kind.size >= LARGE_BYTES) nsPerByte = Math.min(nsPerByte, ns / kind.size);
   }
   roundTripNs ||= USUAL_ROUND_TRIP_NS;
   for (const kind of kinds.list) {
-    if (kind.basis === 'sample' || kind.role === Role.kernel) continue;
+    if (kind.basis === 'sample' || (kind.role === Role.kernel && !isAllLatency(kind))) continue;
     const loneNs = waits.get(kind.twins[Warmth.warm] ?? kind);
     const byRateNs = copies(kind) ? kind.size * (nsPerByte < Infinity ? nsPerByte : USUAL_NS_PER_BYTE) : 0;
     kind.basis = 'host';

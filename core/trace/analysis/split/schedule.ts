@@ -138,7 +138,7 @@ export class Schedule {
         runNs = last === calls.count ? 0 : roomNs / open;
         open--;
       } else {
-        const usualNs = kind.basis === 'host' && call === wait ? byNs : readyNs + kind.delayNs;
+        const usualNs = kind.basis === 'host' && (call === wait || (kind.role === Role.kernel && last !== calls.count)) ? byNs : readyNs + kind.delayNs;
         startNs = Math.max(startNs, Math.min(usualNs, byNs - knownNs));
         runNs = knownNs > byNs - startNs ? (kind.runNs * (byNs - startNs)) / knownNs : kind.runNs;
         knownNs = Math.max(0, knownNs - kind.runNs);
