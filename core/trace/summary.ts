@@ -157,7 +157,7 @@ export const summarySchema = z.object({
   shutDown: phaseSchema.nullable(),
   kernels: z.array(kernelSchema),
   buffers: z.array(bufferSchema),
-  /** Memory that the program holds through OpenCL. Each point of `series` is the most since the point before. */
+  /** Memory that the program holds through OpenCL. Each point of `series` is the most until the next. */
   memory: z.object({ peakBytes: bytes, peakAtNs: duration, series: z.array(z.object({ atNs: duration, bytes })) }),
   leaks: z.array(leakSchema),
   /** By entry point and status. `error` is "CL_INVALID_VALUE (-30)"; `call` is the first of them. */

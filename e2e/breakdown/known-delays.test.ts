@@ -6,7 +6,7 @@ import { buildKnownFrame, knownPartsNs, SCENES } from './known-frame.mjs';
 const { trace, remove } = buildKnownFrame();
 afterAll(remove);
 
-it.each(Object.keys(SCENES))("puts each known delay in its part, with a first use told by %s", (name) => {
+it.each(Object.keys(SCENES))('puts each known delay in its part, with a first use told by %s', (name) => {
   const { frames, invalidTimestamps, buffers, leaks } = trace(SCENES[name], 40, pocl());
   expect(frames).toMatchObject({ loop: 'found', count: 40 });
   expect(invalidTimestamps).toBe(0);
@@ -15,7 +15,11 @@ it.each(Object.keys(SCENES))("puts each known delay in its part, with a first us
   for (const [part, ns] of Object.entries(known)) expect(frames.partsNs[part], part).toBeGreaterThan(0.6 * ns);
   expect(frames.partsNs.compute).toBeLessThan(known.compute + 4.5e6);
   expect(frames.estimates.map(({ part }) => part).sort()).toEqual(['allocate', 'compute']);
-  expect(buffers.find(({ bytes }) => bytes === 2 ** 20)).toMatchObject({ count: 40, createdPerFrame: 1, unreleased: 0 });
+  expect(buffers.find(({ bytes }) => bytes === 2 ** 20)).toMatchObject({
+    count: 40,
+    createdPerFrame: 1,
+    unreleased: 0,
+  });
   expect(leaks.filter(({ type }) => type === 'growing')).toEqual([]);
 });
 

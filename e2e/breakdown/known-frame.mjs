@@ -37,10 +37,18 @@ export function knownPartsNs({ launches }) {
 /** Builds the driver and the program in a folder, which `remove` removes. */
 export function buildKnownFrame() {
   const folder = mkdtempSync(join(tmpdir(), 'clgauge-breakdown-'));
-  const [library, program, session] = [join(folder, 'libmali.so'), join(folder, 'known-frame'), join(folder, 'known.clgauge')];
+  const [library, program, session] = [
+    join(folder, 'libmali.so'),
+    join(folder, 'known-frame'),
+    join(folder, 'known.clgauge'),
+  ];
   const cwd = join(ROOT, 'e2e/faulty-driver');
   const sources = readdirSync(cwd).filter((name) => name.endsWith('.c'));
-  execFileSync('gcc', ['-shared', '-fPIC', '-O1', '-fvisibility=hidden', ...sources, '-ldl', '-pthread', '-o', library], { cwd });
+  execFileSync(
+    'gcc',
+    ['-shared', '-fPIC', '-O1', '-fvisibility=hidden', ...sources, '-ldl', '-pthread', '-o', library],
+    { cwd },
+  );
   execFileSync('gcc', ['-O2', '-Iexamples', 'e2e/breakdown/known-frame.c', library, '-o', program], { cwd: ROOT });
 
   /**
@@ -51,7 +59,8 @@ export function buildKnownFrame() {
     const known = { KNOWN_DELAYS: Object.values(DELAYS).join(' '), ...(faults && { KNOWN_FAULTS: '1' }) };
     const env = { ...process.env, ...driver, ...known, CL_DEVICE: 'cpu', POCL_DEVICES: 'basic' };
     /** @param {string[]} args @returns {string} */
-    const cli = (...args) => execFileSync(process.execPath, ['dist/cli.js', ...args], { cwd: ROOT, env, encoding: 'utf8', stdio: 'pipe' });
+    const cli = (...args) =>
+      execFileSync(process.execPath, ['dist/cli.js', ...args], { cwd: ROOT, env, encoding: 'utf8', stdio: 'pipe' });
     rmSync(session, { force: true });
     cli('trace', '-o', session, '--', program, ...[frames, HOST, launches].map(String));
     return JSON.parse(cli('report', session, '--format', 'json')).trace;

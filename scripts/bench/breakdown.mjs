@@ -10,7 +10,9 @@ const TARGET = 0.05;
 export async function breakdown({ rounds }) {
   const { trace, remove } = buildKnownFrame();
   const scenes = Object.entries(SCENES);
-  const contenders = Object.fromEntries(scenes.map(([name, scene]) => [name, async () => trace(scene, FRAMES).frames.partsNs]));
+  const contenders = Object.fromEntries(
+    scenes.map(([name, scene]) => [name, async () => trace(scene, FRAMES).frames.partsNs]),
+  );
   const runs = await interleave(contenders, Math.min(rounds, MOST_ROUNDS)).finally(remove);
 
   /** @param {number} ns @returns {string} */
@@ -27,5 +29,8 @@ export async function breakdown({ rounds }) {
     });
   });
   printTable(['first use told by', 'part', 'known ms', 'median ms', 'worst error, of the frame'], rows);
-  verdict(`every part of every run within ${100 * TARGET}% of the frame: worst ${(100 * worst).toFixed(1)}%`, worst <= TARGET);
+  verdict(
+    `every part of every run within ${100 * TARGET}% of the frame: worst ${(100 * worst).toFixed(1)}%`,
+    worst <= TARGET,
+  );
 }

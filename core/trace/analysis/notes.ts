@@ -38,7 +38,9 @@ function matters({ startNs, endNs }: Span, ns: number): boolean {
   return ns > WORTH_SAYING * (endNs - startNs);
 }
 
-export function partEstimates({ account }: Findings): TraceSummary['frames']['estimates'] {
+export function partEstimates({ account, kernels }: Findings): TraceSummary['frames']['estimates'] {
+  // Kernels that are taken to be all latency have no time to doubt.
+  const isUntimed = kernels.length > 0 && kernels.every(({ timedLaunches }) => timedLaunches === 0);
   const grounds: [number, Part, string][] = [
     [Doubt.sampled, 'launch', SAMPLED],
     [Doubt.guessed, 'launch', GUESSED],
@@ -47,6 +49,7 @@ export function partEstimates({ account }: Findings): TraceSummary['frames']['es
   ];
   return grounds.flatMap(([doubt, counterpart, reason]) => {
     const parts = account.doubtedParts(doubt);
+    if (doubt === Doubt.guessed && isUntimed) parts.push('compute');
     return parts.length === 0 ? [] : [...new Set([...parts, counterpart])].map((part) => ({ part, reason }));
   });
 }

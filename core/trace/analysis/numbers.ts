@@ -10,7 +10,8 @@ export function shareOf(part: number, whole: number): number {
 
 /** The first index below `count` that passes, or `count`. Every index after one that passes must pass too. */
 export function firstWhere(count: number, passes: (index: number) => boolean): number {
-  let [low, high] = [0, count];
+  let low = 0;
+  let high = count;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (passes(middle)) high = middle;
@@ -48,15 +49,20 @@ export function grouped(count: number, groups: number, groupOf: (index: number) 
 /** Numbers each distinct key from 0 up, in the order met. */
 export class Numbering<Key> {
   private readonly numbers = new Map<Key, number>();
+  // Keys mostly come in runs.
+  private lastKey: Key | undefined;
+  private lastNumber = 0;
 
   get size(): number {
     return this.numbers.size;
   }
 
   of(key: Key): number {
+    if (key === this.lastKey) return this.lastNumber;
     let number = this.numbers.get(key);
     if (number === undefined) this.numbers.set(key, (number = this.numbers.size));
-    return number;
+    this.lastKey = key;
+    return (this.lastNumber = number);
   }
 }
 

@@ -34,7 +34,8 @@ function leadIn(calls: Calls, { tokens, steps }: Stream, beats: Int32Array, core
 function mostPerRound({ tokens, examples }: Stream, beats: Int32Array): Int32Array {
   const [most, counts] = [new Int32Array(examples.length), new Int32Array(examples.length)];
   for (let round = 0; round < beats.length - 1; round++) {
-    const [from, to] = [beats[round]!, beats[round + 1]!];
+    const from = beats[round]!;
+    const to = beats[round + 1]!;
     for (let at = from; at < to; at++) most[tokens[at]!] = Math.max(most[tokens[at]!]!, ++counts[tokens[at]!]!);
     for (let at = from; at < to; at++) counts[tokens[at]!] = 0;
   }

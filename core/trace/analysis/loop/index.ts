@@ -32,7 +32,8 @@ function edgesOf(calls: Calls, { steps, threads }: Stream, cuts: Cuts): Float64A
   /** The first call of a frame, at most `most` calls before its first step, and the last call before it. */
   const opening = (frame: number, most: number): { first: number; last: number; taken: number } => {
     const floor = steps[cuts[frame]! - 1] ?? -1;
-    let [first, taken] = [steps[cuts[frame]!]!, 0];
+    let first = steps[cuts[frame]!]!;
+    let taken = 0;
     let last = first - 1;
     for (; last > floor; last--) {
       if (!isOwn[thread[last]!]) continue;

@@ -19,7 +19,8 @@ function fingerprints(
 ): Int32Array {
   const inCore = Uint8Array.from(examples, (_, token) => Number(core.has(token)));
   return cuts.subarray(1).map((end, frame) => {
-    let [least, most] = [2 ** 31, -(2 ** 31)];
+    let least = 2 ** 31;
+    let most = -(2 ** 31);
     for (let at = cuts[frame]!; at < end; at++) {
       const call = steps[at]!;
       const role = calls.roles[call]!;

@@ -67,8 +67,10 @@ function bestStretch(calls: Calls, stream: Stream, beats: Int32Array, { core, le
   const run = { first: 0, last: 0, gainNs: 0, regularRounds: 0, regularNs: 0 };
   const best = { ...run };
   for (let round = 0; round < beats.length - 1; round++) {
-    const [from, to] = [beats[round]!, beats[round + 1]!];
-    let [shared, extra] = [0, 0];
+    const from = beats[round]!;
+    const to = beats[round + 1]!;
+    let shared = 0;
+    let extra = 0;
     for (let at = from; at < to; at++) {
       const token = tokens[at]!;
       if (seenIn[token] === round) continue;

@@ -38,7 +38,8 @@ export class Charger {
     const { startNs, endNs } = this.schedule;
     const lane = this.lanes.byQueue.get(this.awaitedQueue(call));
     const callEndNs = this.calls.endNs(call);
-    let [atNs, last] = [fromNs, NONE];
+    let atNs = fromNs;
+    let last = NONE;
     if (lane) {
       let place = lane.firstAfter(fromNs);
       for (; place < lane.commands.length && atNs < toNs; place++) {
@@ -84,7 +85,8 @@ export class Charger {
     if (toNs <= fromNs) return 0;
     const { startNs, endNs } = this.schedule;
     const { all } = this.lanes;
-    let [atNs, busyNs] = [fromNs, 0];
+    let atNs = fromNs;
+    let busyNs = 0;
     for (let place = all.firstAfter(fromNs); place < all.commands.length && atNs < toNs; place++) {
       const command = all.commands[place]!;
       const ns = Math.min(toNs, endNs[command]!) - Math.max(atNs, startNs[command]!);
@@ -127,7 +129,6 @@ export class Charger {
   private chargeLag(account: Account, command: number, ns: number): void {
     const kind = this.schedule.kindOf(command)!;
     account.charge(kind.role === Role.kernel ? LAUNCH : TRANSFER, ns, kind.deferred?.lag ?? 0);
-    if (kind.role === Role.kernel && kind.basis !== 'sample') account.doubt(Doubt.guessed, COMPUTE, ns);
   }
 
   private chargeRun(account: Account, command: number, ns: number): void {

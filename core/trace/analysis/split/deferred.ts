@@ -23,7 +23,8 @@ class Times {
 
 /** The time of an enqueue that is neither its command's run nor the wait before it. */
 export function ownNs(calls: Calls, { startNs, endNs }: Schedule, call: number): number {
-  const [fromNs, toNs] = [calls.startNs(call), calls.endNs(call)];
+  const fromNs = calls.startNs(call);
+  const toNs = calls.endNs(call);
   if (calls.blocks(call)) return Math.max(0, toNs - Math.max(fromNs, endNs[call]!));
   return toNs - fromNs - Math.max(0, Math.min(toNs, endNs[call]!) - Math.max(fromNs, startNs[call]!));
 }
@@ -36,7 +37,8 @@ function sampleTimes(calls: Calls, schedule: Schedule): (Times | undefined)[] {
   for (let call = 0; call < calls.count; call++) {
     const number = ofCall[call]!;
     if (number < 0) continue;
-    const [own, queue] = [times[number], calls.queue(call) + 1];
+    const own = times[number];
+    const queue = calls.queue(call) + 1;
     if (own && (schedule.timed[call] || list[number]!.runs.count === 0)) {
       const sentNs = calls.blocks(call) ? calls.startNs(call) : calls.endNs(call);
       own.call.add(ownNs(calls, schedule, call));
@@ -81,7 +83,9 @@ export function estimateDeferred(calls: Calls, schedule: Schedule): void {
 
   for (const kind of list) {
     if (kind.warmth === Warmth.warm) continue;
-    const [cold, twin, seen] = [times.get(kind)!, kind.twins[Warmth.warm], faults.get(kind)];
+    const cold = times.get(kind)!;
+    const twin = kind.twins[Warmth.warm];
+    const seen = faults.get(kind);
     // A twin that borrows its estimate says nothing.
     const warm = twin && twin.runs.count > 0 === kind.runs.count > 0 ? times.get(twin) : undefined;
     kind.deferred = warm ? { ...compared(kind, cold, warm), touchNs: seen?.touchNs ?? 0 } : (seen ?? null);

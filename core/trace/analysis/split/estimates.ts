@@ -33,11 +33,11 @@ function loneWaits(calls: Calls, { ofCall }: Kinds): Map<number, Sample> {
 function estimateFromHost(calls: Calls, kinds: Kinds): number {
   const waits = new Map([...loneWaits(calls, kinds)].map(([number, ns]) => [kinds.list[number]!, ns.median()]));
   const copies = ({ role }: Kind): boolean => role === Role.write || role === Role.read || role === Role.copy;
-  const isAllLatency = (kind: Kind): boolean => kind.size <= TINY && (waits.get(kind) ?? Infinity) < LONGEST_ROUND_TRIP_NS;
+  const isAllLatency = (kind: Kind): boolean =>
+    kind.size <= TINY && (waits.get(kind) ?? Infinity) < LONGEST_ROUND_TRIP_NS;
   let [roundTripNs, nsPerByte] = [0, Infinity];
   for (const [kind, ns] of waits) {
-    if (isAllLatency(kind))
-      roundTripNs = Math.max(roundTripNs, ns);
+    if (isAllLatency(kind)) roundTripNs = Math.max(roundTripNs, ns);
     if (copies(kind) && kind.size >= LARGE_BYTES) nsPerByte = Math.min(nsPerByte, ns / kind.size);
   }
   roundTripNs ||= USUAL_ROUND_TRIP_NS;

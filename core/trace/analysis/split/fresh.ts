@@ -43,7 +43,8 @@ export function findFirstUses(calls: Calls): FirstUses {
   /** By kernel object, the new memory among its arguments, by index. */
   const newArguments = new Map<number, Map<number, number>>();
   for (let call = 0; call < calls.count; call++) {
-    const [role, object] = [calls.roles[call]!, table.object[call]!];
+    const role = calls.roles[call]!;
+    const object = table.object[call]!;
     if (role === Role.argument && (newArguments.size > 0 || isNew(calls.other(call)))) {
       const index = sane(details.offset[table.detail[call]!]);
       const memory = calls.other(call);

@@ -41,7 +41,9 @@ export class Schedule {
     this.endNs = new Float64Array(calls.count);
     const { commands } = calls.tables;
     for (let row = 0; row < commands.call.length; row++) {
-      const [call, startNs, endNs] = [commands.call[row]!, commands.startNs[row]!, commands.endNs[row]!];
+      const call = commands.call[row]!;
+      const startNs = commands.startNs[row]!;
+      const endNs = commands.endNs[row]!;
       const kind = this.kindOf(call);
       if (!kind || this.timed[call] || commands.fault[row] || !(startNs >= 0 && endNs >= startNs && endNs < 2 ** 53))
         continue;
@@ -114,7 +116,9 @@ export class Schedule {
     const { pending, next } = queue;
     // A kernel that the program died waiting for ran until then, whatever its like took.
     const hangs = wait >= 0 && calls.neverReturned(wait);
-    let [end, knownNs, open] = [next, 0, 0];
+    let end = next;
+    let knownNs = 0;
+    let open = 0;
     for (; end < pending.length && pending[end]! <= last; end++) {
       const kind = this.kindOf(pending[end]!)!;
       if (kind.basis === 'wait' || (hangs && kind.role === Role.kernel)) open++;
@@ -138,7 +142,10 @@ export class Schedule {
         runNs = last === calls.count ? 0 : roomNs / open;
         open--;
       } else {
-        const usualNs = kind.basis === 'host' && (call === wait || (kind.role === Role.kernel && last !== calls.count)) ? byNs : readyNs + kind.delayNs;
+        const usualNs =
+          kind.basis === 'host' && (call === wait || (kind.role === Role.kernel && last !== calls.count))
+            ? byNs
+            : readyNs + kind.delayNs;
         startNs = Math.max(startNs, Math.min(usualNs, byNs - knownNs));
         runNs = knownNs > byNs - startNs ? (kind.runNs * (byNs - startNs)) / knownNs : kind.runNs;
         knownNs = Math.max(0, knownNs - kind.runNs);

@@ -9,7 +9,8 @@ export function entryPointRows(calls: Calls, span: Span): TraceSummary['calls'] 
   const blank = { count: 0, totalNs: 0, worstNs: 0, worstCall: NONE, failed: 0, countPerFrame: 0, perFrameNs: 0 };
   const rows = calls.capture.apis.map((name) => ({ name, ...blank }));
   for (let call = 0; call < calls.count; call++) {
-    const [row, ns] = [rows[api[call]!], calls.durationNs(call)];
+    const row = rows[api[call]!];
+    const ns = calls.durationNs(call);
     if (!row) continue;
     if (row.count++ === 0 || ns > row.worstNs) {
       row.worstNs = ns;

@@ -14,12 +14,14 @@ function middleParts(frames: FrameTable, lengthsNs: Float64Array, sortedNs: Floa
   const [leastNs, mostNs] = [middle[0] ?? 0, middle.at(-1) ?? 0];
   // Frames of the same length as the first or the last of the middle may lie outside it too.
   let [leastRank, mostRank] = [sortedNs.indexOf(leastNs), sortedNs.indexOf(mostNs)];
+  const chosen = new Uint8Array(lengthsNs.length);
   lengthsNs.forEach((ns, frame) => {
     const rank = ns === leastNs ? leastRank++ : ns === mostNs ? mostRank++ : cut;
     if (ns < leastNs || ns > mostNs || rank < cut || rank >= cut + middle.length) return;
-    for (const part of PARTS) partsNs[part] += frames[part][frame]!;
+    chosen[frame] = 1;
   });
-  for (const part of PARTS) partsNs[part] /= Math.max(1, middle.length);
+  for (const part of PARTS)
+    partsNs[part] = frames[part].reduce((sum, ns, frame) => sum + ns * chosen[frame]!, 0) / Math.max(1, middle.length);
   return partsNs;
 }
 
@@ -42,10 +44,12 @@ export function frameTimes(frames: FrameTable): FrameTimes {
 export function busyTime(schedule: Schedule, { all }: Lanes, span: Span): TraceSummary['busy'] {
   if (schedule.timedCount === 0) return null;
   let [totalNs, inLoopNs, atNs, estimated] = [0, 0, 0, false];
-  for (const command of all.commands) {
+  for (let at = 0; at < all.commands.length; at++) {
+    const command = all.commands[at]!;
     estimated ||= !schedule.timed[command];
     if (schedule.kindOf(command)!.basis !== 'sample') continue;
-    const [fromNs, toNs] = [Math.max(atNs, schedule.startNs[command]!), schedule.endNs[command]!];
+    const fromNs = Math.max(atNs, schedule.startNs[command]!);
+    const toNs = schedule.endNs[command]!;
     totalNs += toNs - fromNs;
     inLoopNs += Math.max(0, Math.min(toNs, span.endNs) - Math.max(fromNs, span.startNs));
     atNs = toNs;

@@ -6,8 +6,11 @@ import { Role } from '../roles';
 import type { Schedule } from '../split/schedule';
 import type { Span } from './span';
 
+const LAUNCHES_LOOKED_AT = 10_000;
+
 /** A launch with the work sizes that are most used in the loop, from the middle of their use. */
-function typicalLaunch(calls: Calls, launches: Int32Array): number {
+function typicalLaunch(calls: Calls, all: Int32Array): number {
+  const launches = all.subarray(Math.max(0, (all.length - LAUNCHES_LOOKED_AT) >> 1)).subarray(0, LAUNCHES_LOOKED_AT);
   const counts = new Map<number, number>();
   for (const call of launches) counts.set(calls.text(call), (counts.get(calls.text(call)) ?? 0) + 1);
   const [text, count] = [...counts].reduce((most, each) => (each[1] > most[1] ? each : most));
@@ -17,7 +20,10 @@ function typicalLaunch(calls: Calls, launches: Int32Array): number {
 
 function countWorkSizes(calls: Calls, launches: Int32Array): number {
   const examples = new Map<number, number>();
-  for (const call of launches) examples.set(calls.text(call), call);
+  for (let at = 0, last = NaN; at < launches.length; at++) {
+    const text = calls.text(launches[at]!);
+    if (text !== last) examples.set((last = text), launches[at]!);
+  }
   return new Set([...examples.values()].map((call) => `${calls.facts(call).global} ${calls.facts(call).local}`)).size;
 }
 

@@ -7,7 +7,7 @@ import { grouped } from '../numbers';
 
 type Leak = TraceSummary['leaks'][number];
 
-const SERIES_POINTS = 256;
+const SERIES_SLOTS = 128;
 /** Growth is judged at the starts of five frames, spread over the loop. It must show from each to the next. */
 const CHECKS = 5;
 const MIN_FRAMES = 8;
@@ -25,18 +25,25 @@ export function liveMemory(calls: Calls): TraceSummary['memory'] {
     if (released >= created) changes[length++] = (BigInt(2 * released + 1) << 32n) | BigInt(object);
   }
   const memory: TraceSummary['memory'] = { peakBytes: 0, peakAtNs: 0, series: [] };
-  const slotNs = length > SERIES_POINTS ? calls.lastNs / SERIES_POINTS : 0;
+  const slotNs = length > 2 * SERIES_SLOTS ? calls.lastNs / SERIES_SLOTS : 0;
   let [bytes, atNs] = [0, 0];
+  // A slot has a point for the most in it, and another for the level that it leaves.
+  const closeSlot = (): void => {
+    if ((memory.series.at(-1)?.bytes ?? 0) !== bytes) memory.series.push({ atNs, bytes });
+  };
   for (const change of changes.subarray(0, length).sort()) {
     const [order, ownBytes] = [Number(change >> 32n), calls.ownBytes(Number(change & 0xffffffffn))];
-    bytes = Math.max(0, order % 2 === 0 ? bytes + ownBytes : bytes - ownBytes);
-    atNs = Math.max(atNs, calls.startNs(order >> 1));
-    if (bytes > memory.peakBytes) [memory.peakBytes, memory.peakAtNs] = [bytes, atNs];
+    const nextNs = Math.max(atNs, calls.startNs(order >> 1));
     const last = memory.series.at(-1);
-    if (last && length > SERIES_POINTS && atNs - last.atNs <= slotNs) last.bytes = Math.max(last.bytes, bytes);
+    const inSlot = last && nextNs - last.atNs <= slotNs;
+    if (!inSlot) closeSlot();
+    bytes = Math.max(0, order % 2 === 0 ? bytes + ownBytes : bytes - ownBytes);
+    atNs = nextNs;
+    if (bytes > memory.peakBytes) [memory.peakBytes, memory.peakAtNs] = [bytes, atNs];
+    if (inSlot) last.bytes = Math.max(last.bytes, bytes);
     else memory.series.push({ atNs, bytes });
   }
-  if (length > 0 && memory.series.at(-1)!.bytes !== bytes) memory.series.push({ atNs, bytes });
+  closeSlot();
   return memory;
 }
 
