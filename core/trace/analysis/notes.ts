@@ -32,15 +32,19 @@ const GUESSED =
 const DEFERRED =
   "What the driver defers to a new buffer's first use is estimated, from like commands on used memory or from page faults, and shown as allocation.";
 const UNTOLD =
-  'Commands that use a new buffer may include its allocation, and the trace has nothing to tell how much: no like command on used memory, and no page faults.';
+  'A command on a new buffer may spend some of its run on allocation, and the trace has nothing to tell how much: no like command on used memory, and no page faults.';
 
 function matters({ startNs, endNs }: Span, ns: number): boolean {
   return ns > WORTH_SAYING * (endNs - startNs);
 }
 
-export function partEstimates({ account, kernels }: Findings): TraceSummary['frames']['estimates'] {
-  // Kernels that are taken to be all latency have no time to doubt.
+export function partEstimates({ account, kernels, span }: Findings): TraceSummary['frames']['estimates'] {
+  // An untimed kernel that is taken to fill none of a wait is an estimate too.
   const isUntimed = kernels.length > 0 && kernels.every(({ timedLaunches }) => timedLaunches === 0);
+  const isSampled = kernels.some(
+    ({ timedLaunches, launches, perFrameNs }) =>
+      timedLaunches < launches / 2 && matters(span, (perFrameNs ?? 0) * span.frames),
+  );
   const grounds: [number, Part, string][] = [
     [Doubt.sampled, 'launch', SAMPLED],
     [Doubt.guessed, 'launch', GUESSED],
@@ -49,7 +53,7 @@ export function partEstimates({ account, kernels }: Findings): TraceSummary['fra
   ];
   return grounds.flatMap(([doubt, counterpart, reason]) => {
     const parts = account.doubtedParts(doubt);
-    if (doubt === Doubt.guessed && isUntimed) parts.push('compute');
+    if ((doubt === Doubt.guessed && isUntimed) || (doubt === Doubt.sampled && isSampled)) parts.push('compute');
     return parts.length === 0 ? [] : [...new Set([...parts, counterpart])].map((part) => ({ part, reason }));
   });
 }

@@ -83,7 +83,11 @@ export class Sample {
 
   /** The lower of two middles, since a disturbed time is a long one. 0 if empty. */
   median(): number {
-    return Float64Array.from(this.values).sort()[(this.values.length - 1) >> 1] ?? 0;
+    return this.quantile(0.5);
+  }
+
+  quantile(share: number): number {
+    return Float64Array.from(this.values).sort()[Math.floor((this.values.length - 1) * share)] ?? 0;
   }
 
   /** The mean without the longest twentieth, which one interruption would otherwise scale up. 0 if empty. */

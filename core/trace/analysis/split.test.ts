@@ -218,6 +218,20 @@ describe('cost deferred to first use', () => {
     expect(noted(trace)).toEqual([]);
   });
 
+  it('is told from the work that a launch does before its command is queued', () => {
+    const trace = anew(
+      (p, kernel) => {
+        const queuedNs = p.nowNs + 10 * MS;
+        const call = p.launch(kernel, 3 * MS, { ns: 10 * MS, timed: false });
+        p.add('commands', { call, queuedNs, submitNs: queuedNs, startNs: queuedNs, endNs: queuedNs + 3 * MS });
+        return call;
+      },
+      (p, launch, read) => (p.add('usage', { call: launch, userAfterNs: 10 * MS }), p.add('usage', { call: read })),
+    );
+    expectParts(trace, { allocate: 13, compute: 3 });
+    expect(noted(trace)).toEqual(['first-use']);
+  });
+
   it('is not made up where the trace cannot tell', () => {
     const trace = anew((p, kernel) => p.launch(kernel, 13 * MS));
     expectParts(trace, { allocate: 3, compute: 13 });

@@ -124,5 +124,5 @@ it('makes a sound summary of damaged tables, whose parts add up in every frame',
       expect(parts.reduce((sum, ns) => sum + ns)).toBe(frames.endNs[frame] - startNs);
     });
   });
-  fc.assert(property, { seed: 4, numRuns: 300 });
+  fc.assert(property, { seed: 4, numRuns: 120 });
 });

@@ -94,7 +94,7 @@ export function estimateDeferred(calls: Calls, schedule: Schedule): void {
       excessNs(kind, cold.call, 2 * warmLaunchNs) && cold.call.median() - warmLaunchNs,
       cold.call.median(),
     );
-    if (call > 0) kind.deferred = { lag: 0, run: 0, lagNs: 0, touchNs: 0, ...seen, call };
+    if (call > 0) kind.deferred = { lag: 0, run: 0, lagNs: 0, touchNs: 0, callOnly: !seen, ...seen, call };
   }
 }
 

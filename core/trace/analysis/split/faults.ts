@@ -25,13 +25,15 @@ class Sums {
   /** Of the calls that do not block, beside their command's run. */
   callNs = 0;
   callSystemNs = 0;
+  /** Their work before the driver stamped the command QUEUED, which is next to none on used memory. */
+  unqueuedNs = 0;
   /** After a map. */
   touchFaults = 0;
   touchNs = 0;
 }
 
 function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
-  const { usage, calls: table } = calls.tables;
+  const { usage, commands, calls: table } = calls.tables;
   const rows = usage.call.length;
   const all = new Map<Kind, Sums>();
   const rise = (later: Float64Array, last: number, earlier: Float64Array, first: number): number =>
@@ -77,7 +79,11 @@ function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
       sums.runNs += schedule.runNs(call);
       if (kind.role === Role.kernel && schedule.startNs[call]! >= calls.endNs(call) - USUAL_CALL_NS) {
         sums.callNs += calls.durationNs(call);
-        sums.callSystemNs += rise(usage.systemAfterNs, row, usage.systemBeforeNs, row);
+        const inCallNs = rise(usage.systemAfterNs, row, usage.systemBeforeNs, row);
+        sums.callSystemNs += inCallNs;
+        const command = firstWhere(commands.call.length, (at) => commands.call[at]! >= call);
+        const unqueuedNs = commands.call[command] === call ? commands.queuedNs[command]! - calls.startNs(call) : 0;
+        sums.unqueuedNs += sane(Math.min(unqueuedNs, inCallNs + rise(usage.userAfterNs, row, usage.userBeforeNs, row)));
       }
       // The host fills a new mapping before its next command.
       const next = kind.role === Role.map ? later.find((each) => each > last) : undefined;
@@ -97,18 +103,23 @@ export function faultsAround(calls: Calls, schedule: Schedule): Map<Kind, Deferr
   for (const [kind, sums] of sumReadings(calls, schedule)) {
     const enough = sums.uses * Math.max(MIN_FAULTS, kind.freshBytes / BYTES_PER_FAULT);
     const isFirst = kind.warmth === Warmth.first;
-    const inCallNs = isFirst ? 0 : sane(Math.min(sums.callSystemNs, sums.callNs - sums.uses * USUAL_CALL_NS));
+    const usualNs = sums.uses * USUAL_CALL_NS;
+    const inSystemNs = sane(Math.min(sums.callSystemNs, sums.callNs - usualNs));
+    const inCallNs = isFirst ? 0 : Math.max(inSystemNs, sums.unqueuedNs > usualNs ? sums.unqueuedNs : 0);
     // Threads that fault side by side cost less time than their sum. A CPU device's may also have to wait for a core.
     const byShareNs = shareOf(sums.systemNs, sums.cpuNs) * (isFirst ? sums.runNs : sums.wallNs);
-    const inRunNs = sums.faults < enough ? 0 : (onCpu ? byShareNs : Math.min(byShareNs, sums.systemNs)) - inCallNs;
+    const inRunNs =
+      sums.faults < enough ? 0 : (onCpu ? byShareNs : Math.min(byShareNs, sums.systemNs)) - (isFirst ? 0 : inSystemNs);
     const touchNs = sums.touchFaults < enough ? 0 : sums.touchNs / sums.uses;
-    if (sums.faults < enough && touchNs === 0 && inCallNs < sums.uses * USUAL_CALL_NS) continue;
+    const callOnly = sums.faults < enough && touchNs === 0;
+    if (callOnly && inCallNs < usualNs) continue;
     found.set(kind, {
       call: shareOf(inCallNs, sums.callNs),
       lag: 0,
       run: shareOf(inRunNs, sums.runNs),
       lagNs: 0,
       touchNs,
+      callOnly,
     });
   }
   return found;

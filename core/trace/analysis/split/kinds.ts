@@ -18,6 +18,8 @@ export interface Deferred {
   /** The same wait in nanoseconds, and the host's page faults in a new mapping. */
   lagNs: number;
   touchNs: number;
+  /** The trace tells of the call, and nothing of the run. */
+  callOnly?: boolean;
 }
 
 export class Kind {

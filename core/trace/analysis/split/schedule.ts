@@ -2,6 +2,7 @@
 import { NONE } from '../../tables';
 import type { Calls } from '../calls';
 import type { Kernels } from '../kernels';
+import { Sample } from '../numbers';
 import { Role } from '../roles';
 import { estimateKinds } from './estimates';
 import { findFirstUses, type FirstUses } from './fresh';
@@ -27,6 +28,8 @@ export class Schedule {
   readonly timedCount: number = 0;
   private readonly gatesNs: Float64Array | null;
   private readonly roundTripNs: number;
+  /** How long a wait lasts at least beyond its command's end. */
+  private readonly wakeNs: number;
   private readonly queues: (QueueState | undefined)[] = [];
 
   constructor(
@@ -40,6 +43,7 @@ export class Schedule {
     this.startNs = new Float64Array(calls.count);
     this.endNs = new Float64Array(calls.count);
     const { commands } = calls.tables;
+    const wakes = new Sample();
     for (let row = 0; row < commands.call.length; row++) {
       const call = commands.call[row]!;
       const startNs = commands.startNs[row]!;
@@ -53,7 +57,10 @@ export class Schedule {
       this.endNs[call] = endNs;
       kind.runs.add(endNs - startNs);
       kind.delays.add(Math.max(0, startNs - this.readyNs(call)));
+      if (this.onlyWaits(call + 1) && calls.endNs(call + 1) > endNs)
+        wakes.add(calls.endNs(call + 1) - Math.max(endNs, calls.startNs(call + 1)));
     }
+    this.wakeNs = wakes.quantile(0.25);
     this.roundTripNs = estimateKinds(calls, this.kinds);
     this.placeAll();
   }
@@ -70,6 +77,10 @@ export class Schedule {
   /** The time until which a user event held a call's work back, or 0. */
   gatedUntilNs(call: number): number {
     return this.gatesNs?.[call] ?? 0;
+  }
+
+  private onlyWaits(call: number): boolean {
+    return this.calls.roles[call] === Role.finish || this.calls.roles[call] === Role.wait;
   }
 
   private readyNs(call: number): number {
@@ -94,11 +105,12 @@ export class Schedule {
       } else if (this.kinds.ofCall[call] !== NONE) this.queueOf(call).pending.push(call);
       if (role !== Role.poll && !calls.blocks(call)) continue;
       if (role === Role.poll && !this.endsSpin(call)) continue;
-      if (role !== Role.wait && role !== Role.poll) this.place(this.queueOf(call), call, calls.endNs(call), call);
+      // On some GPUs an event lengthens the tiny kernel that it times, and the sample would fill an untimed one's wait.
+      const doneNs = Math.max(calls.startNs(call), calls.endNs(call) - (this.onlyWaits(call) ? this.wakeNs : 0));
+      if (role !== Role.wait && role !== Role.poll) this.place(this.queueOf(call), call, doneNs, call);
       if (role === Role.finish) continue;
       for (const event of calls.events(call)) {
-        if (event >= 0)
-          this.place(this.queueOf(event), event, this.kindOf(call) ? this.startNs[call]! : calls.endNs(call), call);
+        if (event >= 0) this.place(this.queueOf(event), event, this.kindOf(call) ? this.startNs[call]! : doneNs, call);
       }
     }
     for (const queue of this.queues) if (queue) this.place(queue, calls.count, calls.lastNs, NONE);
