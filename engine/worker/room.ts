@@ -1,22 +1,10 @@
 // How much a worker may allocate without pushing the board into swap or waking the out-of-memory killer.
-import { readFileSync } from 'node:fs';
-import { freemem } from 'node:os';
-import { boardPath } from '../board/root';
+import { availableBytes } from '../board/available-memory';
 import { WORD_BYTES } from '../opencl/ffi';
 
 const SAFE_SHARE = 0.8;
 /** What a 32-bit process can count on in large pieces, beside Node and the driver. */
 const ADDRESS_SPACE_BYTES = WORD_BYTES === 4 ? 1.25 * 2 ** 30 : Infinity;
-
-function availableBytes(): number {
-  try {
-    const kibibytes = /^MemAvailable:\s*(\d+)/m.exec(readFileSync(boardPath('/proc/meminfo'), 'utf8'))?.[1];
-    if (kibibytes) return Number(kibibytes) * 1024;
-  } catch {
-    // A folder that stands for the board need not have the file.
-  }
-  return freemem(); // Kernels before 3.14 do not estimate what is available.
-}
 
 /** Bytes that are free for use now, with `heldBytes` already allocated. */
 export function roomBytes(heldBytes: number): number {
