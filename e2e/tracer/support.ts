@@ -16,10 +16,18 @@ export const SCRATCH = mkdtempSync(join(tmpdir(), 'clgauge-tracer-'));
 afterAll(() => rmSync(SCRATCH, { recursive: true, force: true }));
 
 /** Compiles a file of programs/ into the scratch folder. */
-export function compile(source: string, name: string, flags = ['-lOpenCL']) {
+export function compile(source: string, name: string, flags = ['-lOpenCL'], compiler = 'gcc') {
   const output = join(SCRATCH, name);
   const options = ['-O2', '-Wall', '-Werror', '-Wno-deprecated-declarations', '-pthread', `-I${ROOT}/examples`];
-  execFileSync('gcc', [...options, resolve(__dirname, 'programs', source), '-o', output, ...flags]);
+  execFileSync(compiler, [
+    ...options,
+    '-idirafter',
+    '/usr/include',
+    resolve(__dirname, 'programs', source),
+    '-o',
+    output,
+    ...flags,
+  ]);
   return output;
 }
 
@@ -37,7 +45,13 @@ export function run([program, ...args]: string[], env: Record<string, string> = 
 
 export function prepare({ env: given, ...options }: Options = {}) {
   const folder = options.folder ?? mkdtempSync(join(SCRATCH, 'spool-'));
-  const settings: TracerSettings = { library: LIBRARY, deviceTimes: 'sampled', limitBytes: 2 ** 30, ...options, folder };
+  const settings: TracerSettings = {
+    library: LIBRARY,
+    deviceTimes: 'sampled',
+    limitBytes: 2 ** 30,
+    ...options,
+    folder,
+  };
   const env = { ...given, ...tracerEnvironment(settings, { ...process.env, ...given }) };
   const reader = new SpoolReader(folder);
   const builder = new TraceBuilder(process.hrtime.bigint());

@@ -11,7 +11,7 @@ export interface Evidence {
   seenNs: Float64Array;
 }
 
-/** Stamps that run further off the host's pace have been judged invalid. */
+/** Stamps that run further off the host's pace have been judged invalid, so a steeper slope comes from a jump. */
 const MAX_DRIFT = 0.05;
 /** Within this time a clock's pace is taken as steady. */
 const STRETCH_NS = 100e6;
@@ -58,7 +58,8 @@ function fittedRate({ queuedNs, calledNs }: Evidence, rows: Int32Array): number 
     hull.findIndex((row) => x(row) >= mean),
     1,
   );
-  return Math.min(Math.max(slope(hull[right - 1] as number, hull[right] as number), 1 - MAX_DRIFT), 1 + MAX_DRIFT);
+  const rate = slope(hull[right - 1] as number, hull[right] as number);
+  return Math.abs(rate - 1) <= MAX_DRIFT ? rate : 1;
 }
 
 /**

@@ -1,0 +1,28 @@
+// The tracer on both ARM userlands, under QEMU's user mode with Debian's own C library for each.
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { buildTracer } from '../../scripts/build-tracer.mjs';
+import { checkKinds } from './kinds';
+import { run, SCRATCH } from './support';
+
+test.concurrent.each([
+  ['aarch64-linux-gnu', 'qemu-aarch64'],
+  ['arm-linux-gnueabihf', 'qemu-arm'],
+])('%s builds cleanly for old systems, and records', async (target, qemu) => {
+  const [compiler, output] = [`${target}-gcc`, join(SCRATCH, `${target}.so`)];
+  await buildTracer({ compiler, output, flags: ['-Werror'] });
+  const versions = run(['readelf', '-V', output]).stdout.match(/(?<=GLIBC_2\.)\d+/g) ?? ['99'];
+  expect(Math.max(...versions.map(Number))).toBeLessThanOrEqual(31);
+  // The auditor is for the emulated program, and not for QEMU itself.
+  checkKinds(compiler, (program) => [
+    'env',
+    '-u',
+    'LD_AUDIT',
+    qemu,
+    '-L',
+    `/usr/${target}`,
+    '-E',
+    `LD_AUDIT=${output}`,
+    program,
+  ]);
+});

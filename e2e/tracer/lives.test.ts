@@ -1,0 +1,107 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { NEVER_RETURNED } from '../../core/trace/tables';
+import { faulty, pocl } from '../support/drivers';
+import { callsOf, compile, names, prepare, run, SCRATCH, trace } from './support';
+
+const program = compile('launches.c', 'launches');
+const UNDISTURBED = { status: 0, signal: null, stdout: '10\n', stderr: '' };
+
+test.each([
+  ['abort', { status: null, signal: 'SIGABRT' }, false],
+  ['_exit', { status: 7, signal: null }, false],
+  ['kill', { status: null, signal: 'SIGKILL' }, false],
+  ['handler', { status: 9, signal: null }, true],
+])('%s loses no call and no device time', (end, exit, complete) => {
+  const traced = trace([program, end], { deviceTimes: 'all' });
+  expect(traced.outcome).toMatchObject(exit);
+  expect(traced.capture).toMatchObject({ complete, dropped: 0, damaged: 0 });
+  expect([...traced.tables.commands.call]).toEqual(callsOf(traced, 'clEnqueueNDRangeKernel'));
+  expect(traced.tables.commands.call).toHaveLength(10);
+  expect(names(traced).at(-1)).toBe(complete ? 'clReleaseMemObject' : 'clFinish');
+});
+
+test('the call that a program dies in is kept, with its arguments', () => {
+  const env = faulty({ FAULT: 'crash', FAULT_CALL: 'clEnqueueReadBuffer' });
+  const driver = env.CLGAUGE_OPENCL_LIBRARY;
+  const traced = trace([compile('launches.c', 'bare', [driver, `-Wl,-rpath,${dirname(driver)}`])], { env });
+  const { calls, details } = traced.tables;
+  const [call] = callsOf(traced, 'clEnqueueReadBuffer');
+  expect(traced.outcome.signal).toBe('SIGSEGV');
+  expect([calls.status[call], details.bytes[calls.detail[call]]]).toEqual([NEVER_RETURNED, 4]);
+  expect(calls.startNs[call] + calls.durationNs[call]).toBe(traced.capture.endNs);
+});
+
+test('threads, closed descriptors, a fork and an exec', () => {
+  const folder = join(SCRATCH, 'family');
+  const traced = trace([program, 'family'], { folder });
+  const { calls, objects } = traced.tables;
+  const { processes, threads } = traced.capture;
+  expect(traced.outcome).toEqual(UNDISTURBED);
+  expect(traced.capture).toMatchObject({ complete: true, dropped: 0, damaged: 0, devices: [expect.anything()] });
+  expect(processes.map(({ pid, name }) => [pid === processes[0].pid, name])).toEqual(
+    [true, false, true].map((same) => [same, 'launches']),
+  );
+  expect(threads).toHaveLength(1 + 4 + 2000 + 1 + 1);
+  expect(threads.filter(({ name }) => name === 'busy')).toHaveLength(4);
+  expect(readdirSync(folder).length).toBeLessThanOrEqual(8);
+  expect(calls.startNs.every((ns, call) => call === 0 || ns >= calls.startNs[call - 1])).toBe(true);
+
+  // The threads reuse each other's handles, and each release must find its own thread's buffer.
+  const releases = callsOf(traced, 'clReleaseMemObject');
+  const isOwn = (call: number) =>
+    objects.releasedBy[calls.object[call]] === call &&
+    calls.thread[objects.createdBy[calls.object[call]]] === calls.thread[call];
+  expect([releases.length, releases.filter(isOwn).length]).toEqual([80_001, 80_001]);
+
+  const queries = callsOf(traced, 'clGetMemObjectInfo');
+  expect(queries).toHaveLength(2001);
+  expect(threads[calls.thread[queries[2000]]].process).toBe(1);
+  expect(new Set(queries.map((call) => objects.bytes[calls.object[call]]))).toEqual(new Set([4]));
+});
+
+test('a running program can be watched', async () => {
+  const { env, drain } = prepare();
+  const child = spawn(program, ['pause'], { env: { ...process.env, ...pocl(), ...env } });
+  const exited = once(child, 'exit');
+  await once(child.stdout, 'data');
+  const live = drain(false);
+  child.stdin.end();
+  expect([names(live).at(-1), live.capture.complete]).toEqual(['clFinish', false]);
+  await exited;
+  const whole = drain(true);
+  expect([names(whole).at(-1), whole.capture.complete]).toEqual(['clEnqueueReadBuffer', true]);
+});
+
+function expectStopped({ capture, tables }: ReturnType<ReturnType<typeof prepare>['drain']>, stoppedBy: string) {
+  expect(capture).toMatchObject({ complete: false, stoppedBy, damaged: 0 });
+  expect(capture.dropped + tables.calls.api.length).toBe(200_021);
+  expect(tables.calls.api.length).toBeGreaterThan(20_000);
+  expect(tables.calls.status.every((status) => status === 0)).toBe(true);
+}
+
+test("the size limit, and the system's limit on files, end the recording and not the program", () => {
+  const limited = trace([program, 'many'], { limitBytes: 2 ** 20 });
+  expect(limited.outcome).toEqual(UNDISTURBED);
+  expectStopped(limited, 'limit');
+  const capped = trace(['prlimit', '--fsize=2000000', program, 'many']);
+  expect(capped.outcome).toEqual(UNDISTURBED);
+  expectStopped(capped, 'disk');
+});
+
+test('so does a full disk', () => {
+  const [folder, disk] = ['spool', 'disk'].map((name) => join(SCRATCH, name));
+  mkdirSync(disk);
+  const { env, drain } = prepare({ folder });
+  // The small disk exists only in the program's own namespace, so the spool is copied there and back.
+  const script = `mount -t tmpfs -o size=3m tmpfs "$1" && cp "$0"/* "$1" && CLGAUGE_TRACE_SPOOL="$1" "$2" many && cp "$1"/* "$0"`;
+  const outcome = run(['unshare', '-rm', 'sh', '-c', script, folder, disk, program], {
+    ...env,
+    CLGAUGE_TRACE_SPOOL: '',
+  });
+  expect(outcome).toEqual(UNDISTURBED);
+  expectStopped(drain(true), 'disk');
+});
