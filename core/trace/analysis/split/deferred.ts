@@ -22,7 +22,7 @@ class Times {
 }
 
 /** The time of an enqueue that is neither its command's run nor the wait before it. */
-export function ownNs(calls: Calls, { startNs, endNs }: Schedule, call: number): number {
+function ownNs(calls: Calls, { startNs, endNs }: Schedule, call: number): number {
   const fromNs = calls.startNs(call);
   const toNs = calls.endNs(call);
   if (calls.blocks(call)) return Math.max(0, toNs - Math.max(fromNs, endNs[call]!));
