@@ -177,6 +177,8 @@ export async function trace(
     warn(await arms.review());
     tell({ type: 'finished', status, elapsedNs });
   } finally {
+    // A client may be killed between starting the program and setting a guard on it.
+    if (audience.gone.aborted) for (const { pid } of tracedProcesses(spool.folder)) sendSignal(pid, 'SIGKILL');
     removeSpool(spool.folder);
     await arms.close();
   }
