@@ -1,12 +1,16 @@
+import { checkKernelOptions } from '../../../core/kernel/check';
 import type { KernelOffer } from '../../../core/kernel/from-trace';
+import { namedArguments } from '../../../core/kernel/named-arguments';
 import type { KernelOptions } from '../../../core/kernel/options';
 import { bridge } from '../../bridge';
 import { choose } from '../../choices';
 import { startRunWith, useSettings } from '../../settings/store';
+import { useShared } from '../../shared-state';
 import { build, signatureOf, useBuilds, type Signature } from './build';
 import { loadDraft, useDrafts } from './draft';
-import { errorIn, forParameters, tidied } from './options';
+import { errorIn, forParameters, isSame, overrideError, overrideOf, tidied } from './options';
 import { showWorkbench } from './pages';
+import { adviceOf } from './results/standing';
 
 /** What a run would be given: the draft as its fields show it. */
 export function kernelOf(draft: KernelOptions, kernels: readonly Signature[]): KernelOptions {
@@ -14,11 +18,18 @@ export function kernelOf(draft: KernelOptions, kernels: readonly Signature[]): K
   return tidied(signature ? { ...forParameters(draft, signature.parameters), name: signature.name } : draft);
 }
 
+/** The first error in its fields. */
+export function obstacleIn(draft: KernelOptions, kernels: readonly Signature[]): string | undefined {
+  const parameters = signatureOf(kernels, draft)?.parameters ?? [];
+  const errors = parameters.map((parameter, index) => overrideError(parameter, overrideOf(draft, parameter, index)));
+  return errors.find(Boolean) ?? errorIn(kernelOf(draft, kernels));
+}
+
 /** Null unless it builds and its fields are sound, so that nobody gives up a session for a run that cannot start. */
 async function readyKernel(): Promise<KernelOptions | null> {
   if (!(await build({ again: true }))) return null;
-  const kernel = kernelOf(useDrafts.getState().draft, useBuilds.getState().kernels);
-  return errorIn(kernel) ? null : kernel;
+  const [{ draft }, { kernels }] = [useDrafts.getState(), useBuilds.getState()];
+  return obstacleIn(draft, kernels) ? null : kernelOf(draft, kernels);
 }
 
 export async function sweep(): Promise<void> {
@@ -30,11 +41,23 @@ export async function sweep(): Promise<void> {
   startRunWith({ experiments: ['kernel'], variants: undefined, governor, kernel });
 }
 
+/** A frame takes one configuration: what a sweep of this very kernel advises, or else the first. */
+function narrowed(kernel: KernelOptions): KernelOptions {
+  const { session } = useShared.getState();
+  const isSwept = session?.settings.kernel && isSame(kernelOf(session.settings.kernel, useBuilds.getState().kernels), kernel);
+  const advised = isSwept && session.workbench ? adviceOf(session.workbench) : undefined;
+  const { builds, locals } = checkKernelOptions(kernel);
+  const defines = Object.entries(advised?.defines ?? builds[0] ?? {}).map(([name, value]) => `${name}=${value}`);
+  const local = advised ? advised.local?.join('x') : (kernel.alsoLocal ?? locals?.[0]?.join('x'));
+  return { ...kernel, defines, local, alsoLocal: undefined };
+}
+
 export async function measureFrame(): Promise<void> {
   const kernel = await readyKernel();
   if (!kernel) return;
   choose({ view: 'frame' });
-  startRunWith({ experiments: ['frame'], variants: undefined, kernel });
+  // Sizes alone would leave the kernel without a width and a height.
+  startRunWith({ experiments: ['frame'], variants: undefined, sizes: undefined, kernel: narrowed(kernel) });
 }
 
 async function accept(offer: KernelOffer): Promise<void> {
@@ -50,5 +73,11 @@ export async function openKernelFile(): Promise<void> {
 }
 
 export async function openTracedKernel(object: number): Promise<void> {
-  await accept(await bridge.call('kernelFromTrace', { object }));
+  const offer = await bridge.call('kernelFromTrace', { object });
+  await accept(offer);
+  const { draft } = useDrafts.getState();
+  const signature = useBuilds.getState().kernels.find(({ name }) => name === draft.name);
+  // Whatever was typed into the arguments during the build stays as it is.
+  if (!signature || !('kernel' in offer) || draft.args !== offer.kernel.args) return;
+  useDrafts.setState({ draft: { ...draft, args: namedArguments(draft.args ?? [], signature.parameters) } });
 }

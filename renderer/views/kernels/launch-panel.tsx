@@ -3,7 +3,7 @@ import { Panel } from '../../parts/panel';
 import { useIsMeasuring, useShared } from '../../shared-state';
 import { edit, signatureOf, useBuilds, type Signature } from './build';
 import { useDrafts } from './draft';
-import { errorIn, isSame, overrideOf, withOverride } from './options';
+import { errorIn, isFor, isSame, overrideError, overrideOf, withOverride } from './options';
 
 interface FieldProps {
   label: string;
@@ -57,25 +57,51 @@ function Arguments({ signature }: { signature: Signature | undefined }): ReactNo
   // Until it is built, an opened session's kernel shows what its sweep was given.
   const swept =
     session?.settings.kernel && isSame(session.settings.kernel, draft) ? session.workbench?.args : undefined;
-  const parameters =
-    signature?.parameters.map(({ kind, ...rest }) => ({ ...rest, help: SYNTAX[kind] })) ??
-    swept?.map(({ value, ...rest }) => ({ ...rest, byDefault: value, help: '' }));
+  const parameters = signature?.parameters ?? swept;
   if (!parameters) return <p className="hint">They are read from the kernel once it has been built.</p>;
   if (parameters.length === 0) return <p className="hint">The kernel takes none.</p>;
   return parameters.map((parameter, index) => {
-    const { name, type, byDefault, help } = parameter;
     const value = overrideOf(draft, parameter, index);
+    const known =
+      'kind' in parameter
+        ? { help: SYNTAX[parameter.kind], placeholder: parameter.byDefault, error: overrideError(parameter, value) }
+        : { help: '', placeholder: parameter.value };
     return (
       <Field
         key={index}
-        label={name}
-        detail={type}
-        help={help}
+        label={parameter.name}
+        detail={parameter.type}
         value={value}
-        placeholder={byDefault}
-        error={errorIn({ args: withOverride({ source: '' }, parameter, index, value) })}
+        {...known}
         onChange={(typed) => edit({ args: withOverride(draft, parameter, index, typed) })}
       />
+    );
+  });
+}
+
+function Tick({ label, on, onChange }: { label: string; on: boolean; onChange(on: boolean): void }): ReactNode {
+  return (
+    <label className="tick">
+      <input type="checkbox" checked={on} onChange={({ target }) => onChange(target.checked)} />
+      {label}
+    </label>
+  );
+}
+
+/** An output may rightly differ from one local size to another, as a sum for each work-group does. */
+function Checks({ signature, unchecked = [] }: { signature?: Signature; unchecked?: string[] }): ReactNode {
+  return signature?.parameters.map((parameter, index) => {
+    const others = unchecked.filter((target) => !isFor(target, parameter, index));
+    return (
+      parameter.writable &&
+      (parameter.kind === 'buffer' || parameter.kind === 'image') && (
+        <Tick
+          key={index}
+          label={`Check ${parameter.name} against the first’s`}
+          on={others.length === unchecked.length}
+          onChange={(on) => edit({ unchecked: on ? others : [...others, parameter.name] })}
+        />
+      )
     );
   });
 }
@@ -102,12 +128,13 @@ export function LaunchPanel(): ReactNode {
   const kernels = useBuilds((builds) => builds.kernels);
   const signature = signatureOf(kernels, draft);
   const bound = (
-    key: 'global' | 'local' | 'alsoLocal' | 'buildOptions',
+    key: 'global' | 'local' | 'alsoLocal' | 'buildOptions' | 'frameArgs',
   ): Pick<FieldProps, 'value' | 'error' | 'onChange'> => ({
     value: draft[key],
     error: errorIn({ [key]: draft[key] }),
     onChange: (typed) => edit({ [key]: typed }),
   });
+  const buffers = signature?.parameters.filter(({ kind }) => kind === 'buffer') ?? [];
   const measuring = useIsMeasuring();
   const picker =
     kernels.length > 1 ? (
@@ -129,7 +156,7 @@ export function LaunchPanel(): ReactNode {
       <fieldset className="launch-settings" disabled={measuring}>
         <Field
           label="Global size"
-          help="Such as 4096 or 1920x1080"
+          help="Such as 4096, 1920x1080, or 1920/VECx1080 to divide by a -D value"
           placeholder={signature?.global ?? 'The default'}
           {...bound('global')}
         />
@@ -151,19 +178,16 @@ export function LaunchPanel(): ReactNode {
           {...bound('local')}
         />
         <Field
-          label="Yours today"
+          label="Your local size"
           help="A local size that is measured in full, whatever its rank"
           placeholder="Such as 8x8"
           {...bound('alsoLocal')}
         />
-        <label className="tick">
-          <input
-            type="checkbox"
-            checked={draft.exhaustive ?? false}
-            onChange={({ target }) => edit({ exhaustive: target.checked })}
-          />
-          Exhaustive: drop none early
-        </label>
+        <Checks signature={signature} unchecked={draft.unchecked} />
+        <Tick label="Exhaustive: drop none early" on={draft.exhaustive ?? false} onChange={(exhaustive) => edit({ exhaustive })} />
+        {(buffers.length > 2 || draft.frameArgs !== undefined) && (
+          <Field label="A frame’s buffers" help="For Measure a frame: its input, then its output" placeholder="Such as src,dst" {...bound('frameArgs')} />
+        )}
       </fieldset>
     </Panel>
   );

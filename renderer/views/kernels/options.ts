@@ -3,6 +3,7 @@ import { messageOf } from '../../../core/errors';
 import { checkKernelOptions } from '../../../core/kernel/check';
 import type { Parameter } from '../../../core/kernel/inspection';
 import type { KernelOptions } from '../../../core/kernel/options';
+import { checkOverride } from '../../../core/kernel/plan-arguments';
 
 type Named = Pick<Parameter, 'name'>;
 
@@ -34,7 +35,7 @@ function valueIn(override: string): string {
   return override.slice(override.indexOf('=') + 1);
 }
 
-function isFor(override: string, { name }: Named, index: number): boolean {
+export function isFor(override: string, { name }: Named, index: number): boolean {
   return [name, String(index)].includes(override.split('=', 1).join().trim());
 }
 
@@ -49,8 +50,18 @@ export function withOverride({ args = [] }: KernelOptions, parameter: Named, ind
 
 /** Overrides of parameters that are gone have no field, so they must have no effect. They return with their names. */
 export function forParameters(options: KernelOptions, parameters: readonly Named[]): KernelOptions {
-  const args = options.args?.filter((override) => parameters.some((each, index) => isFor(override, each, index)));
-  return { ...options, args };
+  const exists = (text: string): boolean => parameters.some((each, index) => isFor(text, each, index));
+  return { ...options, args: options.args?.filter(exists), unchecked: options.unchecked?.filter(exists) };
+}
+
+export function overrideError(parameter: Parameter, value: string): string | undefined {
+  if (value.trim() === '') return parameter.byDefault ? undefined : `${parameter.name} has no default: give it a value.`;
+  try {
+    checkOverride(parameter, value);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
 /** Puts fields through the command line's own parser. Give it one at a time for the error beside that field. */

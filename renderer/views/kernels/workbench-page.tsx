@@ -7,13 +7,13 @@ import { Notice } from '../../parts/notice';
 import { useCanRun } from '../../settings/store';
 import { useIsMeasuring, useShared } from '../../shared-state';
 import { SessionWarnings } from '../board/session-warnings';
-import { kernelOf, measureFrame, sweep } from './actions';
+import { kernelOf, measureFrame, obstacleIn, sweep } from './actions';
 import { useBuilds } from './build';
 import { loadDraft, useDrafts } from './draft';
 import { DraftNotices } from './draft-notices';
 import { SourcePanel } from './editor/source-panel';
 import { LaunchPanel } from './launch-panel';
-import { errorIn, isSame } from './options';
+import { isSame } from './options';
 import { ConfigurationTable } from './results/configuration-table';
 import { HeatMap } from './results/heat-map';
 import { OutputAlarms } from './results/output-alarms';
@@ -23,7 +23,7 @@ const INVITATION = 'Paste or open a kernel and sweep it, to find the local size 
 
 export function SweepButtons(): ReactNode {
   const kernels = useBuilds((builds) => builds.kernels);
-  const error = useDrafts(({ draft }) => errorIn(kernelOf(draft, kernels)));
+  const error = useDrafts(({ draft }) => obstacleIn(draft, kernels));
   const disabled = !useCanRun() || error !== undefined;
   return (
     <>

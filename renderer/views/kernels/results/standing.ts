@@ -21,6 +21,12 @@ export function leaderOf(workbench: Workbench): Configuration | undefined {
   return measured.find(({ variant }) => variant === workbench.best?.variant) ?? measured[0];
 }
 
+/** The best if its interval bears out a gain, else the baseline. */
+export function adviceOf({ best, configurations }: Workbench): Configuration | undefined {
+  const name = (best?.ciLow ?? 0) > 1 ? best?.variant : best?.baseline;
+  return configurations.find(({ variant }) => variant === name);
+}
+
 export function ratioTo(leader: Configuration | undefined, { medianNs }: Configuration): number | null {
   return medianNs !== null && leader?.medianNs ? medianNs / leader.medianNs : null;
 }

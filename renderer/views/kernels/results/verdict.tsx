@@ -7,6 +7,7 @@ import { formatNs } from '../../../../core/units/format';
 import { bridge } from '../../../bridge';
 import { Panel } from '../../../parts/panel';
 import { formatInterval, Marks } from '../../../parts/result-columns';
+import { adviceOf } from './standing';
 
 function enqueueCall({ global }: Workbench, { local, defines }: Configuration): string {
   const options = Object.entries(defines).map(([name, value]) => `-D ${name}=${value}`);
@@ -69,11 +70,11 @@ export function Verdict({ session, workbench }: { session: Session; workbench: W
     void (each && roles.set(each.variant, [roles.get(each.variant), role].filter(Boolean).join(', ')));
   cast(pick, 'best');
   cast(baseline, baseline.local ? 'baseline' : 'driver’s choice');
-  cast(yours ? configurations.find(({ local }) => local?.join('x') === yours) : undefined, 'yours today');
+  cast(yours ? configurations.find(({ local }) => local?.join('x') === yours) : undefined, 'yours');
   const { speedUp, ciLow, ciHigh } = best;
-  // Advice to change follows only from a gain that the interval bears out.
-  const gains = pick !== baseline && ciLow !== null && ciLow > 1;
-  const call = enqueueCall(workbench, gains ? pick : baseline);
+  const advised = adviceOf(workbench) ?? baseline;
+  const gains = advised !== baseline;
+  const call = enqueueCall(workbench, advised);
   return (
     <Panel title={`Best against ${against}`} note={note}>
       {pick !== baseline && (
