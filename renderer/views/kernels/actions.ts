@@ -27,9 +27,12 @@ export function obstacleIn(draft: KernelOptions, kernels: readonly Signature[]):
 
 /** Null unless it builds and its fields are sound, so that nobody gives up a session for a run that cannot start. */
 async function readyKernel(): Promise<KernelOptions | null> {
-  if (!(await build({ again: true }))) return null;
+  const built = await build({ again: true });
   const [{ draft }, { kernels }] = [useDrafts.getState(), useBuilds.getState()];
-  return obstacleIn(draft, kernels) ? null : kernelOf(draft, kernels);
+  if (built && !obstacleIn(draft, kernels)) return kernelOf(draft, kernels);
+  // Earlier results may have pushed the errors out of sight.
+  document.querySelector('.bench')?.scrollIntoView({ block: 'nearest' });
+  return null;
 }
 
 export async function sweep(): Promise<void> {

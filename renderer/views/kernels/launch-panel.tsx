@@ -97,7 +97,7 @@ function Checks({ signature, unchecked = [] }: { signature?: Signature; unchecke
       (parameter.kind === 'buffer' || parameter.kind === 'image') && (
         <Tick
           key={index}
-          label={`Check ${parameter.name} against the first’s`}
+          label={`Check that “${parameter.name}” always comes out the same`}
           on={others.length === unchecked.length}
           onChange={(on) => edit({ unchecked: on ? others : [...others, parameter.name] })}
         />

@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode } from 'react';
+import { useEffect, type KeyboardEvent, type ReactNode } from 'react';
 import { canStop } from '../../../core/ipc';
 import { workbenchAnswer } from '../../../core/kernel/answer';
 import { bridge } from '../../bridge';
@@ -6,7 +6,7 @@ import { Answer } from '../../parts/answer';
 import { Notice } from '../../parts/notice';
 import { useCanRun } from '../../settings/store';
 import { useIsMeasuring, useShared } from '../../shared-state';
-import { SessionWarnings } from '../board/session-warnings';
+import { isAboutClocks, SessionWarnings } from '../board/session-warnings';
 import { kernelOf, measureFrame, obstacleIn, sweep } from './actions';
 import { useBuilds } from './build';
 import { loadDraft, useDrafts } from './draft';
@@ -71,13 +71,15 @@ export function WorkbenchPage(): ReactNode {
   const sweeping = useIsMeasuring() && session?.status === 'running' && session.settings.experiments.includes('kernel');
   const workbench = session?.workbench;
   const answer = (session && workbenchAnswer(session)) ?? (sweeping ? 'Building the kernel…' : INVITATION);
+  // The results come in above the editor.
+  useEffect(() => void (sweeping && document.querySelector('main')?.scrollTo(0, 0)), [sweeping]);
   return (
     <>
       <Answer>{answer}</Answer>
       {workbench && <StaleNotice />}
       {workbench && <OutputAlarms workbench={workbench} />}
       {workbench && (
-        <SessionWarnings session={session} shows={(code) => !['cpu-fallback', 'engine-lost'].includes(code)} />
+        <SessionWarnings session={session} shows={isAboutClocks} />
       )}
       <DraftNotices />
       {workbench && (

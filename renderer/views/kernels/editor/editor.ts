@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { lintGutter, setDiagnostics, type Diagnostic as Mark } from '@codemirror/lint';
 import { search, searchKeymap } from '@codemirror/search';
-import { Compartment, EditorState, type Text } from '@codemirror/state';
+import { Compartment, EditorState, type Extension, type Text } from '@codemirror/state';
 import {
   EditorView,
   highlightActiveLine,
@@ -28,8 +28,18 @@ const lock = new Compartment();
 let editor: { host: HTMLElement; view: EditorView } | undefined;
 
 /** Typing would draw, and disturb the measurement. */
-const locked = (): ReturnType<typeof EditorState.readOnly.of> =>
+const locked = (): Extension =>
   EditorState.readOnly.of(useShared.getState().phase !== 'idle');
+
+/** Left to type over a selection itself, Chromium keeps the colour in a style attribute, which the policy forbids. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    if (inputType !== 'insertText' || data === null || state.selection.main.empty) return false;
+    if (!state.readOnly) view.dispatch(state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+    return true;
+  },
+});
 
 function freshState(): EditorState {
   return EditorState.create({
@@ -37,6 +47,7 @@ function freshState(): EditorState {
     extensions: [
       [lintGutter(), lineNumbers(), highlightActiveLine(), highlightActiveLineGutter(), highlightSpecialChars()],
       [history(), search({ top: true }), bracketMatching(), keymap.of(KEYS), openclC, theme, lock.of(locked())],
+      typeOverSelection,
       EditorView.contentAttributes.of({ 'aria-label': 'Kernel source' }),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && edit({ source: state.doc.toString() })),
     ],

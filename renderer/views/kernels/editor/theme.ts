@@ -12,12 +12,14 @@ function severity(name: string, colour: string, radius: string): Record<string, 
 }
 
 const CONTROL = {
+  boxSizing: 'border-box',
   height: '22px',
   border: '1px solid var(--rule-strong)',
   borderRadius: '4px',
   background: 'var(--surface)',
   color: 'inherit',
   font: 'inherit',
+  outlineColor: 'var(--focus)',
 };
 
 /** The page's style sheets stop at the editor's shadow root, but its colour variables pass through. */
@@ -37,6 +39,9 @@ export const theme = EditorView.theme({
   '.cm-button, .cm-textfield, .cm-button:active': CONTROL,
   '.cm-panel.cm-search': {
     '& label': { fontSize: 'inherit' },
+    '& .cm-textfield': { width: '130px' },
+    // It selects every match, and the editor has one selection.
+    '& [name=select]': { display: 'none' },
     '& [name=close]': { color: 'inherit' },
     '& [type=checkbox]': { accentColor: 'var(--accent)', verticalAlign: 'middle' },
   },

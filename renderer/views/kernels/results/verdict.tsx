@@ -7,18 +7,8 @@ import { formatNs } from '../../../../core/units/format';
 import { bridge } from '../../../bridge';
 import { Panel } from '../../../parts/panel';
 import { formatInterval, Marks } from '../../../parts/result-columns';
+import { enqueueCall } from './enqueue-call';
 import { adviceOf } from './standing';
-
-function enqueueCall({ global }: Workbench, { local, defines }: Configuration): string {
-  const options = Object.entries(defines).map(([name, value]) => `-D ${name}=${value}`);
-  return [
-    ...(options.length > 0 ? [`// Build with ${options.join(' ')}`] : []),
-    `size_t global[] = {${global.join(', ')}};`,
-    ...(local ? [`size_t local[] = {${local.join(', ')}};`] : []),
-    `clEnqueueNDRangeKernel(queue, kernel, ${global.length},`,
-    `    NULL, global, ${local ? 'local' : 'NULL'}, 0, NULL, NULL);`,
-  ].join('\n');
-}
 
 /** Bars from zero, each with its interval. */
 function Bars({ session, roles }: { session: Session; roles: Map<string, string> }): ReactNode {
@@ -74,7 +64,7 @@ export function Verdict({ session, workbench }: { session: Session; workbench: W
   const { speedUp, ciLow, ciHigh } = best;
   const advised = adviceOf(workbench) ?? baseline;
   const gains = advised !== baseline;
-  const call = enqueueCall(workbench, advised);
+  const call = enqueueCall(workbench.global, session.settings.kernel?.global, advised);
   return (
     <Panel title={`Best against ${against}`} note={note}>
       {pick !== baseline && (
@@ -88,9 +78,8 @@ export function Verdict({ session, workbench }: { session: Session; workbench: W
         </p>
       )}
       <Bars session={session} roles={roles} />
-      <div className="row">
-        <span className="soft">{gains ? 'Launch it like this' : `No proven gain: keep ${against}`}</span>
-        <span className="spacer" />
+      <div className="advice">
+        {gains ? 'Launch it like this' : `No proven gain: keep ${baseline.variant}`}
         <button className="small" onClick={() => void bridge.call('copy', { text: `${call}\n` })}>
           Copy
         </button>

@@ -1,0 +1,141 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { workbenchAnswer } from '../../core/kernel/answer';
+import { readSession } from '../../engine/session-file/read';
+import { useFolder } from '../support/use-board';
+import { alertsOf, answerOf, eventually, start, statusOf } from './support';
+
+/** It leaves a column unwritten, and is wrong at one local size. */
+const SOURCE = `/* Größe: <b>any</b> */
+kernel void spare(global int *data) { data[0] = 1; }
+kernel void scale(global const int *in, global int *out, int width) {
+  int x = get_global_id(0), at = get_global_id(1) * width + x;
+  if (x > 0) out[at] = get_local_size(0) == 3 ? -1 : in[at] * oops;
+}
+`;
+
+function benchOf({ page, electron }) {
+  const field = (name) => page.getByRole('textbox', { name, exact: true });
+  const editor = field('Kernel source');
+  return {
+    field,
+    editor,
+    button: (name) => page.getByRole('tabpanel').getByRole('button', { name, exact: true }),
+    source: async () => (await editor.locator('.cm-line').allTextContents()).join('\n'),
+    status: () => page.getByRole('status', { name: 'Build status' }).innerText(),
+    async paste(text) {
+      await electron.evaluate(({ clipboard }, given) => clipboard.writeText(given), text);
+      await editor.press('Control+a');
+      await editor.press('Control+v');
+    },
+    figures: async () => ({
+      text: await page.locator('h1, [role=alert], .sweep-results, table').allInnerTexts(),
+      cells: await page.getByRole('gridcell').evaluateAll((cells) => cells.map((cell) => cell.outerHTML)),
+    }),
+  };
+}
+
+test('a kernel is pasted, mended, swept and saved, and opening it again builds nothing', async () => {
+  const [folder, cache] = [useFolder(), useFolder()];
+  const path = join(folder, 'scale.clgauge');
+  const app = await start();
+  const { page } = app;
+  const { field, editor, button, source, status, paste, figures } = benchOf(app);
+  await app.resize(1024, 600);
+  await app.show('Kernels');
+  expect(await status()).toBe('Not built');
+
+  await paste(SOURCE.replaceAll('\n', '\r\n'));
+  await eventually(status).toBe('1 error');
+  expect(await page.getByLabel('Build messages').innerText()).toMatch(/Line 5\s+use of undeclared identifier 'oops'/);
+  expect(await editor.locator('.cm-lintRange-error').innerText()).toBe('oops');
+  await button('Line 5').click();
+  await page.keyboard.press('Control+Shift+ArrowRight');
+  await page.keyboard.type('GAIN');
+  await page.keyboard.press('Tab');
+  expect(await page.locator('.editor:focus-within').count()).toBe(0);
+  await field('-D values').fill('GAIN=2,1+1');
+  await field('Global size').fill('48x8');
+  await page.getByRole('combobox', { name: 'Kernel' }).selectOption('scale');
+  await eventually(() => field('width').getAttribute('placeholder')).toBe('48');
+  await field('width').fill('8MiB');
+  expect(await field('width').getAttribute('aria-invalid')).toBe('true');
+  expect(await button('Sweep').isDisabled()).toBe(true);
+  await field('width').fill('48');
+  await field('Local sizes').fill('3x1,16x1,16x4');
+  const mended = SOURCE.replace('oops', 'GAIN');
+  await app.show('Overview');
+  await app.show('Kernels');
+  expect(await source()).toBe(mended);
+
+  await app.runToEnd(button('Sweep'));
+  expect(await alertsOf(app)).toMatch(/never wrote 32 B .* of out.*\n2 configurations gave wrong output\. 3x1 GAIN=2/);
+  const swept = await figures();
+  expect(swept.cells).toHaveLength(4);
+  await page.getByRole('gridcell', { name: /^NULL/ }).press('ArrowRight');
+  expect(await page.locator('.heat-readout').innerText()).toMatch(/^3x1 GAIN=\S+: wrong output/);
+  await button('Copy').click();
+  await eventually(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toContain('{48, 8}');
+  await app.save(path);
+  expect(await app.close()).toBe(0);
+  const { session } = await readSession(path);
+  expect(session.settings.kernel).toMatchObject({ source: mended, name: 'scale', args: ['width=48'] });
+  expect(swept.text[0]).toBe(workbenchAnswer(session));
+
+  // PoCL leaves every program that it builds in its cache.
+  const builds = () => readdirSync(cache, { recursive: true }).filter((name) => name.endsWith('program.bc')).length;
+  const again = await start({ args: [path], env: { POCL_CACHE_DIR: cache } });
+  const bench = benchOf(again);
+  await again.waitForFile(path);
+  await again.resize(1024, 600);
+  await again.show('Kernels');
+  expect(await bench.source()).toBe(mended);
+  expect(await bench.field('width').inputValue()).toBe('48');
+  expect(await bench.figures()).toEqual(swept);
+  await again.page.waitForTimeout(1500);
+  expect([await bench.status(), builds()]).toEqual(['Not built', 0]);
+  await bench.paste(`${mended}// mine`);
+  await again.page.getByText('no longer match the editor').waitFor();
+  await eventually(bench.status).toBe('Built');
+  expect(builds()).toBeGreaterThan(0);
+
+  // Neither a file that cannot be read nor one that can costs what was typed.
+  const file = join(folder, 'other.cl');
+  await again.answer({ path: file });
+  await bench.button('Open a .cl file').click();
+  await eventually(() => alertsOf(again)).toContain(`Cannot read ${file}`);
+  writeFileSync(file, '\ufeffkernel void other() {}');
+  await bench.button('Open a .cl file').click();
+  await eventually(bench.source).toBe('kernel void other() {}');
+  await bench.button('Bring it back').click();
+  expect(await bench.source()).toBe(`${mended}// mine`);
+});
+
+test('a traced kernel opens in the workbench, is swept, and goes into a frame', async () => {
+  const app = await start();
+  const { page } = app;
+  const { field, button, source, status } = benchOf(app);
+  await button('Trace a program').click();
+  await button('Trace frame_copy, slow').click();
+  await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*Complete/s);
+  await page.getByRole('radio', { name: 'Kernels' }).check();
+  await button('Open in workbench').click();
+  await eventually(status).toBe('Built');
+  expect(await source()).toContain('kernel void');
+  expect(await page.getByRole('note').innerText()).toContain('not their contents');
+  await eventually(() => field('in').inputValue()).toBe('3110400B');
+
+  await field('Local sizes').fill('64');
+  await button('Sweep').click();
+  await eventually(() => app.asked()).toEqual([expect.stringContaining('Save the results')]);
+  expect(await statusOf(app)).toContain('calls');
+  await app.setOptions({ quick: true });
+  await app.runToEnd(button('Sweep'));
+  expect(await page.getByRole('gridcell').count()).toBe(2);
+  expect(await alertsOf(app)).toBe('');
+
+  await app.runToEnd(button('Measure a frame'));
+  expect(await answerOf(app)).toMatch(/frame takes/);
+  expect(await alertsOf(app)).toBe('');
+});
