@@ -63,7 +63,7 @@ test('a kernel is pasted, mended, swept and saved, and opening it again builds n
   expect(await field('width').getAttribute('aria-invalid')).toBe('true');
   expect(await button('Sweep').isDisabled()).toBe(true);
   await field('width').fill('48');
-  await field('Local sizes').fill('3x1,16x1,16x4');
+  await field('Local sizes').fill('16x1,16x4,3x1');
   const mended = SOURCE.replace('oops', 'GAIN');
   await app.show('Overview');
   await app.show('Kernels');
@@ -124,17 +124,18 @@ test('a traced kernel opens in the workbench, is swept, and goes into a frame', 
   await eventually(status).toBe('Built');
   expect(await source()).toContain('kernel void');
   expect(await page.getByRole('note').innerText()).toContain('not their contents');
-  await eventually(() => field('in').inputValue()).toBe('3110400B');
+  await eventually(() => field('in').inputValue()).toBe('12150KiB');
 
-  await field('Local sizes').fill('64');
+  await field('Local sizes').fill('32');
   await button('Sweep').click();
   await eventually(() => app.asked()).toEqual([expect.stringContaining('Save the results')]);
   expect(await statusOf(app)).toContain('calls');
-  await app.setOptions({ quick: true });
+  await app.setOptions({ quick: true, frame: '320x240' });
   await app.runToEnd(button('Sweep'));
   expect(await page.getByRole('gridcell').count()).toBe(2);
   expect(await alertsOf(app)).toBe('');
 
+  for (const name of ['Global size', 'in', 'out']) await field(name).clear();
   await app.runToEnd(button('Measure a frame'));
   expect(await answerOf(app)).toMatch(/frame takes/);
   expect(await alertsOf(app)).toBe('');

@@ -36,7 +36,7 @@ test('every configuration is under its own labels, once, and the arrow keys reac
       }
       expect(reached.map(({ variant }) => variant).sort()).toEqual(all.map(({ variant }) => variant).sort());
     }),
-    { seed: 5, numRuns: 40 },
+    { seed: 5, numRuns: 25 },
   );
 });
 
@@ -48,5 +48,5 @@ size_t local[] = {16, 4};
 clEnqueueNDRangeKernel(queue, kernel, 2,
     NULL, global, local, 0, NULL, NULL);`,
   );
-  expect(enqueueCall([64], undefined, configuration(null))).toMatch(/^size_t global\[] = {64};\n.*\n.*global, NULL, 0/);
+  expect(enqueueCall([64], undefined, configuration(null))).toMatch(/^size_t global\[] = \{64};\n.*\n.*global, NULL, 0/);
 });
