@@ -31,7 +31,7 @@ function benchOf({ page, electron }) {
     },
     figures: async () => ({
       text: await page.locator('h1, [role=alert], .sweep-results, table').allInnerTexts(),
-      cells: await page.getByRole('gridcell').evaluateAll((cells) => cells.map((cell) => cell.outerHTML)),
+      cells: await page.getByRole('gridcell', { name: ':' }).evaluateAll((cells) => cells.map((cell) => cell.outerHTML)),
     }),
   };
 }
@@ -55,7 +55,7 @@ test('a kernel is pasted, mended, swept and saved, and opening it again builds n
   await page.keyboard.type('GAIN');
   await page.keyboard.press('Tab');
   expect(await page.locator('.editor:focus-within').count()).toBe(0);
-  await field('-D values').fill('GAIN=2,1+1');
+  await field('-D values').fill('GAIN=2,2u');
   await field('Global size').fill('48x8');
   await page.getByRole('combobox', { name: 'Kernel' }).selectOption('scale');
   await eventually(() => field('width').getAttribute('placeholder')).toBe('48');
