@@ -117,7 +117,7 @@ test('a traced kernel opens in the workbench, is swept, and goes into a frame', 
   const { page } = app;
   const { field, button, source, status } = benchOf(app);
   await button('Trace a program').click();
-  await button('Trace frame_copy, slow').click();
+  await page.getByRole('button', { name: 'Trace frame_copy, slow' }).click();
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*Complete/s);
   await page.getByRole('radio', { name: 'Kernels' }).check();
   await button('Open in workbench').click();

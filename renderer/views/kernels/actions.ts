@@ -51,7 +51,8 @@ function narrowed(kernel: KernelOptions): KernelOptions {
   const advised = isSwept && session.workbench ? adviceOf(session.workbench) : undefined;
   const { builds, locals } = checkKernelOptions(kernel);
   const defines = Object.entries(advised?.defines ?? builds[0] ?? {}).map(([name, value]) => `${name}=${value}`);
-  const local = advised ? advised.local?.join('x') : (kernel.alsoLocal ?? locals?.[0]?.join('x'));
+  // Without a global size the frame has a grid of its own, which the sweep's local size need not divide.
+  const local = advised && kernel.global ? advised.local?.join('x') : (kernel.alsoLocal ?? locals?.[0]?.join('x'));
   return { ...kernel, defines, local, alsoLocal: undefined };
 }
 

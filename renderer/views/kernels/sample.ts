@@ -11,4 +11,5 @@ kernel void blur(global const uchar *in, global uchar *out) {
   out[row + x] = sum / 5;
 }
 `,
+  global: '1920x1080',
 };
