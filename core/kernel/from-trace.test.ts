@@ -39,10 +39,28 @@ test('a kernel comes with its commonest launch, and the arguments that it had th
   app.launch(kernel, 100, { global: [1920, 1080] });
 
   const { kernel: options, notes } = kernelFromTrace(app.build(), kernel);
-  expect(options).toMatchObject({ source, name: 'blur', global: '1920x1080', alsoLocal: '16x8', buildOptions: '-D R=2' });
+  expect(options).toMatchObject({
+    source,
+    name: 'blur',
+    global: '1920x1080',
+    alsoLocal: '16x8',
+    buildOptions: '-D R=2',
+  });
   expect(checkKernelOptions(options).overrides).toHaveLength(7);
-  const kinds = { in: 'buffer', plane: 'image', width: 'scalar', box: 'scalar', tile: 'local', no: 'buffer', out: 'buffer' };
-  const parameters = Object.entries(kinds).map(([name, kind]) => ({ name, kind, layout: name === 'width' ? vectorLayout('int', 1) : null }));
+  const kinds = {
+    in: 'buffer',
+    plane: 'image',
+    width: 'scalar',
+    box: 'scalar',
+    tile: 'local',
+    no: 'buffer',
+    out: 'buffer',
+  };
+  const parameters = Object.entries(kinds).map(([name, kind]) => ({
+    name,
+    kind,
+    layout: name === 'width' ? vectorLayout('int', 1) : null,
+  }));
   expect(namedArguments(options.args, parameters)).toEqual([
     'in=3000B',
     'plane=image:1920x1080:r:unsigned_int8',
@@ -71,7 +89,11 @@ test('a clone of a linked kernel has every source, and its original’s argument
   trace.tables.calls.detail[trace.tables.objects.createdBy[clone]] = trace.tables.calls.detail[change];
 
   const { kernel, notes } = kernelFromTrace(trace, clone);
-  expect(kernel).toMatchObject({ source: 'int f();\nkernel void k() {}', buildOptions: '-w', args: ['0=1KiB', '1=4KiB'] });
+  expect(kernel).toMatchObject({
+    source: 'int f();\nkernel void k() {}',
+    buildOptions: '-w',
+    args: ['0=1KiB', '1=4KiB'],
+  });
   expect(notes.join()).toContain('linked from 2 programs');
 });
 

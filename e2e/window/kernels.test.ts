@@ -31,7 +31,9 @@ function benchOf({ page, electron }) {
     },
     figures: async () => ({
       text: await page.locator('h1, [role=alert], .sweep-results, table').allInnerTexts(),
-      cells: await page.getByRole('gridcell', { name: ':' }).evaluateAll((cells) => cells.map((cell) => cell.outerHTML)),
+      cells: await page
+        .getByRole('gridcell', { name: ':' })
+        .evaluateAll((cells) => cells.map((cell) => cell.outerHTML)),
     }),
   };
 }

@@ -47,7 +47,8 @@ export async function sweep(): Promise<void> {
 /** A frame takes one configuration: what a sweep of this very kernel advises, or else the first. */
 function narrowed(kernel: KernelOptions): KernelOptions {
   const { session } = useShared.getState();
-  const isSwept = session?.settings.kernel && isSame(kernelOf(session.settings.kernel, useBuilds.getState().kernels), kernel);
+  const isSwept =
+    session?.settings.kernel && isSame(kernelOf(session.settings.kernel, useBuilds.getState().kernels), kernel);
   const advised = isSwept && session.workbench ? adviceOf(session.workbench) : undefined;
   const { builds, locals } = checkKernelOptions(kernel);
   const defines = Object.entries(advised?.defines ?? builds[0] ?? {}).map(([name, value]) => `${name}=${value}`);

@@ -184,9 +184,18 @@ export function LaunchPanel(): ReactNode {
           {...bound('alsoLocal')}
         />
         <Checks signature={signature} unchecked={draft.unchecked} />
-        <Tick label="Exhaustive: drop none early" on={draft.exhaustive ?? false} onChange={(exhaustive) => edit({ exhaustive })} />
+        <Tick
+          label="Exhaustive: drop none early"
+          on={draft.exhaustive ?? false}
+          onChange={(exhaustive) => edit({ exhaustive })}
+        />
         {(buffers.length > 2 || draft.frameArgs !== undefined) && (
-          <Field label="A frame’s buffers" help="For Measure a frame: its input, then its output" placeholder="Such as src,dst" {...bound('frameArgs')} />
+          <Field
+            label="A frame’s buffers"
+            help="For Measure a frame: its input, then its output"
+            placeholder="Such as src,dst"
+            {...bound('frameArgs')}
+          />
         )}
       </fieldset>
     </Panel>

@@ -55,7 +55,8 @@ export function forParameters(options: KernelOptions, parameters: readonly Named
 }
 
 export function overrideError(parameter: Parameter, value: string): string | undefined {
-  if (value.trim() === '') return parameter.byDefault ? undefined : `${parameter.name} has no default: give it a value.`;
+  if (value.trim() === '')
+    return parameter.byDefault ? undefined : `${parameter.name} has no default: give it a value.`;
   try {
     checkOverride(parameter, value);
     return undefined;

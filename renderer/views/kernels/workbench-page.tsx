@@ -78,9 +78,7 @@ export function WorkbenchPage(): ReactNode {
       <Answer>{answer}</Answer>
       {workbench && <StaleNotice />}
       {workbench && <OutputAlarms workbench={workbench} />}
-      {workbench && (
-        <SessionWarnings session={session} shows={isAboutClocks} />
-      )}
+      {workbench && <SessionWarnings session={session} shows={isAboutClocks} />}
       <DraftNotices />
       {workbench && (
         <div className="sweep-results">

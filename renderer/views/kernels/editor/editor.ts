@@ -28,8 +28,7 @@ const lock = new Compartment();
 let editor: { host: HTMLElement; view: EditorView } | undefined;
 
 /** Typing would draw, and disturb the measurement. */
-const locked = (): Extension =>
-  EditorState.readOnly.of(useShared.getState().phase !== 'idle');
+const locked = (): Extension => EditorState.readOnly.of(useShared.getState().phase !== 'idle');
 
 /** Left to type over a selection itself, Chromium keeps the colour in a style attribute, which the policy forbids. */
 const typeOverSelection = EditorView.domEventHandlers({

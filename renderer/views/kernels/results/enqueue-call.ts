@@ -2,9 +2,13 @@ import { checkKernelOptions } from '../../../../core/kernel/check';
 import type { Configuration } from '../../../../core/kernel/workbench';
 
 /** In C. `typedGlobal` says which sides of the global size are divided by a -D value. */
-export function enqueueCall(global: number[], typedGlobal: string | undefined, { local, defines }: Configuration): string {
+export function enqueueCall(
+  global: number[],
+  typedGlobal: string | undefined,
+  { local, defines }: Configuration,
+): string {
   const { divisors } = checkKernelOptions({ source: ';', global: typedGlobal });
-  const sides = global.map((side, at) => ([side, defines[divisors[at] ?? '']].filter(Boolean).join(' / ')));
+  const sides = global.map((side, at) => [side, defines[divisors[at] ?? '']].filter(Boolean).join(' / '));
   const options = Object.entries(defines).map(([name, value]) => `-D ${name}=${value}`);
   return [
     ...(options.length > 0 ? [`// Build with ${options.join(' ')}`] : []),

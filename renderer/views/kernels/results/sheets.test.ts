@@ -48,5 +48,7 @@ size_t local[] = {16, 4};
 clEnqueueNDRangeKernel(queue, kernel, 2,
     NULL, global, local, 0, NULL, NULL);`,
   );
-  expect(enqueueCall([64], undefined, configuration(null))).toMatch(/^size_t global\[] = \{64};\n.*\n.*global, NULL, 0/);
+  expect(enqueueCall([64], undefined, configuration(null))).toMatch(
+    /^size_t global\[] = \{64};\n.*\n.*global, NULL, 0/,
+  );
 });
