@@ -28,17 +28,23 @@ const NAMES_LISTED = 8;
 
 const SAMPLED = 'Only a sample of the short commands was timed, and the rest are taken to last as long.';
 const GUESSED =
-  'Without device times, waits are shared out by host times alone, and compute includes some of the cost of launching.';
+  'Without device times, waits are shared out by host times alone, which tell compute from launch overhead only roughly.';
 const DEFERRED =
   "What the driver defers to a new buffer's first use is estimated, from like commands on used memory or from page faults, and shown as allocation.";
 const UNTOLD =
-  'Commands that use a new buffer may include its allocation, and the trace has nothing to tell how much: no like command on used memory, and no page faults.';
+  'A command on a new buffer may spend some of its run on allocation, and the trace has nothing to tell how much: no like command on used memory, and no page faults.';
 
 function matters({ startNs, endNs }: Span, ns: number): boolean {
   return ns > WORTH_SAYING * (endNs - startNs);
 }
 
-export function partEstimates({ account }: Findings): TraceSummary['frames']['estimates'] {
+export function partEstimates({ account, kernels, span }: Findings): TraceSummary['frames']['estimates'] {
+  // An untimed kernel that is taken to fill none of a wait is an estimate too.
+  const isUntimed = kernels.length > 0 && kernels.every(({ timedLaunches }) => timedLaunches === 0);
+  const isSampled = kernels.some(
+    ({ timedLaunches, launches, perFrameNs }) =>
+      timedLaunches < launches / 2 && matters(span, (perFrameNs ?? 0) * span.frames),
+  );
   const grounds: [number, Part, string][] = [
     [Doubt.sampled, 'launch', SAMPLED],
     [Doubt.guessed, 'launch', GUESSED],
@@ -47,6 +53,7 @@ export function partEstimates({ account }: Findings): TraceSummary['frames']['es
   ];
   return grounds.flatMap(([doubt, counterpart, reason]) => {
     const parts = account.doubtedParts(doubt);
+    if ((doubt === Doubt.guessed && isUntimed) || (doubt === Doubt.sampled && isSampled)) parts.push('compute');
     return parts.length === 0 ? [] : [...new Set([...parts, counterpart])].map((part) => ({ part, reason }));
   });
 }

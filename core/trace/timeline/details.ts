@@ -3,7 +3,7 @@ import { statusName } from '../../opencl-status';
 import { STAMP_FAULTS } from '../../timestamps';
 import { formatNs, formatShare } from '../../units/format';
 import { isEnqueue, Role } from '../analysis/roles';
-import { PARTS } from '../summary';
+import { PARTS, type Part } from '../summary';
 import { NEVER_RETURNED, NONE } from '../tables';
 import { callArguments, kernelArguments } from './arguments';
 import { bisect } from './bisect';
@@ -39,25 +39,34 @@ export function detailsOf(timeline: Timeline, aim: Aim): Details | null {
   return { ...located, tone, sections, kernel, links: linksOf(timeline, item) };
 }
 
-function frameSections({ data: { frames } }: TraceSource, row: number): Details['sections'] {
+function frameSections({ trace, data: { frames } }: TraceSource, row: number): Details['sections'] {
   const totalNs = frames.endNs[row]! - frames.startNs[row]!;
-  const share = (ns: number): string => `${formatNs(ns)} (${formatShare(ns / (totalNs || 1))})`;
+  // The estimates that are listed are those of the usual frame. Any other's allocation may hold one of first use.
+  const isEstimate = (part: Part): boolean =>
+    trace.frames.estimates.some((each) => each.part === part) || (part === 'allocate' && frames.allocate[row]! > 0);
+  const share = (part: Part, ns = frames[part][row]!): string =>
+    `${isEstimate(part) ? '≈ ' : ''}${formatNs(ns)} (${formatShare(ns / (totalNs || 1))})`;
   return [
     { title: 'Frame', facts: { Start: formatMoment(frames.startNs[row]!), Duration: formatNs(totalNs) } },
-    { title: 'Parts', facts: Object.fromEntries(PARTS.map((part) => [part, share(frames[part][row]!)])) },
+    { title: 'Parts', facts: Object.fromEntries(PARTS.map((part) => [part, share(part)])) },
   ];
 }
 
-function hostFacts({ trace, data: { calls, frames } }: TraceSource, call: number): Facts {
+function hostFacts({ trace, data: { calls, frames, usage } }: TraceSource, call: number): Facts {
   const [startNs, status, core] = [calls.startNs[call]!, calls.status[call]!, calls.core[call]!];
   const thread = trace.threads[calls.thread[call]!]!;
   const frame = bisect(0, frames.startNs.length, (row) => frames.startNs[row]! <= startNs) - 1;
+  const used = usage.call.indexOf(call);
   const inFrame = frame >= 0 && startNs < frames.endNs[frame]!;
   return {
     Start: formatMoment(startNs),
     Duration: formatNs(calls.durationNs[call]!),
     Status: status === NEVER_RETURNED ? 'It never returned' : status === 0 ? 'CL_SUCCESS' : statusName(status),
     Thread: `${thread.tid} ${thread.name}, process ${trace.processes[thread.process]?.pid ?? 'unknown'}`,
+    'Page faults':
+      used < 0
+        ? null
+        : `${(usage.faultsAfter[used]! - usage.faultsBefore[used]!).toLocaleString('en-US')}, in all threads`,
     Core: core < 0 ? null : String(core),
     Frame:
       trace.frames.loop === 'none' ? null : inFrame ? String(frame + 1) : frame < 0 ? 'Start-up' : 'After the loop',

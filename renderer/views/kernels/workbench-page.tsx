@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode } from 'react';
+import { useEffect, type KeyboardEvent, type ReactNode } from 'react';
 import { canStop } from '../../../core/ipc';
 import { workbenchAnswer } from '../../../core/kernel/answer';
 import { bridge } from '../../bridge';
@@ -6,14 +6,14 @@ import { Answer } from '../../parts/answer';
 import { Notice } from '../../parts/notice';
 import { useCanRun } from '../../settings/store';
 import { useIsMeasuring, useShared } from '../../shared-state';
-import { SessionWarnings } from '../board/session-warnings';
-import { kernelOf, measureFrame, sweep } from './actions';
+import { isAboutClocks, SessionWarnings } from '../board/session-warnings';
+import { kernelOf, measureFrame, obstacleIn, sweep } from './actions';
 import { useBuilds } from './build';
 import { loadDraft, useDrafts } from './draft';
 import { DraftNotices } from './draft-notices';
 import { SourcePanel } from './editor/source-panel';
 import { LaunchPanel } from './launch-panel';
-import { errorIn, isSame } from './options';
+import { isSame } from './options';
 import { ConfigurationTable } from './results/configuration-table';
 import { HeatMap } from './results/heat-map';
 import { OutputAlarms } from './results/output-alarms';
@@ -23,7 +23,7 @@ const INVITATION = 'Paste or open a kernel and sweep it, to find the local size 
 
 export function SweepButtons(): ReactNode {
   const kernels = useBuilds((builds) => builds.kernels);
-  const error = useDrafts(({ draft }) => errorIn(kernelOf(draft, kernels)));
+  const error = useDrafts(({ draft }) => obstacleIn(draft, kernels));
   const disabled = !useCanRun() || error !== undefined;
   return (
     <>
@@ -71,14 +71,14 @@ export function WorkbenchPage(): ReactNode {
   const sweeping = useIsMeasuring() && session?.status === 'running' && session.settings.experiments.includes('kernel');
   const workbench = session?.workbench;
   const answer = (session && workbenchAnswer(session)) ?? (sweeping ? 'Building the kernel…' : INVITATION);
+  // The results come in above the editor.
+  useEffect(() => void (sweeping && document.querySelector('main')?.scrollTo(0, 0)), [sweeping]);
   return (
     <>
       <Answer>{answer}</Answer>
       {workbench && <StaleNotice />}
       {workbench && <OutputAlarms workbench={workbench} />}
-      {workbench && (
-        <SessionWarnings session={session} shows={(code) => !['cpu-fallback', 'engine-lost'].includes(code)} />
-      )}
+      {workbench && <SessionWarnings session={session} shows={isAboutClocks} />}
       <DraftNotices />
       {workbench && (
         <div className="sweep-results">

@@ -3,12 +3,15 @@ import type { ReactNode } from 'react';
 import type { Trace } from '../../../core/trace/trace';
 import { formatBytes, formatNs } from '../../../core/units/format';
 import type { SortableColumn } from '../../parts/table';
+import { OpenInWorkbench } from '../kernels/open-in-workbench';
 import { search, showOnTimeline } from './timeline/store';
 
 type RowOf<List extends 'calls' | 'kernels' | 'buffers' | 'leaks' | 'failures'> = Trace[List][number];
 
 function formatCount(count: number): string {
-  return count.toLocaleString('en-US', count < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+  return count > 0 && count < 0.01
+    ? '<0.01'
+    : count.toLocaleString('en-US', { maximumFractionDigits: count < 10 ? 2 : 0 });
 }
 
 function figure<Row>(
@@ -78,7 +81,7 @@ export function kernelColumns(looped: boolean): SortableColumn<RowOf<'kernels'>>
     figure('Mean', ({ meanNs }) => meanNs, formatNs, { estimated }),
     ...(looped ? [figure<Row>('A frame', ({ perFrameNs }) => perFrameNs, formatNs, { estimated })] : []),
     figure('Waited for', ({ waitedPerFrameNs }) => waitedPerFrameNs, formatNs, {
-      help: 'How much of the compute part above is this kernel',
+      help: 'How long the program waited for it: in a frame on average, or with no loop in all',
       estimated,
     }),
     words('Work size', ({ global, local, workSizes }) =>
@@ -86,6 +89,7 @@ export function kernelColumns(looped: boolean): SortableColumn<RowOf<'kernels'>>
         .filter(Boolean)
         .join(''),
     ),
+    { title: 'Tune', cell: ({ object }) => <OpenInWorkbench object={object} /> },
   ];
 }
 

@@ -38,7 +38,8 @@ export class Charger {
     const { startNs, endNs } = this.schedule;
     const lane = this.lanes.byQueue.get(this.awaitedQueue(call));
     const callEndNs = this.calls.endNs(call);
-    let [atNs, last] = [fromNs, NONE];
+    let atNs = fromNs;
+    let last = NONE;
     if (lane) {
       let place = lane.firstAfter(fromNs);
       for (; place < lane.commands.length && atNs < toNs; place++) {
@@ -84,7 +85,8 @@ export class Charger {
     if (toNs <= fromNs) return 0;
     const { startNs, endNs } = this.schedule;
     const { all } = this.lanes;
-    let [atNs, busyNs] = [fromNs, 0];
+    let atNs = fromNs;
+    let busyNs = 0;
     for (let place = all.firstAfter(fromNs); place < all.commands.length && atNs < toNs; place++) {
       const command = all.commands[place]!;
       const ns = Math.min(toNs, endNs[command]!) - Math.max(atNs, startNs[command]!);
@@ -126,7 +128,7 @@ export class Charger {
   /** The wait for a command to start is part of a transfer, and overhead of a launch. */
   private chargeLag(account: Account, command: number, ns: number): void {
     const kind = this.schedule.kindOf(command)!;
-    if (ns > 0) account.charge(kind.role === Role.kernel ? LAUNCH : TRANSFER, ns, kind.deferred?.lag ?? 0);
+    account.charge(kind.role === Role.kernel ? LAUNCH : TRANSFER, ns, kind.deferred?.lag ?? 0);
   }
 
   private chargeRun(account: Account, command: number, ns: number): void {
@@ -137,6 +139,7 @@ export class Charger {
     account.charge(part, ns, share);
     if (part === COMPUTE) account.kernelsNs[kind.kernel]! += ns * (1 - share);
     if (!this.schedule.timed[command]) account.doubt(kind.basis === 'sample' ? Doubt.sampled : Doubt.guessed, part, ns);
-    if (!kind.deferred && kind.freshBytes >= LARGE_BYTES) account.doubt(Doubt.untold, part, ns);
+    if ((!kind.deferred || kind.deferred.callOnly) && kind.freshBytes >= LARGE_BYTES)
+      account.doubt(Doubt.untold, part, ns);
   }
 }

@@ -7,17 +7,8 @@ import { formatNs } from '../../../../core/units/format';
 import { bridge } from '../../../bridge';
 import { Panel } from '../../../parts/panel';
 import { formatInterval, Marks } from '../../../parts/result-columns';
-
-function enqueueCall({ global }: Workbench, { local, defines }: Configuration): string {
-  const options = Object.entries(defines).map(([name, value]) => `-D ${name}=${value}`);
-  return [
-    ...(options.length > 0 ? [`// Build with ${options.join(' ')}`] : []),
-    `size_t global[] = {${global.join(', ')}};`,
-    ...(local ? [`size_t local[] = {${local.join(', ')}};`] : []),
-    `clEnqueueNDRangeKernel(queue, kernel, ${global.length},`,
-    `    NULL, global, ${local ? 'local' : 'NULL'}, 0, NULL, NULL);`,
-  ].join('\n');
-}
+import { enqueueCall } from './enqueue-call';
+import { adviceOf } from './standing';
 
 /** Bars from zero, each with its interval. */
 function Bars({ session, roles }: { session: Session; roles: Map<string, string> }): ReactNode {
@@ -69,11 +60,11 @@ export function Verdict({ session, workbench }: { session: Session; workbench: W
     void (each && roles.set(each.variant, [roles.get(each.variant), role].filter(Boolean).join(', ')));
   cast(pick, 'best');
   cast(baseline, baseline.local ? 'baseline' : 'driver’s choice');
-  cast(yours ? configurations.find(({ local }) => local?.join('x') === yours) : undefined, 'yours today');
+  cast(yours ? configurations.find(({ local }) => local?.join('x') === yours) : undefined, 'yours');
   const { speedUp, ciLow, ciHigh } = best;
-  // Advice to change follows only from a gain that the interval bears out.
-  const gains = pick !== baseline && ciLow !== null && ciLow > 1;
-  const call = enqueueCall(workbench, gains ? pick : baseline);
+  const advised = adviceOf(workbench) ?? baseline;
+  const gains = advised !== baseline;
+  const call = enqueueCall(workbench.global, session.settings.kernel?.global, advised);
   return (
     <Panel title={`Best against ${against}`} note={note}>
       {pick !== baseline && (
@@ -87,9 +78,8 @@ export function Verdict({ session, workbench }: { session: Session; workbench: W
         </p>
       )}
       <Bars session={session} roles={roles} />
-      <div className="row">
-        <span className="soft">{gains ? 'Launch it like this' : `No proven gain: keep ${against}`}</span>
-        <span className="spacer" />
+      <div className="advice">
+        {gains ? 'Launch it like this' : `No proven gain: keep ${baseline.variant}`}
         <button className="small" onClick={() => void bridge.call('copy', { text: `${call}\n` })}>
           Copy
         </button>
