@@ -39,6 +39,8 @@ export interface Finding {
 export interface Checked {
   rule: string;
   reason: string;
+  /** Nothing says that it would not help: it was not measured. */
+  unjudged?: boolean;
 }
 
 export interface Advice {

@@ -16,6 +16,8 @@ export const contestSchema = z.object({
 export const adviceRecordSchema = z.object({
   /** By rule, what it found in the trace's tables. The rule's own schema describes it. */
   patterns: z.record(z.string(), z.json()),
+  /** By rule, why it could not look. */
+  failures: z.record(z.string(), z.string()).default({}),
   contests: z.array(contestSchema),
   /** Why nothing was measured; null if it was. */
   unmeasured: z.string().nullable(),

@@ -26,3 +26,5 @@ export interface PatternRule<Pattern> {
   /** `contests` follows `orders`. One that was not measured is null. */
   judge(pattern: Pattern, contests: (Contest | null)[], session: TracedSession): Judgement;
 }
+
+export type Rule = SessionRule | PatternRule<unknown>;

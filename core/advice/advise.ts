@@ -1,0 +1,52 @@
+// A session's advice. It is a pure function of the session, so a saved one gets the same as a live one.
+import { messageOf } from '../errors';
+import type { Session } from '../session/schema';
+import { combinedSavingNs } from './combined';
+import type { Advice, Checked, Finding } from './finding';
+import { RULES } from './list';
+import { contestKey } from './patterns';
+import type { Judgement, Rule } from './rule';
+
+function failed(cause: string): Judgement {
+  return { reason: `This rule failed, which is a fault in clgauge: ${cause.slice(0, 300)}`, unjudged: true };
+}
+
+function judged(rule: Rule, session: Session): Judgement {
+  if (!('find' in rule)) return rule.judge(session);
+  const { trace, advice } = session;
+  if (!trace || !advice) return null;
+  const failure = advice.failures[rule.name];
+  if (failure !== undefined) return failed(failure);
+  if (!Object.hasOwn(advice.patterns, rule.name)) return null;
+  const pattern = rule.pattern.safeParse(advice.patterns[rule.name]);
+  if (!pattern.success) {
+    return { reason: 'What the session keeps for this rule cannot be read. Trace the program again.', unjudged: true };
+  }
+  const contests = (rule.orders?.(pattern.data) ?? []).map(
+    (order) => advice.contests.find((contest) => contestKey(contest) === contestKey(order)) ?? null,
+  );
+  return rule.judge(pattern.data, contests, { ...session, trace });
+}
+
+/** Estimates, then bounds, then evidence alone. */
+function rank({ savingKind }: Finding): number {
+  return savingKind ? ['estimate', 'bound'].indexOf(savingKind) : 2;
+}
+
+export function advise(session: Session, rules = RULES): Advice {
+  const findings: Finding[] = [];
+  const checked: Checked[] = [];
+  for (const rule of rules) {
+    let judgement: Judgement;
+    try {
+      judgement = judged(rule, session);
+    } catch (error) {
+      judgement = failed(messageOf(error));
+    }
+    if (judgement && 'verdict' in judgement) findings.push({ rule: rule.name, ...judgement });
+    else if (judgement) checked.push({ rule: rule.name, ...judgement });
+  }
+  findings.sort((a, b) => rank(a) - rank(b) || (b.savingNsPerFrame ?? 0) - (a.savingNsPerFrame ?? 0));
+  const combined = session.trace && combinedSavingNs(findings, session.trace.frames);
+  return { findings, checked, ...(combined === null ? {} : { combinedSavingNsPerFrame: combined }) };
+}

@@ -1,0 +1,49 @@
+// From a trace's tables to the patterns that rules see in them, and from those to the contests that they ask for.
+import * as z from 'zod';
+import { messageOf } from '../errors';
+import type { TraceData } from '../trace/trace';
+import { RULES } from './list';
+import type { AdviceRecord, Contest, ContestOrder } from './record';
+import type { PatternRule, Rule, TracedSession } from './rule';
+
+function patternRules(rules: readonly Rule[]): PatternRule<unknown>[] {
+  return rules.filter((rule) => 'find' in rule);
+}
+
+/** The same for an order and for its contest, whatever the order of their keys. */
+export function contestKey({ replay, params }: Pick<Contest, 'replay' | 'params'>): string {
+  return JSON.stringify([replay, params], (_, value: unknown) =>
+    value && typeof value === 'object' && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+}
+
+/** What the rules see, and what they want measured: each contest once, the largest stake first. */
+export function findPatterns(
+  data: TraceData,
+  session: TracedSession,
+  rules = RULES,
+): Pick<AdviceRecord, 'patterns' | 'failures'> & { orders: ContestOrder[] } {
+  const patterns: AdviceRecord['patterns'] = {};
+  const failures: AdviceRecord['failures'] = {};
+  const orders = new Map<string, ContestOrder>();
+  for (const rule of patternRules(rules)) {
+    try {
+      const found = rule.find(data, session);
+      if (found === null) continue;
+      // As it will be read back, so that a live session and its file get the same advice.
+      const saved = z.json().parse(JSON.parse(JSON.stringify(found)));
+      const pattern = rule.pattern.parse(saved);
+      for (const order of rule.orders?.(pattern) ?? []) {
+        const twin = orders.get(contestKey(order)) ?? order;
+        const variants = [...new Set([...twin.variants, ...order.variants])];
+        orders.set(contestKey(order), { ...order, variants, stakeNs: Math.max(twin.stakeNs, order.stakeNs) });
+      }
+      patterns[rule.name] = saved;
+    } catch (error) {
+      failures[rule.name] = messageOf(error);
+    }
+  }
+  return { patterns, failures, orders: [...orders.values()].sort((a, b) => b.stakeNs - a.stakeNs) };
+}
