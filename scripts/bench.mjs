@@ -1,5 +1,6 @@
 // npm run bench [-- NAME ...] [--rounds N] [--device gpu|cpu] [--all-variants] [--no-window]
 import { parseArgs } from 'node:util';
+import { advice } from './bench/advice.mjs';
 import { batches } from './bench/batches.mjs';
 import { duration } from './bench/duration.mjs';
 import { fidelity } from './bench/fidelity.mjs';
@@ -39,6 +40,7 @@ const BENCHMARKS = {
   ramps: () => ramps(options),
   sampling: () => sampling(options),
   tracer: () => tracer(options),
+  advice: () => advice(options),
   ...(window && {
     idle: window.idle,
     'large-trace': async () => (await import('./bench/large-trace.mjs')).largeTrace(options),

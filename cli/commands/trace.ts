@@ -1,4 +1,4 @@
-import { Option, type Command } from 'commander';
+import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
 import { InputError, messageOf } from '../../core/errors';
@@ -15,6 +15,7 @@ import { EXAMPLES } from '../../engine/trace/examples';
 import { engineHost } from '../engine';
 import { EXIT } from '../exit-status';
 import { note, warn } from '../output';
+import { ProgressDisplay } from '../progress';
 import { saveSession } from '../save';
 import { traceSummary } from '../text/report';
 import { checkProgramWords } from '../trace/arguments';
@@ -61,18 +62,25 @@ async function record(engine: Engine, foreground: Foreground, options: TraceOpti
   let timer: NodeJS.Timeout | undefined;
   const explainSoon = (text: string): void => void (timer = setTimeout(() => note(`clgauge: ${text}`), PATIENCE_MS));
   explainSoon('trying the devices before the program starts.');
+  const progress = new ProgressDisplay();
+  let hasStarted = false;
   try {
     return await engine.trace(parseTraceOptions(options), {
-      // A password may be asked for next.
-      onProgress: ({ fraction }) => fraction > 0 && clearTimeout(timer),
+      onProgress({ fraction, label }) {
+        // Before the start, a password may be asked for next.
+        if (hasStarted || fraction > 0) clearTimeout(timer);
+        if (hasStarted) progress.show({ fraction, label: `${label} (Ctrl-C skips this)` });
+      },
       onWarning: warn,
       async start(invocation) {
         const program = await foreground.start(invocation);
+        hasStarted = true;
         return { ...program, exit: program.exit.finally(() => explainSoon('reading the trace.')) };
       },
     });
   } finally {
     clearTimeout(timer);
+    progress.clear();
   }
 }
 
@@ -107,7 +115,7 @@ async function traceProgram(
   if (example === undefined) checkProgramWords(words);
   if (output !== undefined) await checkWritable(output);
 
-  const foreground = new Foreground(() => void engine.stop());
+  const foreground = new Foreground({ stop: () => void engine.stop(), hurry: () => engine.skipAdvice() });
   // No driver is loaded here, whichever the host, so stdout needs no protection.
   const engine = connectEngine(engineHost(command), __dirname);
   let recording: Recording;
@@ -149,7 +157,7 @@ export function addTrace(program: Command): void {
     .option('--limit <size>', `end the recording, but not the program, at this size (default: ${TRACE_DEFAULTS.limit})`)
     .option('--governor <performance>', 'pin the clocks while the program runs; they are restored afterwards')
     .option('--example <name>', 'build and trace one of the programs below')
-    .addOption(new Option('--no-advice', 'accepted for scripts; this version gives no advice in any case'))
+    .option('--no-advice', 'skip the measuring after the program, of at most 5 s, that tells what each fix would save')
     .showHelpAfterError(`Put "--" before the program if it has options of its own. Add --help to see clgauge's.`)
     .addHelpText('after', help)
     .action(traceProgram);

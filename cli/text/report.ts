@@ -1,3 +1,4 @@
+import { advise } from '../../core/advice/advise';
 import { armOf } from '../../core/analysis/governors';
 import { resultsOf } from '../../core/analysis/select';
 import { skipNotes } from '../../core/analysis/skipped';
@@ -6,6 +7,7 @@ import type { Session } from '../../core/session/schema';
 import type { Trace } from '../../core/trace/trace';
 import { commandText, exitText } from '../../core/trace/wording';
 import { formatNs } from '../../core/units/format';
+import { adviceBlocks } from './advice';
 import { boardBlocks } from './board';
 import { comparisonBlocks } from './comparison';
 import { legend } from './figures';
@@ -71,9 +73,16 @@ function header({
   return lines.map(([label = '', text]) => paragraph(`${label.padEnd(9)}${text}`, ' '.repeat(9))).join('\n');
 }
 
-function traceText(session: Session, rows: number): string[] {
-  const blocks = session.trace ? traceBlocks(session.trace, session.settings.budgetNs, rows) : [];
-  return [header(session), ...blocks].filter(Boolean);
+function findings(session: Session): string[] {
+  const blocks = adviceBlocks(advise(session), session);
+  return blocks.length > 0 ? [heading('Findings'), ...blocks] : [];
+}
+
+/** `shown` is the session less what this text leaves out. */
+function traceText(session: Session, rows: number, shown = session): string[] {
+  const blocks = shown.trace ? traceBlocks(shown.trace, session.settings.budgetNs, rows) : [];
+  const lead = findings(session);
+  return [header(shown), ...lead, lead.length > 0 ? heading('Where the time goes') : '', ...blocks].filter(Boolean);
 }
 
 /** What `trace` prints when the program has ended. The warnings have been printed by then. */
@@ -83,7 +92,7 @@ export function traceSummary(session: Session): string {
     ...session.trace,
     leaks: session.trace.leaks.filter(({ type }) => type === 'growing'),
   };
-  return traceText({ ...session, trace, warnings: [] }, TRACE_ROWS.summary).join('\n\n');
+  return traceText(session, TRACE_ROWS.summary, { ...session, trace, warnings: [] }).join('\n\n');
 }
 
 /** A session for a terminal. */
@@ -102,6 +111,7 @@ export function textReport(session: Session): string {
   return [
     header(session),
     ...(session.results.length === 0 ? ['Nothing was measured.'] : []),
+    ...findings(session),
     ...(session.workbench ? [heading('Your kernel'), ...workbenchBlocks(session)] : []),
     ...sections.flatMap(({ title, blocks }) => [heading(title), ...blocks(present)]),
     ...(comparison.length > 0 ? [heading('Present governors against performance'), ...comparison] : []),

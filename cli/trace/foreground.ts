@@ -1,5 +1,6 @@
 // Runs the traced program as if clgauge were not there: on its descriptors, and in its process group and terminal.
 import { constants } from 'node:os';
+import { performance } from 'node:perf_hooks';
 import type { Invocation } from '../../core/trace/launch';
 import { PROGRAM_SIGNALS } from '../../engine/host/terminal';
 import { processState } from '../../engine/trace/processes';
@@ -10,6 +11,16 @@ import { Witness } from './witness';
 
 const RELAYED = [...PROGRAM_SIGNALS, 'SIGTSTP', 'SIGWINCH'] as const;
 
+/** A Ctrl-C that ends the program may reach clgauge just after it, and npm sends a second for every first. */
+const ECHO_MS = 100;
+
+interface Reactions {
+  /** For a signal that comes before the program has started, or after it has ended. */
+  stop(): void;
+  /** For one that asks clgauge itself to end while the program runs. Ctrl-C is merely how a video loop is ended. */
+  hurry(): void;
+}
+
 export class Foreground {
   /** The exit status for a signal that came before the program had started. */
   interrupted: number | null = null;
@@ -17,12 +28,13 @@ export class Foreground {
   private readonly witness = new Witness(RELAYED);
   private phase: 'before' | 'running' | 'after' = 'before';
   private pid = 0;
+  private endedMs = 0;
   /** Ctrl-Z was pressed, and clgauge has yet to stop. */
   private isSuspending = false;
   private relaying = Promise.resolve();
 
-  /** `giveUp` is called for a signal that comes before the start. The handlers stay, so that none cuts saving short. */
-  constructor(private readonly giveUp: () => void) {
+  /** The handlers stay, so that no signal cuts saving short. */
+  constructor(private readonly reactions: Reactions) {
     for (const signal of RELAYED) process.on(signal, () => this.receive(signal));
     process.on('SIGCHLD', () => this.stopWithProgram());
     process.on('SIGCONT', () => {
@@ -37,7 +49,7 @@ export class Foreground {
     const program = await spawnProgram(invocation, { stdio: this.stdio });
     [this.pid, this.phase] = [program.pid, 'running'];
     const exit = program.exit.finally(() => {
-      this.phase = 'after';
+      [this.phase, this.endedMs] = ['after', performance.now()];
       // The program ignored Ctrl-Z, and the supervisor did not.
       if (this.isSuspending) sendSignal(0, 'SIGCONT');
     });
@@ -54,11 +66,11 @@ export class Foreground {
       const groupHadIt = await this.witness.saw(signal);
       if (phase === 'running') this.relay(signal, groupHadIt);
     });
+    if (signal === 'SIGTERM' || signal === 'SIGHUP') this.reactions.hurry();
     if (phase === 'running' || signal === 'SIGWINCH') return;
     if (signal === 'SIGTSTP') return this.suspend();
-    if (phase === 'after') return;
-    this.interrupted = EXIT.signal + constants.signals[signal];
-    this.giveUp();
+    if (phase === 'before') this.interrupted = EXIT.signal + constants.signals[signal];
+    if (phase === 'before' || performance.now() - this.endedMs > ECHO_MS) this.reactions.stop();
   }
 
   private relay(signal: NodeJS.Signals, groupHadIt: boolean): void {

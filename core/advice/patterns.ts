@@ -1,6 +1,7 @@
 // From a trace's tables to the patterns that rules see in them, and from those to the contests that they ask for.
 import * as z from 'zod';
 import { messageOf } from '../errors';
+import type { Row } from '../session/tables';
 import type { TraceData } from '../trace/trace';
 import { RULES } from './list';
 import type { AdviceRecord, Contest, ContestOrder } from './record';
@@ -24,13 +25,14 @@ export function findPatterns(
   data: TraceData,
   session: TracedSession,
   rules = RULES,
+  clocks: readonly Row<'clocks'>[] = [],
 ): Pick<AdviceRecord, 'patterns' | 'failures'> & { orders: ContestOrder[] } {
   const patterns: AdviceRecord['patterns'] = {};
   const failures: AdviceRecord['failures'] = {};
   const orders = new Map<string, ContestOrder>();
   for (const rule of patternRules(rules)) {
     try {
-      const found = rule.find(data, session);
+      const found = rule.find(data, session, clocks);
       if (found === null) continue;
       // As it will be read back, so that a live session and its file get the same advice.
       const saved = z.json().parse(JSON.parse(JSON.stringify(found)));

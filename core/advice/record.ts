@@ -19,7 +19,9 @@ export const adviceRecordSchema = z.object({
   /** By rule, why it could not look. */
   failures: z.record(z.string(), z.string()).default({}),
   contests: z.array(contestSchema),
-  /** Why nothing was measured; null if it was. */
+  /** The CPUs that the contests were pinned to; null if they could use any. */
+  cpus: z.array(z.number().int()).nullable().default(null),
+  /** Why nothing, or not all, could be measured; null if it was, or if no rule asked. */
   unmeasured: z.string().nullable(),
   durationNs: z.number().nonnegative(),
 });
@@ -35,4 +37,11 @@ export interface ContestOrder extends Pick<Contest, 'replay' | 'params'> {
   bytes: number;
   /** The most that the fix could save in a frame. The largest stakes are measured first. */
   stakeNs: number;
+}
+
+export const STOPPED = 'The measuring was stopped.';
+
+/** A contest that never had its turn. */
+export function unplayed({ replay, params, variants }: ContestOrder, reason: string): Contest {
+  return { replay, params, rounds: {}, lacks: Object.fromEntries(variants.map((variant) => [variant, reason])) };
 }

@@ -1,6 +1,7 @@
 // What a rule is. A new one is a file in rules/ and a line in its list.
 import type * as z from 'zod';
 import type { Session } from '../session/schema';
+import type { Row } from '../session/tables';
 import type { Trace, TraceData } from '../trace/trace';
 import type { Checked, Finding } from './finding';
 import type { Contest, ContestOrder } from './record';
@@ -21,7 +22,8 @@ export interface PatternRule<Pattern> {
   name: string;
   /** The pattern is saved with the session, so it is small and plain JSON. */
   pattern: z.ZodType<Pattern>;
-  find(data: TraceData, session: TracedSession): Pattern | null;
+  /** `clocks` are the board's readings during the trace. */
+  find(data: TraceData, session: TracedSession, clocks: readonly Row<'clocks'>[]): Pattern | null;
   orders?(pattern: Pattern): ContestOrder[];
   /** `contests` follows `orders`. One that was not measured is null. */
   judge(pattern: Pattern, contests: (Contest | null)[], session: TracedSession): Judgement;

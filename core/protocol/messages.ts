@@ -1,4 +1,5 @@
 // Everything that crosses between a client (command line or window) and the engine's supervisor.
+import type { AdviceRecord, ContestOrder } from '../advice/record';
 import type { Board, Reading } from '../board';
 import type { Device, Survey, Warning } from '../device';
 import type { Check } from '../doctor';
@@ -29,6 +30,12 @@ export interface Requests {
   trace: { args: { order: TraceOrder; live: boolean; clientStarts: boolean }; reply: null };
   programStarted: { args: { pid: number; originNs: string } | { failure: string }; reply: null };
   programEnded: { args: ProgramExit; reply: null };
+  /** Plays a traced program's patterns against their alternatives, the first order first. */
+  measureAdvice: {
+    args: Pick<KnownDevice, 'device' | 'access'> &
+      Pick<TraceOrder, 'governor'> & { orders: ContestOrder[]; callsByCore: number[] };
+    reply: Pick<AdviceRecord, 'contests' | 'cpus'>;
+  };
   examples: { args: null; reply: Example[] };
   /** Compiles an example unless that is done already, and gives the command that runs it. */
   buildExample: { args: { name: string; mode: ExampleMode }; reply: string[] };
@@ -65,6 +72,8 @@ export type TraceMessage =
 /** A device of the measured machine, and what a user must know if the program turns out to use it. */
 export interface KnownDevice {
   device: Device;
+  /** How a worker gets to it. */
+  access: { library: string; environment: Record<string, string> };
   /** Null if they were not tried. */
   timestamps: TimestampVerdict | null;
   warnings: Warning[];

@@ -1,3 +1,5 @@
+import { advise } from '../advice/advise';
+import type { Advice } from '../advice/finding';
 import { dvfsVerdict, type DvfsVerdict } from '../analysis/dvfs';
 import { armOf } from '../analysis/governors';
 import type { Session } from '../session/schema';
@@ -6,20 +8,17 @@ import type { Trace } from '../trace/trace';
 /** The report's own version, apart from the session file's. Keys are only ever added. */
 export const REPORT_FORMAT = 1;
 
-export interface JsonReport extends Omit<Session, 'format' | 'trace'> {
+export interface JsonReport extends Omit<Session, 'format' | 'trace'>, Advice {
   format: typeof REPORT_FORMAT;
   /** Only a trace has it. Program source stays in the session's tables. */
   trace?: Trace;
   /** For a comparison, under the present governors. Null where the `dvfs` experiment gave no verdict. */
   dvfs: DvfsVerdict | null;
-  /** No rule gives advice yet, so both lists are empty. */
-  findings: { rule: string }[];
-  checked: { rule: string; reason: string }[];
 }
 
 /** What `run --json` and `report --format json` print. */
 export function jsonReport(session: Session): JsonReport {
   const { trace, ...rest } = session;
   const dvfs = dvfsVerdict(armOf(session, 'present'));
-  return { ...rest, ...(trace && { trace }), format: REPORT_FORMAT, dvfs, findings: [], checked: [] };
+  return { ...rest, ...(trace && { trace }), format: REPORT_FORMAT, dvfs, ...advise(session) };
 }

@@ -26,11 +26,13 @@ export const launchSchema = z.object({
 export type TraceSettings = z.infer<typeof traceSettingsSchema>;
 export type ProgramExit = NonNullable<z.infer<typeof launchSchema>['exit']>;
 
-/** All that the engine needs to trace a program. The last two are kept in the session's own settings. */
+/** All that the engine needs to trace a program. The budget and the governor are kept in the session's own settings. */
 export interface TraceOrder {
   settings: TraceSettings;
   budgetNs: number;
   governor: 'performance' | null;
+  /** Whether to measure afterwards what would help. */
+  advice: boolean;
 }
 
 /** What to start, once the engine is ready for it. */
@@ -65,4 +67,6 @@ export interface TraceOptions {
   limit?: string;
   budget?: string;
   governor?: string;
+  /** False skips the measuring that follows the trace. */
+  advice?: boolean;
 }

@@ -54,5 +54,6 @@ export function parseTraceOptions(options: TraceOptions): TraceOrder {
     },
     budgetNs: parseBudget(options.budget ?? DEFAULTS.budget),
     governor: parseGovernor(options.governor),
+    advice: options.advice !== false,
   };
 }

@@ -1,4 +1,5 @@
 // Joins a trace and its analysis to a session.
+import { sought } from '../advice/seek';
 import { InputError } from '../errors';
 import type { Recording } from '../session/events';
 import { analyseTrace } from './analysis';
@@ -20,5 +21,5 @@ export function withFrameKernel(recording: Recording, frameKernel: string | null
   const { settings, exit } = session.trace;
   const captured = { capture: captureSchema.parse(session.trace), tables };
   const { trace, data } = analysed({ settings: { ...settings, frameKernel }, exit }, captured);
-  return { ...recording, session: { ...session, trace }, trace: data };
+  return sought({ ...recording, session: { ...session, trace }, trace: data }).recording;
 }

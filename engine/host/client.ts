@@ -18,6 +18,7 @@ import { applyEvent, type Progress, type Recording, type SessionEvent } from '..
 import type { ExperimentInfo, RunSettings } from '../../core/session/schema';
 import { appendRows, emptyTables } from '../../core/session/tables';
 import type { Example, ExampleMode, TraceOrder } from '../../core/trace/launch';
+import { adviseAfterTrace } from '../advice/after-trace';
 import { TraceFollower, type TraceObserver } from './trace-follower';
 
 /** A byte stream to a supervisor, wherever that runs. */
@@ -42,6 +43,7 @@ export class Engine {
   readonly catalog: Promise<ExperimentInfo[]>;
   private readonly pending = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
   private lastId = 0;
+  private skipsAdvice = false;
   private loss: DeviceError | null = null;
   private onReadings: ((readings: Reading[]) => void) | null = null;
   private onRunMessage: ((message: RunMessage | TraceMessage) => void) | null = null;
@@ -142,9 +144,17 @@ export class Engine {
     if (this.onRunMessage) throw new InputError('A run is already under way.');
     const follower = new TraceFollower(order, observer, (op, args) => void this.request(op, args).catch(() => {}));
     this.onRunMessage = (message) => message.type !== 'pause' && follower.receive(message);
+    this.skipsAdvice = false;
     const args = { order, live: observer.onRecording !== undefined, clientStarts: observer.start !== undefined };
     try {
-      return await follower.outcome(this.request('trace', args));
+      const recording = await follower.outcome(this.request('trace', args));
+      return await adviseAfterTrace(recording, {
+        order,
+        known: follower.find(recording.session.device),
+        isSkipped: () => this.skipsAdvice,
+        onAdvising: observer.onAdvising,
+        measure: (contests) => this.request('measureAdvice', contests),
+      });
     } finally {
       this.onRunMessage = null;
     }
@@ -161,6 +171,17 @@ export class Engine {
 
   /** Ends the run or the traced program, and keeps what there is so far. A program is asked first, and then killed. */
   async stop(): Promise<void> {
+    this.skipAdvice();
+    await this.endProgram();
+  }
+
+  /** Lets the traced program run on, but nothing is measured after it. */
+  skipAdvice(): void {
+    this.skipsAdvice = true;
+  }
+
+  /** Ends a traced program that would never end by itself, and still measures for advice. Once more skips that too. */
+  async endProgram(): Promise<void> {
     if (this.alive) await this.request('stop', null).catch(() => {});
   }
 

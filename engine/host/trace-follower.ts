@@ -15,8 +15,10 @@ import type { StartedProgram } from '../trace/spawn-program';
 export interface TraceObserver {
   /** The trace so far, as a new object: once the program runs, then about every second, and less often as it grows. */
   onRecording?(recording: Recording): void;
-  /** What is done before the program starts. */
+  /** What is done before the program starts, and the measuring for advice after it. */
   onProgress?(progress: Progress): void;
+  /** Gets the whole trace if there is something to measure for advice. The measuring waits for it: the moment to draw. */
+  onAdvising?(recording: Recording): Promise<void>;
   onWarning?(warning: Warning): void;
   onOutput?(stream: OutputStream, text: string): void;
   /** If given, it starts the program in the engine's place, which must be on this machine. */
@@ -29,12 +31,14 @@ const LIVE_INTERVAL_MS = 1000;
 /** The rest after each live analysis, in multiples of the time that it took. */
 const REST_PER_WORK = 15;
 
+function alike(device: Device, known: readonly KnownDevice[]): KnownDevice[] {
+  const same = (a: string, b: string): boolean => a.trim() === b.trim();
+  return known.filter((each) => same(each.device.name, device.name) && same(each.device.platform, device.platform));
+}
+
 /** Two devices of one kind cannot be told apart, so neither gets a number. */
 function recognise(device: Device, known: readonly KnownDevice[]): KnownDevice | null {
-  const same = (a: string, b: string): boolean => a.trim() === b.trim();
-  const [first, second] = known.filter(
-    (each) => same(each.device.name, device.name) && same(each.device.platform, device.platform),
-  );
+  const [first, second] = alike(device, known);
   return first ? { ...first, device: { ...first.device, index: second ? -1 : first.device.index } } : null;
 }
 
@@ -100,6 +104,11 @@ export class TraceFollower {
     return this.recording(this.analyse(captured));
   }
 
+  /** The machine's first device of this kind. */
+  find(device: Device | null): KnownDevice | undefined {
+    return device ? alike(device, this.devices)[0] : undefined;
+  }
+
   private apply(event: SessionEvent): void {
     this.session = applyEvent(this.session, event);
     if (event.type === 'started') for (const warning of event.session.warnings) this.observer.onWarning?.(warning);
@@ -130,7 +139,7 @@ export class TraceFollower {
     return analysed({ settings: this.order.settings, exit: this.exit }, captured);
   }
 
-  private knownDevice([busiest]: readonly Device[]): KnownDevice | null {
+  private knownDevice([busiest]: readonly Device[]): Omit<KnownDevice, 'access'> | null {
     if (!busiest) return null;
     const message = `The program ran on ${busiest.name}, which is a CPU, so the figures say nothing about a GPU.`;
     const warnings = busiest.type === 'cpu' ? [{ code: 'cpu-device', message }] : [];

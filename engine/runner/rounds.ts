@@ -30,7 +30,7 @@ export function patienceFor({ bytes }: Stage): number {
  * Rotated, and backwards every other round, so that no variant always goes first or follows the same one.
  * The sides of a comparison take turns to lead, which cancels a steady drift and needs one switch a round.
  */
-function turnOrder(cells: readonly Cell[], round: number): Cell[] {
+export function turnOrder<Turn extends Pick<Cell, 'arm'>>(cells: readonly Turn[], round: number): Turn[] {
   const sides = [...new Set(cells.map(({ arm }) => arm))].map((arm) => cells.filter((cell) => cell.arm === arm));
   const rotated = sides.flatMap((side) => {
     const shift = (round >> 1) % side.length;

@@ -6,6 +6,7 @@ import { encodeFrame, FrameDecoder } from '../../core/protocol/framing';
 import { PROTOCOL_VERSION, type EngineMessage, type Request, type Requests } from '../../core/protocol/messages';
 import type { EngineHost, RunSettings } from '../../core/session/schema';
 import { VERSION } from '../../core/version';
+import { measureAdvice } from '../advice/measure';
 import { readBoard } from '../board/read-board';
 import { createSampler } from '../board/sampler';
 import { diagnose } from '../doctor/diagnose';
@@ -37,7 +38,7 @@ const PAUSE_LIMIT_MS = 3000;
 const MIN_WATCH_MS = 50;
 
 class Supervisor {
-  private current: { stop: AbortController; done: Promise<void> } | null = null;
+  private current: { stop: AbortController; done: Promise<unknown> } | null = null;
   private resume: (() => void) | null = null;
   private clientProgram: ClientProgram | null = null;
   private readonly gone = new AbortController();
@@ -91,6 +92,8 @@ class Supervisor {
         return this.clientProgram?.onStart(args);
       case 'programEnded':
         return this.clientProgram?.onEnd(args);
+      case 'measureAdvice':
+        return this.measureAdvice(args);
       case 'examples':
         return EXAMPLES;
       case 'buildExample':
@@ -159,14 +162,19 @@ class Supervisor {
     );
   }
 
+  private measureAdvice(args: Requests['measureAdvice']['args']): Promise<unknown> {
+    const { send, hosting, governors } = this;
+    return this.alone((signal) => measureAdvice(args, hosting.launchThrowaway, { send, signal }, governors));
+  }
+
   /** Runs and traces take turns. */
-  private async alone(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  private async alone<Value>(work: (signal: AbortSignal) => Promise<Value>): Promise<Value> {
     if (this.current) throw new InputError('A run is already under way.');
     const stop = new AbortController();
     // A hold that still waits for its password, or a kernel's build, would otherwise land in mid-run.
     const done = Promise.all([this.governors.settled(), this.inspections]).then(() => work(stop.signal));
     this.current = { stop, done };
-    await done.finally(() => (this.current = null));
+    return done.finally(() => (this.current = null));
   }
 
   private stop(): void {

@@ -68,6 +68,7 @@ export async function checkDevices(
   }
   const devices = found.devices.map((device) => ({
     device,
+    access: { library: found.library ?? '', environment: found.environment },
     timestamps: probeOf(device)?.verdict ?? null,
     warnings: [...deviceWarnings(device, found.devices), ...((!culprit && probeOf(device)?.warnings) || [])],
   }));

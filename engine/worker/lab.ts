@@ -67,8 +67,7 @@ export class Lab {
     return bench.events.drain();
   }
 
-  burst(order: BurstOrder): Burst | NoRoom | Lack {
-    const variant = findVariant(order);
+  burst(order: BurstOrder, variant = findVariant(order)): Burst | NoRoom | Lack {
     const footprintBytes = variant.arrays * order.stage.bytes;
     const beforeNs = now();
     const key = `${order.variant} ${order.stage.conditions?.local ?? ''}`;

@@ -2,6 +2,7 @@
 // Its messages never use stdout, which drivers print to.
 import { parentPort } from 'node:worker_threads';
 import { messageOf } from '../../core/errors';
+import { replayVariant } from '../advice/replays';
 import { discover } from '../opencl/discover';
 import { libc } from '../opencl/libc';
 import { build } from '../workbench/build';
@@ -49,6 +50,8 @@ function handle({ op, args }: WorkerRequest): unknown {
       return opened().probe(args.profiling);
     case 'burst':
       return opened().burst(args);
+    case 'replay':
+      return opened().burst(args, replayVariant(args));
     case 'buildKernel':
       return build(opened().fittings.context, args);
     case 'loadKernel':

@@ -1,4 +1,5 @@
 // What the supervisor asks of the worker that holds the driver. One request is answered before the next is sent.
+import type { Contest } from '../../core/advice/record';
 import type { Conditions } from '../../core/session/schema';
 import type { Stage } from '../experiments/experiment';
 import type { Discovery } from '../opencl/discover';
@@ -27,6 +28,8 @@ export interface BurstOrder {
   runs: number | null;
   sliceNs: number;
 }
+
+export type ReplayOrder = BurstOrder & Pick<Contest, 'replay' | 'params'>;
 
 export interface Burst extends Usage {
   /** The trial's very first run in this worker, if that was in this burst. */
@@ -68,6 +71,8 @@ export interface WorkerRequests {
   /** Launches a small kernel on a queue of its own, with or without profiling. */
   probe: { args: { profiling: boolean }; reply: StampRow[] };
   burst: { args: BurstOrder; reply: Burst | NoRoom | Lack };
+  /** A burst of one side of a contest. Clear the worker before the next contest. */
+  replay: { args: ReplayOrder; reply: Burst | NoRoom | Lack };
   buildKernel: { args: BuildOrder; reply: Build };
   /** These work on the user's kernel; see Station. */
   loadKernel: { args: KernelPlan[]; reply: NoRoom | null };

@@ -26,7 +26,17 @@ export async function tracer({ rounds, device }) {
       const untraced = async () => parseFloat(await output(program, args, env));
       /** @param {string} times @returns {() => Promise<number>} */
       const traced = (times) => async () => {
-        const trace = ['trace', '-o', join(folder, 'trace.clgauge'), '--device-times', times, '--', program, ...args];
+        const trace = [
+          'trace',
+          '--no-advice',
+          '-o',
+          join(folder, 'trace.clgauge'),
+          '--device-times',
+          times,
+          '--',
+          program,
+          ...args,
+        ];
         return parseFloat(await output(process.execPath, ['dist/cli.js', ...trace], env));
       };
       await untraced(); // Fills the driver's cache of kernels.

@@ -1,1 +1,2 @@
+/** @type {import('../advice-score.mjs').Pair[]} */
 export const PAIRS = [];

@@ -1,0 +1,66 @@
+// The client's side of advice: it finds the patterns in a finished trace, and has the engine measure them.
+import { performance } from 'node:perf_hooks';
+import { STOPPED } from '../../core/advice/record';
+import { sought, withAdvice } from '../../core/advice/seek';
+import { messageOf } from '../../core/errors';
+import type { KnownDevice, Requests } from '../../core/protocol/messages';
+import type { Recording } from '../../core/session/events';
+import type { TraceOrder } from '../../core/trace/launch';
+import type { TraceData } from '../../core/trace/trace';
+
+export interface Measuring {
+  order: TraceOrder;
+  /** The traced device, if the engine found it too. */
+  known: KnownDevice | undefined;
+  /** Whether the user has asked to stop. */
+  isSkipped(): boolean;
+  onAdvising?(recording: Recording): Promise<void>;
+  measure(args: Requests['measureAdvice']['args']): Promise<Requests['measureAdvice']['reply']>;
+}
+
+const CORE_SAMPLES = 10_000;
+
+/** From an even sample of the loop's calls. */
+function callsByCore({ calls, frames }: TraceData): number[] {
+  const [firstNs = 0, lastNs = 0] = [frames.startNs[0], frames.endNs.at(-1)];
+  const counts: number[] = [];
+  for (let call = 0; call < calls.core.length; call += 1 + Math.floor(calls.core.length / CORE_SAMPLES)) {
+    const [core, atNs] = [calls.core[call]!, calls.startNs[call]!];
+    if (core >= 0 && atNs >= firstNs && atNs <= lastNs) counts[core] = (counts[core] ?? 0) + 1;
+  }
+  return Array.from(counts, (count = 0) => count);
+}
+
+/** Never rejects: whatever goes wrong here, the trace is kept. */
+export async function adviseAfterTrace(traced: Recording, measuring: Measuring): Promise<Recording> {
+  const { order, known } = measuring;
+  const { recording, orders } = sought(traced);
+  if (orders.length === 0 || !recording.trace) return recording;
+  const without = (unmeasured: string): Recording => withAdvice(recording, { unmeasured });
+  if (!order.advice) return without('Measuring was switched off for this trace (--no-advice).');
+  if (!known) {
+    return without(
+      `clgauge cannot open ${recording.session.device?.name ?? 'the device'}, which the program used. If the program ` +
+        'or a script chooses its driver through variables, set them for clgauge too.',
+    );
+  }
+
+  try {
+    if (!measuring.isSkipped()) await measuring.onAdvising?.(without('It is being measured now.'));
+    if (measuring.isSkipped()) return without(STOPPED);
+    const beganMs = performance.now();
+    const { contests, cpus } = await measuring.measure({
+      orders,
+      device: known.device,
+      access: { ...known.access, environment: { ...order.settings.environment, ...known.access.environment } },
+      callsByCore: callsByCore(recording.trace),
+      governor: order.governor,
+    });
+    const anyPlayed = contests.some(({ rounds }) => Object.keys(rounds).length > 0);
+    const unmeasured = anyPlayed ? null : (Object.values(contests[0]?.lacks ?? {})[0] ?? null);
+    const durationNs = Math.round((performance.now() - beganMs) * 1e6);
+    return withAdvice(recording, { contests, cpus, unmeasured, durationNs });
+  } catch (error) {
+    return without(messageOf(error));
+  }
+}

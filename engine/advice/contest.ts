@@ -1,0 +1,102 @@
+// Plays one contest's variants against each other, round by round.
+import { median } from 'simple-statistics';
+import type { Contest, ContestOrder } from '../../core/advice/record';
+import { contestCost, contestSaving } from '../../core/advice/saving';
+import { DeviceError, messageOf } from '../../core/errors';
+import { MIN_ROUNDS, TARGET_PRECISION } from '../../core/stats/estimate';
+import type { Crew } from '../runner/crew';
+import { turnOrder } from '../runner/rounds';
+
+export interface Allowance {
+  crew: Pick<Crew, 'ready' | 'retire'>;
+  /** Aborted, with a sentence as its reason, when the contest must end even in mid-call. */
+  signal: AbortSignal;
+  nowMs(): number;
+  /** This contest's part of the time that is left. */
+  shareMs(): number;
+}
+
+/** The fewest that give any interval. They are taken whatever the share. */
+const FEWEST_ROUNDS = 3;
+/** From here on an interval leaves out the worst round at each end. */
+const ENOUGH_ROUNDS = 9;
+const MAX_ROUNDS = 60;
+/** Nobody waits longer than this for a contest that has its interval. */
+const REFINING_MS = 1000;
+const SLICE_NS = 8e6;
+/** Of the present pattern's time: a difference that is known this well needs no more rounds, however small it is. */
+const CLOSE_ENOUGH = 0.02;
+
+function isPrecise(contest: Contest, [present, ...others]: readonly string[]): boolean {
+  const cost = contestCost(contest, present ?? '');
+  if (!present || 'missing' in cost) return true;
+  const figures = others.length > 0 ? others.map((other) => contestSaving(contest, present, other)) : [cost];
+  return figures.every(
+    (figure) =>
+      'missing' in figure ||
+      (figure.highNs - figure.lowNs) / 2 <= Math.max(TARGET_PRECISION * Math.abs(figure.ns), CLOSE_ENOUGH * cost.ns),
+  );
+}
+
+/** A variant that fails is voided, and the others go on in a new worker. Only whole rounds are kept. */
+export async function playContest(order: ContestOrder, { crew, signal, nowMs, shareMs }: Allowance): Promise<Contest> {
+  const { replay, params, bytes } = order;
+  const contest: Contest = { replay, params, rounds: {}, lacks: {} };
+  const live = (): string[] => order.variants.filter((variant) => !(variant in contest.lacks));
+  const runs = new Map<string, number>();
+  const drop = (variant: string, reason: string): void => {
+    contest.lacks[variant] = reason;
+    delete contest.rounds[variant];
+  };
+
+  const takeTurn = async (variant: string): Promise<Record<string, number[]> | void> => {
+    const worker = await crew.ready();
+    const effort = { warmUps: 1, runs: runs.get(variant) ?? null, sliceNs: SLICE_NS };
+    const burst = await worker.call('replay', { replay, params, experiment: '', variant, stage: { bytes }, ...effort });
+    if ('lacks' in burst) return drop(variant, burst.lacks);
+    if (burst.retire) await crew.retire();
+    if ('tooLarge' in burst) return burst.retire ? takeTurn(variant) : drop(variant, burst.tooLarge);
+    runs.set(variant, burst.runs);
+    return burst.samples;
+  };
+
+  /** False if a failure cut it short. */
+  const playRound = async (round: number): Promise<boolean> => {
+    const samples = new Map<string, Record<string, number[]> | void>();
+    const turns = live().map((variant) => ({ variant, arm: undefined }));
+    for (const { variant } of turnOrder(turns, round)) {
+      try {
+        samples.set(variant, await takeTurn(variant));
+      } catch (error) {
+        if (signal.aborted) return false;
+        if (error instanceof DeviceError) throw error;
+        drop(variant, messageOf(error));
+        await crew.retire(); // Whatever failed, the driver's state is now unknown.
+        return false;
+      }
+    }
+    for (const variant of live()) {
+      for (const [metric, values] of Object.entries(samples.get(variant) ?? {})) {
+        const medians = ((contest.rounds[variant] ??= {})[metric] ??= []);
+        // A metric that once missed a round would no longer line up.
+        if (medians.length === round) medians.push(Math.round(median(values)));
+      }
+    }
+    return true;
+  };
+
+  let [rounds, warmMs, allowedMs] = [0, 0, Infinity];
+  const wantsRound = (): boolean => {
+    if (rounds < FEWEST_ROUNDS) return true;
+    const afterNextMs = ((nowMs() - warmMs) * rounds) / (rounds - 1);
+    if (rounds < MIN_ROUNDS) return afterNextMs <= allowedMs;
+    if (rounds >= MAX_ROUNDS || afterNextMs > Math.min(allowedMs, REFINING_MS)) return false;
+    return rounds < ENOUGH_ROUNDS || !isPrecise(contest, live());
+  };
+  while (!signal.aborted && live().length > 0 && wantsRound()) {
+    // The first round builds kernels that later contests use too, so it comes out of everyone's time.
+    if ((await playRound(rounds)) && ++rounds === 1) [warmMs, allowedMs] = [nowMs(), shareMs()];
+  }
+  if (rounds < FEWEST_ROUNDS) for (const variant of live()) drop(variant, String(signal.reason));
+  return contest;
+}

@@ -1,0 +1,82 @@
+// Sets what advice predicted for a pair of programs against what the fix really saved. All figures are shares of the frame.
+import { median } from './common.mjs';
+
+/**
+ * @typedef {object} Pair
+ * @property {string} name
+ * @property {string} rule
+ * @property {string} source A C file that takes "slow|fixed FRAMES" and prints its median frame in nanoseconds.
+ * @property {Record<string, string | undefined>} [env]
+ * @property {number} [frames] The fewest frames to run.
+ * @property {'alternative'} [figure] Judges the rule's second figure.
+ */
+
+/** @typedef {{ slow: number[], fixed: number[], again: number[] }} Times Median frames, round by round. */
+/** @typedef {Pick<import('../../core/report/json').JsonReport, 'findings' | 'checked'> & { frameNs: number }} Said */
+/** @typedef {{ share: number, low: number, high: number }} Share */
+
+/**
+ * @typedef {object} Score
+ * @property {Share} real
+ * @property {number} control What the slow program "saves" against itself.
+ * @property {Share | null} predicted Null where nothing was promised.
+ * @property {number | null} error As a share of the real saving; null where there is none to compare with.
+ * @property {boolean} firesOnFixed
+ * @property {'within' | 'outside' | 'missed' | 'no gain' | 'false promise' | 'inconclusive'} outcome
+ */
+
+export const WORST_ERROR = 0.25;
+export const MEDIAN_ERROR = 0.1;
+/** A smaller saving is no gain, as in core/advice/gate.ts. */
+const LEAST_SHARE = 0.03;
+
+/** The median with its distribution-free 95% interval; with under six values, their range. @param {number[]} values */
+function withInterval(values) {
+  const sorted = [...values].sort((a, b) => a - b);
+  const count = sorted.length;
+  let dropped = 0;
+  for (let term = count * 2 ** -count, tail = 2 ** -count + term; tail <= 0.025; tail += term) {
+    dropped++;
+    term *= (count - dropped) / (dropped + 1);
+  }
+  return { share: median(sorted), low: sorted[dropped] ?? NaN, high: sorted[count - 1 - dropped] ?? NaN };
+}
+
+/** @param {Pair} pair @param {Said} said @returns {Share | null} */
+function promised({ rule, figure }, { findings, frameNs }) {
+  const finding = findings.find((each) => each.rule === rule && each.savingKind === 'estimate');
+  const [lowNs = 0, highNs = 0] = finding?.savingRangeNs ?? [];
+  const saving = figure
+    ? finding?.alternative?.saving
+    : finding && { ns: finding.savingNsPerFrame ?? 0, lowNs, highNs };
+  return saving ? { share: saving.ns / frameNs, low: saving.lowNs / frameNs, high: saving.highNs / frameNs } : null;
+}
+
+/** @param {Share} real @param {number} control @param {number} predicted @returns {Score['outcome']} */
+function outcomeOf({ share, low, high }, control, predicted) {
+  if (high < LEAST_SHARE) return predicted > 0 ? 'false promise' : 'no gain';
+  // Whether a pair can be judged depends on the real runs alone, never on the prediction.
+  const noise = Math.max((high - low) / 2, Math.abs(control));
+  if (share < LEAST_SHARE || noise > WORST_ERROR * share) return 'inconclusive';
+  if (predicted === 0) return 'missed';
+  return Math.abs(predicted - share) <= WORST_ERROR * share ? 'within' : 'outside';
+}
+
+/** @param {Pair} pair @param {Times} times @param {{ slow: Said[], fixed: Said[] }} said @returns {Score} */
+export function score(pair, { slow, fixed, again }, said) {
+  const real = withInterval(fixed.map((ns, round) => 1 - (2 * ns) / ((slow[round] ?? NaN) + (again[round] ?? NaN))));
+  const control = median(again.map((ns, round) => 1 - ns / (slow[round] ?? NaN)));
+  // A trace that promises nothing counts as zero. Where the fix gains nothing, one promise is one too many.
+  const promises = said.slow.map((each) => promised(pair, each) ?? { share: 0, low: 0, high: 0 });
+  const pick = real.high < LEAST_SHARE ? (/** @type {number[]} */ values) => Math.max(...values) : median;
+  const of = (/** @type {keyof Share} */ key) => pick(promises.map((each) => each[key]));
+  const predicted = of('share') > 0 ? { share: of('share'), low: of('low'), high: of('high') } : null;
+  return {
+    real,
+    control,
+    predicted,
+    error: real.share >= LEAST_SHARE ? (of('share') - real.share) / real.share : null,
+    firesOnFixed: said.fixed.some(({ findings }) => findings.some(({ rule }) => rule === pair.rule)),
+    outcome: outcomeOf(real, control, of('share')),
+  };
+}
