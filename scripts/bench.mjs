@@ -1,6 +1,7 @@
 // npm run bench [-- NAME ...] [--rounds N] [--device gpu|cpu] [--all-variants] [--no-window]
 import { parseArgs } from 'node:util';
 import { batches } from './bench/batches.mjs';
+import { breakdown } from './bench/breakdown.mjs';
 import { duration } from './bench/duration.mjs';
 import { fidelity } from './bench/fidelity.mjs';
 import { ramps } from './bench/ramps.mjs';
@@ -39,6 +40,7 @@ const BENCHMARKS = {
   ramps: () => ramps(options),
   sampling: () => sampling(options),
   tracer: () => tracer(options),
+  breakdown: () => breakdown(options),
   ...(window && {
     idle: window.idle,
     'large-trace': async () => (await import('./bench/large-trace.mjs')).largeTrace(options),
