@@ -140,6 +140,8 @@ export interface Calls {
   inspectKernel: { args: InspectionOrder; reply: Inspection };
   /** Null if the user cancelled. */
   chooseKernelFile: { args: null; reply: KernelOffer | null };
+  /** The sources that closing the window would lose. */
+  unsweptKernels: { args: { sources: string[] }; reply: void };
   /** `object` is a row of the trace's `objects`. */
   kernelFromTrace: { args: { object: number }; reply: KernelOffer };
   stop: { args: null; reply: void };
@@ -188,6 +190,7 @@ export const CALL_NAMES = Object.keys({
   run: 0,
   inspectKernel: 0,
   chooseKernelFile: 0,
+  unsweptKernels: 0,
   kernelFromTrace: 0,
   stop: 0,
   open: 0,

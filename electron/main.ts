@@ -12,7 +12,7 @@ import { Dialogs } from './dialogs';
 import { drawnEpisodes } from './episodes';
 import { GovernorHold } from './governor-hold';
 import { histogram } from './histogram';
-import { chooseKernelFile } from './kernel-file';
+import { KernelFiles } from './kernel-files';
 import { LocalMachine } from './local-machine';
 import { confinePages, quietenChromium } from './lockdown';
 import { installMenu, updateMenu, type MenuActions } from './menu';
@@ -52,6 +52,7 @@ async function main(): Promise<void> {
   const window = createWindow(__dirname);
   const feed = feedFor(window);
   const dialogs = new Dialogs(window);
+  const kernelFiles = new KernelFiles(window);
   const machine = new LocalMachine(() => connectEngine(host, __dirname), feed);
   const hold = new GovernorHold(machine, feed);
   // The board may last have been read while a run held its own governors.
@@ -83,7 +84,8 @@ async function main(): Promise<void> {
     rescan: actions.rescan,
     run: (options) => workspace.run(options),
     inspectKernel: (order) => machine.engine().inspectKernel(order),
-    chooseKernelFile: () => chooseKernelFile(window),
+    chooseKernelFile: () => kernelFiles.choose(),
+    unsweptKernels: ({ sources }) => void (kernelFiles.unswept = sources),
     kernelFromTrace({ object }) {
       const { session, trace: tables } = workspace.shown ?? {};
       return kernelFromTrace(session?.trace && tables ? { capture: session.trace, tables } : null, object);
@@ -116,7 +118,7 @@ async function main(): Promise<void> {
   // Quitting closes the window first, so this one question covers both.
   window.on('close', (event) => {
     event.preventDefault();
-    void workspace.release().then((released) => released && window.destroy());
+    void kernelFiles.release().then(async (released) => released && (await workspace.release()) && window.destroy());
   });
   app.on('window-all-closed', () => {
     hold.close();

@@ -1,10 +1,10 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { workbenchAnswer } from '../../core/kernel/answer';
 import { readSession } from '../../engine/session-file/read';
 import { useFolder } from '../support/use-board';
-import { alertsOf, answerOf, eventually, start, statusOf } from './support';
+import { alertsOf, answerOf, closeWindow, eventually, start, statusOf } from './support';
 
 /** It leaves a column unwritten, and is wrong at one local size. */
 const SOURCE = `/* Größe: <b>any</b> */
@@ -112,6 +112,10 @@ test('a kernel is pasted, mended, swept and saved, and opening it again builds n
   await eventually(bench.source).toBe('kernel void other() {}');
   await bench.button('Bring it back').click();
   expect(await bench.source()).toBe(`${mended}// mine`);
+  await again.answer({ button: 'Save' });
+  await closeWindow(again);
+  expect(await again.exited).toBe(0);
+  expect(readFileSync(file, 'utf8')).toBe(`${mended}// mine`);
 });
 
 test('a traced kernel opens in the workbench, is swept, and goes into a frame', async () => {

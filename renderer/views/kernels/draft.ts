@@ -2,6 +2,7 @@
 import { create } from 'zustand';
 import type { SharedState } from '../../../core/ipc';
 import type { KernelOptions } from '../../../core/kernel/options';
+import { bridge } from '../../bridge';
 import { useShared } from '../../shared-state';
 import { isSame } from './options';
 import { SAMPLE } from './sample';
@@ -11,6 +12,8 @@ interface Drafts {
   /** Rises whenever the draft is replaced by another, rather than edited. */
   generation: number;
   edited: boolean;
+  /** The source as it came from a file, a trace or a session, where it still is. */
+  original: string | null;
   /** Edited drafts that another kernel took the place of, the latest last. */
   setAside: KernelOptions[];
   /** What a trace could not bring. */
@@ -23,6 +26,7 @@ export const useDrafts = create<Drafts>(() => ({
   draft: SAMPLE,
   generation: 0,
   edited: false,
+  original: SAMPLE.source,
   setAside: [],
   notes: [],
   refusal: null,
@@ -34,6 +38,7 @@ export function loadDraft(kernel: KernelOptions, notes: string[] = []): void {
     draft: kernel,
     generation: generation + 1,
     edited: false,
+    original: kernel.source,
     setAside: edited && !isSame(draft, kernel) ? [...setAside, draft] : setAside,
     notes,
     refusal: null,
@@ -50,7 +55,7 @@ export function bringBack(): void {
   const kernel = takeSetAside();
   if (!kernel) return;
   loadDraft(kernel);
-  useDrafts.setState({ edited: true });
+  useDrafts.setState({ edited: true, original: null });
 }
 
 /** Saving an opened file again does not change this. */
@@ -58,7 +63,18 @@ export function openedFileOf({ origin, session }: SharedState): string | undefin
   return origin?.source === 'file' ? session?.startedAt : undefined;
 }
 
+/** The main process asks about these before the window closes. */
+function reportUnswept(): void {
+  const { draft, original, setAside } = useDrafts.getState();
+  const safe = [original, SAMPLE.source, useShared.getState().session?.settings.kernel?.source];
+  const typed = new Set([draft, ...setAside].map(({ source }) => source));
+  void bridge.call('unsweptKernels', { sources: [...typed].filter((text) => text.trim() && !safe.includes(text)) });
+}
+
+useDrafts.subscribe(reportUnswept);
+
 useShared.subscribe((state, before) => {
+  if (state.session?.startedAt !== before.session?.startedAt) reportUnswept();
   const kernel = state.session?.settings.kernel;
   const file = openedFileOf(state);
   if (kernel && file && file !== openedFileOf(before)) loadDraft(kernel);
