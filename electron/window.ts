@@ -24,7 +24,8 @@ export function createWindow(distDir: string): BrowserWindow {
   window.on('page-title-updated', (event) => event.preventDefault());
   // The session lives in this process, so a page that was killed for memory can simply be drawn again.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (!['crashed', 'killed', 'oom'].includes(reason)) return;
+    // After these a reload would only fail again, or is not wanted.
+    if (['clean-exit', 'launch-failed', 'integrity-failure'].includes(reason)) return;
     // Chromium is still tidying the old page away while this event is sent.
     setImmediate(() => window.isDestroyed() || window.webContents.reload());
   });

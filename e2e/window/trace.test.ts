@@ -74,11 +74,12 @@ test('an example is traced in one click, explored, saved and opened again', asyn
   await eventually(selected).toBe(kernel);
   await page.keyboard.press('Escape');
   await selection.waitFor({ state: 'detached' });
-  // The third lane is the queue's, and the command now lies across the middle.
-  const { width } = await canvas.boundingBox();
-  await page.keyboard.press('ArrowDown');
+  // The top lane is the frames', and below it are the thread's and the queue's.
+  await canvas.click({ position: { x: (await canvas.boundingBox()).width * 0.6, y: 44 } });
   await eventually(selected).toMatch(/^Frame/);
-  await canvas.click({ position: { x: width / 2 + 100, y: 116 } });
+  await page.keyboard.press('ArrowDown');
+  await eventually(selected).toMatch(/^cl/);
+  await page.keyboard.press('ArrowDown');
   await eventually(() => selection.innerText()).toContain('Enqueued by');
 
   const calls = page.getByRole('table', { name: 'Calls' });

@@ -8,7 +8,7 @@ import { exactX, fitted, hair, snap, xOf, yOf, type Loaded, type Scene } from '.
 const STUB = 3;
 /** After a leap inwards, the last answer's columns tell nothing. */
 const MAX_STRETCH = 100;
-const MIN_LABEL_WIDTH = 30;
+const MIN_LABEL_WIDTH = 22;
 
 /** Painted once for each answer, so that a redraw only has to move and stretch it. */
 export function paintColumns({ lanes }: Slice, columns: number, { tones }: Palette): OffscreenCanvas {
