@@ -7,7 +7,7 @@ import type { KernelOptions } from './options';
 
 export const MAX_SOURCE_BYTES = 2 ** 20;
 /** Each is a build of its own. */
-export const MAX_BUILDS = 64;
+const MAX_BUILDS = 64;
 export const MAX_CONFIGURATIONS = 8192;
 /** What a 32-bit device can count. */
 const MAX_WORK_ITEMS = 2 ** 32 - 1;

@@ -24,7 +24,7 @@ export interface Track {
 }
 
 /** Up to this many configurations are all tried, whatever that takes. */
-export const ALL_TRIED = 96;
+const ALL_TRIED = 96;
 const MIN_TRIED = 40;
 /** Beyond those, trials get this share of the time that measuring every configuration in full would take. */
 const TRIAL_SHARE = 0.12;
@@ -50,7 +50,7 @@ function scoreOf(rounds: readonly number[][]): number {
 }
 
 /** The baseline's time over the pick's. The pick is the luckiest of its `rivals`, so the interval is wider to match. */
-export function speedUpOf(
+function speedUpOf(
   baseline: number[][],
   pick: number[][],
   rivals: number,

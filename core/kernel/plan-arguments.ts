@@ -11,7 +11,7 @@ import { boundsOf, decodeNumbers, encodeNumbers } from './numbers';
 import { epsilonOf, vectorLayout, type Layout } from './types';
 
 /** All of a kernel's buffers and images together. */
-export const MAX_ARGUMENT_BYTES = 2 ** 30;
+const MAX_ARGUMENT_BYTES = 2 ** 30;
 /** The least that a device may offer for constant memory. */
 const CONSTANT_BYTES = 2 ** 16;
 

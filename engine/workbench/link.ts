@@ -9,7 +9,7 @@ import type { Launch, Reference } from './station';
 import type { KernelPlan } from './user-kernel';
 
 /** A hang costs a whole time limit and a crash a new worker, so a build that has never run gets only a few. */
-const STRIKES = { hang: 2, crash: 1, perBuild: 3, inAll: 10 };
+const STRIKES = { hang: 2, crash: 1, perBuild: 3, inAll: 8 };
 /** The driver's answer to a local size that it will not take. It leaves the worker sound. */
 const REFUSAL = /^clEnqueueNDRangeKernel failed/;
 

@@ -7,11 +7,12 @@ import { indexOfArgument } from '../../core/kernel/plan-arguments';
 import type { Workbench } from '../../core/kernel/workbench';
 import type { Crew } from '../runner/crew';
 import type { Journal } from '../runner/journal';
-import { checkCount, configurationsOf, planKernels, type Builds } from './builds';
+import type { Builds } from './builds';
 import type { Output, Overrun } from './examine';
 import { crashAdvice, describeOutputs, overrunMessage, remedyFor } from './findings';
 import { Link, type Entry } from './link';
 import type { MemoryArgument } from './memory';
+import { checkCount, configurationsOf, planKernels } from './plans';
 import type { Launch, Station } from './station';
 import type { KernelPlan } from './user-kernel';
 

@@ -65,7 +65,11 @@ export function prepareSource(
     return null;
   };
 
-  const source = kernel.source.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  // Code that is copied from a web page has no-break spaces, which compilers refuse.
+  const source = kernel.source
+    .replace(/^\ufeff/, '')
+    .replaceAll('\u00a0', ' ')
+    .replace(/\r\n?/g, '\n');
   const tokens = preprocess(source, { ...predefined(device, buildOptions), ...defines }, findHeader);
   // Drivers disagree on how an -I with a space in it is quoted, but all can read a whole path in an #include.
   const text = source.replace(

@@ -152,7 +152,7 @@ export class Station {
       }
       rounded ||= difference === 'rounding';
       if (typeof difference === 'string') continue;
-      if (!this.soiled.includes(memory)) memory.restore();
+      for (const each of this.writable) each.restore(); // It may have written to an input.
       const [got, expected] = [difference.got, difference.expected].map((value) =>
         Number.isInteger(value) ? value : Number(value.toPrecision(7)),
       );

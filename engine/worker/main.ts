@@ -4,7 +4,7 @@ import { parentPort } from 'node:worker_threads';
 import { messageOf } from '../../core/errors';
 import { discover } from '../opencl/discover';
 import { libc } from '../opencl/libc';
-import { build } from '../workbench/build';
+import { compile } from '../workbench/compile';
 import { Station } from '../workbench/station';
 import { becomeExpendable, pin } from './confine';
 import { Lab } from './lab';
@@ -50,7 +50,7 @@ function handle({ op, args }: WorkerRequest): unknown {
     case 'burst':
       return opened().burst(args);
     case 'buildKernel':
-      return build(opened().fittings.context, args);
+      return compile(opened().fittings.context, args);
     case 'loadKernel':
       return station().load(args);
     case 'launchKernel':

@@ -2,7 +2,7 @@
 import type { Conditions } from '../../core/session/schema';
 import type { Stage } from '../experiments/experiment';
 import type { Discovery } from '../opencl/discover';
-import type { Build, BuildOrder } from '../workbench/build';
+import type { Build, BuildOrder } from '../workbench/compile';
 import type { GroupOrder, Launch, Reference, Station, TimingOrder, Verdict } from '../workbench/station';
 import type { KernelPlan } from '../workbench/user-kernel';
 import type { StampRow, StampUse } from './event-reader';

@@ -1,5 +1,5 @@
 // Converts a camera's NV12 frame to RGBA, by BT.601. Each work-item takes PIXELS pixels of a row.
-// clgauge kernel nv12_to_rgba.cl --global 1280/PIXELSx720 -D PIXELS=1,2,4 --arg nv12=1382400B
+// clgauge kernel nv12_to_rgba.cl --global 640/PIXELSx480 -D PIXELS=1,2,4 --arg nv12=450KiB
 #ifndef PIXELS
 #define PIXELS 1
 #endif

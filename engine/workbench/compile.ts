@@ -38,7 +38,7 @@ function parametersOf({ name, args }: KernelInfo, declarations: Declarations): D
   return told.map((each, at) => (!each.layout && parsed?.[at]?.name === each.name ? parsed[at] : each));
 }
 
-export function build(context: Context, { kernel, defines }: BuildOrder): Build {
+export function compile(context: Context, { kernel, defines }: BuildOrder): Build {
   const { recipe, tokens, headers } = prepareSource(kernel, defines, context.device);
   const { program, status, log } = context.compile(recipe.text, recipe.options);
   const diagnostics = parseBuildLog(log, headers);
