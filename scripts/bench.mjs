@@ -6,6 +6,7 @@ import { duration } from './bench/duration.mjs';
 import { fidelity } from './bench/fidelity.mjs';
 import { ramps } from './bench/ramps.mjs';
 import { sampling } from './bench/sampling.mjs';
+import { sweep } from './bench/sweep.mjs';
 import { tracer } from './bench/tracer.mjs';
 import { hasLiveDisplay } from './setup/display.mjs';
 import { hasProgram, run } from './setup/programs.mjs';
@@ -39,6 +40,7 @@ const BENCHMARKS = {
   duration: () => duration(options),
   ramps: () => ramps(options),
   sampling: () => sampling(options),
+  sweep: () => sweep(options),
   tracer: () => tracer(options),
   breakdown: () => breakdown(options),
   ...(window && {
