@@ -2,10 +2,12 @@
 import { parseArgs } from 'node:util';
 import { advice } from './bench/advice.mjs';
 import { batches } from './bench/batches.mjs';
+import { breakdown } from './bench/breakdown.mjs';
 import { duration } from './bench/duration.mjs';
 import { fidelity } from './bench/fidelity.mjs';
 import { ramps } from './bench/ramps.mjs';
 import { sampling } from './bench/sampling.mjs';
+import { sweep } from './bench/sweep.mjs';
 import { tracer } from './bench/tracer.mjs';
 import { hasLiveDisplay } from './setup/display.mjs';
 import { hasProgram, run } from './setup/programs.mjs';
@@ -39,8 +41,10 @@ const BENCHMARKS = {
   duration: () => duration(options),
   ramps: () => ramps(options),
   sampling: () => sampling(options),
+  sweep: () => sweep(options),
   tracer: () => tracer(options),
   advice: () => advice(options),
+  breakdown: () => breakdown(options),
   ...(window && {
     idle: window.idle,
     'large-trace': async () => (await import('./bench/large-trace.mjs')).largeTrace(options),

@@ -5,7 +5,7 @@ import { messageOf } from '../../core/errors';
 import { replayVariant } from '../advice/replays';
 import { discover } from '../opencl/discover';
 import { libc } from '../opencl/libc';
-import { build } from '../workbench/build';
+import { compile } from '../workbench/compile';
 import { Station } from '../workbench/station';
 import { becomeExpendable, pin } from './confine';
 import { Lab } from './lab';
@@ -53,7 +53,7 @@ function handle({ op, args }: WorkerRequest): unknown {
     case 'replay':
       return opened().burst(args, replayVariant(args));
     case 'buildKernel':
-      return build(opened().fittings.context, args);
+      return compile(opened().fittings.context, args);
     case 'loadKernel':
       return station().load(args);
     case 'launchKernel':
