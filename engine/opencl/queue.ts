@@ -63,7 +63,11 @@ export class Queue {
 
   /** Blocks. */
   map(buffer: Word, writing: boolean, bytes: number, event: Word = 0): Word {
-    const flags = writing ? this.overwrite : CL.MAP_READ;
+    return this.mapWith(buffer, writing ? this.overwrite : CL.MAP_READ, bytes, event);
+  }
+
+  /** Blocks. */
+  mapWith(buffer: Word, flags: number, bytes: number, event: Word = 0): Word {
     return (
       this.cl.clEnqueueMapBuffer(this.handle, buffer, 1, flags, 0, bytes, 0, 0, event, this.context.status) ||
       this.context.fail('clEnqueueMapBuffer')
@@ -105,6 +109,15 @@ export class Queue {
   /** One dimension, with the driver's choice of local size. `items` points at the global size. */
   launch(kernel: Word, items: Word, event: Word = 0): void {
     check(this.cl.clEnqueueNDRangeKernel(this.handle, kernel, 1, 0, items, 0, 0, 0, event), 'clEnqueueNDRangeKernel');
+  }
+
+  /** The same, once the command whose event is at `after` is done. It releases that event. */
+  launchAfter(kernel: Word, items: Word, after: Word, event: Word = 0): void {
+    check(
+      this.cl.clEnqueueNDRangeKernel(this.handle, kernel, 1, 0, items, 0, 1, after, event),
+      'clEnqueueNDRangeKernel',
+    );
+    check(this.cl.clReleaseEvent(readWord(after)), 'clReleaseEvent');
   }
 
   /** `global` and `local` point at `dimensions` sizes each. A `local` of 0 leaves the choice to the driver. */

@@ -1,2 +1,39 @@
+// Slow and fixed programs for the rules about moving data.
+const FRAME_COPY = 'examples/frame_copy.c';
+const [BLEND, CLIPPING, OWN_MEMORY, STREAM] = ['blend', 'clipping', 'own_memory', 'stream'].map(
+  (name) => `examples/pairs/transfers/${name}.c`,
+);
+
+const MAP = [
+  { name: 'frame_copy', source: FRAME_COPY },
+  { name: 'frame_copy, still copying', source: FRAME_COPY, env: { STILL_COPY: '1' }, figure: /** @type {const} */ ('alternative') },
+  { name: 'blend, 512 KiB', source: BLEND, env: { PIXELS: '131072' }, frames: 300 },
+  { name: 'blend, 3 layers, not blocking', source: BLEND, env: { LAYERS: '3', ASYNC: '1' } },
+  { name: 'blend, 7 kernels', source: BLEND, env: { PIXELS: '2073600', PASSES: '6' } },
+  { name: 'blend, 2 threads', source: BLEND, env: { STREAMS: '2' } },
+  { name: 'clipping, upload only', source: CLIPPING },
+];
+
+const ALIGN = [
+  { name: 'own_memory, 32 bytes off', source: OWN_MEMORY },
+  {
+    name: 'own_memory, 1 MiB, 16 bytes off',
+    source: OWN_MEMORY,
+    env: { SAMPLES: '262144', OFFSET: '16' },
+    frames: 200,
+  },
+  { name: 'own_memory, wrapped each frame', source: OWN_MEMORY, env: { SAMPLES: '1048576', WRAP: '1' } },
+];
+
+const OVERLAP = [
+  { name: 'stream, light kernel', source: STREAM, env: { WORDS: '2097152', ROUNDS: '1' } },
+  { name: 'stream, busy host', source: STREAM, env: { ROUNDS: '4', DECODE: '600000' } },
+  { name: 'stream, 4 kernels', source: STREAM, env: { WORDS: '524288', KERNELS: '4', DECODE: '200000' } },
+];
+
 /** @type {import('../advice-score.mjs').Pair[]} */
-export const PAIRS = [];
+export const PAIRS = [
+  ...MAP.map((pair) => ({ rule: 'map-instead-of-copy', ...pair })),
+  ...ALIGN.map((pair) => ({ rule: 'align-host-pointer', ...pair })),
+  ...OVERLAP.map((pair) => ({ rule: 'overlap-transfers', ...pair })),
+];

@@ -1,0 +1,85 @@
+// What a change to a frame's transfers saves: the replay of its whole cycle, set against the trace.
+import * as z from 'zod';
+import type { TraceData } from '../../../trace/trace';
+import { formatNs } from '../../../units/format';
+import type { Evidence } from '../../finding';
+import { LEAST_SHARE } from '../../gate';
+import type { Contest, ContestOrder } from '../../record';
+import type { TracedSession } from '../../rule';
+import { contestCost, contestSaving, medianOf, widened, type Measured } from '../../saving';
+import type { Step } from '../../walk';
+import { costNs, isLarge, partNs, type Loop } from './moves';
+import { heldBytes, isPlayed, scriptOf, scriptSchema } from './script';
+
+export const cycleSchema = z.object({
+  script: scriptSchema,
+  /** Of the frame's bytes, in the script. */
+  share: z.number().positive(),
+  frameNs: z.number(),
+  /** What the frame spends on the script's transfers and allocations, on the host, and on kernels. */
+  movingNs: z.number(),
+  hostNs: z.number(),
+  kernelNs: z.number(),
+});
+
+export type Cycle = z.infer<typeof cycleSchema>;
+
+export function cycleOf(data: TraceData, session: TracedSession, loop: Loop): Cycle | null {
+  const { script, share } = scriptOf(data, session, loop.frame);
+  if (script.passes.length === 0) return null;
+  const isPart = (step: Step): boolean => isPlayed(step) || (step.role === 'unmap' && isLarge(step));
+  return {
+    script,
+    share,
+    frameNs: session.trace.frames.medianNs,
+    movingNs: costNs(loop, isPart) + (script.buffers.some(({ fresh }) => fresh) ? partNs(loop, 'allocate') : 0),
+    hostNs: partNs(loop, 'host'),
+    kernelNs: partNs(loop, 'launch', 'compute'),
+  };
+}
+
+export function cycleOrders({ script, frameNs }: Cycle, alternatives: string[], stakeNs: number): ContestOrder[] {
+  if (stakeNs < LEAST_SHARE * frameNs) return [];
+  return [
+    { replay: 'cycle', params: script, variants: ['present', ...alternatives], bytes: heldBytes(script), stakeNs },
+  ];
+}
+
+/**
+ * The replay says what share of the transfers' time goes, and the trace how long they take. A change also speeds up or
+ * slows down the host's own pass over the data and the kernels, through the caches. That is less sure, since our work
+ * on the data is not the program's, so the range also holds the saving without it.
+ */
+export function cycleSaving(cycle: Cycle, contest: Contest | null | undefined, alternative: string): Measured {
+  const replayed = contestSaving(contest, 'present', alternative);
+  if ('missing' in replayed || !contest) return replayed;
+  const rounds = (contest.rounds[alternative]?.total ?? []).map((_, round) => {
+    const before = (metric: string): number => contest.rounds.present?.[metric]?.[round] ?? NaN;
+    const saved = (metric: string): number => before(metric) - (contest.rounds[alternative]?.[metric]?.[round] ?? NaN);
+    const driverNs = saved('total') - saved('host');
+    const movingNs = Math.min(Math.max(driverNs, -before('moving')), before('moving'));
+    const scale = cycle.movingNs / before('moving');
+    const direct = movingNs * scale;
+    const kernels = Math.min((driverNs - movingNs) / cycle.share, cycle.kernelNs);
+    const host = saved('host') * Math.min(scale, cycle.hostNs / before('host'));
+    return { direct, all: direct + kernels + host };
+  });
+  const figure = (key: 'direct' | 'all'): Measured =>
+    medianOf(rounds.map((round) => round[key]).filter(Number.isFinite));
+  const direct = figure('direct');
+  return 'missing' in direct ? direct : widened(figure('all'), direct.ns, replayed.lowNs / cycle.share, replayed.highNs / cycle.share);
+}
+
+/** `ways` gives each variant's words: "with copies". */
+export function replayEvidence(
+  contest: Contest | null | undefined,
+  share: number,
+  ways: Record<string, string>,
+): Evidence {
+  const costs = Object.entries(ways).flatMap(([variant, way]) => {
+    const cost = contestCost(contest, variant);
+    return 'missing' in cost ? [] : [`${formatNs(cost.ns)} ${way}`];
+  });
+  const size = share < 0.99 ? `at 1/${Number((1 / share).toPrecision(2))} of its size` : 'at its own sizes';
+  return { text: `Replayed on this device ${size}, with a stand-in kernel, the frame takes ${costs.join(', ')}.` };
+}

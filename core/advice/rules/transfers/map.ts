@@ -1,0 +1,103 @@
+import * as z from 'zod';
+import { formatBytes, formatNs } from '../../../units/format';
+import type { Finding } from '../../finding';
+import { bound, estimate, gate, LEAST_SHARE, ofFrame } from '../../gate';
+import type { PatternRule } from '../../rule';
+import { cycleOf, cycleOrders, cycleSaving, cycleSchema, replayEvidence } from './cycle';
+import { cite, citedEvidence, citedSchema, costNs, drains, loopWith, sum } from './moves';
+import { isPlayedCopy, MEM, movesOf, type Script } from './script';
+
+const patternSchema = z.object({
+  cycle: cycleSchema,
+  copies: z.array(citedSchema),
+  bytes: z.number(),
+  copyNs: z.number(),
+  /** The host goes on while the device works, which a map's wait may put an end to. */
+  overlaps: z.boolean(),
+});
+
+const FIX = 'Mapping';
+
+function code(script: Script, api: number): Pick<Finding, 'before' | 'after'> {
+  const copied = (side: 'sends' | 'fetches'): boolean =>
+    script.passes.some((pass) => pass[side].some(({ by }) => by === 'copy'));
+  const [writes, reads] = [copied('sends'), copied('fetches')];
+  const lacksFlag = movesOf(script).some(
+    ({ by, buffer }) =>
+      by === 'copy' && !((script.buffers[buffer]?.flags ?? 0) & (MEM.ALLOC_HOST_PTR | MEM.USE_HOST_PTR)),
+  );
+  const lines = (...all: (string | false)[]): string => all.filter(Boolean).join('\n');
+  const launch = 'clEnqueueNDRangeKernel(queue, kernel, ...);';
+  const overwrite = api >= 120 ? 'CL_MAP_WRITE_INVALIDATE_REGION' : 'CL_MAP_WRITE';
+  return {
+    before: lines(
+      writes && 'produce(pixels);\nclEnqueueWriteBuffer(queue, in, CL_TRUE, 0, size, pixels, ...);',
+      launch,
+      reads && 'clEnqueueReadBuffer(queue, out, CL_TRUE, 0, size, result, ...);\nconsume(result);',
+    ),
+    after: lines(
+      lacksFlag && '/* Add CL_MEM_ALLOC_HOST_PTR where these buffers are created. */',
+      writes && `pixels = clEnqueueMapBuffer(queue, in, CL_TRUE, ${overwrite}, 0, size, ...);`,
+      writes && 'produce(pixels);\nclEnqueueUnmapMemObject(queue, in, pixels, ...);',
+      launch,
+      reads && 'result = clEnqueueMapBuffer(queue, out, CL_TRUE, CL_MAP_READ, 0, size, ...);',
+      reads && 'consume(result);\nclEnqueueUnmapMemObject(queue, out, result, ...);',
+    ),
+  };
+}
+
+export const mapInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
+  name: 'map-instead-of-copy',
+  pattern: patternSchema,
+
+  find(data, session) {
+    const loop = loopWith(data, session, isPlayedCopy);
+    const cycle = loop && cycleOf(data, session, loop);
+    if (!loop || !cycle) return null;
+    return {
+      cycle,
+      copies: cite(loop.frame, isPlayedCopy),
+      bytes: sum(loop.frame.steps.filter(isPlayedCopy).map(({ bytes }) => bytes)),
+      copyNs: costNs(loop, isPlayedCopy),
+      overlaps: !drains(loop.frame),
+    };
+  },
+
+  orders: ({ cycle, copyNs }) => cycleOrders(cycle, ['map', 'map-memcpy'], copyNs),
+
+  judge({ cycle, copies, bytes, copyNs, overlaps }, [contest], session) {
+    // Copies that matter also push the frame out of the caches, which the host's work then pays for.
+    const ceilingNs = copyNs < LEAST_SHARE * cycle.frameNs ? copyNs : copyNs + Math.min(cycle.hostNs, copyNs);
+    const saving = cycleSaving(cycle, contest, 'map');
+    const ways = { present: 'with copies', map: 'in mappings', 'map-memcpy': 'copying through mappings' };
+    const shared = {
+      evidence: [...copies.map(citedEvidence), replayEvidence(contest, cycle.share, ways)],
+      ...code(cycle.script, session.trace.devices[0]?.api ?? 120),
+    };
+    const instead = `Work in mapped buffers instead of copying ${formatBytes(bytes)} a frame`;
+
+    if (overlaps) {
+      const gain = gate(FIX, saving, session, ceilingNs);
+      if ('reason' in gain) return gain;
+      return bound(session, { fix: FIX, ceilingNs: copyNs }, (ns) => ({
+        verdict: `${instead}, to save at most ${ofFrame(ns, session)}: the host already works while the device does, and waiting for a map may undo that.`,
+        parts: ['transfer'],
+        ...shared,
+      }));
+    }
+    return estimate(session, { fix: FIX, saving, ceilingNs }, ({ ns }) => {
+      const copying = gate(FIX, cycleSaving(cycle, contest, 'map-memcpy'), session, Math.min(ns, copyNs));
+      const isKnown = !('reason' in copying && copying.unjudged);
+      const second = 'reason' in copying ? null : copying;
+      const otherwise = isKnown
+        ? `, or ${second ? formatNs(second.ns) : 'nothing'} if the program must still copy`
+        : '';
+      return {
+        verdict: `${instead}, to save ${ofFrame(ns, session)}${otherwise}.`,
+        ...(isKnown && { alternative: { condition: 'if the program must still copy', saving: second } }),
+        parts: ns > copyNs ? ['transfer', 'host'] : ['transfer'],
+        ...shared,
+      };
+    });
+  },
+};

@@ -1,0 +1,112 @@
+// What a traced frame moves between the host and the device, and what that costs it.
+import { mean } from 'simple-statistics';
+import * as z from 'zod';
+import type { Part } from '../../../trace/summary';
+import type { TraceData } from '../../../trace/trace';
+import { formatBytes, formatNs } from '../../../units/format';
+import type { Evidence } from '../../finding';
+import type { TracedSession } from '../../rule';
+import { typicalFrames, type Frame, type Step } from '../../walk';
+
+/** A transfer of a page or less costs a round trip to the driver, however it is made. It is not about its data. */
+export const PAGE_BYTES = 4096;
+
+const TRANSFERS: readonly Step['role'][] = ['write', 'read', 'map', 'unmap', 'copy'];
+const MAX_CITED = 4;
+
+export const isTransfer = ({ role }: Step): boolean => TRANSFERS.includes(role);
+export const isCommand = (step: Step): boolean => step.role === 'kernel' || isTransfer(step);
+export const isHostCopy = ({ role }: Step): boolean => role === 'write' || role === 'read';
+export const isLarge = ({ bytes }: Step): boolean => bytes > PAGE_BYTES;
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** Leaves out the threads that launch on queues of their own: they have their own frames. */
+export function withoutRivals(frames: readonly Frame[], { trace }: TracedSession): Frame[] {
+  const launches = frames.flatMap(({ steps }) => steps.filter(({ role }) => role === 'kernel'));
+  const own = launches.filter(({ thread }) => thread === trace.frames.thread);
+  const queues = new Set((own.length > 0 ? own : launches).map(({ queue }) => queue));
+  const rivals = new Set(launches.filter(({ queue }) => !queues.has(queue)).map(({ thread }) => thread));
+  return frames.map((frame) => ({ ...frame, steps: frame.steps.filter(({ thread }) => !rivals.has(thread)) }));
+}
+
+export interface Loop {
+  frames: Frame[];
+  /** The frame that moves a middling amount. */
+  frame: Frame;
+}
+
+/** Null unless most frames have steps that are `wanted`. */
+export function loopWith(data: TraceData, session: TracedSession, wanted: (step: Step) => boolean): Loop | null {
+  const whole = typicalFrames(data, session).filter(({ steps, calls }) => steps.length === calls);
+  const frames = withoutRivals(whole, session);
+  const ranked = frames
+    .map((frame) => ({ frame, bytes: sum(frame.steps.filter(wanted).map(({ bytes }) => bytes + 1)) }))
+    .sort((a, b) => a.bytes - b.bytes);
+  const middle = ranked[ranked.length >> 1];
+  return middle?.bytes ? { frames, frame: middle.frame } : null;
+}
+
+export function partNs({ frames }: Loop, ...parts: Part[]): number {
+  return Math.round(mean(frames.map(({ partsNs }) => sum(parts.map((part) => partsNs[part])))));
+}
+
+/**
+ * What some of a frame's transfers cost it: their share of its `transfer` part. A call's own duration will not do,
+ * since a blocking one also waits for the kernels before it.
+ */
+export function frameCostNs({ steps, partsNs }: Frame, wanted: (step: Step) => boolean): number {
+  const transfers = steps.filter(isTransfer);
+  const isTimed = transfers.every((step) => step.device !== null || !isLarge(step));
+  const runs = transfers.map(({ device, bytes }) => (isTimed ? (device ? device.endNs - device.startNs : 0) : bytes));
+  // What is not spent running is latency, which a small transfer pays as much as a large one.
+  const latencyNs = isTimed ? Math.max(0, partsNs.transfer - sum(runs)) / transfers.length : 0;
+  const weights = runs.map((run) => run + latencyNs);
+  const share = sum(weights.filter((_, at) => wanted(transfers[at]!))) / sum(weights);
+  return partsNs.transfer * (share || 0);
+}
+
+export function costNs({ frames }: Loop, wanted: (step: Step) => boolean): number {
+  return Math.round(mean(frames.map((frame) => frameCostNs(frame, wanted))));
+}
+
+/** Whether the host waits for all of a frame's commands before it starts the next. */
+export function drains({ steps }: Frame): boolean {
+  const lastCalls = new Map<number, number>();
+  for (const step of steps) {
+    if (isCommand(step) && step.role !== 'unmap') lastCalls.set(step.queue, step.call);
+    if (step.blocking) lastCalls.delete(step.queue);
+    if (!step.blocking && step.role !== 'poll') continue;
+    for (const [queue, call] of lastCalls) if (step.waitsFor.includes(call)) lastCalls.delete(queue);
+  }
+  return lastCalls.size === 0;
+}
+
+export function shareHostMemory(a: Step, b: Step): boolean {
+  const reaches = (from: Step, to: Step): boolean => from.hostAddress + BigInt(Math.ceil(from.bytes)) > to.hostAddress;
+  return a.hostAddress !== 0n && reaches(a, b) && reaches(b, a);
+}
+
+export const citedSchema = z.object({ call: z.number().int(), api: z.string(), bytes: z.number(), ns: z.number() });
+export type Cited = z.infer<typeof citedSchema>;
+
+/** The largest of a frame's steps that are `wanted`, in order, each with its cost. */
+export function cite(frame: Frame, wanted: (step: Step) => boolean): Cited[] {
+  return frame.steps
+    .filter(wanted)
+    .sort((a, b) => b.bytes - a.bytes)
+    .slice(0, MAX_CITED)
+    .sort((a, b) => a.call - b.call)
+    .map((step) => ({
+      call: step.call,
+      api: step.api,
+      bytes: step.bytes,
+      ns: Math.round(frameCostNs(frame, (other) => other === step)),
+    }));
+}
+
+export function citedEvidence({ call, api, bytes, ns }: Cited): Evidence {
+  return { text: `${api} moves ${formatBytes(bytes)}, and holds the frame up for ${formatNs(ns)}.`, call };
+}

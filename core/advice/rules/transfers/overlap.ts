@@ -1,0 +1,185 @@
+import * as z from 'zod';
+import type { TraceData } from '../../../trace/trace';
+import { formatNs } from '../../../units/format';
+import { estimate, LEAST_SHARE, ofFrame } from '../../gate';
+import type { PatternRule, TracedSession } from '../../rule';
+import { contestFigure, contestSaving, mapped, widened } from '../../saving';
+import { framesAt, type Frame, type Step } from '../../walk';
+import { replayEvidence } from './cycle';
+import {
+  cite,
+  citedEvidence,
+  citedSchema,
+  costNs,
+  drains,
+  isCommand,
+  isHostCopy,
+  isLarge,
+  loopWith,
+  partNs,
+  shareHostMemory,
+  sum,
+  type Loop,
+} from './moves';
+import { heldBytes, isPlayedCopy, paceSchema, scriptOf, scriptSchema } from './script';
+
+const DEPENDENCES = {
+  'same-array': 'The program sends data from an array that it reads results into',
+  'mid-frame': 'The program reads a result before it launches its next kernel',
+  steered: 'The program reads a small result, and its next frame has new parameters',
+};
+
+const patternSchema = z.union([
+  z.object({ dependence: z.enum(['same-array', 'mid-frame', 'steered']) }),
+  z.object({
+    script: scriptSchema,
+    share: z.number().positive(),
+    /** As traced, at full size. */
+    pace: paceSchema,
+    copyNs: z.number(),
+    copies: z.array(citedSchema),
+    span: z.object({ startNs: z.number(), endNs: z.number() }),
+  }),
+]);
+
+/** A longer frame is played smaller in every part, so that there is time for enough rounds. */
+const MAX_REPLAY_NS = 25e6;
+/** Enough to fill any device. */
+const MAX_ITEMS = 2 ** 18;
+
+const BEFORE = `produce(pixels);
+clEnqueueWriteBuffer(queue, in, CL_TRUE, 0, size, pixels, ...);
+clEnqueueNDRangeKernel(queue, kernel, ...);
+clEnqueueReadBuffer(queue, out, CL_TRUE, 0, size, result, ...);
+consume(result);`;
+
+const AFTER = `/* Two of each: queue, buffers, host arrays. The event keeps the kernels in order. */
+int now = frame % 2, last = 1 - now;
+produce(pixels[now]);
+clEnqueueWriteBuffer(queue[now], in[now], CL_FALSE, 0, size, pixels[now], ...);
+clEnqueueNDRangeKernel(queue[now], kernel[now], ..., 1, &ran[last], &ran[now]);
+clEnqueueReadBuffer(queue[now], out[now], CL_FALSE, 0, size, result[now], 0, NULL, &done[now]);
+clFlush(queue[now]);
+clWaitForEvents(1, &done[last]);
+consume(result[last]);`;
+
+/** Whether one thread does one thing at a time. Another thread's commands already fill the gaps. */
+function takesTurns({ frame }: Loop, whole: Frame): boolean {
+  const commands = whole.steps.filter(isCommand);
+  const count = (key: 'thread' | 'queue'): number => new Set(commands.map((step) => step[key])).size;
+  const blocks = commands.filter(isHostCopy).every(({ blocking }) => blocking);
+  const hasKernel = commands.some(({ role }) => role === 'kernel');
+  return hasKernel && drains(frame) && count('thread') === 1 && (count('queue') === 1 || blocks);
+}
+
+/** A sign that the host needs a result before it can go on, which a frame of latency would change. */
+function dependenceOf(frame: Frame, next: Frame | undefined): keyof typeof DEPENDENCES | null {
+  const commands = frame.steps.filter(isCommand);
+  const reads = commands.filter(({ role }) => role === 'read');
+  const writes = [...commands, ...(next?.steps ?? [])].filter(({ role }) => role === 'write');
+  if (reads.some((read) => writes.some((write) => shareHostMemory(read, write)))) return 'same-array';
+
+  let hasResult = false;
+  for (const step of commands) {
+    if (step.role === 'kernel' && hasResult) return 'mid-frame';
+    if (step.role === 'read') hasResult = true;
+    else if (step.role === 'write' && isLarge(step)) hasResult = false;
+  }
+
+  const scalars = ({ steps }: Frame): string =>
+    steps.flatMap(({ launch }) => launch?.args.filter(({ memory }) => !memory).map(({ value }) => value) ?? []).join();
+  const hasNewParameters = !writes.every(isLarge) || (next !== undefined && scalars(next) !== scalars(frame));
+  return !reads.every(isLarge) && hasNewParameters ? 'steered' : null;
+}
+
+function itemsOf({ steps }: Frame): number {
+  const runNs = ({ device }: Step): number => (device ? device.endNs - device.startNs : 0);
+  const [longest] = steps.filter(({ launch }) => launch).sort((a, b) => runNs(b) - runNs(a));
+  const items = longest?.launch?.global.reduce((all, side) => all * side, 1) ?? 1;
+  return Math.max(1, Math.min(Math.round(items), MAX_ITEMS));
+}
+
+function find(data: TraceData, session: TracedSession): z.infer<typeof patternSchema> | null {
+  const loop = loopWith(data, session, isPlayedCopy);
+  if (!loop) return null;
+  const { frame } = loop;
+  const frameNs = session.trace.frames.medianNs;
+  const copyNs = costNs(loop, isPlayedCopy);
+  const isUnplayable = (step: Step): boolean =>
+    step.role === 'map' || step.role === 'create' || (isHostCopy(step) && isLarge(step) && !isPlayedCopy(step));
+  if (copyNs < LEAST_SHARE * frameNs || frame.steps.some(isUnplayable)) return null;
+  const [whole, next] = framesAt(data, session, [frame.row, frame.row + 1]);
+  if (!whole || !takesTurns(loop, whole)) return null;
+  const dependence = dependenceOf(frame, next);
+  if (dependence) return { dependence };
+
+  // Enqueuing is the host's work. The rest of a launch, and copies within the device, can go on without it.
+  const enqueues = frame.steps.filter(({ role }) => role === 'kernel' || role === 'argument');
+  const enqueueNs = Math.round(Math.min(sum(enqueues.map(({ durationNs }) => durationNs)), partNs(loop, 'launch')));
+  return {
+    ...scriptOf(data, session, frame, Math.min(1, MAX_REPLAY_NS / frameNs)),
+    pace: {
+      hostNs: partNs(loop, 'host') + enqueueNs,
+      kernelNs: Math.max(0, partNs(loop, 'launch', 'compute', 'transfer') - copyNs - enqueueNs),
+      items: itemsOf(frame),
+    },
+    copyNs,
+    copies: cite(frame, isPlayedCopy),
+    span: { startNs: frame.startNs, endNs: frame.endNs },
+  };
+}
+
+export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
+  name: 'overlap-transfers',
+  pattern: patternSchema,
+  find,
+
+  orders(pattern) {
+    if ('dependence' in pattern) return [];
+    const { script, share, pace, copyNs } = pattern;
+    const played = { ...pace, hostNs: Math.round(pace.hostNs * share), kernelNs: Math.round(pace.kernelNs * share) };
+    const stages = [pace.hostNs, pace.kernelNs, copyNs];
+    return [
+      {
+        replay: 'pipeline',
+        params: { script, pace: played },
+        variants: ['present', 'overlapped'],
+        bytes: 2 * heldBytes(script),
+        stakeNs: sum(stages) - Math.max(...stages),
+      },
+    ];
+  },
+
+  judge(pattern, [contest], session) {
+    if ('dependence' in pattern) {
+      return { reason: `${DEPENDENCES[pattern.dependence]}, so overlapping its frames could change its results.` };
+    }
+    const { share, pace, copyNs, copies, span } = pattern;
+    const frameNs = session.trace.frames.medianNs;
+    const kept = contestFigure(contest, ['present', 'overlapped'], (before, after) => after / before);
+    const replayed = contestSaving(contest, 'present', 'overlapped');
+    const claim = {
+      fix: 'Overlapping the transfers',
+      saving: widened(
+        mapped(kept, (ratio) => frameNs * (1 - ratio)),
+        ...('missing' in replayed ? [] : [replayed.ns / share]),
+      ),
+      ceilingNs: frameNs - Math.max(pace.hostNs, pace.kernelNs),
+    };
+    return estimate(session, claim, ({ ns }) => ({
+      verdict: `Keep two frames in flight, if none needs the result of the one before, to save ${ofFrame(ns, session)} at the cost of a frame of latency and a second set of buffers.`,
+      evidence: [
+        {
+          text: `The host (${formatNs(pace.hostNs)}), the copies (${formatNs(copyNs)}) and the kernels (${formatNs(pace.kernelNs)}) take turns.`,
+          span,
+        },
+        ...copies.map(citedEvidence),
+        replayEvidence(contest, share, { present: 'in turns', overlapped: 'overlapped' }),
+      ],
+      // Whichever part is not the longest hides behind the one that is.
+      parts: ['host', 'transfer', 'launch', 'compute'],
+      before: BEFORE,
+      after: AFTER,
+    }));
+  },
+};

@@ -1,0 +1,231 @@
+import { describe, expect, test } from 'vitest';
+import { makeDevice, makeSession } from '../../../../e2e/support/sessions';
+import { makeTrace, TraceBuilder } from '../../../../e2e/support/traces';
+import { advise } from '../../advise';
+import { findPatterns } from '../../patterns';
+import { TRANSFER_RULES } from '.';
+
+const [MS, MIB] = [1e6, 2 ** 20];
+const [CAMERA, SCREEN] = [0x10000000n, 0x20000000n];
+const [MAP, ALIGN, OVERLAP, TRIP, IMPORT] = TRANSFER_RULES.map(({ name }) => name);
+
+class Program extends TraceBuilder {
+  blur = this.kernel('blur');
+
+  move(verb, buffer, ns, hostAddress, { bytes = 4 * MIB, blocking = 1, queue = this.queue, flags = 0 } = {}) {
+    return this.enqueue(`clEnqueue${verb}Buffer`, buffer, ns, { queue, blocking, bytes, hostAddress, flags });
+  }
+}
+
+/** `setUp` gives the function that plays one frame. */
+function traced(setUp, capture = {}) {
+  const program = new Program();
+  const frame = setUp(program, program.buffer(4 * MIB), program.buffer(4 * MIB));
+  for (let count = 0; count < 30; count++) frame(count);
+  const { trace, data } = makeTrace(program.build(capture));
+  const session = makeSession({ trace });
+  const { patterns, failures, orders } = findPatterns(data, session, TRANSFER_RULES);
+  expect(failures).toEqual({});
+
+  /** `replayed` gives each variant's metrics in milliseconds. Rounds differ by up to `noise` of them. */
+  const judge = (replayed = {}, noise = 0.005) => {
+    const roundsOf = (variant, at) =>
+      Object.fromEntries(
+        Object.entries(replayed[variant]).map(([metric, ms]) => [
+          metric,
+          Array.from({ length: 8 }, (_, round) => Number(ms) * MS * (1 + noise * Math.sin(round * (2 + at)))),
+        ]),
+      );
+    const contests = orders
+      .filter(({ variants }) => variants.every((variant) => variant in replayed))
+      .map(({ replay, params, variants }) => {
+        const rounds = Object.fromEntries(variants.map((variant, at) => [variant, roundsOf(variant, at)]));
+        return { replay, params, rounds, lacks: {} };
+      });
+    const advice = { patterns, failures, contests, unmeasured: null, durationNs: 0 };
+    const { findings, checked } = advise({ ...session, advice }, TRANSFER_RULES);
+    return Object.fromEntries([...findings, ...checked].map((said) => [said.rule, said]));
+  };
+  return { patterns, orders, judge, data };
+}
+
+/** A frame of 10 ms: host 2, write 3, kernel 2, read 3. */
+const video =
+  ({ screen = SCREEN, hostNs = 2 * MS } = {}) =>
+  (program, input, output) =>
+  () => {
+    program.move('Write', input, 3 * MS, CAMERA);
+    program.launch(program.blur, 2 * MS);
+    program.move('Read', output, 3 * MS, screen);
+    program.host(hostNs);
+  };
+
+const CYCLE = {
+  present: { total: 4.5, host: 1, moving: 3 },
+  map: { total: 2.1, host: 1 },
+  'map-memcpy': { total: 4.8, host: 1 },
+};
+
+describe('map-instead-of-copy', () => {
+  test("takes the share that goes from the replay, and the copies' time from the trace", () => {
+    const { judge, orders, data } = traced(video());
+    expect(orders.find(({ replay }) => replay === 'cycle').params).toMatchObject({
+      buffers: [{ bytes: 4 * MIB, flags: 1, fresh: false }, { bytes: 4 * MIB }],
+      passes: [{ sends: [{ by: 'copy', buffer: 0, array: 0 }], fetches: [{ by: 'copy', buffer: 1, array: 1 }] }],
+    });
+    const finding = judge(CYCLE)[MAP];
+    expect(finding).toMatchObject({ savingKind: 'estimate', alternative: { saving: null } });
+    expect(finding.savingNsPerFrame / MS).toBeCloseTo(4.8, 1);
+    expect(finding.savingRangeNs[0] / MS).toBeCloseTo(2.4, 1);
+    expect(finding.verdict).toMatch(/8 MiB a frame.* or nothing if the program must still copy/);
+    expect(finding.after).toContain('CL_MEM_ALLOC_HOST_PTR');
+    expect(data.calls.durationNs[finding.evidence[0].call]).toBeGreaterThan(3 * MS);
+    const second = judge({ ...CYCLE, 'map-memcpy': { total: 4, host: 1 } })[MAP].alternative.saving;
+    expect(second.ns / MS).toBeCloseTo(1, 1);
+  });
+
+  test('promises nothing where the cost only moves, within noise, or unmeasured', () => {
+    const { judge } = traced(video());
+    expect(judge({ ...CYCLE, map: { total: 7, host: 1 } })[MAP].reason).toMatch(/would add/);
+    expect(judge({ ...CYCLE, map: { total: 4.4, host: 3.4 } })[MAP].reason).toMatch(/under 3%/);
+    expect(judge({ ...CYCLE, map: { total: 4.2, host: 1 } }, 0.2)[MAP].reason).toMatch(/noise/);
+    expect(judge()[MAP].unjudged).toBe(true);
+  });
+
+  test.each([
+    ['Map', 4096],
+    ['Read', 4096],
+    ['Read', MIB],
+  ])('a long kernel and then a %s of %i bytes get no advice, and no replay', (verb, bytes) => {
+    const { orders, judge } = traced((program, _, output) => () => {
+      program.launch(program.blur, 200 * MS);
+      program.move(verb, output, 0.2 * MS, SCREEN, { bytes, flags: 1 });
+    });
+    expect(orders).toEqual([]);
+    expect(Object.values(judge()).filter((said) => 'verdict' in said || said.unjudged)).toEqual([]);
+  });
+
+  test('replays a host array that is a kept mapping as one, and a huge frame smaller', () => {
+    const { patterns } = traced((program, input, output) => {
+      program.move('Map', output, 1000, CAMERA, { bytes: 256 * MIB, flags: 2 });
+      return () => {
+        program.move('Write', input, 30 * MS, CAMERA + 64n, { bytes: 128 * MIB });
+        program.launch(program.blur, MS);
+        program.finish();
+      };
+    });
+    expect(patterns[MAP].cycle.script.arrays).toMatchObject([{ pinned: true }]);
+    expect(patterns[MAP].cycle.share).toBeLessThanOrEqual(0.5);
+  });
+});
+
+describe('align-host-pointer', () => {
+  const wrapped = (pastPage) => (program) => {
+    const buffer = program.buffer(4 * MIB, { flags: 9, hostAddress: CAMERA + pastPage });
+    return () => {
+      program.launch(program.blur, 2 * MS);
+      program.move('Map', buffer, 3 * MS, CAMERA + pastPage, { flags: 1 });
+      program.host(MS);
+      program.enqueue('clEnqueueUnmapMemObject', buffer, 100, { queue: program.queue, bytes: 4 * MIB });
+    };
+  };
+
+  test('claims a saving only where the device shows one', () => {
+    const { judge, orders } = traced(wrapped(32n));
+    expect(orders).toMatchObject([{ params: { buffers: [{ pastPageBytes: 32 }] } }]);
+    const present = { total: 4.5, host: 1, moving: 3 };
+    const finding = judge({ present, aligned: { total: 1.5, host: 1 } })[ALIGN];
+    expect(finding.savingNsPerFrame / MS).toBeCloseTo(3, 1);
+    expect(finding.evidence[0].text).toContain('32 bytes past a page');
+    expect(judge({ present, aligned: present })[ALIGN].reason).toBeDefined();
+    expect(traced(wrapped(0n)).patterns).toEqual({});
+  });
+});
+
+describe('overlap-transfers', () => {
+  test("replays the host's and the kernels' time, and names the cost", () => {
+    const { judge, orders } = traced(video());
+    const { pace } = orders.find(({ replay }) => replay === 'pipeline').params;
+    expect([pace.hostNs / MS, pace.kernelNs / MS]).toEqual([expect.closeTo(2, 1), expect.closeTo(2, 1)]);
+    const finding = judge({ present: { total: 9 }, overlapped: { total: 6.3 } })[OVERLAP];
+    expect(finding.savingNsPerFrame / MS).toBeCloseTo(3, 1);
+    expect(finding.verdict).toContain('a frame of latency');
+    expect(judge({ present: { total: 9 }, overlapped: { total: 9.5 } })[OVERLAP].reason).toMatch(/would add/);
+  });
+
+  test('leaves alone a program that already overlaps, whose mapping gets only a bound', () => {
+    const { judge } = traced((program, input, output) => {
+      const queues = [program.queue, program.newQueue()];
+      return (count) => {
+        const queue = queues[count % 2];
+        program.move('Write', input, 3 * MS, CAMERA, { queue, blocking: 0 });
+        program.launch(program.blur, MS, { queue });
+        program.move('Read', output, 3 * MS, SCREEN, { queue, blocking: 0 });
+        program.finish(queues[1 - (count % 2)]);
+        program.host(MS);
+      };
+    });
+    expect(judge(CYCLE)[OVERLAP]).toBeUndefined();
+    expect(judge(CYCLE)[MAP].savingKind).toBe('bound');
+  });
+
+  test('leaves alone a program whose next step needs a result', () => {
+    const steered = (program, input, output) => (count) => {
+      program.move('Write', input, 3 * MS, CAMERA);
+      program.call('clSetKernelArg', 100, { object: program.blur, detail: { bytes: 4, value: BigInt(count) } });
+      program.launch(program.blur, 2 * MS);
+      program.move('Read', output, 1000, SCREEN, { bytes: 1024 });
+    };
+    const midFrame = (program, input, output) => {
+      const equalise = program.kernel('equalise');
+      return () => {
+        video()(program, input, output)();
+        program.launch(equalise, MS);
+        program.finish();
+      };
+    };
+    for (const setUp of [video({ screen: CAMERA }), steered, midFrame]) {
+      const { judge, orders } = traced(setUp);
+      expect(judge()[OVERLAP].reason).toMatch(/could change its results/);
+      expect(orders.map(({ replay }) => replay)).not.toContain('pipeline');
+    }
+  });
+});
+
+describe('needless-round-trip', () => {
+  const twoStages = (hostNs) => (program, input, output) => {
+    const second = program.kernel('second');
+    return () => {
+      program.launch(program.blur, 2 * MS);
+      program.move('Read', output, MS, SCREEN);
+      program.host(hostNs);
+      program.move('Write', input, MS, SCREEN);
+      program.launch(second, 2 * MS);
+      program.finish();
+    };
+  };
+
+  test("is a bound, and weighs the host's time in between", () => {
+    const [idle, busy] = [1000, 3 * MS].map((ns) => traced(twoStages(ns)).judge()[TRIP]);
+    for (const finding of [idle, busy]) {
+      expect(finding.savingKind).toBe('bound');
+      expect(finding.savingNsPerFrame / MS).toBeCloseTo(2, 1);
+    }
+    expect(idle.evidence.at(-1).text).toMatch(/cannot see whether the host changed it.*too little/);
+    expect(busy.evidence.at(-1).text).toMatch(/3 ms in between, which is time enough/);
+  });
+
+  test('tells state that is carried to the next frame from an array that is filled anew', () => {
+    expect(traced(video({ screen: CAMERA, hostNs: 1000 })).judge()[TRIP].savingNsPerFrame / MS).toBeCloseTo(6, 1);
+    expect(traced(video({ screen: CAMERA })).judge()[TRIP].reason).toMatch(/fill it anew/);
+    expect(traced(video({ hostNs: 1000 })).judge()[TRIP]).toBeUndefined();
+  });
+});
+
+test('import-instead-of-copy is a bound, and only where the device can import', () => {
+  const on = (...extensions) => traced(video(), { devices: [makeDevice({ extensions })] }).judge()[IMPORT];
+  expect(on('cl_khr_fp16')).toBeUndefined();
+  expect(on('cl_arm_import_memory_dma_buf').savingNsPerFrame / MS).toBeCloseTo(6, 1);
+  expect(on('cl_arm_import_memory_host')).toMatchObject({ savingKind: 'bound', after: expect.stringContaining("clImportMemoryARM") });
+  expect(on('cl_khr_external_memory_dma_buf').after).toContain('clEnqueueAcquireExternalMemObjectsKHR');
+});

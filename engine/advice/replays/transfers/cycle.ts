@@ -1,0 +1,71 @@
+// A frame's whole cycle, one step after another: the host writes every byte, a kernel touches them, the host reads.
+// Drivers move a transfer's cost into the unmap or the next kernel, so nothing less compares two ways fairly.
+import { MEM, movesOf, scriptSchema, type Move, type Script } from '../../../../core/advice/rules/transfers/script';
+import { Unsupported } from '../../../experiments/support/needs';
+import type { Replay } from '../../replay';
+import { Lane } from './lane';
+
+/** Every copy becomes a map, of a buffer that the driver has been told will be mapped. */
+function mapping(script: Script, inPlace: boolean): Script {
+  const copied = new Set(movesOf(script).flatMap(({ by, buffer }) => (by === 'copy' ? [buffer] : [])));
+  const mapped = (move: Move): Move =>
+    move.by === 'copy' ? { ...move, by: 'map', blocking: true, array: inPlace ? null : move.array } : move;
+  return {
+    buffers: script.buffers.map((buffer, at) =>
+      copied.has(at) && !(buffer.flags & MEM.USE_HOST_PTR)
+        ? { ...buffer, flags: buffer.flags | MEM.ALLOC_HOST_PTR }
+        : buffer,
+    ),
+    arrays: inPlace ? [] : script.arrays,
+    passes: script.passes.map(({ sends, fetches }) => ({ sends: sends.map(mapped), fetches: fetches.map(mapped) })),
+  };
+}
+
+const VARIANTS: Record<string, (script: Script) => Script> = {
+  present: (script) => script,
+  map: (script) => mapping(script, true),
+  'map-memcpy': (script) => mapping(script, false),
+  aligned: (script) => ({ ...script, buffers: script.buffers.map((buffer) => ({ ...buffer, pastPageBytes: 0 })) }),
+};
+
+/** Its metrics are `total`, the `host`'s pass over the data, and for the present pattern the time spent `moving`. */
+export const cycleReplay: Replay<Script> = {
+  name: 'cycle',
+  params: scriptSchema,
+
+  open(bench, traced, variant) {
+    const script = VARIANTS[variant]?.(traced);
+    if (!script) throw new Unsupported(`There is no variant "${variant}".`);
+    const { now, queue } = bench;
+    const lane = new Lane(bench, queue, script);
+
+    /** With `apart`, the kernels are waited for on their own, and their time is left out. */
+    const frame = (apart: boolean): { total: number; host: number } => {
+      lane.hostNs = 0;
+      let startNs = now();
+      for (const pass of script.passes) {
+        lane.begin();
+        for (const move of pass.sends) lane.send(move);
+        if (apart) queue.finish();
+        const launchedNs = now();
+        lane.launch(pass);
+        if (apart) {
+          queue.finish();
+          startNs += now() - launchedNs;
+        }
+        lane.fetch(pass);
+      }
+      lane.release();
+      return { total: now() - startNs, host: lane.hostNs };
+    };
+
+    return {
+      run(last) {
+        const split = variant === 'present' ? frame(true) : null;
+        const sample = frame(false);
+        if (last) lane.check();
+        return { ...sample, ...(split && { moving: split.total - split.host }) };
+      },
+    };
+  },
+};

@@ -1,0 +1,21 @@
+// Stands in for a traced program's kernels: it reads all of one buffer and writes all of another, either of which may
+// be empty. A host pointer may be aligned to no more than a uint, hence vload4.
+kernel void touch(global const uint *in, uint in_items, global uint *out, uint out_items, uint expected,
+                  global uint *wrong) {
+  size_t i = get_global_id(0);
+  uint4 x = i < in_items ? vload4(i, in) : (uint4)(expected);
+  if (i < out_items) vstore4(~x, i, out);
+  else if (any(x != (uint4)(expected))) *wrong = 1;
+}
+
+// Makes up the rest of their time. A pass holds 16 steps because Mesa's llvmpipe cuts any loop off at 65,535 passes.
+#define STEP x = (x ^ (x >> 15)) * 0x2c1b3c6du + 1u;
+#define FOUR_STEPS STEP STEP STEP STEP
+
+kernel void linger(global uint *out, uint passes) {
+  uint x = (uint)get_global_id(0);
+  for (uint pass = 0; pass < passes; pass++) {
+    FOUR_STEPS FOUR_STEPS FOUR_STEPS FOUR_STEPS
+  }
+  out[get_global_id(0)] = x;
+}
