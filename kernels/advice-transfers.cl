@@ -12,10 +12,13 @@ kernel void touch(global const uint *in, uint in_items, global uint *out, uint o
 #define STEP x = (x ^ (x >> 15)) * 0x2c1b3c6du + 1u;
 #define FOUR_STEPS STEP STEP STEP STEP
 
-kernel void linger(global uint *out, uint passes) {
+kernel void linger(global uint *out, uint steps) {
   uint x = (uint)get_global_id(0);
-  for (uint pass = 0; pass < passes; pass++) {
+  for (uint pass = 0; pass < steps / 16; pass++) {
     FOUR_STEPS FOUR_STEPS FOUR_STEPS FOUR_STEPS
+  }
+  for (uint step = 0; step < steps % 16; step++) {
+    STEP
   }
   out[get_global_id(0)] = x;
 }

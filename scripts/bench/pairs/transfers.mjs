@@ -1,12 +1,21 @@
 // Slow and fixed programs for the rules about moving data.
-const FRAME_COPY = 'examples/frame_copy.c';
-const [BLEND, CLIPPING, OWN_MEMORY, STREAM] = ['blend', 'clipping', 'own_memory', 'stream'].map(
-  (name) => `examples/pairs/transfers/${name}.c`,
-);
+/** @typedef {Omit<import('../advice-score.mjs').Pair, 'rule'>[]} Programs */
 
+const FRAME_COPY = 'examples/frame_copy.c';
+const BLEND = 'examples/pairs/transfers/blend.c';
+const CLIPPING = 'examples/pairs/transfers/clipping.c';
+const OWN_MEMORY = 'examples/pairs/transfers/own_memory.c';
+const STREAM = 'examples/pairs/transfers/stream.c';
+
+/** @type {Programs} */
 const MAP = [
   { name: 'frame_copy', source: FRAME_COPY },
-  { name: 'frame_copy, still copying', source: FRAME_COPY, env: { STILL_COPY: '1' }, figure: /** @type {const} */ ('alternative') },
+  {
+    name: 'frame_copy, still copying',
+    source: FRAME_COPY,
+    env: { STILL_COPY: '1' },
+    figure: 'alternative',
+  },
   { name: 'blend, 512 KiB', source: BLEND, env: { PIXELS: '131072' }, frames: 300 },
   { name: 'blend, 3 layers, not blocking', source: BLEND, env: { LAYERS: '3', ASYNC: '1' } },
   { name: 'blend, 7 kernels', source: BLEND, env: { PIXELS: '2073600', PASSES: '6' } },
@@ -14,6 +23,7 @@ const MAP = [
   { name: 'clipping, upload only', source: CLIPPING },
 ];
 
+/** @type {Programs} */
 const ALIGN = [
   { name: 'own_memory, 32 bytes off', source: OWN_MEMORY },
   {
@@ -25,6 +35,7 @@ const ALIGN = [
   { name: 'own_memory, wrapped each frame', source: OWN_MEMORY, env: { SAMPLES: '1048576', WRAP: '1' } },
 ];
 
+/** @type {Programs} */
 const OVERLAP = [
   { name: 'stream, light kernel', source: STREAM, env: { WORDS: '2097152', ROUNDS: '1' } },
   { name: 'stream, busy host', source: STREAM, env: { ROUNDS: '4', DECODE: '600000' } },

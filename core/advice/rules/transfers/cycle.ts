@@ -67,7 +67,9 @@ export function cycleSaving(cycle: Cycle, contest: Contest | null | undefined, a
   const figure = (key: 'direct' | 'all'): Measured =>
     medianOf(rounds.map((round) => round[key]).filter(Number.isFinite));
   const direct = figure('direct');
-  return 'missing' in direct ? direct : widened(figure('all'), direct.ns, replayed.lowNs / cycle.share, replayed.highNs / cycle.share);
+  return 'missing' in direct
+    ? direct
+    : widened(figure('all'), direct.ns, replayed.lowNs / cycle.share, replayed.highNs / cycle.share);
 }
 
 /** `ways` gives each variant's words: "with copies". */

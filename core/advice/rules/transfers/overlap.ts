@@ -44,8 +44,8 @@ const patternSchema = z.union([
 
 /** A longer frame is played smaller in every part, so that there is time for enough rounds. */
 const MAX_REPLAY_NS = 25e6;
-/** Enough to fill any device. */
-const MAX_ITEMS = 2 ** 18;
+/** Enough to take every core of a CPU device, which is where a kernel's width bears on the host and the copies. */
+const MAX_ITEMS = 2 ** 14;
 
 const BEFORE = `produce(pixels);
 clEnqueueWriteBuffer(queue, in, CL_TRUE, 0, size, pixels, ...);

@@ -226,6 +226,9 @@ test('import-instead-of-copy is a bound, and only where the device can import', 
   const on = (...extensions) => traced(video(), { devices: [makeDevice({ extensions })] }).judge()[IMPORT];
   expect(on('cl_khr_fp16')).toBeUndefined();
   expect(on('cl_arm_import_memory_dma_buf').savingNsPerFrame / MS).toBeCloseTo(6, 1);
-  expect(on('cl_arm_import_memory_host')).toMatchObject({ savingKind: 'bound', after: expect.stringContaining("clImportMemoryARM") });
+  expect(on('cl_arm_import_memory_host')).toMatchObject({
+    savingKind: 'bound',
+    after: expect.stringContaining('clImportMemoryARM'),
+  });
   expect(on('cl_khr_external_memory_dma_buf').after).toContain('clEnqueueAcquireExternalMemObjectsKHR');
 });

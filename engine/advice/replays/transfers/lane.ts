@@ -7,8 +7,8 @@ import type { Queue } from '../../../opencl/queue';
 import type { Bench } from '../../../worker/bench';
 
 const ITEM_BYTES = 16;
-/** Work sizes are padded to this, so that they suit any local size. */
-const PADDING_ITEMS = 256;
+/** Work sizes are padded to this, so that they suit any local size, and PoCL need not compile for a new one. */
+const PADDING_ITEMS = 4096;
 const ACCESS = MEM.READ_WRITE | MEM.WRITE_ONLY | MEM.READ_ONLY;
 
 interface Memory {
