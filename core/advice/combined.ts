@@ -24,5 +24,7 @@ export function combinedSavingNs(
       if ((taken & bits) === 0) best.set(taken | bits, Math.max(best.get(taken | bits) ?? 0, savedNs + ns));
     }
   }
-  return Math.min(Math.max(...best.values()), medianNs);
+  // A fix that saves more than its parts hold draws on others too, and so counts in full only on its own.
+  const aloneNs = estimates.map(({ savingNsPerFrame = 0 }) => savingNsPerFrame);
+  return Math.round(Math.min(Math.max(...best.values(), ...aloneNs), Math.floor(medianNs)));
 }

@@ -22,7 +22,7 @@ export function ofFrame(ns: number, session: TracedSession): string {
 /** The saving, cut to the frame and to `ceilingNs`; or why it would not help. `fix` starts a sentence: "Mapping". */
 export function gate(fix: string, figure: Measured, session: TracedSession, ceilingNs = Infinity): Saving | Refusal {
   const frameNs = session.trace.frames.medianNs;
-  const mostNs = Math.max(0, Math.min(ceilingNs, frameNs));
+  const mostNs = Math.max(0, Math.floor(Math.min(ceilingNs, frameNs)));
   const tooLittle = (amount: string): Refusal => ({
     reason: `${fix} would save ${amount}, under ${formatShare(LEAST_SHARE)} of ${frameOf(session)}.`,
   });
@@ -31,7 +31,7 @@ export function gate(fix: string, figure: Measured, session: TracedSession, ceil
     const why = figure.missing ?? session.advice?.unmeasured ?? 'Trace the program again to measure it.';
     return { reason: `${fix} was not measured. ${why}`, unjudged: true };
   }
-  if (![figure.ns, figure.lowNs, figure.highNs].every(Number.isFinite)) {
+  if (![figure.ns, figure.lowNs, figure.highNs, mostNs].every(Number.isFinite)) {
     return { reason: `${fix} was measured, but gave no usable figure.`, unjudged: true };
   }
   const cut = (ns: number): number => Math.min(Math.round(ns), mostNs);

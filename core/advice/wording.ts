@@ -28,6 +28,6 @@ export function combinedText({ findings, combinedSavingNsPerFrame: ns }: Advice,
   if (ns === undefined || findings.filter(({ savingKind }) => savingKind === 'estimate').length < 2) return null;
   return (
     `Each saving is for that fix alone. Together the estimates come to ${formatNs(ns)} of the ${formatNs(frameNs)} ` +
-    `frame (${formatShare(ns / frameNs)}), with no overlap counted twice.`
+    `frame (${formatShare(ns / frameNs)}), counting only one of any fixes that could remove the same time.`
   );
 }

@@ -1,0 +1,33 @@
+import { expect, test } from 'vitest';
+import { score } from './advice-score.mjs';
+
+const PAIR = { name: 'pair', rule: 'map', source: '' };
+const nine = (ns) => Array(9).fill(ns);
+const times = (fixed) => ({ slow: nine(100), again: nine(100), fixed });
+
+/** The traced frame is twice the real one, which must not matter. */
+function saying(share, more = {}) {
+  const finding = { rule: 'map', savingKind: 'estimate', savingNsPerFrame: 200 * share, ...more };
+  return { frameNs: 200, checked: [], findings: share > 0 ? [finding] : [] };
+}
+
+test.each([
+  [nine(50), [0.6], 'within'],
+  [[5, 500, ...nine(50).slice(2)], [0.5, 0.9, 0.45], 'within'],
+  [nine(50), [0.63], 'outside'],
+  [nine(50), [0], 'missed'],
+  [nine(110), [0], 'no gain'],
+  [nine(99), [0, 0, 0.1], 'false promise'],
+  [[50, 60, 70, 75, 80, 85, 90, 95, 99], [0.2], 'inconclusive'],
+])('fixed frames of %j and predictions of %j are judged %s', (fixed, shares, outcome) => {
+  const said = { slow: shares.map((share) => saying(share)), fixed: [saying(0)] };
+  expect(score(PAIR, times(fixed), said)).toMatchObject({ outcome, firesOnFixed: false });
+});
+
+test('a second figure is judged in place of the first, and firing on the fixed program is seen', () => {
+  const said = { slow: [saying(0.5, { alternative: { saving: null } })], fixed: [saying(0.1)] };
+  expect(score({ ...PAIR, figure: 'alternative' }, times(nine(105)), said)).toMatchObject({
+    outcome: 'no gain',
+    firesOnFixed: true,
+  });
+});
