@@ -62,6 +62,8 @@ export const tuningSchema = z.object({
 export const boardSchema = z.object({
   model: z.string().nullable(),
   domains: z.array(domainSchema),
+  /** The CPUs of each kind of core, biggest first; empty where all are alike. */
+  coreKinds: z.array(z.array(z.number())).default([]),
   thermal: z.array(zoneSchema),
   /** Whether heat is holding a clock down; null where nothing tells. */
   throttled: z.boolean().nullable(),

@@ -31,8 +31,9 @@ export interface Finding {
   /** OpenCL C, a few lines each. */
   before?: string;
   after?: string;
-  /** Where to go from here. `kernel` is a row of `objects`. */
-  next?: { to: 'workbench'; kernel: number } | { to: 'governor-comparison' } | { to: 'view'; id: string };
+  /** Where to go from here. `kernel` is a row of `objects`; `page` is one of the Board or Kernels view. */
+  next?:
+    { to: 'workbench'; kernel: number } | { to: 'governor-comparison' } | { to: 'view'; id: string; page?: string };
 }
 
 /** A fix that was looked at and would not help here, or could not be judged. */

@@ -1,4 +1,5 @@
 // How figures of advice are spoken of, in the terminal and in the window.
+import type { Session } from '../session/schema';
 import { formatNs, formatShare } from '../units/format';
 import type { Advice, Finding, Saving } from './finding';
 
@@ -30,4 +31,12 @@ export function combinedText({ findings, combinedSavingNsPerFrame: ns }: Advice,
     `Each saving is for that fix alone. Together the estimates come to ${formatNs(ns)} of the ${formatNs(frameNs)} ` +
     `frame (${formatShare(ns / frameNs)}), counting only one of any fixes that could remove the same time.`
   );
+}
+
+/** Why a trace has no saving to show. Null if it has one, or if `checked` says why. */
+export function outlookText({ findings, checked }: Advice, { trace, advice: record }: Session): string | null {
+  if (!trace || !record || trace.calls.length === 0) return null;
+  if (trace.frames.loop === 'none') return record.unmeasured;
+  if (checked.some(({ unjudged }) => unjudged) || findings.some(({ savingKind }) => savingKind)) return null;
+  return 'No fix that clgauge knows of would shorten this frame on this device.';
 }

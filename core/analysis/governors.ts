@@ -48,7 +48,7 @@ export function headlineComparisons(session: Session): Comparison[] {
 const ORDINARY = ['copy', 'paced', 'finish-each', 'default'];
 
 /** The cell is chosen by name and never by its outcome: among many, one in twenty differs by luck. */
-function leadingComparison(session: Session): Comparison | undefined {
+export function leadingComparison(session: Session): Comparison | undefined {
   const headlines = headlineComparisons(session);
   const kin = headlines.filter(
     ({ experiment, metric }) => experiment === headlines[0]?.experiment && metric === headlines[0].metric,

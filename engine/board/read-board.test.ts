@@ -41,7 +41,7 @@ describe('whole boards', () => {
   it('says plainly that a machine has nothing to read', () => {
     useBoard('empty');
     const { reasons, tuning, ...values } = readBoard();
-    expect(values).toEqual({ model: null, domains: [], thermal: [], power: [], throttled: null });
+    expect(values).toEqual({ model: null, domains: [], coreKinds: [], thermal: [], power: [], throttled: null });
     expect(Object.keys(tuning.reasons)).toEqual(['maliPowerPolicy', 'deepIdle', 'transparentHugePages']);
     expect(reasons.domains).toMatch(/neither cpufreq nor devfreq/);
     expect(Object.keys(reasons).sort()).toEqual(['domains', 'model', 'power', 'thermal', 'throttled']);

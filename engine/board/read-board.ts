@@ -1,9 +1,11 @@
 import type { Board, Domain } from '../../core/board';
+import { findCoreKinds } from './core-kinds';
 import { Counters } from './counters';
 import { settle } from './field';
 import { readModel } from './model';
 import { findParts, type Parts } from './parts';
 import type { DomainPart } from './source';
+import { readTopology } from './topology';
 import { readTuning } from './tuning';
 
 /** Twenty ticks of CPU time, so a load is good to 5%. */
@@ -34,7 +36,7 @@ function readParts({ domains, zones, meters, throttled }: Parts): Board {
   for (const name of ['domains', 'thermal', 'power'] as const) {
     if (lists[name].length === 0) reasons[name] = LACKS[name];
   }
-  return { model, ...lists, ...state, tuning: readTuning(), reasons };
+  return { model, ...lists, ...state, coreKinds: findCoreKinds(readTopology()) ?? [], tuning: readTuning(), reasons };
 }
 
 /**

@@ -1,3 +1,19 @@
 import type { Rule } from '../../rule';
+import { leak } from './leak';
+import { littleCore } from './little-core';
+import { slowClock } from './slow-clock';
+import { slowClockInTrace } from './slow-clock-in-trace';
+import { throttled, throttledInTrace } from './throttled';
+import { badTimestamps, cpuDevice } from './trust';
 
-export const SESSION_RULES: readonly Rule[] = [];
+/** Of two rules with one name, the second speaks only where the first found no pattern. */
+export const SESSION_RULES: readonly Rule[] = [
+  leak,
+  slowClockInTrace,
+  slowClock,
+  throttledInTrace,
+  throttled,
+  littleCore,
+  badTimestamps,
+  cpuDevice,
+];

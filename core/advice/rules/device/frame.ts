@@ -1,0 +1,16 @@
+import { frameSizes } from '../../../analysis/frame';
+import { armOf } from '../../../analysis/governors';
+import { resultOf } from '../../../analysis/select';
+import type { Result, Session } from '../../../session/schema';
+
+/** What stands for the user's frame in a run: the largest one that copies in and out, under the present governors. */
+export function copyingFrame(session: Session): Result | undefined {
+  const present = armOf(session, 'present');
+  const bytes = frameSizes(present).at(-1) ?? 0;
+  return resultOf(present, { experiment: 'frame', variant: 'copy', metric: 'total', bytes });
+}
+
+/** The frame that every saving of a session comes out of. */
+export function adviceFrameNs(session: Session): number | null {
+  return session.trace?.frames.medianNs ?? copyingFrame(session)?.medianNs ?? null;
+}

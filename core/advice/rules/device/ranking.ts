@@ -1,0 +1,64 @@
+// What the rules of a device run share: only intervals rank two ways, and only under the user's own governors.
+import { armOf } from '../../../analysis/governors';
+import { resultOf, resultsOf, sizesOf } from '../../../analysis/select';
+import type { Session } from '../../../session/schema';
+import { isFaster, type Estimate } from '../../../stats/estimate';
+import type { Saving } from '../../finding';
+import { LEAST_SHARE } from '../../gate';
+import type { Judgement, SessionRule } from '../../rule';
+
+export function deviceRule(name: string, judge: (session: Session) => Judgement): SessionRule {
+  return { name, judge: (session) => judge(armOf(session, 'present')) };
+}
+
+export function isRanked({ ciLowNs, ciHighNs }: Estimate): boolean {
+  return ciLowNs !== null && ciHighNs !== null;
+}
+
+/** Faster beyond noise, and by enough to be worth a change. */
+export function beats(one: Estimate, other: Estimate): boolean {
+  return isFaster(one, other) && one.medianNs <= (1 - LEAST_SHARE) * other.medianNs;
+}
+
+/** Null unless `better` beats `usual`. The range runs between the far ends of the two intervals. */
+export function savingOver(usual: Estimate, better: Estimate): Saving | null {
+  if (!beats(better, usual)) return null;
+  return {
+    ns: usual.medianNs - better.medianNs,
+    lowNs: usual.ciLowNs! - better.ciHighNs!,
+    highNs: usual.ciHighNs! - better.ciLowNs!,
+  };
+}
+
+export function tooFewRounds(what: string): Judgement {
+  return { reason: `There were too few rounds to rank ${what}.`, unjudged: true };
+}
+
+/** "3.2 times as long", or "40% longer". */
+export function longerBy(slowNs: number, fastNs: number): string {
+  const ratio = slowNs / Math.max(fastNs, 1);
+  return ratio >= 2 ? `${Number(ratio.toPrecision(2))} times as long` : `${Math.round(100 * (ratio - 1))}% longer`;
+}
+
+export interface Duel {
+  bytes: number;
+  usual: Estimate;
+  rival: Estimate;
+}
+
+/** Two variants at each size where both have all of `metrics`, which are added up. Ascending. */
+export function duelsOf(session: Session, experiment: string, variants: [string, string], metrics = ['total']): Duel[] {
+  return sizesOf(resultsOf(session, { experiment })).flatMap((bytes) => {
+    const [usual, rival] = variants.map((variant) => {
+      const parts = metrics.flatMap((metric) => resultOf(session, { experiment, variant, metric, bytes }) ?? []);
+      const sum = (key: keyof Estimate): number => parts.reduce((ns, part) => ns + (part[key] ?? 0), 0);
+      const [ciLowNs = null, ciHighNs = null] = parts.every(isRanked) ? [sum('ciLowNs'), sum('ciHighNs')] : [];
+      return parts.length === metrics.length ? { medianNs: sum('medianNs'), ciLowNs, ciHighNs } : null;
+    });
+    return usual && rival ? [{ bytes, usual, rival }] : [];
+  });
+}
+
+export function isDecidable({ usual, rival }: Duel): boolean {
+  return isRanked(usual) && isRanked(rival);
+}

@@ -1,0 +1,57 @@
+// A kernel is worth launching once its work takes as long as the launch does.
+import { widestCell } from '../../../analysis/fill-and-image';
+import { launchResult } from '../../../analysis/launch';
+import type { Result, Session } from '../../../session/schema';
+import { formatBytes, formatNs, formatRate } from '../../../units/format';
+import { beats, deviceRule, isRanked } from './ranking';
+
+const BEFORE = `for (int i = 0; i < count; i++) {
+  clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, NULL, 0, NULL, NULL);
+  clFinish(queue);
+}`;
+
+const AFTER = `for (int i = 0; i < count; i++)
+  clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &size, NULL, 0, NULL, NULL);
+clFinish(queue);`;
+
+const SHORT_CUTS = { 'command-buffer': 'A command buffer', 'device-enqueue': 'Device-side enqueue' };
+
+function against(name: string, result: Result | undefined, rival: Result, rivalName: string): string[] {
+  if (!result || !isRanked(result) || !isRanked(rival)) return [];
+  const outcome = beats(result, rival) ? 'beats' : 'does not clearly beat';
+  return [`${name} ${outcome} ${rivalName}, at ${formatNs(result.medianNs)} a launch.`];
+}
+
+function inBytes(session: Session, { medianNs }: Result): string[] {
+  const rate = widestCell(session)?.bytesPerSecond;
+  if (!rate) return [];
+  const bytes = formatBytes(Math.round((rate * medianNs) / 1e9));
+  return [`In ${formatNs(medianNs)} this device moves ${bytes}, at the best that was measured (${formatRate(rate)}).`];
+}
+
+export const smallestKernel = deviceRule('smallest-kernel', (session) => {
+  const find = (variant: string): Result | undefined => launchResult(session, variant, 'round-trip');
+  const [waited, batched] = [find('finish-each'), find('batched')];
+  if (!waited) return null;
+  if (!isRanked(waited)) return { reason: 'There were too few rounds to tell what a launch costs.', unjudged: true };
+  const batching = batched && beats(batched, waited) ? batched : null;
+  const waiting = 'a wait after each launch';
+  const texts = [
+    ...(batching ? [] : against('Batching', batched, waited, waiting)),
+    ...Object.entries(SHORT_CUTS).flatMap(([variant, name]) =>
+      against(name, find(variant), batching ?? waited, batching ? 'batching' : waiting),
+    ),
+    ...inBytes(session, waited),
+  ];
+  const range = `${formatNs(waited.ciLowNs!)} to ${formatNs(waited.ciHighNs!)}`;
+  return {
+    verdict:
+      `The smallest kernel worth launching runs for about ${formatNs(waited.medianNs)} if you wait for it` +
+      `${batching ? `, or ${formatNs(batching.medianNs)} in a batch` : ''}.`,
+    evidence: [`Any shorter, and the launch (${range} with its wait) costs more than the work.`, ...texts].map(
+      (text) => ({ text }),
+    ),
+    ...(batching ? { before: BEFORE, after: AFTER } : {}),
+    next: { to: 'view', id: 'launch' },
+  };
+});

@@ -1,0 +1,39 @@
+// A trace's frames beside the board's readings.
+import { median } from 'simple-statistics';
+import * as z from 'zod';
+import type { Reading } from '../../../board';
+import type { Row } from '../../../session/tables';
+import type { FrameTable } from '../../../trace/summary';
+
+export type Clocks = readonly Row<'clocks'>[];
+
+export const spanSchema = z.object({ startNs: z.number(), endNs: z.number() });
+export type Span = z.infer<typeof spanSchema>;
+
+/** Fewer say nothing of their kind. */
+const MIN_FRAMES = 3;
+
+export function loopSpan({ startNs, endNs }: FrameTable): Span {
+  return { startNs: startNs[0] ?? 0, endNs: endNs.at(-1) ?? 0 };
+}
+
+export function readingsIn(clocks: Clocks, span: Span, quantity: Reading['quantity'], source?: string): Clocks {
+  return clocks.filter(
+    (row) =>
+      row.quantity === quantity &&
+      (source === undefined || row.source === source) &&
+      row.timeNs >= span.startNs &&
+      row.timeNs <= span.endNs,
+  );
+}
+
+export function medianFrameNs(lengthsNs: readonly number[]): number | null {
+  return lengthsNs.length < MIN_FRAMES ? null : median([...lengthsNs]);
+}
+
+/** The median of the frames that start in a span. */
+export function frameNsIn({ startNs, endNs }: FrameTable, span: Span): number | null {
+  const lengthsNs: number[] = [];
+  startNs.forEach((ns, row) => ns >= span.startNs && ns < span.endNs && lengthsNs.push(endNs[row]! - ns));
+  return medianFrameNs(lengthsNs);
+}

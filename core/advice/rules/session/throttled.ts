@@ -1,0 +1,74 @@
+import * as z from 'zod';
+import { dvfsVerdict } from '../../../analysis/dvfs';
+import { armOf } from '../../../analysis/governors';
+import { counted, listed } from '../../../text';
+import { formatCelsius, formatNs, formatShare } from '../../../units/format';
+import type { Finding } from '../../finding';
+import type { PatternRule, SessionRule } from '../../rule';
+import { frameNsIn, loopSpan, readingsIn, spanSchema } from './loop';
+
+const NAME = 'throttled';
+const VERDICT = 'The board was throttling, so these times may be longer than it can do: cool it, and measure again.';
+const SLOWS = 'The device slows down under sustained load, as it does when it throttles.';
+const NEXT: Finding['next'] = { to: 'view', id: 'board', page: 'session' };
+
+export const throttled: SessionRule = {
+  name: NAME,
+  judge(session) {
+    if (session.advice?.patterns[NAME] !== undefined) return null;
+    const marked = session.results.filter(({ marks }) => marks.includes('throttled'));
+    const experiments = listed([...new Set(marked.map(({ experiment }) => experiment))]);
+    const reported = [
+      ...session.warnings.flatMap(({ code, message }) => (code === 'throttled' ? message : [])),
+      ...(marked.length > 0 ? [`It throttled during ${counted(marked.length, 'result')}, of ${experiments}.`] : []),
+    ];
+    const dvfs = dvfsVerdict(armOf(session, 'present'));
+    const texts = [...reported, ...(dvfs?.verdict === 'throttling' ? [dvfs.reason] : [])];
+    if (texts.length === 0) return null;
+    const evidence = texts.map((text) => ({ text }));
+    return reported.length > 0
+      ? { verdict: VERDICT, evidence, next: NEXT }
+      : { verdict: SLOWS, evidence, next: { ...NEXT, page: 'dvfs' } };
+  },
+};
+
+const patternSchema = z.object({
+  /** Of the readings during the frames. */
+  share: z.number(),
+  /** The first unbroken stretch of throttling, and the median frame before it and in it. */
+  span: spanSchema,
+  coolNs: z.number().nullable(),
+  hotNs: z.number().nullable(),
+  celsius: z.number().nullable(),
+});
+
+export const throttledInTrace: PatternRule<z.infer<typeof patternSchema>> = {
+  name: NAME,
+  pattern: patternSchema,
+  find({ frames }, _, clocks) {
+    const loop = loopSpan(frames);
+    const readings = readingsIn(clocks, loop, 'throttled');
+    const hot = readings.filter(({ value }) => value > 0);
+    if (!hot[0]) return null;
+    const startNs = hot[0].timeNs;
+    const endNs = readings.find(({ timeNs, value }) => timeNs > startNs && value === 0)?.timeNs ?? loop.endNs;
+    const heat = readingsIn(clocks, loop, 'celsius');
+    const wasCool = hot[0] !== readings[0];
+    return {
+      share: hot.length / readings.length,
+      span: { startNs, endNs },
+      coolNs: wasCool ? frameNsIn(frames, { startNs: loop.startNs, endNs: startNs }) : null,
+      hotNs: frameNsIn(frames, { startNs, endNs }),
+      celsius: heat.length > 0 ? heat.reduce((most, { value }) => Math.max(most, value), -Infinity) : null,
+    };
+  },
+  judge({ share, span, coolNs, hotNs, celsius }) {
+    const heat = celsius === null ? '' : `, at up to ${formatCelsius(celsius)}`;
+    const text = `It throttled in ${formatShare(share)} of the readings during the frames${heat}.`;
+    const change =
+      coolNs === null || hotNs === null
+        ? []
+        : [{ text: `A frame took ${formatNs(coolNs)} before it began, and ${formatNs(hotNs)} while it lasted.`, span }];
+    return { verdict: VERDICT, evidence: [{ text, span }, ...change], next: NEXT };
+  },
+};
