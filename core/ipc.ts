@@ -50,8 +50,8 @@ export interface SharedState {
   origin: Origin | null;
   /** Null unless the session on show was traced by this window. */
   output: ProgramOutput | null;
-  /** A run is drawn only in its pauses. A traced program has none, and is drawn as it goes. */
-  phase: 'idle' | 'running' | 'tracing' | 'stopping';
+  /** A run is drawn only in its pauses. A traced program has none, and is drawn as it goes; its advice is not. */
+  phase: 'idle' | 'running' | 'tracing' | 'advising' | 'stopping';
   progress: Progress | null;
   /** Why the last run, open, save or change of governors failed. */
   failure: { title: string; message: string } | null;
@@ -72,7 +72,12 @@ export const INITIAL_STATE: SharedState = {
 };
 
 export function canStop({ phase }: SharedState): boolean {
-  return phase === 'running' || phase === 'tracing';
+  return phase !== 'idle' && phase !== 'stopping';
+}
+
+/** Whether clgauge's own work is being timed, which drawing would disturb. */
+export function mustKeepStill({ phase }: SharedState): boolean {
+  return phase === 'running' || phase === 'advising';
 }
 
 /** Why the governors cannot be changed now; null if they can. The page and the menu go by the same rule. */
@@ -160,7 +165,7 @@ export interface Calls {
   episodes: { args: { key: ResultKey; buckets: number }; reply: DrawnEpisode[] };
   trace: { args: TraceOptions; reply: void };
   examples: { args: null; reply: Example[] };
-  traceExample: { args: { name: string; mode: ExampleMode }; reply: void };
+  traceExample: { args: { name: string; mode: ExampleMode; advice: boolean }; reply: void };
   /** Null if the user cancelled. */
   choosePath: { args: { kind: 'program' | 'folder' }; reply: string | null };
   /** Analyses the trace anew, with frames marked by this kernel, or with null by its own loop. */

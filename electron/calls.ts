@@ -60,9 +60,9 @@ const ARGUMENTS: { [Name in Call]: z.ZodType<Calls[Name]['args']> } = {
   trace: z
     .strictObject({ folder: text, environment: words, deviceTimes: text, frameKernel: text, limit: text, budget: text })
     .partial()
-    .extend({ command: words }),
+    .extend({ command: words, advice: z.boolean().optional() }),
   examples: z.null(),
-  traceExample: z.object({ name: text, mode: z.enum(EXAMPLE_MODES) }),
+  traceExample: z.object({ name: text, mode: z.enum(EXAMPLE_MODES), advice: z.boolean() }),
   choosePath: z.object({ kind: z.enum(['program', 'folder']) }),
   frameKernel: z.object({ name: text.nullable() }),
   frameBars: z.object({ limit: resolution }),

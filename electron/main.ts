@@ -67,7 +67,7 @@ async function main(): Promise<void> {
     open: () => void workspace.open(),
     save: () => void workspace.save({ askForPath: false }),
     saveAs: () => void workspace.save({ askForPath: true }),
-    stop: () => void workspace.stop(),
+    stop: () => void workspace.interrupt(),
     rescan: () => void machine.scan(),
     performance: (on) => void hold.setPerformance(on),
     about: () => void dialogs.about(),
@@ -108,8 +108,8 @@ async function main(): Promise<void> {
       feed.state.session ? drawnEpisodes({ session: feed.state.session, tables: workspace.tables }, key, buckets) : [],
     trace: (options) => workspace.trace(async () => options),
     examples: () => machine.engine().examples(),
-    traceExample: ({ name, mode }) =>
-      workspace.trace(async (engine) => ({ command: await engine.buildExample(name, mode) })),
+    traceExample: ({ name, mode, advice }) =>
+      workspace.trace(async (engine) => ({ command: await engine.buildExample(name, mode), advice })),
     choosePath: ({ kind }) => dialogs.pathToTrace(kind),
     frameKernel: ({ name }) => workspace.markFramesBy(name),
     ...traceCalls(() => workspace.shown),

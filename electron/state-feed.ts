@@ -1,4 +1,4 @@
-import { INITIAL_STATE, type Pushes, type SharedState } from '../core/ipc';
+import { INITIAL_STATE, mustKeepStill, type Pushes, type SharedState } from '../core/ipc';
 
 /** Time for a slow board to draw its charts, just inside the 3 s after which the engine goes on by itself. */
 export const PAINT_LIMIT_MS = 2800;
@@ -36,7 +36,7 @@ export class StateFeed {
 
   /** Sends what has gathered, unless something is being timed. */
   offer(): void {
-    if (this.current.phase !== 'running') this.flush();
+    if (!mustKeepStill(this.current)) this.flush();
   }
 
   /** Sends what has gathered even during a run, for a user who is waiting on an answer. */

@@ -87,6 +87,13 @@ export class Workspace {
     await Promise.all([engine?.stop(), ended]);
   }
 
+  /** The user's Stop. A program that never ends by itself still gets its advice, which another Stop skips. */
+  async interrupt(): Promise<void> {
+    if (this.feed.state.phase !== 'tracing') return this.stop();
+    this.feed.set({ phase: 'stopping' });
+    await this.activeRun?.engine?.endProgram();
+  }
+
   /** Opens the given file, or asks for one. */
   async open(given?: string): Promise<void> {
     await this.inTurn('open the file', async () => {
@@ -173,6 +180,11 @@ export class Workspace {
       const observer: TraceObserver = {
         onRecording: show,
         onProgress: (progress) => feed.set({ progress }),
+        onAdvising(recording) {
+          feed.set({ phase: 'advising' });
+          show(recording);
+          return feed.paint();
+        },
         onOutput: (stream, text) => (output = withOutput(output, stream, text)),
       };
       show(await engine.trace(order, observer));

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { mustKeepStill } from '../core/ipc';
 import { useShared } from './shared-state';
 
 /** What the user has picked to look at, by name: "view", "alloc-size". It outlives the view that offers it. */
@@ -13,7 +14,7 @@ let limit: number | undefined;
 
 /** During a run a choice waits for the next pause, since drawing a chart would disturb the cell being timed. */
 export function choose(choices: Choices): void {
-  if (useShared.getState().phase !== 'running') return useChoices.setState(choices);
+  if (!mustKeepStill(useShared.getState())) return useChoices.setState(choices);
   if (!waiting) limit = window.setTimeout(applyWaitingChoices, WAIT_LIMIT_MS);
   waiting = { ...waiting, ...choices };
 }

@@ -6,6 +6,7 @@ import './styles/shell.css';
 import './styles/views.css';
 import './styles/board.css';
 import './styles/trace.css';
+import './styles/findings.css';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { bridge } from './bridge';

@@ -58,7 +58,7 @@ test('a clock stuck at its lowest step offers a comparison, which is saved and r
     cpus: '0-1',
   });
   await app.runToEnd();
-  const warning = app.page.getByRole('note').filter({ hasText: 'lowest clock step' });
+  const warning = app.page.getByRole('article', { name: 'slow-clock' }).filter({ hasText: 'lowest clock step' });
   await app.setOptions({ experiments: ['launch'] });
   await app.runToEnd(warning.getByRole('button', { name: 'Compare governors' }));
   expect(read(root, devfreq(GPU))).toBe('simple_ondemand');

@@ -22,6 +22,7 @@ export function StatusBar(): ReactNode {
   const session = useShared((state) => state.session);
   const origin = useShared((state) => state.origin);
   const measuring = useShared(({ phase }) => phase !== 'idle') && session?.status === 'running';
+  const advising = useShared(({ phase }) => phase === 'advising');
   const failed = session?.skipped.filter(({ kind }) => kind === 'failed').length ?? 0;
   return (
     <footer className="status-bar" aria-label="Session on show">
@@ -40,7 +41,7 @@ export function StatusBar(): ReactNode {
           <span>
             {session.trace ? counted(callCount(session.trace), 'call') : counted(session.results.length, 'result')}
           </span>
-          <span role="status">{statusOf(session, measuring)}</span>
+          <span role="status">{advising ? 'Measuring advice' : statusOf(session, measuring)}</span>
         </>
       ) : (
         <span>No session</span>

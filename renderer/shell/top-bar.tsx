@@ -52,9 +52,11 @@ function RunProgress(): ReactNode {
   const progress = useShared((state) => state.progress);
   const stopping = useShared(({ phase }) => phase === 'stopping');
   const tracing = useShared(({ phase }) => phase === 'tracing');
+  const advising = useShared(({ phase }) => phase === 'advising');
   const live = useShared(isTracing);
   const percent = Math.floor((progress?.fraction ?? 0) * 100);
   const label = stopping ? 'Stopping…' : (progress?.label ?? 'Starting…');
+  if (advising) return <span className="progress hint">Measuring advice…</span>;
   // Nobody knows how long a program will run.
   if (tracing || live) return <span className="progress hint">{live && !stopping ? 'Tracing…' : label}</span>;
   return (

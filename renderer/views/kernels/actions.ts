@@ -9,7 +9,7 @@ import { useShared } from '../../shared-state';
 import { build, signatureOf, useBuilds, type Signature } from './build';
 import { loadDraft, useDrafts } from './draft';
 import { errorIn, forParameters, isSame, overrideError, overrideOf, tidied } from './options';
-import { showWorkbench } from './pages';
+import { showKernelsPage } from './pages';
 import { adviceOf } from './results/standing';
 
 /** What a run would be given: the draft as its fields show it. */
@@ -40,7 +40,7 @@ export async function sweep(): Promise<void> {
   if (!kernel) return;
   // A sweep has one figure for each configuration, so it cannot compare governors.
   const governor = useSettings.getState().form.governor === 'performance' ? 'performance' : undefined;
-  showWorkbench();
+  showKernelsPage('workbench');
   startRunWith({ experiments: ['kernel'], variants: undefined, governor, kernel });
 }
 
@@ -66,7 +66,7 @@ export async function measureFrame(): Promise<void> {
 }
 
 async function accept(offer: KernelOffer): Promise<void> {
-  showWorkbench();
+  showKernelsPage('workbench');
   if ('reason' in offer) return useDrafts.setState({ refusal: offer.reason });
   loadDraft(offer.kernel, offer.notes);
   await build();

@@ -25,6 +25,6 @@ export function usePage(): [Page, (page: Page) => void] {
 }
 
 /** The page stays on show if a sweep then replaces an opened file. */
-export function showWorkbench(): void {
-  choose({ view: 'kernels', [CHOICE]: 'workbench', [choiceOf(useShared.getState())]: 'workbench' });
+export function showKernelsPage(page: Page): void {
+  choose({ view: 'kernels', [CHOICE]: page, [choiceOf(useShared.getState())]: page });
 }

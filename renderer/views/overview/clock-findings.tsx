@@ -6,12 +6,12 @@ import { Notice } from '../../parts/notice';
 import { SidePicker } from '../../parts/side-picker';
 import { showBoardPage } from '../board/pages';
 
-/** Leads to the Board view. `answer` already heads the overview, and is not said twice. */
-export function DvfsFinding({ session, answer }: { session: Session; answer: string }): ReactNode {
+/** Leads to the Board view. What the overview has `said` already is not said twice. */
+export function DvfsFinding({ session, said }: { session: Session; said: readonly string[] }): ReactNode {
   const text = dvfsAnswer(session);
   if (!text) return null;
   const button = <button onClick={() => showBoardPage('dvfs')}>Show the launches</button>;
-  if (text === answer) return <div className="row">{button}</div>;
+  if (said.includes(text)) return <div className="row">{button}</div>;
   const calm = (dvfsVerdict(session)?.verdict ?? 'steady') === 'steady';
   return (
     <Notice tone={calm ? 'note' : 'warning'} action={button}>

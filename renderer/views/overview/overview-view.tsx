@@ -10,12 +10,13 @@ import { Panel } from '../../parts/panel';
 import { useSide } from '../../parts/side-picker';
 import { SkippedCells } from '../../parts/skipped-cells';
 import { useIsMeasuring } from '../../shared-state';
-import { isUnbannered } from '../../shell/banners';
-import { SessionWarnings } from '../board/session-warnings';
 import { FrameChart } from '../frame/frame-chart';
 import type { View } from '../view';
 import { ComparisonFinding, DvfsFinding } from './clock-findings';
 import { deviceFacts } from './device-facts';
+import { Findings } from './findings/findings';
+import { UnsaidWarnings } from './findings/notices';
+import { useAdvice } from './findings/use-advice';
 import { HeadlineCard } from './headline-card';
 import { runFacts } from './run-facts';
 import { TraceOverview } from './trace-overview';
@@ -34,14 +35,25 @@ function Summary({ session, views }: { session: Session; views: readonly View[] 
     cards.at(-1)?.headline.answer ??
     dvfsAnswer(session) ??
     nothing;
-  const others = cards.filter(({ headline }) => headline.answer !== answer);
+  const advice = useAdvice();
+  const findings = advice?.findings ?? [];
+  // A finding that leads to a view has said what that view's answer would.
+  const others = cards.filter(
+    ({ view, headline }) =>
+      headline.answer !== answer &&
+      !findings.some(({ next }) => next?.to === 'view' && next.id === view.id && !next.page),
+  );
   return (
     <>
       <Answer>{answer}</Answer>
       <FailedCells session={session} />
-      <SessionWarnings session={session} shows={isUnbannered} />
+      <UnsaidWarnings session={session} advice={advice} />
+      {advice && <Findings advice={advice} answer={answer} />}
       <ComparisonFinding session={session} />
-      <DvfsFinding session={session} answer={answer} />
+      <DvfsFinding
+        session={session}
+        said={[answer, ...findings.flatMap(({ evidence }) => evidence.map(({ text }) => text))]}
+      />
       {cards.length > 0 && (
         <div className="headlines" role="group" aria-label="Headline costs">
           {cards.map((card) => (

@@ -6,21 +6,26 @@ import { choose } from '../../choices';
 import { Answer } from '../../parts/answer';
 import { Facts } from '../../parts/facts';
 import { Panel } from '../../parts/panel';
-import { isUnbannered } from '../../shell/banners';
-import { SessionWarnings } from '../board/session-warnings';
 import { Breakdown } from '../trace/breakdown';
 import { TraceButton } from '../trace/launch/trace-button';
 import { traceFacts } from '../trace/trace-facts';
 import { TraceNotices } from '../trace/trace-notices';
 import { deviceFacts } from './device-facts';
+import { AdvisingNotice, UnsaidWarnings } from './findings/notices';
+import { Findings } from './findings/findings';
+import { useAdvice } from './findings/use-advice';
 import { runFacts } from './run-facts';
 
 export function TraceOverview({ session, trace }: { session: Session; trace: Trace }): ReactNode {
+  const advice = useAdvice();
+  const answer = traceAnswer(trace);
   return (
     <>
-      <Answer>{traceAnswer(trace)}</Answer>
-      <SessionWarnings session={session} shows={isUnbannered} />
-      <TraceNotices trace={trace} />
+      <Answer>{answer}</Answer>
+      <UnsaidWarnings session={session} advice={advice} />
+      <TraceNotices trace={trace} leaks={!advice?.findings.some(({ rule }) => rule === 'leak')} />
+      <AdvisingNotice />
+      {advice && <Findings advice={advice} answer={answer} />}
       {trace.calls.length > 0 && <Breakdown trace={trace} budgetNs={session.settings.budgetNs} />}
       <div className="row">
         <button className="primary" onClick={() => choose({ view: 'trace' })}>

@@ -14,12 +14,12 @@ function isUrgent({ kind }: Note): boolean {
   return ['empty', 'incomplete', 'dropped', 'damaged', 'frame-kernel'].includes(kind);
 }
 
-/** What must be seen before the figures. */
-export function TraceNotices({ trace }: { trace: Trace }): ReactNode {
+/** What must be seen before the figures. `leaks` is false beside a finding that tells of them. */
+export function TraceNotices({ trace, leaks = true }: { trace: Trace; leaks?: boolean }): ReactNode {
   const live = useShared(isTracing);
   const failed = trace.calls.reduce((sum, call) => sum + call.failed, 0);
   const [chief] = trace.failures;
-  const leak = trace.leaks.find(({ type }) => type === 'growing');
+  const leak = leaks && trace.leaks.find(({ type }) => type === 'growing');
   const show = (call: number, like: string): void => {
     void search(like);
     void showOnTimeline({ kind: 'call', row: call });

@@ -8,6 +8,7 @@ import { Panel } from '../../parts/panel';
 import { isTracing, useShared } from '../../shared-state';
 import { SessionWarnings } from '../board/session-warnings';
 import { isUnbannered } from '../../shell/banners';
+import { AdvisingNotice, FindingsButton } from '../overview/findings/notices';
 import type { View } from '../view';
 import { Breakdown } from './breakdown';
 import { FrameTimes } from './frame-times';
@@ -51,6 +52,7 @@ function Program({ trace }: { trace: Trace }): ReactNode {
         </button>
       )}
       <span className="spacer" />
+      <FindingsButton />
       <TraceButton />
     </div>
   );
@@ -67,6 +69,7 @@ function Body(): ReactNode {
       <Program trace={trace} />
       <SessionWarnings session={session} shows={isUnbannered} />
       <TraceNotices trace={trace} />
+      <AdvisingNotice />
       {trace.calls.length > 0 && (
         <>
           <Breakdown trace={trace} budgetNs={settings.budgetNs} />

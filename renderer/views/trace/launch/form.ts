@@ -14,6 +14,7 @@ export const EMPTY_FORM = {
   frameKernel: '',
   budget: '',
   limit: '',
+  advice: true,
 };
 
 export type LaunchForm = typeof EMPTY_FORM;
@@ -49,6 +50,7 @@ export function optionsOf(form: LaunchForm): TraceOptions {
     frameKernel: given(form.frameKernel),
     budget: given(form.budget),
     limit: given(form.limit),
+    advice: form.advice,
   };
 }
 

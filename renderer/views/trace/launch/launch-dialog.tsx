@@ -3,6 +3,7 @@ import { DEFAULTS } from '../../../../core/settings';
 import { TRACE_DEFAULTS } from '../../../../core/trace/options';
 import { bridge } from '../../../bridge';
 import { Segmented } from '../../../parts/segmented';
+import { Switch } from '../../../parts/switch';
 import { TextField } from '../../../settings/text-field';
 import { Examples } from './examples';
 import { errorsOf, type LaunchForm } from './form';
@@ -42,7 +43,9 @@ function Form(): ReactNode {
   const form = useLaunch((state) => state.form);
   const errors = errorsOf(form);
   const ready = useCanTrace() && form.program.trim() !== '' && Object.keys(errors).length === 0;
-  const bound = (field: keyof LaunchForm): { value: string; error?: string; onChange(value: string): void } => ({
+  const bound = (
+    field: Exclude<keyof LaunchForm, 'advice'>,
+  ): { value: string; error?: string; onChange(value: string): void } => ({
     value: form[field],
     error: errors[field],
     onChange: (value) => editLaunch({ [field]: value }),
@@ -107,6 +110,13 @@ function Form(): ReactNode {
         </section>
       </div>
       <footer>
+        <Switch
+          label="Advice"
+          on={form.advice}
+          status={form.advice ? 'Measures the savings afterwards, for up to 5 s' : 'No saving is measured'}
+          help="After the program, times its pattern and the alternatives on its device"
+          onChange={(advice) => editLaunch({ advice })}
+        />
         <span className="spacer" />
         <button type="button" onClick={closeLaunchForm}>
           Close

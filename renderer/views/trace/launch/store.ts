@@ -36,5 +36,5 @@ export function traceProgram(): void {
 
 export function traceExample(name: string, mode: ExampleMode): void {
   showTrace();
-  void bridge.call('traceExample', { name, mode });
+  void bridge.call('traceExample', { name, mode, advice: useLaunch.getState().form.advice });
 }

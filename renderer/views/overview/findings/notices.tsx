@@ -1,0 +1,40 @@
+// What stands beside the findings, or in their place.
+import type { ReactNode } from 'react';
+import type { Advice } from '../../../../core/advice/finding';
+import { unsaidWarnings } from '../../../../core/advice/rules/session/restated';
+import type { Session } from '../../../../core/session/schema';
+import { counted } from '../../../../core/text';
+import { formatNs } from '../../../../core/units/format';
+import { choose } from '../../../choices';
+import { Notice } from '../../../parts/notice';
+import { useShared } from '../../../shared-state';
+import { isUnbannered } from '../../../shell/banners';
+import { SessionWarnings } from '../../board/session-warnings';
+import { useAdvice } from './use-advice';
+
+export function UnsaidWarnings({ session, advice }: { session: Session; advice: Advice | null }): ReactNode {
+  const warnings = unsaidWarnings(session, advice?.findings ?? []);
+  return <SessionWarnings session={{ ...session, warnings }} shows={isUnbannered} />;
+}
+
+export function AdvisingNotice(): ReactNode {
+  if (!useShared(({ phase }) => phase === 'advising')) return null;
+  return (
+    <Notice tone="note" title="Measuring advice">
+      The program’s pattern and its alternatives are being timed on its device, for a few seconds. The window keeps
+      still meanwhile.
+    </Notice>
+  );
+}
+
+/** Leads from a trace to the overview. */
+export function FindingsButton(): ReactNode {
+  const { findings = [], combinedSavingNsPerFrame: savingNs } = useAdvice() ?? {};
+  if (findings.length === 0) return null;
+  return (
+    <button className={savingNs ? 'primary' : undefined} onClick={() => choose({ view: 'overview' })}>
+      {counted(findings.length, 'finding')}
+      {savingNs ? `: save ${formatNs(savingNs)}` : ''}
+    </button>
+  );
+}
