@@ -1,0 +1,153 @@
+// Finds the memory that a program makes and releases in every frame, and what the trace shows of its cost.
+import * as z from 'zod';
+import { firstWhere } from '../../../trace/analysis/numbers';
+import { NONE } from '../../../trace/tables';
+import type { TraceData } from '../../../trace/trace';
+import type { TracedSession } from '../../rule';
+import type { Frame, Step, Thing } from '../../walk';
+import { HOST_PTR, lifetimesSchema, LONGEST_RUN_NS, type Lifetimes } from './params';
+import { endOf, groupsOf, idleness, middleOf, ownFrames, runOf, sumOf, wholeOf } from './steps';
+
+/** Counts and times are those of a frame. */
+export const freshMemorySchema = z.object({
+  count: z.number(),
+  bytes: z.number(),
+  /** Some of it is made with CL_MEM_COPY_HOST_PTR, or with CL_MEM_USE_HOST_PTR. */
+  copied: z.boolean(),
+  wrapped: z.boolean(),
+  /** The `allocate` part of each typical frame, and what it is made of. */
+  allocateNs: z.array(z.number()),
+  createNs: z.number(),
+  releaseNs: z.number(),
+  /** The first uses: the calls that launch, the writes and maps, and all of them until they end. */
+  enqueueNs: z.number(),
+  sendNs: z.number().nullable(),
+  useNs: z.number(),
+  /** Page faults around the first uses. Null where the tracer took no readings. */
+  faults: z.number().nullable(),
+  /** Rows of `calls`, for the largest object of one frame. */
+  calls: z.object({ create: z.number(), use: z.number(), release: z.number() }),
+  replay: lifetimesSchema,
+  /** How many times the replay goes into the frame. */
+  scale: z.number(),
+});
+
+export type FreshMemory = z.infer<typeof freshMemorySchema>;
+
+/** Even huge pages make a fault for so many bytes, and a few faults happen anyway. */
+const BYTES_PER_FAULT = 4 * 2 ** 20;
+const STRAY_FAULTS = 16;
+const MOST_BUFFERS = 32;
+const MOST_BYTES = 256 * 2 ** 20;
+/** Of a frame's first uses, so many stand for the rest. */
+const MOST_USES = 200;
+
+interface Life {
+  memory: Thing;
+  create: Step;
+  use?: Step;
+}
+
+function livesIn({ steps }: Frame): Life[] {
+  const lives = new Map<Thing | null, Life>();
+  for (const step of steps) {
+    const memory = step.object;
+    if (step.role === 'create' && memory) {
+      if (memory.parent === NONE && memory.releasedBy !== NONE && memory.bytes > 0)
+        lives.set(memory, { memory, create: step });
+    } else if (step.queue !== NONE) {
+      for (const used of step.launch?.memory ?? [memory, step.other]) {
+        const life = lives.get(used);
+        if (life) life.use ??= step;
+      }
+    }
+  }
+  return [...lives.values()];
+}
+
+function firstUseOf({ memory, use }: Life): Lifetimes['buffers'][number]['firstUse'] {
+  // After a small write, such as a header, it is a kernel that meets the new pages.
+  return (use?.role === 'write' || use?.role === 'map') && use.bytes >= memory.bytes / 2 ? use.role : 'kernel';
+}
+
+function faultsIn({ usage }: TraceData, { steps }: Frame, uses: readonly Step[]): number | null {
+  const first = firstWhere(usage.call.length, (row) => usage.call[row]! >= (uses[0]?.call ?? Infinity));
+  const last = firstWhere(usage.call.length, (row) => usage.call[row]! > steps.at(-1)!.call) - 1;
+  return last < first ? null : Math.max(0, usage.faultsAfter[last]! - usage.faultsBefore[first]!);
+}
+
+function costsOf(data: TraceData, frame: Frame, lives: Life[]) {
+  const whole = wholeOf(frame);
+  const idleNs = idleness(frame);
+  const uses = [...new Set(lives.flatMap(({ use }) => use ?? []))].sort((a, b) => a.call - b.call);
+  const sends = new Set(lives.filter((life) => firstUseOf(life) !== 'kernel').map(({ use }) => use));
+  const some = uses.slice(0, MOST_USES);
+  const over = (cost: (use: Step) => number): number =>
+    (whole * sumOf(some, cost) * uses.length) / Math.max(some.length, 1);
+  const callNs = (use: Step): number => idleNs(use.startNs, endOf(use));
+  const releases = frame.steps.filter(({ role, object }) => role === 'release' && object?.parent === NONE);
+  return {
+    frame,
+    lives,
+    count: whole * lives.length,
+    bytes: whole * sumOf(lives, ({ memory }) => memory.bytes),
+    createNs: whole * sumOf(lives, ({ create }) => create.durationNs),
+    releaseNs: whole * sumOf(releases, ({ durationNs }) => durationNs),
+    enqueueNs: over((use) => (use.launch ? callNs(use) : 0)),
+    sendNs: over((use) => (sends.has(use) ? callNs(use) + runOf(use) : 0)),
+    useNs: over((use) => (use.device ? callNs(use) + runOf(use) : use.durationNs)),
+    faults: faultsIn(data, frame, uses),
+  };
+}
+
+/** An even sample of the objects, shrunk until a run is short. */
+function replayOf(lives: Life[], costNs: number): { buffers: Lifetimes['buffers']; share: number } {
+  const stride = Math.ceil(lives.length / MOST_BUFFERS);
+  const some = [...lives].sort((a, b) => b.memory.bytes - a.memory.bytes).filter((_, at) => at % stride === 0);
+  const bytes = sumOf(some, ({ memory }) => memory.bytes);
+  const shrink = Math.min(1, (LONGEST_RUN_NS * stride) / costNs, MOST_BYTES / bytes);
+  const buffers = some
+    .sort((a, b) => a.create.call - b.create.call)
+    .map((life) => ({
+      bytes: 16 * Math.ceil((life.memory.bytes * shrink) / 16),
+      hostFlags: life.memory.flags & (HOST_PTR.use | HOST_PTR.alloc | HOST_PTR.copy),
+      firstUse: firstUseOf(life),
+    }));
+  return { buffers, share: (shrink * some.length) / lives.length };
+}
+
+export function findFreshMemory(data: TraceData, session: TracedSession): FreshMemory | null {
+  const frames = ownFrames(data, session);
+  const all = frames.map(livesIn);
+  // A buffer over the host's own array can be kept only if that array comes round again.
+  const oneOffs = new Set(
+    groupsOf(all.flat(), ({ memory }) => (memory.flags & HOST_PTR.use ? memory.hostAddress : 0n))
+      .filter((lives) => lives.length === 1)
+      .flat(),
+  );
+  const costs = frames.flatMap((frame, at) => {
+    const lives = all[at]!.filter((life) => !oneOffs.has(life));
+    return lives.length > 0 ? [costsOf(data, frame, lives)] : [];
+  });
+  if (costs.length <= frames.length / 2) return null;
+
+  const middle = (key: 'count' | 'bytes' | `${'create' | 'release' | 'enqueue' | 'send' | 'use'}Ns`): number =>
+    middleOf(costs, (cost) => cost[key]);
+  const { lives, frame } = [...costs].sort((a, b) => a.bytes - b.bytes)[costs.length >> 1]!;
+  const largest = lives.reduce((most, life) => (life.memory.bytes > most.memory.bytes ? life : most));
+  const readings = costs.flatMap(({ faults }) => faults ?? []);
+  const faults = readings.length > 0 ? middleOf(readings, Number) : null;
+  const { buffers, share } = replayOf(lives, middle('createNs') + middle('useNs') + middle('releaseNs'));
+  const anyWith = (flag: number): boolean => lives.some(({ memory }) => memory.flags & flag);
+  return {
+    ...{ count: middle('count'), bytes: middle('bytes'), copied: anyWith(HOST_PTR.copy), wrapped: anyWith(HOST_PTR.use) },
+    allocateNs: costs.map((cost) => cost.frame.partsNs.allocate),
+    ...{ createNs: middle('createNs'), releaseNs: middle('releaseNs'), enqueueNs: middle('enqueueNs') },
+    // The replay has buffers alone, and an image's transfers are not theirs.
+    sendNs: lives.every(({ memory }) => memory.kind === 'buffer') ? middle('sendNs') : null,
+    ...{ useNs: middle('useNs'), faults },
+    calls: { create: largest.create.call, use: (largest.use ?? largest.create).call, release: largest.memory.releasedBy },
+    replay: { buffers, newPages: (faults ?? 0) >= Math.max(STRAY_FAULTS, middle('bytes') / BYTES_PER_FAULT) },
+    scale: wholeOf(frame) / share,
+  };
+}

@@ -1,0 +1,171 @@
+import * as z from 'zod';
+import { listed, printable } from '../../../text';
+import type { TraceData } from '../../../trace/trace';
+import { formatNs } from '../../../units/format';
+import { estimate, ofFrame } from '../../gate';
+import type { PatternRule, TracedSession } from '../../rule';
+import { contestCost, summed, widened } from '../../saving';
+import type { Frame, Step, Thing } from '../../walk';
+import { middles, roundFigure, type Round } from './figures';
+import { LONGEST_RUN_NS, planesSchema } from './params';
+import { endOf, groupsOf, idleness, middleOf, ownFrames, runOf, sumOf } from './steps';
+
+/** Images of one size, and what a frame does with them. Writes and reads count in whole planes. */
+const groupSchema = z.object({
+  kernels: z.array(z.string()),
+  call: z.number(),
+  height: z.number(),
+  ...{ launches: z.number(), writes: z.number(), reads: z.number() },
+  ...{ computeNs: z.number(), transferNs: z.number() },
+  replay: planesSchema,
+});
+
+type Group = z.infer<typeof groupSchema>;
+
+const IMAGE_2D = 0x10f1;
+/** CL_R, CL_A, CL_INTENSITY and CL_LUMINANCE. */
+const ONE_CHANNEL = [0x10b0, 0x10b1, 0x10b8, 0x10b9];
+/** CL_SNORM_INT8 and CL_UNORM_INT8; CL_SIGNED_INT8 and CL_UNSIGNED_INT8. */
+const NORMALIZED = [0x10d0, 0x10d2];
+const WHOLE = [0x10d7, 0x10da];
+/** A global size may be rounded up to a multiple of the local size. */
+const MOST_PADDING = 256;
+const MOST_GROUPS = 2;
+const MOST_TRANSFERS = 200;
+
+function imagesOf({ launch }: Step): Thing[] {
+  return launch?.memory.filter(({ kind }) => kind === 'image') ?? [];
+}
+
+/** Whether a launch has one work-item for each pixel of 8-bit planes, and no other image. */
+function isPerPixel(step: Step): boolean {
+  const [across = 0, down = 0, ...more] = step.launch?.global ?? [];
+  const covers = (items: number, pixels: number): boolean =>
+    items >= pixels && items - pixels < Math.min(pixels, MOST_PADDING);
+  const isPlane = ({ facts: { image } }: Thing): boolean =>
+    image?.type === IMAGE_2D &&
+    ONE_CHANNEL.includes(image.order) &&
+    [...NORMALIZED, ...WHOLE].includes(image.dataType) &&
+    covers(across, image.width) &&
+    covers(down, image.height);
+  return more.every((size) => size === 1) && imagesOf(step).length >= 2 && imagesOf(step).every(isPlane);
+}
+
+function workIn(frame: Frame, { trace }: TracedSession) {
+  const idleNs = idleness(frame);
+  // An image that another kind of kernel uses cannot change its format.
+  const fixed = new Set(frame.steps.filter((step) => !isPerPixel(step)).flatMap(imagesOf));
+  const launches = frame.steps.filter((step) => isPerPixel(step) && !imagesOf(step).some((image) => fixed.has(image)));
+  const shapeOf = (step: Step) => imagesOf(step)[0]!.facts.image!;
+  const keyOf = (step: Step): string => `${shapeOf(step).width}x${shapeOf(step).height}`;
+  return groupsOf(launches, keyOf).map((steps) => {
+    const shape = shapeOf(steps[0]!);
+    const images = new Set<Thing | null>(steps.flatMap(imagesOf));
+    const moves = frame.steps.filter(({ role, object }) => (role === 'write' || role === 'read') && images.has(object));
+    const planes = (role: string): number =>
+      sumOf(moves, (step) => (step.role === role ? step.bytes : 0)) / (shape.width * shape.height);
+    const meanNs = ({ launch }: Step): number | null | undefined =>
+      trace.kernels.find(({ label }) => label === launch?.label)?.meanNs;
+    const computeNs = sumOf(steps, (step) => runOf(step) || (meanNs(step) ?? Infinity));
+    const transferNs = sumOf(moves.slice(0, MOST_TRANSFERS), (step) => idleNs(step.startNs, endOf(step)) + runOf(step));
+    return {
+      ...{ key: keyOf(steps[0]!), shape, steps, writes: planes('write'), reads: planes('read') },
+      // What runs beside the host's own work costs the frame nothing.
+      computeNs: Math.min(computeNs, frame.partsNs.compute),
+      transferNs: Math.min(transferNs, frame.partsNs.transfer),
+    };
+  });
+}
+
+function find(data: TraceData, session: TracedSession): Group[] | null {
+  const frames = ownFrames(data, session);
+  const work = frames.flatMap((frame) => workIn(frame, session));
+  const groups = groupsOf(work, ({ key }) => key)
+    .filter(({ length }) => length > frames.length / 2)
+    .map((seen): Group => {
+      const { shape, steps, writes, reads } = seen[seen.length >> 1]!;
+      const [computeNs, transferNs] = [middleOf(seen, (each) => each.computeNs), middleOf(seen, (each) => each.transferNs)];
+      const runNs = computeNs / steps.length + (2 * transferNs) / Math.max(writes + reads, 1);
+      const rows = Math.max(shape.height / 16, (shape.height * LONGEST_RUN_NS) / runNs);
+      return {
+        kernels: [...new Set(steps.map(({ launch }) => launch!.label))].slice(0, 3),
+        ...{ call: steps[0]!.call, height: shape.height, launches: steps.length, writes, reads, computeNs, transferNs },
+        replay: {
+          width: shape.width,
+          height: Math.min(shape.height, 8 * Math.ceil(rows / 8)),
+          inputs: steps.every((step) => imagesOf(step).length > 2) ? 2 : 1,
+          normalized: NORMALIZED.includes(shape.dataType),
+        },
+      };
+    })
+    .sort((a, b) => b.computeNs + b.transferNs - a.computeNs - a.transferNs);
+  return groups.length > 0 ? groups.slice(0, MOST_GROUPS) : null;
+}
+
+/** `slack` is how much longer than the replay's copy a traced time may be, and still be nothing but a copy. */
+function savingNs(group: Group, round: Round, slack: number): number {
+  const { launches, writes, reads, computeNs, transferNs } = group;
+  const scale = group.height / group.replay.height;
+  const saved = (tracedNs: number, cost: (variant: string) => number): number => {
+    const singleNs = scale * cost('single');
+    return singleNs > 0 ? Math.min(tracedNs, slack * singleNs) * (1 - (scale * cost('packed')) / singleNs) : 0;
+  };
+  return (
+    saved(computeNs, (variant) => launches * round(variant, 'kernel')) +
+    saved(transferNs, (variant) => writes * round(variant, 'write') + reads * round(variant, 'read'))
+  );
+}
+
+const KERNEL = [
+  'int2 at = (int2)(get_global_id(0), get_global_id(1));',
+  'write_imageui(to, at, work(read_imageui(from, sampler, at)));',
+];
+
+export const packPixels: PatternRule<Group[]> = {
+  name: 'pack-pixels',
+  pattern: z.array(groupSchema).min(1),
+  find,
+
+  orders: (groups) =>
+    groups.map(({ replay, computeNs, transferNs }) => ({
+      replay: 'planes',
+      params: replay,
+      variants: ['single', 'packed'],
+      bytes: 5 * replay.width * replay.height,
+      stakeNs: computeNs + transferNs,
+    })),
+
+  judge(groups, contests, session) {
+    const figure = (slack: number) =>
+      summed(groups.map((group, at) => roundFigure(contests[at], (round) => savingNs(group, round, slack))));
+    const saving = widened(figure(1), ...middles(figure(1.25)));
+    const ceilingNs = sumOf(groups, ({ computeNs, transferNs }) => computeNs + transferNs);
+    const { kernels, call, height, replay, computeNs, writes, reads } = groups[0]!;
+
+    return estimate(session, { fix: 'Packing four pixels in a texel', saving, ceilingNs }, ({ ns }) => {
+      const took = (metric: string): string =>
+        ['single', 'packed']
+          .flatMap((variant) => middles(contestCost(contests[0], variant, metric)))
+          .map((each, at) => `${formatNs((each * height) / replay.height)} as ${at === 0 ? 'CL_R' : 'CL_RGBA'}`)
+          .join(' and ');
+      const typed = (lines: string[]): string =>
+        lines.join('\n').replace(/imageui/g, replay.normalized ? 'imagef' : 'imageui');
+      return {
+        verdict: `One work-item handles each 8-bit pixel in ${listed(kernels.map(printable))}: packing four in a CL_RGBA texel would save ${ofFrame(ns, session)}.`,
+        evidence: [
+          { text: `The frame waits ${formatNs(computeNs)} for launches over ${replay.width}×${height} pixels.`, call },
+          { text: `On this device a kernel that only copies such a plane takes ${took('kernel')}.` },
+          ...(writes > 0 ? [{ text: `Writing one takes ${took('write')}.` }] : []),
+          ...(reads > 0 ? [{ text: `Reading one takes ${took('read')}.` }] : []),
+          { text: 'No gain is counted for the kernel’s arithmetic. One that filters or reads neighbours must unpack them.' },
+        ],
+        parts: ['compute', 'transfer'],
+        before: typed([`/* CL_R images. Global size ${replay.width} x ${height}. The pixel is in x. */`, ...KERNEL]),
+        after: typed([
+          `/* CL_RGBA images of the same bytes. Global size ${Math.ceil(replay.width / 4)} x ${height}. Four pixels, in x, y, z and w. */`,
+          ...KERNEL,
+        ]),
+      };
+    });
+  },
+};

@@ -1,0 +1,47 @@
+// What these rules ask of the replays in engine/advice/replays/launches.
+import * as z from 'zod';
+
+const count = z.number().int().positive();
+const duration = z.number().nonnegative();
+
+/** Variants `fresh` and `kept`. */
+export const lifetimesSchema = z.object({
+  buffers: z.array(
+    z.object({
+      bytes: count,
+      /** CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR or CL_MEM_COPY_HOST_PTR, if any. */
+      hostFlags: z.number().int(),
+      firstUse: z.enum(['write', 'map', 'kernel']),
+    }),
+  ),
+  /** The program's new memory came as new pages, so the replay's must too. */
+  newPages: z.boolean(),
+});
+
+/** Variants `waiting` and `batched`. A leg is some launches, the wait for them, and the host's work until the next. */
+export const legsSchema = z.object({
+  legs: count,
+  launches: count,
+  items: count,
+  onEvents: z.boolean(),
+  /** Of a leg: the host's work, the rest, and how much of that the kernels ran if the trace knows. */
+  hostNs: duration,
+  tripNs: duration,
+  deviceNs: duration.nullable(),
+});
+
+/** Variants `single` and `packed`. */
+export const planesSchema = z.object({ width: count, height: count, inputs: count.max(2), normalized: z.boolean() });
+
+/** Variants `copy` and `empty`. It copies between two images of these sides, or else two buffers of half the bytes. */
+export const streamSchema = z.object({ bytes: count, image: z.object({ width: count, height: count }).nullable() });
+
+export type Lifetimes = z.infer<typeof lifetimesSchema>;
+export type Legs = z.infer<typeof legsSchema>;
+export type Planes = z.infer<typeof planesSchema>;
+export type Stream = z.infer<typeof streamSchema>;
+
+export const HOST_PTR = { use: 1 << 3, alloc: 1 << 4, copy: 1 << 5 } as const;
+
+/** A replay whose run would take longer is scaled down. */
+export const LONGEST_RUN_NS = 15e6;

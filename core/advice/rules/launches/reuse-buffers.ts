@@ -1,0 +1,104 @@
+import { counted } from '../../../text';
+import { formatBytes, formatNs } from '../../../units/format';
+import { estimate, ofFrame } from '../../gate';
+import type { PatternRule } from '../../rule';
+import { mapped, contestCost, widened } from '../../saving';
+import { middles, roundFigure, withSpread, type Round } from './figures';
+import { findFreshMemory, freshMemorySchema, type FreshMemory } from './fresh-memory';
+import { middleOf, sumOf } from './steps';
+
+/** What the analysis of the trace put down to first uses. */
+function tracedDeferredNs({ allocateNs, createNs, releaseNs }: FreshMemory): number {
+  return Math.max(0, middleOf(allocateNs, Number) - createNs - releaseNs);
+}
+
+/** What the first uses take beyond the same commands on kept memory, with the replay to say what those take. */
+function replayedDeferredNs(found: FreshMemory, round: Round, onCpu: boolean): number {
+  const { scale, faults, enqueueNs, sendNs, useNs } = found;
+  const excess = (metric: string): number => scale * (round('fresh', metric) - round('kept', metric));
+  // Whether new memory comes as new pages depends on the process's history, so the program's own count decides.
+  const pages = faults !== null && excess('faults') > faults ? faults / excess('faults') : 1;
+  // On a CPU device a slow copy without page faults tells of the caches, and not of allocation.
+  const inSendsNs = sendNs === null || onCpu ? 0 : sendNs - scale * round('kept', 'send');
+  const inCallsNs = Math.max(0, enqueueNs - scale * round('kept', 'enqueue')) + Math.max(0, inSendsNs);
+  return Math.min(Math.max(pages * excess('use'), onCpu ? 0 : inCallsNs), useNs);
+}
+
+function code({ copied, wrapped }: FreshMemory): { before: string; after: string } {
+  const launch = '  clEnqueueNDRangeKernel(queue, kernel, ...);';
+  const create = (flags: string, host: string): string =>
+    `cl_mem buffer = clCreateBuffer(context, ${flags}, bytes, ${host}, &status);`;
+  const plain = create('flags', 'NULL');
+  const [made, kept, ...refill] = copied
+    ? [
+        create('flags | CL_MEM_COPY_HOST_PTR', 'data'),
+        plain,
+        '  clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, bytes, data, 0, NULL, NULL);',
+      ]
+    : wrapped
+      ? [
+          create('CL_MEM_USE_HOST_PTR', 'data'),
+          create('CL_MEM_USE_HOST_PTR', 'data'),
+          '  /* Map the buffer while the host fills data, then unmap it. */',
+        ]
+      : [plain, plain];
+  return {
+    before: ['while (running) {', `  ${made}`, launch, '  clReleaseMemObject(buffer);', '}'].join('\n'),
+    after: [kept, 'while (running) {', ...refill, launch, '}', 'clReleaseMemObject(buffer);'].join('\n'),
+  };
+}
+
+export const reuseBuffers: PatternRule<FreshMemory> = {
+  name: 'reuse-buffers',
+  pattern: freshMemorySchema,
+  find: findFreshMemory,
+
+  orders: ({ replay, allocateNs, useNs }) => [
+    {
+      replay: 'lifetimes',
+      params: replay,
+      variants: ['fresh', 'kept'],
+      bytes: 2 * sumOf(replay.buffers, ({ bytes }) => bytes),
+      stakeNs: middleOf(allocateNs, Number) + useNs,
+    },
+  ],
+
+  judge(found, [contest], session) {
+    const { count, bytes, createNs, releaseNs, calls, scale } = found;
+    const { partsNs, medianNs } = session.trace.frames;
+    const onCpu = session.trace.devices[0]?.type === 'cpu';
+    const tracedNs = tracedDeferredNs(found);
+    const callsNs = middleOf(found.allocateNs, Number) - tracedNs;
+    const savingWith = (deferredNs: (replayedNs: number) => number) =>
+      roundFigure(
+        contest,
+        (round) => callsNs + deferredNs(replayedDeferredNs(found, round, onCpu)) - scale * round('kept', 'make'),
+      );
+    const both = savingWith((replayedNs) =>
+      found.replay.newPages && tracedNs > 0 && replayedNs > 0 ? (tracedNs + replayedNs) / 2 : Math.max(tracedNs, replayedNs),
+    );
+    const alone = found.replay.newPages ? middles(savingWith(Number), savingWith(() => tracedNs)) : [];
+    const saving = withSpread(widened(both, ...alone), found.allocateNs);
+    const ceilingNs = Math.min(callsNs + Math.max(tracedNs, found.useNs), medianNs - partsNs.host);
+    const [refillNs = 0] = middles(mapped(contestCost(contest, 'kept', 'make'), (ns) => ns * scale));
+    const objects = counted(Math.round(count), 'memory object');
+
+    return estimate(session, { fix: 'Reusing buffers', saving, ceilingNs }, ({ ns }) => {
+      const deferredNs = Math.max(0, ns + refillNs - callsNs);
+      const faults = found.replay.newPages ? `, with ${counted(Math.round(found.faults ?? 0), 'page fault')}` : '';
+      const refill = `Kept memory must still be given its data, which takes ${formatNs(refillNs)} a frame and is allowed for.`;
+      return {
+        verdict: `Every frame makes and releases ${objects} (${formatBytes(bytes)}): keeping that memory would save ${ofFrame(ns, session)}.`,
+        evidence: [
+          { text: `Creating takes ${formatNs(createNs)} a frame.`, call: calls.create },
+          { text: `The driver defers about ${formatNs(deferredNs)} to first use${faults}.`, call: calls.use },
+          { text: `Releasing takes ${formatNs(releaseNs)} a frame.`, call: calls.release },
+          ...(found.copied || found.wrapped ? [{ text: refill }] : []),
+        ],
+        // What the analysis could not tell apart lies in the commands' own parts.
+        parts: ns > partsNs.allocate ? ['allocate', 'launch', 'transfer', 'compute'] : ['allocate'],
+        ...code(found),
+      };
+    });
+  },
+};

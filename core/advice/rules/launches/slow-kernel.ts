@@ -1,0 +1,137 @@
+import * as z from 'zod';
+import type { Device } from '../../../device';
+import { counted, printable } from '../../../text';
+import type { TraceData } from '../../../trace/trace';
+import { formatBytes, formatNs, formatRate } from '../../../units/format';
+import { bound, gate, ofFrame } from '../../gate';
+import type { Contest } from '../../record';
+import type { Judgement, PatternRule, TracedSession } from '../../rule';
+import { contestCost, contestSaving } from '../../saving';
+import type { Step } from '../../walk';
+import { middles } from './figures';
+import { streamSchema, type Stream } from './params';
+import { groupsOf, itemsOf, middleOf, ownFrames, runOf, sumOf } from './steps';
+
+const kernelSchema = z.object({
+  label: z.string(),
+  /** Rows of `objects` and of `calls`. */
+  object: z.number(),
+  call: z.number(),
+  /** Of one launch. `groups` is null where the driver chooses the local size. */
+  ...{ runNs: z.number(), bytes: z.number(), items: z.number(), groups: z.number().nullable() },
+  /** In a frame. */
+  waitedNs: z.number(),
+  replay: streamSchema,
+  /** How many times the replay's memory goes into the kernel's. */
+  scale: z.number(),
+});
+
+type Suspect = z.infer<typeof kernelSchema>;
+
+/** Of the frame. */
+const LARGE_SHARE = 0.2;
+/** Times a copy of its memory, and times a launch that does nothing. */
+const FAR_SLOWER = 4;
+const NOT_TINY = 2;
+/** A GPU's compute unit runs at least so many work-items side by side. */
+const GPU_LANES = 16;
+const MOST_BYTES = 64 * 2 ** 20;
+const MOST_KERNELS = 2;
+
+function streamOf({ launch }: Step, bytes: number): Pick<Suspect, 'replay' | 'scale'> {
+  const images = launch!.memory.flatMap(({ facts }) => facts.image ?? []);
+  const texels = sumOf(images, ({ width, height, depth }) => width * (height || 1) * (depth || 1));
+  // Images have a pace of their own, set by the texel.
+  if (texels === 0) {
+    const copied = 32 * Math.ceil(Math.min(Math.max(bytes, 1), MOST_BYTES) / 32);
+    return { replay: { bytes: copied, image: null }, scale: Math.max(1, bytes / copied) };
+  }
+  const side = Math.min(1024, 16 * Math.ceil(Math.sqrt(texels / 2) / 16));
+  const replay: Stream = { bytes: 8 * side ** 2, image: { width: side, height: side } };
+  return { replay, scale: texels / (2 * side ** 2) };
+}
+
+function find(data: TraceData, session: TracedSession): Suspect[] | null {
+  const { kernels, frames: summary } = session.trace;
+  const frames = ownFrames(data, session);
+  const suspects = kernels.flatMap(({ label, object, meanNs, waitedPerFrameNs, launchesPerFrame }) => {
+    const all = frames.flatMap(({ steps }) => steps.filter(({ launch }) => launch?.label === label));
+    const sizes = groupsOf(all, itemsOf).sort((a, b) => sumOf(b, itemsOf) - sumOf(a, itemsOf));
+    const [steps = [], step = steps[0]] = [sizes[0]];
+    if (!step || itemsOf(step) === 0 || step.launch!.global.length === 0) return [];
+    // Its time on memory that is new in every frame holds the allocation.
+    const isNew = ({ createdBy }: { createdBy: number }): boolean => data.calls.startNs[createdBy]! >= data.frames.startNs[1]!;
+    if (steps.at(-1)!.launch!.memory.some(isNew)) return [];
+    const timed = steps.filter(({ device }) => device);
+    const runNs = middleOf(timed, runOf) || (meanNs ?? waitedPerFrameNs / launchesPerFrame);
+    const waitedNs = Math.min(waitedPerFrameNs, (runNs * steps.length) / frames.length, summary.partsNs.compute);
+    if (!(waitedNs >= LARGE_SHARE * summary.medianNs)) return [];
+    const { memory, local } = step.launch!;
+    const [bytes, items] = [sumOf(memory, (each) => each.bytes), itemsOf(step)];
+    const groups = local && Math.ceil(items / local.reduce((product, size) => product * Math.max(size, 1), 1));
+    return [{ label, object, call: (timed[0] ?? step).call, runNs, bytes, items, groups, waitedNs, ...streamOf(step, bytes) }];
+  });
+  return suspects.length > 0 ? suspects.sort((a, b) => b.waitedNs - a.waitedNs).slice(0, MOST_KERNELS) : null;
+}
+
+/** Words for work sizes that leave at least half of the device idle, or null. */
+function tooFew({ items, groups }: Suspect, device: Device | undefined): string | null {
+  const { computeUnits = 0, type } = device ?? {};
+  const units = `for ${counted(computeUnits, 'compute unit')}`;
+  if (2 * items <= computeUnits * (type === 'gpu' ? GPU_LANES : 1)) return `${counted(items, 'work-item')} ${units}`;
+  return groups !== null && 2 * groups <= computeUnits ? `${counted(groups, 'work-group')} ${units}` : null;
+}
+
+function judgeKernel(suspect: Suspect, contest: Contest | null | undefined, session: TracedSession): Judgement {
+  const { runNs, bytes, waitedNs, call, scale } = suspect;
+  const name = printable(suspect.label);
+  const fix = `Tuning ${name}`;
+  const copy = contestSaving(contest, 'copy', 'empty');
+  if ('missing' in copy) {
+    const refusal = gate(fix, copy, session);
+    return 'reason' in refusal ? refusal : null;
+  }
+  const [emptyNs = 0] = middles(contestCost(contest, 'empty'));
+  // The time of a kernel so short is mostly that of launching it.
+  if (runNs < NOT_TINY * emptyNs) return null;
+  const floorNs = scale * Math.max(copy.ns, 0);
+  const few = tooFew(suspect, session.trace.devices[0]);
+  const copies = `this device copies as much memory as its arguments hold (${formatBytes(bytes)}) in ${floorNs < emptyNs / 10 ? 'next to no time' : formatNs(floorNs)}`;
+  if (runNs < (few ? floorNs : FAR_SLOWER * scale * copy.highNs) || (!few && bytes === 0)) {
+    return { reason: `${name} is not far from the pace of memory: it takes ${formatNs(runNs)}, and ${copies}.` };
+  }
+  const fault = few ? `has only ${few}` : `runs far below this device’s bandwidth`;
+  return bound(session, { fix, ceilingNs: waitedNs * (1 - floorNs / runNs) }, (ns) => ({
+    verdict: `Kernel ${name} ${fault}: tuning it could save at most ${ofFrame(ns, session)}, and perhaps nothing.`,
+    evidence: [
+      { text: `A launch of ${counted(suspect.items, 'work-item')} takes ${formatNs(runNs)}, or ${formatRate((bytes / runNs) * 1e9)} over its arguments.`, call },
+      { text: `By measurement, ${copies}.` },
+      { text: 'This is a ceiling. A trace cannot see how much arithmetic a kernel does, or how much of a buffer it touches.' },
+    ],
+    parts: ['compute'],
+    before: '/* If each work-item walks a stretch of its own... */\nfor (int x = 0; x < n; x++) out[get_global_id(0) * n + x] = work(x);',
+    after: '/* ...time it against one for each element, and against other local sizes. */\nout[get_global_id(0)] = work(get_global_id(0) % n);',
+    next: { to: 'workbench', kernel: suspect.object },
+  }));
+}
+
+export const slowKernel: PatternRule<Suspect[]> = {
+  name: 'slow-kernel',
+  pattern: z.array(kernelSchema),
+  find,
+
+  // A bound is worth less than an estimate, so it yields to them.
+  orders: (suspects) =>
+    suspects.map(({ replay, waitedNs }) => ({
+      replay: 'stream',
+      params: replay,
+      variants: ['copy', 'empty'],
+      bytes: 2 * replay.bytes,
+      stakeNs: waitedNs / 2,
+    })),
+
+  judge(suspects, contests, session) {
+    const judged = suspects.map((suspect, at) => judgeKernel(suspect, contests[at], session));
+    return judged.find((each) => each && 'verdict' in each) ?? judged.find(Boolean) ?? null;
+  },
+};

@@ -1,0 +1,69 @@
+// Ways of reading a frame's steps that these rules share.
+import { median } from 'simple-statistics';
+import type { TraceData } from '../../../trace/trace';
+import type { TracedSession } from '../../rule';
+import { typicalFrames, type Frame, type Step } from '../../walk';
+
+export function sumOf<Item>(items: readonly Item[], value: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + value(item), 0);
+}
+
+/** 0 if there are none. */
+export function middleOf<Item>(items: readonly Item[], value: (item: Item) => number): number {
+  return items.length > 0 ? median(items.map(value)) : 0;
+}
+
+export function groupsOf<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Item[][] {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(item);
+  }
+  return [...groups.values()];
+}
+
+/** The typical frames, without the calls of threads that launch on queues of their own: no frame waits for those. */
+export function ownFrames(data: TraceData, session: TracedSession): Frame[] {
+  const { thread } = session.trace.frames;
+  return typicalFrames(data, session).map((frame) => {
+    const launches = frame.steps.filter(({ launch }) => launch);
+    const queues = new Set(launches.filter((step) => step.thread === thread).map(({ queue }) => queue));
+    const others = new Set(launches.filter(({ queue }) => !queues.has(queue)).map((step) => step.thread));
+    if (queues.size === 0 || others.size === 0) return frame;
+    const steps = frame.steps.filter((step) => !others.has(step.thread));
+    return { ...frame, steps, calls: (frame.calls * steps.length) / frame.steps.length };
+  });
+}
+
+/** What a sum over a huge frame's first steps is multiplied by. */
+export function wholeOf({ calls, steps }: Frame): number {
+  return calls / Math.max(steps.length, 1);
+}
+
+export function itemsOf({ launch }: Step): number {
+  return launch?.global.reduce((items, size) => items * size, 1) ?? 0;
+}
+
+export function endOf({ startNs, durationNs }: Step): number {
+  return startNs + durationNs;
+}
+
+/** 0 unless the command was timed. */
+export function runOf({ device }: Step): number {
+  return device ? device.endNs - device.startNs : 0;
+}
+
+/** Gives, for a stretch of the frame, how long no timed command ran in it. */
+export function idleness({ steps }: Frame): (fromNs: number, toNs: number) => number {
+  const runs = steps.flatMap(({ device }) => device ?? []).sort((a, b) => a.startNs - b.startNs);
+  return (fromNs, toNs) => {
+    let idleNs = 0;
+    for (const { startNs, endNs } of runs) {
+      if (startNs >= toNs) break;
+      idleNs += Math.max(0, startNs - fromNs);
+      fromNs = Math.max(fromNs, endNs);
+    }
+    return idleNs + Math.max(0, toNs - fromNs);
+  };
+}

@@ -1,0 +1,96 @@
+// Launches with a wait after each leg or only after the last, with kernels and host work as long as the program's.
+import { median } from 'simple-statistics';
+import { legsSchema, type Legs } from '../../../../core/advice/rules/launches/params';
+import source from '../../../../kernels/advice-launches.cl';
+import { expectOutput } from '../../../experiments/support/output';
+import type { EntryPoint } from '../../../opencl/api';
+import { CL } from '../../../opencl/constants';
+import type { Bench } from '../../../worker/bench';
+import type { Replay } from '../../replay';
+
+const COUNT_BYTES = 8;
+const TRIES = 7;
+/** Long enough to stand out from a launch's own cost and its noise. */
+const PROBE_NS = 500_000;
+const MOST_TURNS = 2 ** 28;
+
+/** The kernel `spin`, with the check that no launch was lost. */
+export function spinner(bench: Bench, items: number) {
+  const { context, queue, host } = bench;
+  const kernel = bench.kernel(source, 'spin');
+  const [count, array] = [bench.buffer(CL.MEM_READ_WRITE, COUNT_BYTES), bench.array(COUNT_BYTES)];
+  const [size, event] = [bench.sizes(items), bench.sizes(0)];
+  const setTurns = (turns: number): void => context.setValue(kernel, 1, Uint32Array.of(turns));
+  host.fill(array, 0, COUNT_BYTES);
+  queue.write(count, true, COUNT_BYTES, array);
+  context.setMemory(kernel, 0, count);
+  setTurns(0);
+  let launched = 0;
+  return {
+    setTurns,
+    leg(launches: number, wait: 'finish' | 'event' | 'none'): void {
+      for (let left = launches; left > 0; left--) queue.launch(kernel, size, wait === 'event' && left === 1 ? event : 0);
+      if (wait === 'event') queue.wait(event);
+      else if (wait === 'finish') queue.finish();
+      launched += launches;
+    },
+    check(): void {
+      queue.read(count, true, COUNT_BYTES, array);
+      expectOutput(host.read(array, new Uint32Array(1))[0] === launched, `the count is not that of ${launched} launches`);
+    },
+  };
+}
+
+/** How many turns make a leg's kernels as long as the program's. */
+function turnsFor(bench: Bench, { items, launches, onEvents, tripNs, deviceNs }: Legs): number {
+  const { setTurns, leg } = spinner(bench, items);
+  const time = (turns: number): number => {
+    setTurns(turns);
+    const spans = Array.from({ length: TRIES }, () => {
+      const startNs = bench.now();
+      leg(launches, onEvents ? 'event' : 'finish');
+      return bench.now() - startNs;
+    });
+    return median(spans);
+  };
+  time(0);
+  const emptyNs = time(0);
+  // Each is too long in its own way: an event slows the kernel that it times, and a trip holds the tracer's cost.
+  const workNs = Math.min(tripNs - emptyNs, deviceNs ?? Infinity);
+  if (workNs < emptyNs / 10) return 0;
+  for (let turns = 16; ; turns *= 4) {
+    const extraNs = time(turns) - emptyNs;
+    if (turns >= MOST_TURNS) return turns;
+    if (extraNs >= Math.max(PROBE_NS, 2 * emptyNs)) return Math.min(Math.round((turns * workNs) / extraNs), MOST_TURNS);
+  }
+}
+
+export const legs: Replay<Legs> = {
+  name: 'legs',
+  params: legsSchema,
+  open(bench, params, variant) {
+    const { legs: count, launches, hostNs, onEvents } = params;
+    const { now } = bench;
+    const turns = bench.common(`turns ${JSON.stringify(params)}`, (common) => turnsFor(common, params));
+    const { setTurns, leg, check } = spinner(bench, params.items);
+    setTurns(turns);
+    const wait = variant === 'batched' ? 'none' : onEvents ? 'event' : 'finish';
+    const waits = { none: [], finish: ['clFinish'], event: ['clWaitForEvents', 'clReleaseEvent'] } as const;
+    const calls = [...new Array<EntryPoint>(launches).fill('clEnqueueNDRangeKernel'), ...waits[wait]];
+    // Behind a queue of real work, the binding's cost delays nothing.
+    const isHidden = wait === 'none' && turns > 0 && (params.deviceNs ?? params.tripNs) > hostNs;
+    return {
+      run(last) {
+        const startNs = now();
+        for (let left = count; left > 0; left--) {
+          leg(launches, left === 1 && wait === 'none' ? 'finish' : wait);
+          for (const untilNs = now() + hostNs; now() < untilNs; );
+        }
+        const total = now() - startNs;
+        if (last) bench.aside(check);
+        return { total };
+      },
+      calls: { total: isHidden ? [] : Array.from({ length: count }, () => calls).flat() },
+    };
+  },
+};

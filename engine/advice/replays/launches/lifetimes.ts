@@ -1,0 +1,78 @@
+// A frame's buffers, made anew or kept: create, first use and release.
+import { lifetimesSchema, type Lifetimes } from '../../../../core/advice/rules/launches/params';
+import source from '../../../../kernels/advice-launches.cl';
+import { expectOutput, nextByte } from '../../../experiments/support/output';
+import type { EntryPoint } from '../../../opencl/api';
+import { CL } from '../../../opencl/constants';
+import type { Word } from '../../../opencl/ffi';
+import type { Replay } from '../../replay';
+
+const ITEM_BYTES = 16;
+
+export const lifetimes: Replay<Lifetimes> = {
+  name: 'lifetimes',
+  params: lifetimesSchema,
+  open(bench, { buffers, newPages }, variant) {
+    const { context, queue, host, now } = bench;
+    const isFresh = variant === 'fresh';
+    const all = buffers.map(({ bytes, hostFlags, firstUse }) => {
+      const [copies, wraps] = [hostFlags & CL.MEM_COPY_HOST_PTR, hostFlags & CL.MEM_USE_HOST_PTR];
+      const array = copies || wraps || firstUse === 'write' ? bench.pages(bytes) : 0;
+      const flags = CL.MEM_READ_WRITE | (isFresh ? hostFlags : hostFlags & ~CL.MEM_COPY_HOST_PTR);
+      const given = wraps || (copies && isFresh) ? array : 0;
+      const buffer: Word = isFresh ? 0 : bench.buffer(flags, bytes, given);
+      const [kernel, items] = [bench.kernel(source, 'stamp'), bench.sizes(bytes / ITEM_BYTES)];
+      return { bytes, firstUse, copies, wraps, array, flags, given, buffer, kernel, items };
+    });
+    const stamped = all.filter(({ firstUse }) => firstUse === 'kernel');
+    const tail = bench.array(ITEM_BYTES);
+    const each = (entry: EntryPoint, count: number): EntryPoint[] => new Array<EntryPoint>(count).fill(entry);
+
+    return {
+      run(last) {
+        const byte = nextByte();
+        for (const { array, bytes } of all) if (array) host.fill(array, byte, bytes);
+        for (const { kernel } of stamped) context.setValue(kernel, 1, new Uint8Array(4).fill(byte));
+        if (isFresh && newPages) host.trim();
+
+        const startNs = now();
+        for (const one of all) {
+          if (isFresh) one.buffer = context.createBuffer(one.flags, one.bytes, one.given);
+          else if (one.copies) queue.write(one.buffer, true, one.bytes, one.array);
+          else if (one.wraps) queue.unmap(one.buffer, queue.map(one.buffer, true, one.bytes));
+        }
+        const make = now() - startNs;
+
+        for (const { kernel, buffer } of stamped) context.setMemory(kernel, 0, buffer);
+        const faultsBefore = process.resourceUsage().minorPageFault;
+        let send = 0;
+        const useNs = now();
+        for (const { firstUse, buffer, bytes, array } of all) {
+          const beforeNs = now();
+          if (firstUse === 'kernel') continue;
+          const view = firstUse === 'map' ? queue.map(buffer, true, bytes) : queue.write(buffer, true, bytes, array);
+          send += now() - beforeNs;
+          if (!view) continue;
+          host.fill(view, byte, bytes);
+          queue.unmap(buffer, view);
+        }
+        const sentNs = now();
+        for (const { kernel, items } of stamped) queue.launch(kernel, items);
+        const enqueue = now() - sentNs;
+        queue.finish();
+        const use = now() - useNs;
+        const faults = process.resourceUsage().minorPageFault - faultsBefore;
+
+        for (const { buffer, bytes } of last ? all : []) {
+          queue.read(buffer, true, ITEM_BYTES, tail, 0, bytes - ITEM_BYTES);
+          expectOutput(host.isUniform(tail, byte, ITEM_BYTES), 'a buffer does not end with what was written');
+        }
+        const releaseNs = now();
+        if (isFresh) for (const { buffer } of all) context.release(buffer);
+        // `faults` is a count.
+        return { total: make + use + now() - releaseNs, make, send, enqueue, use, faults };
+      },
+      calls: { enqueue: each('clEnqueueNDRangeKernel', stamped.length) },
+    };
+  },
+};

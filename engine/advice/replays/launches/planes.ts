@@ -1,0 +1,58 @@
+// An 8-bit plane that is written, copied by a kernel and read: one pixel to a texel, or four.
+import { planesSchema, type Planes } from '../../../../core/advice/rules/launches/params';
+import source from '../../../../kernels/advice-launches.cl';
+import type { Trial } from '../../../experiments/experiment';
+import { needByteImages } from '../../../experiments/support/limits';
+import { Unsupported } from '../../../experiments/support/needs';
+import { expectOutput, nextByte } from '../../../experiments/support/output';
+import { CL } from '../../../opencl/constants';
+import type { Word } from '../../../opencl/ffi';
+import type { Bench } from '../../../worker/bench';
+import type { Replay } from '../../replay';
+
+const UNORM_INT8 = 0x10d2;
+
+export function planeTrial(bench: Bench, { width, height, inputs, normalized }: Planes, packed: boolean): Trial {
+  const { context, queue, host, now } = bench;
+  if (!bench.device.maxImage) throw new Unsupported('The device has no image support.');
+  if (!packed) needByteImages(bench, CL.R, 'CL_R');
+  const texels = packed ? Math.ceil(width / 4) : width;
+  const bytes = texels * height * (packed ? 4 : 1);
+  const format = Uint32Array.of(packed ? CL.RGBA : CL.R, normalized ? UNORM_INT8 : CL.UNSIGNED_INT8);
+  const kernel = bench.kernel(source, `${normalized ? 'normalized' : 'whole'}_${inputs}`);
+  const region = bench.region(texels, height);
+  const [sent, fetched] = [bench.array(bytes), bench.array(bytes)];
+  host.fill(sent, 0, bytes);
+  // A second input stays black, so that the greater of the two is the first.
+  const [to = 0, from = 0] = Array.from({ length: inputs + 1 }, (_, index): Word => {
+    const image = context.createImageOf('image2d_t', [texels, height], format, true);
+    bench.onClose(() => context.release(image));
+    queue.writeImage(image, region, sent);
+    context.setMemory(kernel, index, image);
+    return image;
+  });
+  return {
+    run(last) {
+      const byte = nextByte();
+      host.fill(sent, byte, bytes);
+      const startNs = now();
+      queue.writeImage(from, region, sent);
+      // A blocking write may return as soon as the driver has its own copy.
+      queue.finish();
+      const writtenNs = now();
+      queue.launchGrid(kernel, 2, region.extent, 0);
+      queue.finish();
+      const copiedNs = now();
+      queue.readImage(to, region, fetched);
+      const endNs = now();
+      if (last) expectOutput(host.isUniform(fetched, byte, bytes), 'the copy is not the plane that was sent');
+      return { total: endNs - startNs, write: writtenNs - startNs, kernel: copiedNs - writtenNs, read: endNs - copiedNs };
+    },
+  };
+}
+
+export const planes: Replay<Planes> = {
+  name: 'planes',
+  params: planesSchema,
+  open: (bench, params, variant) => planeTrial(bench, params, variant === 'packed'),
+};

@@ -1,0 +1,63 @@
+// The pace of memory: a kernel that only copies, against one that does nothing.
+import { streamSchema, type Stream } from '../../../../core/advice/rules/launches/params';
+import source from '../../../../kernels/advice-launches.cl';
+import type { Trial } from '../../../experiments/experiment';
+import { expectOutput, nextByte } from '../../../experiments/support/output';
+import { CL } from '../../../opencl/constants';
+import type { Bench } from '../../../worker/bench';
+import type { Replay } from '../../replay';
+import { spinner } from './legs';
+import { planeTrial } from './planes';
+
+const ITEM_BYTES = 16;
+
+function timed({ now }: Bench, work: () => void, check: () => void): Trial {
+  return {
+    run(last) {
+      const startNs = now();
+      work();
+      const total = now() - startNs;
+      if (last) check();
+      return { total };
+    },
+    calls: { total: ['clEnqueueNDRangeKernel', 'clFinish'] },
+  };
+}
+
+function bufferCopy(bench: Bench, bytes: number): Trial {
+  const { context, queue, host } = bench;
+  const [kernel, items, array] = [bench.kernel(source, 'stream'), bench.sizes(bytes / ITEM_BYTES), bench.array(bytes)];
+  const [from, to] = [bench.buffer(CL.MEM_READ_WRITE, bytes), bench.buffer(CL.MEM_READ_WRITE, bytes)];
+  const byte = nextByte();
+  host.fill(array, byte, bytes);
+  queue.write(from, true, bytes, array);
+  context.setMemory(kernel, 0, from);
+  context.setMemory(kernel, 1, to);
+  let isChecked = false;
+  const copy = (): void => {
+    queue.launch(kernel, items);
+    queue.finish();
+  };
+  // Every run copies the same bytes, so one look tells all.
+  return timed(bench, copy, () => {
+    if (isChecked) return;
+    host.fill(array, 0, bytes);
+    queue.read(to, true, bytes, array);
+    expectOutput(host.isUniform(array, byte, bytes), 'the copy is not what was sent');
+    isChecked = true;
+  });
+}
+
+export const stream: Replay<Stream> = {
+  name: 'stream',
+  params: streamSchema,
+  open(bench, { bytes, image }, variant) {
+    if (variant === 'empty') {
+      const { leg, check } = spinner(bench, 1);
+      return timed(bench, () => leg(1, 'finish'), check);
+    }
+    if (!image) return bufferCopy(bench, bytes / 2);
+    const trial = planeTrial(bench, { width: 4 * image.width, height: image.height, inputs: 1, normalized: false }, true);
+    return { run: (last) => ({ total: trial.run(last).kernel ?? NaN }) };
+  },
+};
