@@ -38,7 +38,11 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
       const legNs = waiting / replay.legs / shrink;
       return (legsNs * perWaitNs(found, waiting - batched)) / legNs;
     });
-    const replayed = contestFigure(contest, variants, (waiting, batched) => waits * perWaitNs(found, waiting - batched));
+    const replayed = contestFigure(
+      contest,
+      variants,
+      (waiting, batched) => waits * perWaitNs(found, waiting - batched),
+    );
     const saving = widened(anchored, ...middles(replayed));
 
     return estimate(session, { fix: 'Waiting less often', saving, ceilingNs: legsNs }, ({ ns }) => {
@@ -50,9 +54,14 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
       return {
         verdict: `${what}: waiting once, at the end, would save ${ofFrame(ns, session)}.`,
         evidence: [
-          { text: `${replay.onEvents ? 'clWaitForEvents' : 'clFinish'} takes ${formatNs(waitNs)} a frame there.`, call },
+          {
+            text: `${replay.onEvents ? 'clWaitForEvents' : 'clFinish'} takes ${formatNs(waitNs)} a frame there.`,
+            call,
+          },
           { text: 'The queue is in order, so each kernel sees what the last one wrote without a wait.', span },
-          { text: `On this device ${launches} took ${formatNs(waiting)} with the waits, and ${formatNs(batched)} without.` },
+          {
+            text: `On this device ${launches} took ${formatNs(waiting)} with the waits, and ${formatNs(batched)} without.`,
+          },
         ],
         // Kernels that then run beside the host's work are no longer waited for.
         parts: ns > session.trace.frames.partsNs.launch ? ['launch', 'compute'] : ['launch'],

@@ -51,14 +51,19 @@ function makingsIn({ steps }: Frame, data: TraceData, session: TracedSession): M
   });
 }
 
-function costsOf(frame: Frame, makings: Making[], data: TraceData) {
+interface Costs {
+ made: Rebuilt['made']; firsts: Step[]; firstsNs: number }
+
+function costsOf(frame: Frame, makings: Making[], data: TraceData): Costs {
   const whole = wholeOf(frame);
   const idleNs = idleness(frame);
   const things = new Set(makings.map(({ thing }) => thing));
   const made = KINDS.map((kind) => {
     const steps = makings.filter(({ thing }) => thing.kind === kind).map(({ step }) => step);
     const own = [...things].filter((thing) => thing.kind === kind);
-    const releases = new Set(own.filter(({ createdBy }) => createdBy >= frame.steps[0]!.call).map((each) => each.releasedBy));
+    const releases = new Set(
+      own.filter(({ createdBy }) => createdBy >= frame.steps[0]!.call).map((each) => each.releasedBy),
+    );
     // Releasing a queue or a context may wait for its commands, which the fix would have to do too.
     const releaseNs = sumOf([...releases], (call) => {
       const [startNs = 0, durationNs = 0] = [data.calls.startNs[call], data.calls.durationNs[call]];
@@ -138,7 +143,15 @@ export const buildOnce: PatternRule<Rebuilt> = {
   // Only what an ordinary launch takes is measured.
   orders: ({ firstLaunches }) =>
     firstLaunches
-      ? [{ replay: 'stream', params: { bytes: 32, image: null }, variants: ['empty'], bytes: 0, stakeNs: firstLaunches.ns }]
+      ? [
+          {
+            replay: 'stream',
+            params: { bytes: 32, image: null },
+            variants: ['empty'],
+            bytes: 0,
+            stakeNs: firstLaunches.ns,
+          },
+        ]
       : [],
 
   judge({ made, callsNs, firstLaunches }, [contest], session) {
@@ -147,7 +160,8 @@ export const buildOnce: PatternRule<Rebuilt> = {
     const deferred = 'missing' in measured ? { ns: 0, lowNs: 0, highNs: firstsNs } : measured;
     // Every traced frame is a measurement, so even a short trace has a range.
     const [middleNs, traced] = [middleOf(callsNs, Number), medianOf(callsNs)];
-    const calls = 'missing' in traced ? widened({ ns: middleNs, lowNs: middleNs, highNs: middleNs }, ...callsNs) : traced;
+    const calls =
+      'missing' in traced ? widened({ ns: middleNs, lowNs: middleNs, highNs: middleNs }, ...callsNs) : traced;
     const saving = summed([calls, deferred]);
     const { host, launch } = session.trace.frames.partsNs;
     const things = listed(made.map((each) => counted(Math.round(each.count), each.kind)));
@@ -162,7 +176,9 @@ export const buildOnce: PatternRule<Rebuilt> = {
           text: `${each.kind === 'program' ? 'Building' : 'Making'} and releasing ${counted(Math.round(each.count), each.kind)} takes ${formatNs(each.ns)} a frame.`,
           call: each.call,
         })),
-        ...(deferredNs > 0 ? [{ text: `The driver defers ${formatNs(deferredNs)} more to first launches.`, call }] : []),
+        ...(deferredNs > 0
+          ? [{ text: `The driver defers ${formatNs(deferredNs)} more to first launches.`, call }]
+          : []),
       ],
       parts: deferredNs > 0 ? ['host', 'launch'] : ['host'],
       before: ['while (running) {', ...lines.map((line) => `  ${line}`), use, '  /* Release them. */', '}'].join('\n'),

@@ -76,7 +76,10 @@ function faultsIn({ usage }: TraceData, { steps }: Frame, uses: readonly Step[])
   return last < first ? null : Math.max(0, usage.faultsAfter[last]! - usage.faultsBefore[first]!);
 }
 
-function costsOf(data: TraceData, frame: Frame, lives: Life[]) {
+type Sum = 'count' | 'bytes' | `${'create' | 'release' | 'enqueue' | 'send' | 'use'}Ns`;
+type Costs = Record<Sum, number> & { frame: Frame; lives: Life[]; faults: number | null };
+
+function costsOf(data: TraceData, frame: Frame, lives: Life[]): Costs {
   const whole = wholeOf(frame);
   const idleNs = idleness(frame);
   const uses = [...new Set(lives.flatMap(({ use }) => use ?? []))].sort((a, b) => a.call - b.call);
@@ -131,7 +134,7 @@ export function findFreshMemory(data: TraceData, session: TracedSession): FreshM
   });
   if (costs.length <= frames.length / 2) return null;
 
-  const middle = (key: 'count' | 'bytes' | `${'create' | 'release' | 'enqueue' | 'send' | 'use'}Ns`): number =>
+  const middle = (key: Sum): number =>
     middleOf(costs, (cost) => cost[key]);
   const { lives, frame } = [...costs].sort((a, b) => a.bytes - b.bytes)[costs.length >> 1]!;
   const largest = lives.reduce((most, life) => (life.memory.bytes > most.memory.bytes ? life : most));
@@ -140,13 +143,22 @@ export function findFreshMemory(data: TraceData, session: TracedSession): FreshM
   const { buffers, share } = replayOf(lives, middle('createNs') + middle('useNs') + middle('releaseNs'));
   const anyWith = (flag: number): boolean => lives.some(({ memory }) => memory.flags & flag);
   return {
-    ...{ count: middle('count'), bytes: middle('bytes'), copied: anyWith(HOST_PTR.copy), wrapped: anyWith(HOST_PTR.use) },
+    ...{
+      count: middle('count'),
+      bytes: middle('bytes'),
+      copied: anyWith(HOST_PTR.copy),
+      wrapped: anyWith(HOST_PTR.use),
+    },
     allocateNs: costs.map((cost) => cost.frame.partsNs.allocate),
     ...{ createNs: middle('createNs'), releaseNs: middle('releaseNs'), enqueueNs: middle('enqueueNs') },
     // The replay has buffers alone, and an image's transfers are not theirs.
     sendNs: lives.every(({ memory }) => memory.kind === 'buffer') ? middle('sendNs') : null,
     ...{ useNs: middle('useNs'), faults },
-    calls: { create: largest.create.call, use: (largest.use ?? largest.create).call, release: largest.memory.releasedBy },
+    calls: {
+      create: largest.create.call,
+      use: (largest.use ?? largest.create).call,
+      release: largest.memory.releasedBy,
+    },
     replay: { buffers, newPages: (faults ?? 0) >= Math.max(STRAY_FAULTS, middle('bytes') / BYTES_PER_FAULT) },
     scale: wholeOf(frame) / share,
   };

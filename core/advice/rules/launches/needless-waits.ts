@@ -111,7 +111,8 @@ export function findNeedlessWaits(data: TraceData, session: TracedSession): Need
   const all = found.flatMap(({ legs }) => legs);
   const commands = all.flatMap((leg) => leg.commands);
   const runNs = runTimes(commands, session);
-  const perLeg = (value: (leg: Leg) => number): number => middleOf(found, ({ legs }) => sumOf(legs, value) / legs.length);
+  const perLeg = (value: (leg: Leg) => number): number =>
+    middleOf(found, ({ legs }) => sumOf(legs, value) / legs.length);
   const callsNs = (steps: Step[]): number => sumOf(steps, ({ durationNs }) => durationNs);
   const lengthNs = (leg: Leg): number => leg.endNs - leg.commands[0]!.startNs;
   const tripNs = perLeg((leg) => callsNs(leg.commands) + callsNs(leg.waits));

@@ -4,7 +4,7 @@ import type { TraceData } from '../../../trace/trace';
 import { formatNs } from '../../../units/format';
 import { estimate, ofFrame } from '../../gate';
 import type { PatternRule, TracedSession } from '../../rule';
-import { contestCost, summed, widened } from '../../saving';
+import { contestCost, summed, widened, type Measured } from '../../saving';
 import type { Frame, Step, Thing } from '../../walk';
 import { middles, roundFigure, type Round } from './figures';
 import { LONGEST_RUN_NS, planesSchema } from './params';
@@ -51,12 +51,15 @@ function isPerPixel(step: Step): boolean {
   return more.every((size) => size === 1) && imagesOf(step).length >= 2 && imagesOf(step).every(isPlane);
 }
 
-function workIn(frame: Frame, { trace }: TracedSession) {
+type Shape = NonNullable<Thing['facts']['image']>;
+type Work = Pick<Group, 'writes' | 'reads' | 'computeNs' | 'transferNs'> & { key: string; shape: Shape; steps: Step[] };
+
+function workIn(frame: Frame, { trace }: TracedSession): Work[] {
   const idleNs = idleness(frame);
   // An image that another kind of kernel uses cannot change its format.
   const fixed = new Set(frame.steps.filter((step) => !isPerPixel(step)).flatMap(imagesOf));
   const launches = frame.steps.filter((step) => isPerPixel(step) && !imagesOf(step).some((image) => fixed.has(image)));
-  const shapeOf = (step: Step) => imagesOf(step)[0]!.facts.image!;
+  const shapeOf = (step: Step): Shape => imagesOf(step)[0]!.facts.image!;
   const keyOf = (step: Step): string => `${shapeOf(step).width}x${shapeOf(step).height}`;
   return groupsOf(launches, keyOf).map((steps) => {
     const shape = shapeOf(steps[0]!);
@@ -84,7 +87,10 @@ function find(data: TraceData, session: TracedSession): Group[] | null {
     .filter(({ length }) => length > frames.length / 2)
     .map((seen): Group => {
       const { shape, steps, writes, reads } = seen[seen.length >> 1]!;
-      const [computeNs, transferNs] = [middleOf(seen, (each) => each.computeNs), middleOf(seen, (each) => each.transferNs)];
+      const [computeNs, transferNs] = [
+        middleOf(seen, (each) => each.computeNs),
+        middleOf(seen, (each) => each.transferNs),
+      ];
       const runNs = computeNs / steps.length + (2 * transferNs) / Math.max(writes + reads, 1);
       const rows = Math.max(shape.height / 16, (shape.height * LONGEST_RUN_NS) / runNs);
       return {
@@ -136,7 +142,7 @@ export const packPixels: PatternRule<Group[]> = {
     })),
 
   judge(groups, contests, session) {
-    const figure = (slack: number) =>
+    const figure = (slack: number): Measured =>
       summed(groups.map((group, at) => roundFigure(contests[at], (round) => savingNs(group, round, slack))));
     const saving = widened(figure(1), ...middles(figure(1.25)));
     const ceilingNs = sumOf(groups, ({ computeNs, transferNs }) => computeNs + transferNs);
@@ -157,7 +163,9 @@ export const packPixels: PatternRule<Group[]> = {
           { text: `On this device a kernel that only copies such a plane takes ${took('kernel')}.` },
           ...(writes > 0 ? [{ text: `Writing one takes ${took('write')}.` }] : []),
           ...(reads > 0 ? [{ text: `Reading one takes ${took('read')}.` }] : []),
-          { text: 'No gain is counted for the kernel’s arithmetic. One that filters or reads neighbours must unpack them.' },
+          {
+            text: 'No gain is counted for the kernel’s arithmetic. One that filters or reads neighbours must unpack them.',
+          },
         ],
         parts: ['compute', 'transfer'],
         before: typed([`/* CL_R images. Global size ${replay.width} x ${height}. The pixel is in x. */`, ...KERNEL]),

@@ -2,7 +2,7 @@ import { counted } from '../../../text';
 import { formatBytes, formatNs } from '../../../units/format';
 import { estimate, ofFrame } from '../../gate';
 import type { PatternRule } from '../../rule';
-import { mapped, contestCost, widened } from '../../saving';
+import { contestCost, mapped, widened, type Measured } from '../../saving';
 import { middles, roundFigure, withSpread, type Round } from './figures';
 import { findFreshMemory, freshMemorySchema, type FreshMemory } from './fresh-memory';
 import { middleOf, sumOf } from './steps';
@@ -69,15 +69,22 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
     const onCpu = session.trace.devices[0]?.type === 'cpu';
     const tracedNs = tracedDeferredNs(found);
     const callsNs = middleOf(found.allocateNs, Number) - tracedNs;
-    const savingWith = (deferredNs: (replayedNs: number) => number) =>
+    const savingWith = (deferredNs: (replayedNs: number) => number): Measured =>
       roundFigure(
         contest,
         (round) => callsNs + deferredNs(replayedDeferredNs(found, round, onCpu)) - scale * round('kept', 'make'),
       );
     const both = savingWith((replayedNs) =>
-      found.replay.newPages && tracedNs > 0 && replayedNs > 0 ? (tracedNs + replayedNs) / 2 : Math.max(tracedNs, replayedNs),
+      found.replay.newPages && tracedNs > 0 && replayedNs > 0
+        ? (tracedNs + replayedNs) / 2
+        : Math.max(tracedNs, replayedNs),
     );
-    const alone = found.replay.newPages ? middles(savingWith(Number), savingWith(() => tracedNs)) : [];
+    const alone = found.replay.newPages
+      ? middles(
+          savingWith(Number),
+          savingWith(() => tracedNs),
+        )
+      : [];
     const saving = withSpread(widened(both, ...alone), found.allocateNs);
     const ceilingNs = Math.min(callsNs + Math.max(tracedNs, found.useNs), medianNs - partsNs.host);
     const [refillNs = 0] = middles(mapped(contestCost(contest, 'kept', 'make'), (ns) => ns * scale));

@@ -60,7 +60,8 @@ function find(data: TraceData, session: TracedSession): Suspect[] | null {
     const [steps = [], step = steps[0]] = [sizes[0]];
     if (!step || itemsOf(step) === 0 || step.launch!.global.length === 0) return [];
     // Its time on memory that is new in every frame holds the allocation.
-    const isNew = ({ createdBy }: { createdBy: number }): boolean => data.calls.startNs[createdBy]! >= data.frames.startNs[1]!;
+    const isNew = ({ createdBy }: { createdBy: number }): boolean =>
+      data.calls.startNs[createdBy]! >= data.frames.startNs[1]!;
     if (steps.at(-1)!.launch!.memory.some(isNew)) return [];
     const timed = steps.filter(({ device }) => device);
     const runNs = middleOf(timed, runOf) || (meanNs ?? waitedPerFrameNs / launchesPerFrame);
@@ -69,7 +70,9 @@ function find(data: TraceData, session: TracedSession): Suspect[] | null {
     const { memory, local } = step.launch!;
     const [bytes, items] = [sumOf(memory, (each) => each.bytes), itemsOf(step)];
     const groups = local && Math.ceil(items / local.reduce((product, size) => product * Math.max(size, 1), 1));
-    return [{ label, object, call: (timed[0] ?? step).call, runNs, bytes, items, groups, waitedNs, ...streamOf(step, bytes) }];
+    return [
+      { label, object, call: (timed[0] ?? step).call, runNs, bytes, items, groups, waitedNs, ...streamOf(step, bytes) },
+    ];
   });
   return suspects.length > 0 ? suspects.sort((a, b) => b.waitedNs - a.waitedNs).slice(0, MOST_KERNELS) : null;
 }
@@ -104,13 +107,20 @@ function judgeKernel(suspect: Suspect, contest: Contest | null | undefined, sess
   return bound(session, { fix, ceilingNs: waitedNs * (1 - floorNs / runNs) }, (ns) => ({
     verdict: `Kernel ${name} ${fault}: tuning it could save at most ${ofFrame(ns, session)}, and perhaps nothing.`,
     evidence: [
-      { text: `A launch of ${counted(suspect.items, 'work-item')} takes ${formatNs(runNs)}, or ${formatRate((bytes / runNs) * 1e9)} over its arguments.`, call },
+      {
+        text: `A launch of ${counted(suspect.items, 'work-item')} takes ${formatNs(runNs)}, or ${formatRate((bytes / runNs) * 1e9)} over its arguments.`,
+        call,
+      },
       { text: `By measurement, ${copies}.` },
-      { text: 'This is a ceiling. A trace cannot see how much arithmetic a kernel does, or how much of a buffer it touches.' },
+      {
+        text: 'This is a ceiling. A trace cannot see how much arithmetic a kernel does, or how much of a buffer it touches.',
+      },
     ],
     parts: ['compute'],
-    before: '/* If each work-item walks a stretch of its own... */\nfor (int x = 0; x < n; x++) out[get_global_id(0) * n + x] = work(x);',
-    after: '/* ...time it against one for each element, and against other local sizes. */\nout[get_global_id(0)] = work(get_global_id(0) % n);',
+    before:
+      '/* If each work-item walks a stretch of its own... */\nfor (int x = 0; x < n; x++) out[get_global_id(0) * n + x] = work(x);',
+    after:
+      '/* ...time it against one for each element, and against other local sizes. */\nout[get_global_id(0)] = work(get_global_id(0) % n);',
     next: { to: 'workbench', kernel: suspect.object },
   }));
 }

@@ -14,8 +14,13 @@ const TRIES = 7;
 const PROBE_NS = 500_000;
 const MOST_TURNS = 2 ** 28;
 
-/** The kernel `spin`, with the check that no launch was lost. */
-export function spinner(bench: Bench, items: number) {
+interface Spinner {
+ setTurns(turns: number): void;
+ leg(launches: number, wait: 'finish' | 'event' | 'none'): void;
+ /** That no launch was lost. */
+ check(): void; }
+
+export function spinner(bench: Bench, items: number): Spinner {
   const { context, queue, host } = bench;
   const kernel = bench.kernel(source, 'spin');
   const [count, array] = [bench.buffer(CL.MEM_READ_WRITE, COUNT_BYTES), bench.array(COUNT_BYTES)];
@@ -28,15 +33,19 @@ export function spinner(bench: Bench, items: number) {
   let launched = 0;
   return {
     setTurns,
-    leg(launches: number, wait: 'finish' | 'event' | 'none'): void {
-      for (let left = launches; left > 0; left--) queue.launch(kernel, size, wait === 'event' && left === 1 ? event : 0);
+    leg(launches, wait) {
+      for (let left = launches; left > 0; left--)
+        queue.launch(kernel, size, wait === 'event' && left === 1 ? event : 0);
       if (wait === 'event') queue.wait(event);
       else if (wait === 'finish') queue.finish();
       launched += launches;
     },
     check(): void {
       queue.read(count, true, COUNT_BYTES, array);
-      expectOutput(host.read(array, new Uint32Array(1))[0] === launched, `the count is not that of ${launched} launches`);
+      expectOutput(
+        host.read(array, new Uint32Array(1))[0] === launched,
+        `the count is not that of ${launched} launches`,
+      );
     },
   };
 }
@@ -84,7 +93,7 @@ export const legs: Replay<Legs> = {
         const startNs = now();
         for (let left = count; left > 0; left--) {
           leg(launches, left === 1 && wait === 'none' ? 'finish' : wait);
-          for (const untilNs = now() + hostNs; now() < untilNs; );
+          for (const untilNs = now() + hostNs; now() < untilNs;);
         }
         const total = now() - startNs;
         if (last) bench.aside(check);

@@ -46,7 +46,12 @@ export function planeTrial(bench: Bench, { width, height, inputs, normalized }: 
       queue.readImage(to, region, fetched);
       const endNs = now();
       if (last) expectOutput(host.isUniform(fetched, byte, bytes), 'the copy is not the plane that was sent');
-      return { total: endNs - startNs, write: writtenNs - startNs, kernel: copiedNs - writtenNs, read: endNs - copiedNs };
+      return {
+        total: endNs - startNs,
+        write: writtenNs - startNs,
+        kernel: copiedNs - writtenNs,
+        read: endNs - copiedNs,
+      };
     },
   };
 }

@@ -57,7 +57,11 @@ export const stream: Replay<Stream> = {
       return timed(bench, () => leg(1, 'finish'), check);
     }
     if (!image) return bufferCopy(bench, bytes / 2);
-    const trial = planeTrial(bench, { width: 4 * image.width, height: image.height, inputs: 1, normalized: false }, true);
+    const trial = planeTrial(
+      bench,
+      { width: 4 * image.width, height: image.height, inputs: 1, normalized: false },
+      true,
+    );
     return { run: (last) => ({ total: trial.run(last).kernel ?? NaN }) };
   },
 };
