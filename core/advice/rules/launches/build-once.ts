@@ -52,7 +52,10 @@ function makingsIn({ steps }: Frame, data: TraceData, session: TracedSession): M
 }
 
 interface Costs {
- made: Rebuilt['made']; firsts: Step[]; firstsNs: number }
+  made: Rebuilt['made'];
+  firsts: Step[];
+  firstsNs: number;
+}
 
 function costsOf(frame: Frame, makings: Making[], data: TraceData): Costs {
   const whole = wholeOf(frame);

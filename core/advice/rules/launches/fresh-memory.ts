@@ -134,8 +134,7 @@ export function findFreshMemory(data: TraceData, session: TracedSession): FreshM
   });
   if (costs.length <= frames.length / 2) return null;
 
-  const middle = (key: Sum): number =>
-    middleOf(costs, (cost) => cost[key]);
+  const middle = (key: Sum): number => middleOf(costs, (cost) => cost[key]);
   const { lives, frame } = [...costs].sort((a, b) => a.bytes - b.bytes)[costs.length >> 1]!;
   const largest = lives.reduce((most, life) => (life.memory.bytes > most.memory.bytes ? life : most));
   const readings = costs.flatMap(({ faults }) => faults ?? []);

@@ -15,10 +15,11 @@ const PROBE_NS = 500_000;
 const MOST_TURNS = 2 ** 28;
 
 interface Spinner {
- setTurns(turns: number): void;
- leg(launches: number, wait: 'finish' | 'event' | 'none'): void;
- /** That no launch was lost. */
- check(): void; }
+  setTurns(turns: number): void;
+  leg(launches: number, wait: 'finish' | 'event' | 'none'): void;
+  /** That no launch was lost. */
+  check(): void;
+}
 
 export function spinner(bench: Bench, items: number): Spinner {
   const { context, queue, host } = bench;
