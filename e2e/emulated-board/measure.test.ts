@@ -4,13 +4,16 @@ import { BOOT_TIMEOUT_MS, jsonOf, runOnBoard, type Userland } from './board';
 
 const GOVERNORS = 'cat /sys/devices/system/cpu/cpufreq/policy*/scaling_governor /sys/class/devfreq/gpu/governor';
 
+// The trial of a profiling queue takes a minute here. e2e/tracer/cross.test.ts has the tracer's other work on ARM.
+const TRACE = 'clgauge trace --device-times off -o trace.clgauge -- tiny_launches fixed 6 >&2; base64 trace.clgauge';
+
 // Node takes many seconds to start under emulation, so each step shows as much as it can.
-const stepsFor = (choice: string) => ({
+const stepsFor = (choice: string, tracing: boolean) => ({
   governorsBefore: GOVERNORS,
   // `map` matters on 32-bit ARM: its 64-bit flags are the one argument that skips a register.
   run: `clgauge run ${choice} --quick --sizes 4K -o run.clgauge --json`,
   session: 'base64 run.clgauge',
-  trace: 'clgauge trace -o trace.clgauge -- tiny_launches fixed 6 >&2; base64 trace.clgauge',
+  trace: tracing ? TRACE : '',
   governorsAfter: GOVERNORS,
   hotAndOffline: `
     settemp 95
@@ -41,9 +44,10 @@ describe.each<[Userland, string, string, string[]]>([
   ['arm64', 'arm64', 'frame --variants copy,map', FRAMES],
   ['armhf', 'arm', '--variants default,copy,map,finish-each,fill-buffer,copy-image', [...FRAMES, ...OTHERS]],
 ])('on the %s userland', (userland, arch, choice, cells) => {
+  const tracing = userland === 'armhf';
   let steps;
   beforeAll(async () => {
-    steps = await runOnBoard(userland, stepsFor(choice));
+    steps = await runOnBoard(userland, stepsFor(choice, tracing));
   }, BOOT_TIMEOUT_MS);
 
   it('gives checked results, on Node 18', () => {
@@ -79,12 +83,11 @@ describe.each<[Userland, string, string, string[]]>([
     }
   });
 
-  it('traces a program, with device times and clocks, into a session that opens here', async () => {
+  it.runIf(tracing)('traces a program, with the clocks beside it, into a session that opens here', async () => {
     expect(steps.trace.status, steps.trace.stderr).toBe(0);
     const { session, tables } = await openBytes(Buffer.from(steps.trace.stdout, 'base64'));
     expect(session.trace).toMatchObject({ complete: true, dropped: 0, frames: { count: 6 } });
     expect(session.trace.kernels).toMatchObject([{ name: 'add', launches: 1200, global: [128], hasSource: true }]);
-    expect(session.trace.kernels[0].deviceNs).toBeGreaterThan(0);
     expect(session.trace.buffers).toMatchObject([{ count: 2, bytes: 512, flagNames: ['READ_WRITE'] }]);
     expect(tables.clocks.map(({ source }) => source)).toContain('policy1');
   });
