@@ -1,4 +1,5 @@
 // npm start: installs what is missing, builds, and opens the window. It runs before any npm package is there.
+import { compilerPackages } from './setup/compiler.mjs';
 import { namesDisplay } from './setup/display.mjs';
 import { allowSandbox, electronPackages, fetchElectron } from './setup/electron.mjs';
 import { launchWindow, NoWindowError } from './setup/launch.mjs';
@@ -15,7 +16,7 @@ if (process.env.npm_lifecycle_event === 'start' && process.env.INIT_CWD) process
 installNpmPackages();
 // A headless board is spared Electron and its libraries.
 const electron = namesDisplay() ? await fetchElectron() : null;
-await installPackages([...openClPackages(), ...(electron ? electronPackages() : [])]);
+await installPackages([...openClPackages(), ...compilerPackages(), ...(electron ? electronPackages() : [])]);
 if (electron) await allowSandbox(electron);
 build();
 

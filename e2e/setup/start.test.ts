@@ -84,6 +84,14 @@ describe('what is installed', () => {
     expect(/--no-remove (.*)/.exec((await machine.run('start.mjs')).output)?.[1]).toBe(packages);
   });
 
+  it.each([
+    ['exit 127', 'gcc libc6-dev opencl-c-headers'],
+    ['echo _LINK_H', 'opencl-c-headers'],
+  ])('a compiler that says "%s" is completed for the tracer and its examples', async (answer, packages) => {
+    const { output } = await fakeMachine({ 'bin/cc': `#!/bin/sh\n${answer}` }).run('start.mjs');
+    expect(output).toContain(`${INSTALL} ${OPENCL} ${packages}\n`);
+  });
+
   it('npm packages are installed afresh, or brought up to date in place', async () => {
     const machine = fakeMachine({ 'node_modules/zod/package.json': '{"version":"1"}' });
     expect((await machine.run('start.mjs')).calls[0]).toMatch(/^npm install --no-save .*--ignore-scripts/);

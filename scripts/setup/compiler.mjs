@@ -1,0 +1,17 @@
+import { outputOf } from './programs.mjs';
+
+/** @param {string} header @param {string} macro One that it defines. */
+function compilerFinds(header, macro) {
+  return outputOf(process.env.CC || 'cc', ['-E', '-dM', '-include', header, '-x', 'c', '/dev/null']).includes(macro);
+}
+
+/**
+ * The packages without which the tracer, or the examples to try it on, cannot be compiled.
+ * @returns {string[]}
+ */
+export function compilerPackages() {
+  return [
+    ...(compilerFinds('link.h', '_LINK_H') ? [] : ['gcc', 'libc6-dev']),
+    ...(compilerFinds('CL/cl.h', 'CL_SUCCESS') ? [] : ['opencl-c-headers']),
+  ];
+}
