@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { makeSession } from '../../e2e/support/sessions';
+import { makeTrace } from '../../e2e/support/traces';
+import { adviceBlocks } from './advice';
+
+const { trace } = makeTrace();
+const session = makeSession({
+  trace: { ...trace, frames: { ...trace.frames, medianNs: 10e6 } },
+  advice: { patterns: {}, contests: [], unmeasured: null, durationNs: 0 },
+});
+const textOf = (advice) => adviceBlocks({ findings: [], checked: [], ...advice }, session).join('\n\n');
+const finding = (savingKind, savingNsPerFrame, more = {}) => ({
+  ...{ rule: 'rule', verdict: 'Do it.', evidence: [], savingKind, savingNsPerFrame, ...more },
+});
+
+test('estimates, bounds, second figures and what was checked are told apart', () => {
+  const alternative = { condition: 'if it must copy', saving: { ns: 1e6, lowNs: 5e5, highNs: 2e6 } };
+  const text = textOf({
+    findings: [
+      finding('estimate', 3e6, { savingRangeNs: [2e6, 4e6], alternative, before: 'a();\n  b();', after: 'c();' }),
+      finding('estimate', 1e6),
+      finding('bound', 5e6),
+    ],
+    checked: [
+      { rule: 'useless', reason: 'Too little.' },
+      { rule: 'open', reason: 'No time.', unjudged: true },
+    ],
+    combinedSavingNsPerFrame: 4e6,
+  });
+  expect(text).toContain('4 ms of the 10 ms frame (40%)');
+  expect(text).toContain(
+    [
+      '1. Do it. [rule]',
+      '   Saves     3 ms a frame (2 ms to 4 ms), an estimate',
+      '             If it must copy: 1 ms a frame (500 µs to 2 ms).',
+      '   Before    a();',
+      '               b();',
+      '   After     c();',
+    ].join('\n'),
+  );
+  expect(text).toContain('at most 5 ms a frame (a bound');
+  expect(text).toMatch(/would not help here:\n {2}- useless: Too little.\n\nSeen, but not measured:\n {2}- open/);
+});
+
+test('no fix is ruled out while one is unmeasured', () => {
+  expect(textOf({})).toMatch(/^No fix/);
+  expect(textOf({ checked: [{ rule: 'open', reason: 'No time.', unjudged: true }] })).not.toMatch(/No fix/);
+});
+
+test("a program's names cannot drive the terminal", () => {
+  const name = 'blur\x1b[2J\r';
+  const more = { verdict: name, evidence: [{ text: name }], before: `${name};`, after: `${name};` };
+  const text = textOf({ findings: [finding('bound', 1e6, more)], checked: [{ rule: 'rule', reason: name }] });
+  expect(text.split('blur\\x1b[2J\\x0d')).toHaveLength(6);
+});

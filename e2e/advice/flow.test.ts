@@ -1,0 +1,91 @@
+// The measuring that follows a trace. The faults strike clgauge's worker alone: the program has the real driver.
+import { expect, test } from 'vitest';
+import { changesSince, policy, read, snapshot } from '../governor/tree-state';
+import { makeBoardTree } from '../support/board-trees';
+import { cli, scratchFolder } from '../support/cli';
+import { faulty, pocl } from '../support/drivers';
+import { advised, compiled, reportOf, startAdvised } from './support';
+
+const MAP = 'map-instead-of-copy';
+const QUICK = ['--device-times', 'off'];
+const flow = (frames = 40, status = 0) => [compiled('e2e/advice/flow.c'), String(frames), String(status)];
+const driver = (FAULT, FAULT_CALL = 'clEnqueueMapBuffer') => faulty({ FAULT, FAULT_CALL });
+
+test('a measured finding leads the summary and every report, on the kind of core that was traced', async () => {
+  const env = { ...driver('delay', 'clEnqueueWriteBuffer'), CLGAUGE_BOARD_ROOT: makeBoardTree('rk3399') };
+  const { status, said, file, report, finding } = await advised(['taskset', '-c', '0', ...flow(40, 7)], env);
+  expect(status).toBe(7);
+  expect(said).toMatch(
+    /measuring what would help.*Findings.*\[map-instead-of-copy\] Saves .*an estimate.*Where the time/,
+  );
+  const { savingNsPerFrame, savingKind, savingRangeNs } = finding(MAP);
+  expect(savingKind).toBe('estimate');
+  expect([savingRangeNs[0], savingNsPerFrame, report.combinedSavingNsPerFrame, report.trace.frames.medianNs]).toSatisfy(
+    (all) => all.every((ns, at) => ns > 0 && ns >= (all[at - 1] ?? 0)),
+  );
+  expect(report.advice.unmeasured).toBe(null);
+  expect(report.advice.cpus).toSatisfy((cpus) => cpus.includes(0) && cpus.every((cpu) => cpu < 4));
+
+  const [text, marked, again] = await Promise.all([
+    cli(['report', file]),
+    reportOf(file, '--frame-kernel', 'mark'),
+    reportOf(file, '--frame-kernel', ''),
+  ]);
+  expect(said).toContain(/Findings.*Where the time/.exec(text.stdout.replace(/\s+/g, ' '))[0]);
+  expect(again.findings).toEqual(report.findings);
+  expect(marked.trace.frames.loop).toBe('named');
+  expect(marked.findings.find(({ rule }) => rule === MAP).savingKind).toBe('estimate');
+});
+
+test('Ctrl-C ends an endless program, the governors hold for the measuring, and Ctrl-C again skips that', async () => {
+  const root = makeBoardTree('rk3399');
+  const before = snapshot(root);
+  const env = { ...driver('hang'), CLGAUGE_HANG_SECONDS: '600', CLGAUGE_BOARD_ROOT: root };
+  const run = startAdvised(flow(1e9), env, [...QUICK, '--governor', 'performance']);
+  await run.says(/under way/);
+  process.kill(-run.child.pid, 'SIGINT');
+  await run.says(/measuring what would help/);
+  expect(read(root, policy(4))).toBe('performance');
+  await new Promise((resolve) => setTimeout(resolve, 200));
+  process.kill(-run.child.pid, 'SIGINT');
+  const { status, report, checked } = await run.done;
+  expect(status).toBe(130);
+  expect(report.trace.frames.count).toBeGreaterThan(10);
+  expect(checked(MAP)).toMatchObject({ unjudged: true, reason: expect.stringContaining('was stopped') });
+  expect(changesSince(root, before)).toEqual({});
+});
+
+test('SIGTERM starts no measuring', async () => {
+  const run = startAdvised(flow(1e9), pocl(), QUICK);
+  await run.says(/under way/);
+  run.child.kill('SIGTERM');
+  const { status, report } = await run.done;
+  expect(status).toBe(143);
+  expect(report.advice).toMatchObject({ contests: [], unmeasured: expect.stringContaining('was stopped') });
+});
+
+test.each([
+  ['a crash', () => [flow(), driver('crash', 'clEnqueueWriteBuffer'), QUICK], /The driver crashed/],
+  ['a hang', () => [flow(), { ...driver('hang'), CLGAUGE_ADVICE_SECONDS: '1' }, QUICK], /1 s for measuring/],
+  ['a refusal', () => [flow(), driver('refuse', 'clCreateContext'), QUICK], /Cannot open .*CL_DEVICE_NOT_AVAILABLE/],
+  [
+    'a driver that only the program finds',
+    () => [['env', `OCL_ICD_VENDORS=${pocl().OCL_ICD_VENDORS}`, ...flow()], { OCL_ICD_VENDORS: scratchFolder() }],
+    /clgauge cannot open .* which the program used/,
+  ],
+  ['--no-advice', () => [flow(), pocl(), [...QUICK, '--no-advice']], /switched off/],
+])('%s gives no estimate, says why, and costs nothing else', async (_, setting, reason) => {
+  const { status, said, report, checked } = await advised(...setting());
+  expect([status, report.trace.frames.count]).toEqual([0, 40]);
+  expect(checked(MAP)).toMatchObject({ unjudged: true, reason: expect.stringMatching(reason) });
+  expect(said).toContain(`${MAP}: ${checked(MAP).reason}`);
+  expect(report.findings.filter(({ savingKind }) => savingKind === 'estimate')).toEqual([]);
+  expect(report).not.toHaveProperty('combinedSavingNsPerFrame');
+});
+
+test('a program without a loop starts no measuring', async () => {
+  const { said, report } = await advised(flow(1), pocl(), QUICK);
+  expect(report.advice).toMatchObject({ contests: [], unmeasured: expect.stringContaining('no loop') });
+  expect(said).toContain(report.advice.unmeasured);
+  expect(said).not.toContain('measuring what');
+});
