@@ -60,7 +60,9 @@ export function cycleSaving(cycle: Cycle, contest: Contest | null | undefined, a
     const movingNs = Math.min(Math.max(driverNs, -before('moving')), before('moving'));
     const scale = cycle.movingNs / before('moving');
     const direct = movingNs * scale;
-    const kernels = Math.min((driverNs - movingNs) / cycle.share, cycle.kernelNs);
+    const launchedNs = Math.max(before('total') - before('host') - before('moving'), 1);
+    const beyondNs = driverNs - movingNs;
+    const kernels = beyondNs * Math.min(1 / cycle.share, beyondNs > 0 ? cycle.kernelNs / launchedNs : Infinity);
     const host = saved('host') * Math.min(scale, cycle.hostNs / before('host'));
     return { direct, all: direct + kernels + host };
   });

@@ -4,7 +4,7 @@ import type { Finding } from '../../finding';
 import { bound, estimate, gate, LEAST_SHARE, ofFrame } from '../../gate';
 import type { PatternRule } from '../../rule';
 import { cycleOf, cycleOrders, cycleSaving, cycleSchema, replayEvidence } from './cycle';
-import { cite, citedEvidence, citedSchema, costNs, drains, loopWith, sum } from './moves';
+import { cite, citedEvidence, citedSchema, costNs, isSerial, loopWith, sum } from './moves';
 import { isPlayedCopy, MEM, movesOf, type Script } from './script';
 
 const patternSchema = z.object({
@@ -59,7 +59,7 @@ export const mapInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
       copies: cite(loop.frame, isPlayedCopy),
       bytes: sum(loop.frame.steps.filter(isPlayedCopy).map(({ bytes }) => bytes)),
       copyNs: costNs(loop, isPlayedCopy),
-      overlaps: !drains(loop.frame),
+      overlaps: !isSerial(loop.frame),
     };
   },
 

@@ -60,7 +60,7 @@ export function partNs({ frames }: Loop, ...parts: Part[]): number {
 export function frameCostNs({ steps, partsNs }: Frame, wanted: (step: Step) => boolean): number {
   const transfers = steps.filter(isTransfer);
   const isTimed = transfers.every((step) => step.device !== null || !isLarge(step));
-  const runs = transfers.map(({ device, bytes }) => (isTimed ? (device ? device.endNs - device.startNs : 0) : bytes));
+  const runs = transfers.map((step) => (isTimed ? runNs(step) : step.bytes));
   // What is not spent running is latency, which a small transfer pays as much as a large one.
   const latencyNs = isTimed ? Math.max(0, partsNs.transfer - sum(runs)) / transfers.length : 0;
   const weights = runs.map((run) => run + latencyNs);
@@ -72,16 +72,25 @@ export function costNs({ frames }: Loop, wanted: (step: Step) => boolean): numbe
   return Math.round(mean(frames.map((frame) => frameCostNs(frame, wanted))));
 }
 
-/** Whether the host waits for all of a frame's commands before it starts the next. */
-export function drains({ steps }: Frame): boolean {
-  const lastCalls = new Map<number, number>();
+/** Whether a frame's commands never run beside each other, and are all done before the next frame starts. */
+export function isSerial({ steps }: Frame): boolean {
+  const queueOf = new Map(steps.map(({ call, queue }) => [call, queue]));
+  let pending = null as Step | null;
   for (const step of steps) {
-    if (isCommand(step) && step.role !== 'unmap') lastCalls.set(step.queue, step.call);
-    if (step.blocking) lastCalls.delete(step.queue);
-    if (!step.blocking && step.role !== 'poll') continue;
-    for (const [queue, call] of lastCalls) if (step.waitsFor.includes(call)) lastCalls.delete(queue);
+    const awaits = (last: Step): boolean =>
+      step.waitsFor.some((call) => call >= last.call && queueOf.get(call) === last.queue);
+    if (isCommand(step) && step.role !== 'unmap') {
+      if (pending && pending.queue !== step.queue && !awaits(pending)) return false;
+      pending = step;
+    }
+    const waits = step.blocking || step.role === 'poll';
+    if (pending && waits && (step.queue === pending.queue || awaits(pending))) pending = null;
   }
-  return lastCalls.size === 0;
+  return pending === null;
+}
+
+export function runNs({ device }: Step): number {
+  return device ? device.endNs - device.startNs : 0;
 }
 
 export function shareHostMemory(a: Step, b: Step): boolean {

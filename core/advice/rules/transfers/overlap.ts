@@ -11,15 +11,15 @@ import {
   citedEvidence,
   citedSchema,
   costNs,
-  drains,
   isCommand,
   isHostCopy,
   isLarge,
+  isSerial,
   loopWith,
   partNs,
+  runNs,
   shareHostMemory,
   sum,
-  type Loop,
 } from './moves';
 import { heldBytes, isPlayedCopy, paceSchema, scriptOf, scriptSchema } from './script';
 
@@ -46,6 +46,8 @@ const patternSchema = z.union([
 const MAX_REPLAY_NS = 25e6;
 /** Enough to take every core of a CPU device, which is where a kernel's width bears on the host and the copies. */
 const MAX_ITEMS = 2 ** 14;
+/** Of the frame: with more kernel time than this behind the host's work, the program overlaps already. */
+const MOST_HIDDEN = 0.1;
 
 const BEFORE = `produce(pixels);
 clEnqueueWriteBuffer(queue, in, CL_TRUE, 0, size, pixels, ...);
@@ -64,12 +66,12 @@ clWaitForEvents(1, &done[last]);
 consume(result[last]);`;
 
 /** Whether one thread does one thing at a time. Another thread's commands already fill the gaps. */
-function takesTurns({ frame }: Loop, whole: Frame): boolean {
-  const commands = whole.steps.filter(isCommand);
-  const count = (key: 'thread' | 'queue'): number => new Set(commands.map((step) => step[key])).size;
-  const blocks = commands.filter(isHostCopy).every(({ blocking }) => blocking);
-  const hasKernel = commands.some(({ role }) => role === 'kernel');
-  return hasKernel && drains(frame) && count('thread') === 1 && (count('queue') === 1 || blocks);
+function takesTurns(frame: Frame): boolean {
+  const { steps, partsNs, startNs, endNs } = frame;
+  const threads = new Set(steps.filter(isCommand).map(({ thread }) => thread));
+  const launches = steps.filter(({ role }) => role === 'kernel');
+  const hiddenNs = sum(launches.map(runNs)) - partsNs.compute - partsNs.launch;
+  return launches.length > 0 && threads.size === 1 && hiddenNs <= MOST_HIDDEN * (endNs - startNs) && isSerial(frame);
 }
 
 /** A sign that the host needs a result before it can go on, which a frame of latency would change. */
@@ -93,7 +95,6 @@ function dependenceOf(frame: Frame, next: Frame | undefined): keyof typeof DEPEN
 }
 
 function itemsOf({ steps }: Frame): number {
-  const runNs = ({ device }: Step): number => (device ? device.endNs - device.startNs : 0);
   const [longest] = steps.filter(({ launch }) => launch).sort((a, b) => runNs(b) - runNs(a));
   const items = longest?.launch?.global.reduce((all, side) => all * side, 1) ?? 1;
   return Math.max(1, Math.min(Math.round(items), MAX_ITEMS));
@@ -109,7 +110,7 @@ function find(data: TraceData, session: TracedSession): z.infer<typeof patternSc
     step.role === 'map' || step.role === 'create' || (isHostCopy(step) && isLarge(step) && !isPlayedCopy(step));
   if (copyNs < LEAST_SHARE * frameNs || frame.steps.some(isUnplayable)) return null;
   const [whole, next] = framesAt(data, session, [frame.row, frame.row + 1]);
-  if (!whole || !takesTurns(loop, whole)) return null;
+  if (!whole || !takesTurns(whole)) return null;
   const dependence = dependenceOf(frame, next);
   if (dependence) return { dependence };
 

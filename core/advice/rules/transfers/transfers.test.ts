@@ -169,6 +169,20 @@ describe('overlap-transfers', () => {
     expect(judge(CYCLE)[MAP].savingKind).toBe('bound');
   });
 
+  test.each(['an upload', 'the host'])('leaves alone a program in which %s goes on beside the kernel', (beside) => {
+    const { patterns } = traced((program, input, output) => {
+      const queue = program.newQueue();
+      return () => {
+        if (beside === 'the host') program.move('Write', input, MS, CAMERA);
+        program.launch(program.blur, 20 * MS);
+        if (beside === 'the host') program.host(10 * MS);
+        else program.move('Write', input, MS, CAMERA, { queue });
+        program.move('Read', output, 3 * MS, SCREEN);
+      };
+    });
+    expect(Object.keys(patterns)).toEqual([MAP]);
+  });
+
   test('leaves alone a program whose next step needs a result', () => {
     const steered = (program, input, output) => (count) => {
       program.move('Write', input, 3 * MS, CAMERA);
