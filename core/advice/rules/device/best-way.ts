@@ -25,7 +25,8 @@ function bestWay(
   if (!isRanked(best.total) || ranked.length === 0) return tooFewRounds(`the ways to ${task}`);
   const beatsUsual = usual !== undefined && beats(best.total, usual.total);
   const loser = beatsUsual ? usual : ranked.filter(({ total }) => beats(best.total, total)).at(-1);
-  if (!loser) return { reason: `No way to ${task} is clearly faster than another: about ${formatNs(medianNs)}.` };
+  if (!loser)
+    return { reason: `No way to ${task} is clearly faster than another; the best took ${formatNs(medianNs)}.` };
 
   const names = (some: readonly ShippedCell[]): string => listed(some.map(({ name }) => name));
   const close = ranked.filter(({ total }) => !isFaster(best.total, total));

@@ -46,7 +46,7 @@ test('of a comparison, only the present governors count', () => {
 test('reuse and batching are advised only where they win', () => {
   const alloc = (ns) => [makeResult('alloc default total', M, ns), makeResult('alloc reuse total', M, 1e6)];
   expect(judge('fresh-buffer', alloc(4e6)).verdict).toContain('1 MiB costs 3 ms more');
-  expect(judge('fresh-buffer', alloc(1.01e6)).reason).toContain('no clear difference');
+  expect(judge('fresh-buffer', alloc(1.01e6)).reason).toContain('nothing beyond noise');
   expect(judge('fresh-buffer', alloc(4e6).slice(0, 1))).toBeUndefined();
 
   const launch = (ns) => [

@@ -46,7 +46,7 @@ export const freshBuffer = deviceRule('fresh-buffer', (session) => {
   if (!dearest) {
     const times = `${formatNs(largest.usual.medianNs)} fresh and ${formatNs(largest.rival.medianNs)} reused`;
     return {
-      reason: `Reusing a buffer makes no clear difference: filling ${formatBytes(largest.bytes)} takes ${times}.`,
+      reason: `Reusing a buffer gains nothing beyond noise: filling ${formatBytes(largest.bytes)} takes ${times}.`,
     };
   }
   const smaller = wins.slice(-4).map((duel) => `${extra(duel)} at ${formatBytes(duel.bytes)}`);

@@ -44,7 +44,7 @@ function movingAlone(moves: readonly Duel[]): string[] {
   const outcome = where
     ? `is faster through a mapping ${where}`
     : 'is not clearly faster through a mapping at any size';
-  return [`Only moving an array to the device and back ${outcome}.`];
+  return [`With no kernel, moving an array to the device and back ${outcome}.`];
 }
 
 /** A saving is of the run's own frame, so a smaller one's is left to the words. */
@@ -68,8 +68,8 @@ function byFrames(session: Session, frames: readonly Duel[], moves: readonly Due
   const label = frameLabel(session, largest.bytes);
   const figures = `A ${label} frame takes ${times(largest)}.`;
   if (!where) {
-    const outcome = isFaster(largest.usual, largest.rival) ? 'is slower than' : 'does not clearly beat';
-    return { reason: [`Over a whole frame, mapping ${outcome} copying.`, figures, ...movingAlone(moves)].join(' ') };
+    const outcome = isFaster(largest.usual, largest.rival) ? 'is slower than' : 'gains nothing beyond noise over';
+    return { reason: [`In a whole frame, mapping ${outcome} copying.`, figures, ...movingAlone(moves)].join(' ') };
   }
   return {
     verdict: `Working in mapped buffers beats copying ${frames.length === 1 ? `for a ${label} frame` : where}.`,
