@@ -1,10 +1,10 @@
 // The rules that rest on evidence alone, and those of a device run, from the command line.
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { cli, quickRun } from '../support/cli';
+import { quickRun } from '../support/cli';
 import { faulty, pocl } from '../support/drivers';
 import { useBoard } from '../support/use-board';
-import { program, traced } from '../trace/support';
+import { advised, compiled, reportOf } from './support';
 
 const rulesOf = (list) => list.map(({ rule }) => rule);
 
@@ -13,11 +13,8 @@ test('a leaking loop on the little cores of a hot board with a sleepy GPU is tol
     'sys/class/devfreq/ff9a0000.gpu/load': '90@200000000Hz',
     'sys/class/thermal/cooling_device0/cur_state': '2',
   });
-  const { file } = await traced(['--no-advice'], ['taskset', '-c', '0', program('../advice/evidence-leak')], {
-    ...pocl(),
-    CLGAUGE_BOARD_ROOT: root,
-  });
-  const { findings } = JSON.parse((await cli(['report', file, '--format', 'json'])).stdout);
+  const command = ['taskset', '-c', '0', compiled('e2e/advice/evidence-leak.c')];
+  const { findings } = (await advised(command, { ...pocl(), CLGAUGE_BOARD_ROOT: root }, ['--no-advice'])).report;
   const unpriced = findings.filter(({ savingKind }) => !savingKind);
   expect(rulesOf(unpriced)).toEqual(['leak', 'slow-clock', 'throttled', 'little-core', 'cpu-device']);
   expect(unpriced[0].verdict).toContain('64 KiB a frame');
@@ -34,7 +31,7 @@ test('a run does not advise mapping where the next kernel pays for it, and names
 
 test('a governor comparison of format 1 is judged too', async () => {
   const file = resolve(__dirname, '../../engine/session-file/fixtures/format-1.clgauge');
-  const { findings, checked } = JSON.parse((await cli(['report', file, '--format', 'json'])).stdout);
+  const { findings, checked } = await reportOf(file);
   expect(rulesOf(findings)).toEqual(['cpu-device']);
   expect(checked).toEqual([{ rule: 'slow-clock', reason: expect.stringContaining('3.77 ms under the present') }]);
 });

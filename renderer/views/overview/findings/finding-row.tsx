@@ -42,7 +42,7 @@ function Savings({ finding, frameNs }: { finding: Finding; frameNs: number }): R
     parts,
   } = finding;
   return (
-    <div className="savings">
+    <div className="gains">
       <SavingBar saving={{ ns, lowNs, highNs }} frameNs={frameNs} isBound={savingKind === 'bound'} part={parts?.[0]} />
       {alternative && (
         <div className="second-figure">

@@ -17,7 +17,7 @@ export function SavingBar({ saving: { ns, lowNs, highNs }, frameNs, isBound = fa
   const percent = (each: number): string => `${Math.min(100, (100 * each) / frameNs)}%`;
   const range = lowNs < highNs ? `, ${formatNs(lowNs)} to ${formatNs(highNs)}` : '';
   return (
-    <div className="saving">
+    <div className="gain">
       <p>
         <span>
           {isBound ? 'At most' : 'Saves'} <strong>{formatNs(ns)}</strong>
@@ -26,7 +26,7 @@ export function SavingBar({ saving: { ns, lowNs, highNs }, frameNs, isBound = fa
           {formatShare(ns / frameNs)} of {formatNs(frameNs)}
         </span>
       </p>
-      <div className="saving-track" style={{ color: part ? COST_COLOURS[part] : 'var(--host)' }} aria-hidden>
+      <div className="gain-track" style={{ color: part ? COST_COLOURS[part] : 'var(--host)' }} aria-hidden>
         <i className={isBound ? 'bound' : undefined} style={{ width: percent(ns) }} />
         {!isBound && range && <b style={{ left: percent(lowNs), right: `calc(100% - ${percent(highNs)})` }} />}
       </div>

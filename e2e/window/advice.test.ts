@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { advise } from '../../core/advice/advise';
+import { formatNs } from '../../core/units/format';
+import { readSession } from '../../engine/session-file/read';
+import { useFolder } from '../support/use-board';
+import { eventually, start, statusOf } from './support';
+
+test('a traced example gets its finding, whose evidence leads to the timeline, and keeps it in its file', async () => {
+  const path = join(useFolder(), 'advice.clgauge');
+  const app = await start({ env: { CLGAUGE_ADVICE_SECONDS: '30' } });
+  const { page } = app;
+  await app.resize(1024, 600);
+  // Notes each state that the window is told of, from the moment that the measuring begins.
+  const heard = await page.evaluateHandle(() => {
+    const states = [];
+    window.clgauge.on('update', ({ changes: { phase } }) => {
+      const status = document.querySelector('.status-bar [role=status]')?.textContent;
+      if (phase === 'advising' || states.length > 0) states.push({ phase, status });
+    });
+    return states;
+  });
+  await page.getByRole('button', { name: 'Trace a program' }).click();
+  expect(await page.getByRole('switch', { name: 'Advice' }).isChecked()).toBe(true);
+  await page.getByRole('button', { name: 'Trace alloc_loop, slow' }).click();
+  await page.getByRole('button', { name: /findings: save/ }).click({ timeout: 120_000 });
+  expect((await heard.jsonValue()).slice(0, 2)).toEqual([
+    { phase: 'advising', status: 'Measuring advice' },
+    { phase: 'idle', status: 'Complete' },
+  ]);
+
+  const finding = page.getByRole('article', { name: 'reuse-buffers' });
+  const text = await finding.innerText();
+  expect(text).toMatch(/Saves .*% of .*Estimate/s);
+  expect(await page.locator('main').innerText()).not.toMatch(/CPU device.*CPU device/s);
+  await finding.getByRole('list', { name: 'Evidence' }).getByRole('button').first().press('Enter');
+  const selected = page.getByRole('group', { name: 'Selection' }).getByRole('heading', { level: 3 });
+  await eventually(() => selected.innerText()).toMatch(/^clCreateBuffer/);
+
+  await app.save(path);
+  await app.open(path);
+  await page.locator('.program-output').waitFor({ state: 'detached' });
+  expect(await statusOf(app)).not.toContain('unsaved');
+  await app.show('Overview');
+  expect(await finding.innerText()).toBe(text);
+  const saved = advise((await readSession(path)).session).findings.find(({ rule }) => rule === 'reuse-buffers');
+  expect(text).toContain(`Saves ${formatNs(saved.savingNsPerFrame)}`);
+  await finding.getByRole('button', { name: 'Before and after' }).click();
+  await finding.getByRole('button', { name: 'Copy' }).click();
+  await eventually(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe(`${saved.after}\n`);
+  expect(await page.$eval('main', (main) => main.scrollWidth - main.clientWidth)).toBe(0);
+});
