@@ -1,6 +1,7 @@
 // What to change, and what that saves.
 import type { Advice, Checked, Finding } from '../../core/advice/finding';
-import { alternativeText, combinedText, savingText } from '../../core/advice/wording';
+import { adviceFrameNs } from '../../core/advice/rules/device/frame';
+import { alternativeText, combinedText, outlookText, savingText } from '../../core/advice/wording';
 import type { Session } from '../../core/session/schema';
 import { printable } from '../../core/text';
 import { paragraph } from './layout';
@@ -41,18 +42,11 @@ function checkedBlock(title: string, checked: readonly Checked[]): string[] {
 }
 
 /** None for a session that no rule can speak of. */
-export function adviceBlocks(advice: Advice, { trace, advice: record }: Session): string[] {
+export function adviceBlocks(advice: Advice, session: Session): string[] {
   const { findings, checked } = advice;
   const useless = checked.filter(({ unjudged }) => !unjudged);
   const open = checked.filter(({ unjudged }) => unjudged);
-  const lines: (string | null)[] = [];
-  if (trace && record && trace.calls.length > 0) {
-    if (trace.frames.loop === 'none') lines.push(record.unmeasured);
-    else if (open.length === 0 && !findings.some(({ savingKind }) => savingKind)) {
-      lines.push('No fix that clgauge knows of would shorten this frame on this device.');
-    }
-    lines.push(combinedText(advice, trace.frames.medianNs));
-  }
+  const lines = [outlookText(advice, session), combinedText(advice, adviceFrameNs(session) ?? 0)];
   return [
     ...lines.flatMap((line) => (line ? paragraph(line) : [])),
     ...findings.map(findingBlock),

@@ -1,4 +1,5 @@
 import { advise } from '../../core/advice/advise';
+import { unsaidWarnings } from '../../core/advice/rules/session/restated';
 import { armOf } from '../../core/analysis/governors';
 import { resultsOf } from '../../core/analysis/select';
 import { skipNotes } from '../../core/analysis/skipped';
@@ -73,16 +74,17 @@ function header({
   return lines.map(([label = '', text]) => paragraph(`${label.padEnd(9)}${text}`, ' '.repeat(9))).join('\n');
 }
 
-function findings(session: Session): string[] {
-  const blocks = adviceBlocks(advise(session), session);
-  return blocks.length > 0 ? [heading('Findings'), ...blocks] : [];
+/** The header and the findings. `warnings` are those to print unless a finding says the same. */
+function lead(session: Session, warnings = session.warnings): [header: string, ...findings: string[]] {
+  const advice = advise(session);
+  const blocks = adviceBlocks(advice, session);
+  const unsaid = unsaidWarnings({ ...session, warnings }, advice.findings);
+  return [header({ ...session, warnings: unsaid }), ...(blocks.length > 0 ? [heading('Findings'), ...blocks] : [])];
 }
 
-/** `shown` is the session less what this text leaves out. */
-function traceText(session: Session, rows: number, shown = session): string[] {
-  const blocks = shown.trace ? traceBlocks(shown.trace, session.settings.budgetNs, rows) : [];
-  const lead = findings(session);
-  return [header(shown), ...lead, lead.length > 0 ? heading('Where the time goes') : '', ...blocks].filter(Boolean);
+function traceText(opening: readonly string[], { trace, settings }: Session, rows: number): string[] {
+  const blocks = trace ? traceBlocks(trace, settings.budgetNs, rows) : [];
+  return [...opening, opening.length > 1 ? heading('Where the time goes') : '', ...blocks].filter(Boolean);
 }
 
 /** What `trace` prints when the program has ended. The warnings have been printed by then. */
@@ -92,14 +94,14 @@ export function traceSummary(session: Session): string {
     ...session.trace,
     leaks: session.trace.leaks.filter(({ type }) => type === 'growing'),
   };
-  return traceText(session, TRACE_ROWS.summary, { ...session, trace, warnings: [] }).join('\n\n');
+  return traceText(lead(session, []), { ...session, trace }, TRACE_ROWS.summary).join('\n\n');
 }
 
 /** A session for a terminal. */
 export function textReport(session: Session): string {
   if (session.trace) {
     const board = [heading('Board, as the program started'), ...boardBlocks(session.board)];
-    return [...traceText(session, TRACE_ROWS.report), ...board].filter(Boolean).join('\n\n');
+    return [...traceText(lead(session), session, TRACE_ROWS.report), ...board].filter(Boolean).join('\n\n');
   }
   const present = armOf(session, 'present');
   const comparison = comparisonBlocks(session);
@@ -109,9 +111,8 @@ export function textReport(session: Session): string {
   );
   const signs = legend(session.results);
   return [
-    header(session),
+    ...lead(session),
     ...(session.results.length === 0 ? ['Nothing was measured.'] : []),
-    ...findings(session),
     ...(session.workbench ? [heading('Your kernel'), ...workbenchBlocks(session)] : []),
     ...sections.flatMap(({ title, blocks }) => [heading(title), ...blocks(present)]),
     ...(comparison.length > 0 ? [heading('Present governors against performance'), ...comparison] : []),

@@ -6,6 +6,7 @@ import type { Advice, Checked, Finding } from './finding';
 import { RULES } from './list';
 import { contestKey } from './patterns';
 import type { Judgement, Rule } from './rule';
+import { adviceFrameNs } from './rules/device/frame';
 
 function failed(cause: string): Judgement {
   return { reason: `This rule failed, which is a fault in clgauge: ${cause.slice(0, 300)}`, unjudged: true };
@@ -47,6 +48,7 @@ export function advise(session: Session, rules = RULES): Advice {
     else if (judgement) checked.push({ rule: rule.name, ...judgement });
   }
   findings.sort((a, b) => rank(a) - rank(b) || (b.savingNsPerFrame ?? 0) - (a.savingNsPerFrame ?? 0));
-  const combined = session.trace && combinedSavingNs(findings, session.trace.frames);
+  const medianNs = adviceFrameNs(session) ?? Infinity;
+  const combined = combinedSavingNs(findings, { medianNs, partsNs: session.trace?.frames.partsNs });
   return { findings, checked, ...(combined === null ? {} : { combinedSavingNsPerFrame: combined }) };
 }

@@ -1,4 +1,4 @@
-import { PARTS, type TraceSummary } from '../trace/summary';
+import { PARTS, type Parts } from '../trace/summary';
 import type { Finding } from './finding';
 
 /**
@@ -7,7 +7,7 @@ import type { Finding } from './finding';
  */
 export function combinedSavingNs(
   findings: readonly Finding[],
-  { medianNs, partsNs }: Pick<TraceSummary['frames'], 'medianNs' | 'partsNs'>,
+  { medianNs, partsNs }: { medianNs: number; partsNs?: Parts },
 ): number | null {
   const estimates = findings.filter(({ savingKind }) => savingKind === 'estimate');
   if (estimates.length === 0) return null;
@@ -18,7 +18,7 @@ export function combinedSavingNs(
     const bits = parts.reduce((all, part) => all | (1 << PARTS.indexOf(part)), 0);
     const ns = Math.min(
       savingNsPerFrame,
-      parts.reduce((sum, part) => sum + partsNs[part], 0),
+      parts.reduce((sum, part) => sum + (partsNs?.[part] ?? Infinity), 0),
     );
     for (const [taken, savedNs] of [...best]) {
       if ((taken & bits) === 0) best.set(taken | bits, Math.max(best.get(taken | bits) ?? 0, savedNs + ns));

@@ -38,5 +38,5 @@ export function outlookText({ findings, checked }: Advice, { trace, advice: reco
   if (!trace || !record || trace.calls.length === 0) return null;
   if (trace.frames.loop === 'none') return record.unmeasured;
   if (checked.some(({ unjudged }) => unjudged) || findings.some(({ savingKind }) => savingKind)) return null;
-  return 'No fix that clgauge knows of would shorten this frame on this device.';
+  return 'No fix that clgauge knows of would shorten this frame by changing the calls, on this device.';
 }

@@ -187,7 +187,7 @@ export const sessionSchema = z.object({
   workbench: workbenchSchema.nullable(),
   trace: traceSchema.nullable(),
   /** Null without a trace. */
-  advice: adviceRecordSchema.nullable(),
+  advice: adviceRecordSchema.nullable().default(null),
 });
 
 export type ExperimentInfo = z.infer<typeof experimentInfoSchema>;

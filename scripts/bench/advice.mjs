@@ -13,12 +13,11 @@ import { PAIRS as TRANSFER_PAIRS } from './pairs/transfers.mjs';
 /** @typedef {import('./advice-score.mjs').Times & { traces: { slow: string[], fixed: string[] } }} Runs */
 
 /** How long a run's frames take in all, and how many there may be. */
-const RUN_NS = 120e6;
+const RUN_NS = 80e6;
 const TRACED_RUN_NS = 300e6;
 const FRAMES = { fewest: 11, most: 1000 };
 /** Nine rounds are the fewest whose interval leaves out the worst at each end. */
 const MAX_ROUNDS = 9;
-const ROUNDS_PER_TRACE = 3;
 
 /** @param {string | undefined} driver @returns {NodeJS.ProcessEnv} */
 function driverEnvironment(driver) {
@@ -61,14 +60,18 @@ async function runPair(pair, { program, folder, env: shared, rounds }) {
     await output(process.execPath, ['dist/cli.js', 'trace', '-o', join(folder, file), '--', ...command], env);
     runs.traces[mode].push(file);
   };
-  const traces = Number(process.env.ADVICE_TRACES) || Math.ceil(rounds / ROUNDS_PER_TRACE);
+  const traces = Number(process.env.ADVICE_TRACES) || 1;
+  /** @type {number | null} */
+  let latestNs = null;
   for (let round = 0; round < rounds; round++) {
-    // The fixed run lies between the slow ones, so that a steady drift cancels.
-    const [first, last] = round % 2 === 0 ? [runs.slow, runs.again] : [runs.again, runs.slow];
-    first.push(await plain('slow', framesIn(RUN_NS)));
+    // Each fixed run lies between two slow ones, so that a steady drift cancels. Neighbouring rounds share one.
+    runs.slow.push(latestNs ?? (await plain('slow', framesIn(RUN_NS))));
     runs.fixed.push(await plain('fixed', framesIn(RUN_NS)));
-    last.push(await plain('slow', framesIn(RUN_NS)));
-    while (runs.traces.slow.length < Math.round(((round + 1) * traces) / rounds)) await traced('slow');
+    runs.again.push((latestNs = await plain('slow', framesIn(RUN_NS))));
+    while (runs.traces.slow.length < Math.round(((round + 1) * traces) / rounds)) {
+      await traced('slow');
+      latestNs = null;
+    }
   }
   await traced('fixed');
   return runs;
