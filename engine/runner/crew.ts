@@ -13,10 +13,12 @@ export class Crew {
   private worker: WorkerHandle | null = null;
   private failedStarts = 0;
 
+  /** `spare` is a worker that has already started, and serves first. */
   constructor(
     private readonly launch: () => ReturnType<LaunchWorker>,
     private readonly target: Target,
     private readonly signal: AbortSignal,
+    private spare?: WorkerHandle,
   ) {
     signal.addEventListener('abort', () => void this.worker?.close(), { once: true });
   }
@@ -25,7 +27,8 @@ export class Crew {
   async ready(): Promise<WorkerHandle> {
     this.signal.throwIfAborted();
     if (this.worker) return this.worker;
-    const worker = (this.worker = new WorkerHandle(this.launch()));
+    const worker = (this.worker = this.spare ?? new WorkerHandle(this.launch()));
+    this.spare = undefined;
     this.number++;
     try {
       this.cpus = await worker.call('open', this.target);

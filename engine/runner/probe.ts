@@ -34,13 +34,15 @@ const PROFILING_PATIENCE = 0.5;
 /**
  * Tries a profiling queue in a throwaway worker. Some drivers refuse one, and the Mali-T628's never returns
  * from clFinish on one. A plain queue goes first, so that profiling is not blamed for what fails anyway.
+ * The stamps are taken once `quiet` has settled.
  */
-export async function probeTimestamps(crew: Crew): Promise<Probe> {
+export async function probeTimestamps(crew: Crew, quiet?: Promise<void>): Promise<Probe> {
   let trouble = 'The timestamps could not be checked, because a plain launch failed.';
   let profiling: WorkerHandle | undefined;
   try {
     const worker = await crew.ready();
     await worker.call('probe', { profiling: false });
+    await quiet;
     trouble = 'The driver cannot run a profiling queue.';
     profiling = worker;
     const rows = await worker.call('probe', { profiling: true }, PROFILING_PATIENCE);
@@ -54,6 +56,6 @@ export async function probeTimestamps(crew: Crew): Promise<Probe> {
     );
     return probeOf([], noTimestamps(`${trouble} ${cause}`), isDead);
   } finally {
-    await crew.retire();
+    await Promise.all([crew.retire(), quiet]);
   }
 }

@@ -10,13 +10,14 @@ import { createSampler } from '../board/sampler';
 import { CATALOG } from '../experiments';
 import type { Hosting } from '../supervisor/serve';
 import { deviceWarnings, survey } from '../supervisor/survey';
-import type { LaunchWorker } from '../supervisor/worker-handle';
+import { WorkerHandle, type LaunchWorker } from '../supervisor/worker-handle';
 import { prepareFrame, useInFrames, type PreparedFrame } from '../workbench/frame';
 import { KERNEL_EXPERIMENT, prepareSweep, Sweep, type PreparedSweep } from '../workbench/sweep';
 import type { StampUse } from '../worker/event-reader';
 import { Arms } from './arms';
 import { BoardLog, clocksThatMatter } from './board-log';
 import { Crew } from './crew';
+import { HeadStart } from './head-start';
 import { Journal, type Audience } from './journal';
 import { LowestClocks } from './lowest-clock';
 import { newSession } from './new-session';
@@ -30,19 +31,21 @@ type Opened = Pick<StagesContext, 'crew' | 'probe'> & { session: Session; device
 type UserWork = { sweep?: PreparedSweep; frame?: PreparedFrame };
 
 /** Finds the device, tries it out, takes hold of the governors, and describes the run to come. */
-async function open({ settings, hosting, journal, arms, signal }: Run): Promise<Opened> {
+async function open({ settings, hosting, journal, arms, signal }: Run, early?: HeadStart): Promise<Opened> {
   const startedAt = new Date().toISOString();
   const cpus = chooseCpus(settings.cpus);
 
   await journal.update({ fraction: 0, label: 'opening the device' });
-  const found = await survey(hosting.launchThrowaway, signal);
+  const found = await survey(hosting.launchThrowaway, signal, early && ((worker) => (early.surveyor = worker)));
   const device = pickDevice(found, settings.device);
-  const crewOf = (launch: LaunchWorker, stamps: StampUse): Crew => {
-    const target = { library: found.library ?? '', deviceIndex: device.index, deviceName: device.name, cpus, stamps };
-    return new Crew(() => launch(found.environment), target, signal);
-  };
-  const throwaway = crewOf(hosting.launchThrowaway, 'none');
-  const probe = await probeTimestamps(throwaway);
+  const target = { library: found.library ?? '', deviceIndex: device.index, deviceName: device.name, cpus };
+  const crewOf = (launch: LaunchWorker, stamps: StampUse, spare?: WorkerHandle): Crew =>
+    new Crew(() => launch(found.environment), { ...target, stamps }, signal, spare);
+  if (Object.keys(found.environment).length > 0) await early?.dropSurveyor();
+  const throwaway = crewOf(hosting.launchThrowaway, 'none', early?.surveyor);
+  const quiet = early?.load(new WorkerHandle(hosting.launchWorker(found.environment)), target, signal);
+  const probe = await probeTimestamps(throwaway, quiet);
+  if (probe.harmful) await early?.dropMeasurer(); // A GPU's reset may have taken its context too.
   const warnings = [...deviceWarnings(device, found.devices), ...hostWarnings(hosting.engine, found)];
   if (!signal.aborted) {
     warnings.push(...pinningWarnings(settings.cpus, cpus, throwaway.cpus), ...probe.warnings);
@@ -62,7 +65,7 @@ async function open({ settings, hosting, journal, arms, signal }: Run): Promise<
     warnings: [...warnings, ...(await arms.review())],
     governors: arms.outcomes,
   };
-  return { session, device, probe, crew: crewOf(hosting.launchWorker, probe.use) };
+  return { session, device, probe, crew: crewOf(hosting.launchWorker, probe.use, early?.measurer) };
 }
 
 /** Builds and tries the user's kernel before there is a session, so that a fault in it is an error and replaces nothing. */
@@ -125,15 +128,17 @@ export async function run(
   const journal = new Journal(audience, () => Math.round((performance.now() - startedMs) * 1e6));
   const arms = new Arms(governors, settings.governor);
   const thisRun = { settings, hosting, journal, arms, signal };
+  // A thread could not be ended if the probe took the driver down.
+  const early = settings.experiments.includes('kernel') && hosting.engine === 'child' ? new HeadStart() : undefined;
   try {
-    const opened = await open(thisRun);
+    const opened = await open(thisRun, early);
     const user = await prepareUserWork(thisRun, opened);
     opened.session.warnings.push(...(user.frame?.warnings ?? []));
     journal.tell({ type: 'started', session: opened.session });
     journal.addStamps(-1, opened.probe.rows);
     await measure(thisRun, opened, user);
   } finally {
-    await arms.close();
+    await Promise.all([arms.close(), early?.close()]);
   }
   for (const warning of await arms.review()) journal.tell({ type: 'warning', warning });
   journal.tell({ type: 'finished', status: signal.aborted ? 'stopped' : 'complete', elapsedNs: journal.elapsedNs() });

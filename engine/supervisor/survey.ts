@@ -12,8 +12,16 @@ const STOP_GRACE_MS = 2000;
 
 type Look = Discovery & Pick<Survey, 'driverOutput' | 'environment'>;
 
+/** Takes over a worker that has found devices, and must close it. What the driver printed is then not gathered. */
+type Keep = (worker: WorkerHandle) => void;
+
 /** Loads OpenCL in a throwaway worker, since even listing devices can crash or hang. */
-async function look(launch: LaunchWorker, environment: Record<string, string>, signal?: AbortSignal): Promise<Look> {
+async function look(
+  launch: LaunchWorker,
+  environment: Record<string, string>,
+  signal?: AbortSignal,
+  keep?: Keep,
+): Promise<Look> {
   const worker = new WorkerHandle(launch(environment));
   const giveUp = (): void => void setTimeout(() => void worker.close(), STOP_GRACE_MS).unref();
   if (signal?.aborted) giveUp();
@@ -24,7 +32,9 @@ async function look(launch: LaunchWorker, environment: Record<string, string>, s
     devices: [],
     failure: `Listing the devices failed. ${messageOf(error)}`,
   }));
-  return { ...discovery, environment, driverOutput: await worker.close() };
+  if (!keep || discovery.devices.length === 0) return { ...discovery, environment, driverOutput: await worker.close() };
+  keep(worker);
+  return { ...discovery, environment, driverOutput: '' };
 }
 
 function gpuCount({ devices }: Look): number {
@@ -43,8 +53,9 @@ export function deviceWarnings(device: Device, devices: readonly Device[]): Warn
   return [{ code: 'cpu-fallback', message }];
 }
 
-export async function survey(launch: LaunchWorker, signal?: AbortSignal): Promise<Survey> {
-  let found = await look(launch, {}, signal);
+/** `keep` is offered the worker that looked without a change to the environment. */
+export async function survey(launch: LaunchWorker, signal?: AbortSignal, keep?: Keep): Promise<Survey> {
+  let found = await look(launch, {}, signal, keep);
   const rusticlIsBare = found.platforms.some(({ name, devices }) => /rusticl/i.test(name) && devices === 0);
   if (rusticlIsBare && process.env.RUSTICL_ENABLE === undefined) {
     const enabled = await look(launch, { RUSTICL_ENABLE: RUSTICL_DRIVERS }, signal);

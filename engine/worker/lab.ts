@@ -37,20 +37,25 @@ function findVariant({ experiment, variant }: BurstOrder): Variant {
   return found;
 }
 
+export function openContext({ library, deviceIndex, deviceName }: Omit<Target, 'stamps'>): Context {
+  const cl = loadApi(library);
+  const found = findDevices(cl).found[deviceIndex];
+  if (found?.device.name !== deviceName) throw new Error(`The device ${deviceName} is no longer there.`);
+  return new Context(cl, found);
+}
+
 /** The worker's device, and the trials that are set up on it. */
 export class Lab {
-  private readonly context: Context;
   readonly fittings: Fittings;
   private readonly lasting: Bench;
   private readonly trials = new Map<string, OpenTrial>();
   private keptBytes = 0;
 
-  constructor({ library, deviceIndex, deviceName, stamps }: Target) {
-    const cl = loadApi(library);
-    const found = findDevices(cl).found[deviceIndex];
-    if (found?.device.name !== deviceName) throw new Error(`The device ${deviceName} is no longer there.`);
+  constructor(
+    private readonly context: Context,
+    stamps: StampUse,
+  ) {
     floorNs(); // Calibrates the clock before any span is timed.
-    this.context = new Context(cl, found);
     this.fittings = this.fit(stamps);
     this.lasting = new Bench(this.fittings);
   }

@@ -2,16 +2,22 @@
 // Its messages never use stdout, which drivers print to.
 import { parentPort } from 'node:worker_threads';
 import { messageOf } from '../../core/errors';
+import type { Context } from '../opencl/context';
 import { discover } from '../opencl/discover';
 import { libc } from '../opencl/libc';
 import { compile } from '../workbench/compile';
 import { Station } from '../workbench/station';
 import { becomeExpendable, pin } from './confine';
-import { Lab } from './lab';
-import type { WorkerReply, WorkerRequest } from './messages';
+import { Lab, openContext } from './lab';
+import type { Target, WorkerReply, WorkerRequest } from './messages';
 
+let loaded: { cpus: number[] | null; context: Context } | undefined;
 let lab: Lab | undefined;
 let workbench: Station | undefined;
+
+function load(target: Omit<Target, 'stamps'>): NonNullable<typeof loaded> {
+  return (loaded ??= { cpus: target.cpus && pin(target.cpus, !parentPort), context: openContext(target) });
+}
 
 function opened(): Lab {
   if (!lab) throw new Error('The worker has no device open.');
@@ -40,9 +46,11 @@ function handle({ op, args }: WorkerRequest): unknown {
   switch (op) {
     case 'discover':
       return discover();
+    case 'load':
+      return load(args).cpus;
     case 'open': {
-      const cpus = args.cpus && pin(args.cpus, !parentPort);
-      lab = new Lab(args);
+      const { cpus, context } = load(args);
+      lab = new Lab(context, args.stamps);
       return cpus;
     }
     case 'probe':

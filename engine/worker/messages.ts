@@ -64,6 +64,8 @@ export interface Lack {
 export interface WorkerRequests {
   discover: { args: null; reply: Discovery };
   /** Pins, loads the driver and makes the context. Replies with the CPUs it is pinned to. */
+  load: { args: Omit<Target, 'stamps'>; reply: number[] | null };
+  /** The same, unless it is done, and makes the queue. */
   open: { args: Target; reply: number[] | null };
   /** Launches a small kernel on a queue of its own, with or without profiling. */
   probe: { args: { profiling: boolean }; reply: StampRow[] };

@@ -9,11 +9,18 @@ import { interleave, median, output, printTable, verdict } from './common.mjs';
 /** @typedef {{ seconds: number, pick: Configuration, configurations: Configuration[] }} Outcome */
 
 /** @type {Kernel[]} */
-const KERNELS = [
+const GPU_KERNELS = [
   { file: 'blur.cl', flags: ['--global', '1920x1080'], defines: [] },
   { file: 'transpose.cl', flags: ['--global', '1280x960'], defines: [] },
   { file: 'nv12_to_rgba.cl', flags: ['--global', '640/PIXELSx480', '--arg', 'nv12=450KiB'], defines: ['PIXELS=1,2,4'] },
 ];
+/** PoCL compiles for each local size, so the number of sizes sets the time: these have about 180 each. @type {Kernel[]} */
+const CPU_KERNELS = [
+  { file: 'blur.cl', flags: ['--global', '640x400'], defines: [] },
+  { file: 'transpose.cl', flags: ['--global', '400x320'], defines: [] },
+  { file: 'nv12_to_rgba.cl', flags: ['--global', '256/PIXELSx128', '--arg', 'nv12=48KiB'], defines: ['PIXELS=1,2,4'] },
+];
+const CPU_ROUNDS = 5;
 const MAX_SLOWDOWN = 1.05;
 const MAX_TIME_SHARE = 0.25;
 
@@ -79,7 +86,16 @@ async function compare(kernel, folder, options) {
     slowdown: ratio(quick.pick.variant, exhaustive.pick.variant),
   }));
   printTable(
-    [kernel.file, 'tried', 'sweep s', 'exhaustive s', 'pick', 'best', 'pick / best', 'control / best'],
+    [
+      `${kernel.file} ${kernel.flags[1]}`,
+      'tried',
+      'sweep s',
+      'exhaustive s',
+      'pick',
+      'best',
+      'pick / best',
+      'control / best',
+    ],
     rows.map(({ cache, exhaustive, quick, slowdown }) => [
       `${cache} cache`,
       `${quick.configurations.filter(({ fate }) => fate !== 'untried').length} of ${quick.configurations.length}`,
@@ -100,10 +116,18 @@ async function compare(kernel, folder, options) {
 }
 
 /** @param {import('./common.mjs').Options} options @param {Kernel[]} [kernels] @returns {Promise<void>} */
-export async function sweep(options, kernels = KERNELS) {
+export async function sweep(options, kernels) {
+  const onGpu = options.device === 'gpu';
+  const rounds = onGpu ? options.rounds : Math.min(options.rounds, CPU_ROUNDS);
+  if (!onGpu) {
+    console.log(
+      `Small frames and ${rounds} rounds, which a CPU driver can search in minutes. --device gpu takes full frames.`,
+    );
+  }
   const folder = mkdtempSync(join(tmpdir(), 'clgauge-bench-'));
   try {
-    for (const kernel of kernels) await compare(kernel, folder, options);
+    for (const kernel of kernels ?? (onGpu ? GPU_KERNELS : CPU_KERNELS))
+      await compare(kernel, folder, { ...options, rounds });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
