@@ -1,4 +1,4 @@
-import type { Device, Survey } from '../../core/device';
+import { apiLevel, deviceType, type Device, type Survey } from '../../core/device';
 import type { Api, EntryPoint } from './api';
 import { CL } from './constants';
 import { WORD_BYTES, type Word } from './ffi';
@@ -21,19 +21,6 @@ function handles(call: (room: number, list: Word, countOut: Word) => number): { 
       return { status, ids: status === 0 ? readWords(list, Math.min(readInt(count), MAX_HANDLES)) : [] };
     }),
   );
-}
-
-/** "OpenCL 1.2 v1.r12p0" gives 120. */
-function apiLevel(version: string): number {
-  const match = /OpenCL (\d+)\.(\d)/.exec(version);
-  return match ? Number(match[1]) * 100 + Number(match[2]) * 10 : 110;
-}
-
-function deviceType(bits: number): Device['type'] {
-  // Simulators such as Oclgrind claim every type at once.
-  if (bits & CL.DEVICE_TYPE_CPU) return 'cpu';
-  if (bits & CL.DEVICE_TYPE_GPU) return 'gpu';
-  return bits & CL.DEVICE_TYPE_ACCELERATOR ? 'accelerator' : 'other';
 }
 
 function describe(cl: Api, id: Word, index: number, platform: { name: string; version: string }): Device {

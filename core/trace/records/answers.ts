@@ -1,5 +1,5 @@
 // What the driver told the tracer about a new queue's device, a new image or a new kernel.
-import { deviceSchema, type Device } from '../../device';
+import { apiLevel, deviceSchema, deviceType, type Device } from '../../device';
 import type { ObjectFacts } from '../facts';
 
 /** By the name of the query. */
@@ -62,17 +62,6 @@ export function describedImage(answers: Answers): { image: ObjectFacts['image'];
   };
   const pixelBytes = number('IMAGE_ELEMENT_SIZE');
   return { image, pixelBytes, bytes: pixelBytes * image.width * image.height * image.depth };
-}
-
-/** "OpenCL 1.2 v1.r12p0" gives 120. */
-export function apiLevel(version: string): number {
-  const match = /OpenCL (\d{1,3})\.(\d)/.exec(version);
-  return match ? Number(match[1]) * 100 + Number(match[2]) * 10 : 110;
-}
-
-/** From the bits of CL_DEVICE_TYPE. Simulators such as Oclgrind claim every type at once. */
-export function deviceType(bits: number): Device['type'] {
-  return bits & 2 ? 'cpu' : bits & 4 ? 'gpu' : bits & 8 ? 'accelerator' : 'other';
 }
 
 export function describedDevice(answers: Answers): Device {

@@ -1,6 +1,6 @@
 // Turns a call's recorded arguments into its object and its row of `details`.
-import type { CallFacts } from '../facts';
 import { NONE } from '../tables';
+import { CallTexts } from './call-texts';
 import type { UsedDevice } from './devices';
 import { Detail, type Details } from './details';
 import { Fields } from './fields';
@@ -22,37 +22,17 @@ export class Slot {
   device: UsedDevice | undefined;
 }
 
-const FACT_TAGS = [TAG.GLOBAL, TAG.REGION, TAG.OPTIONS, TAG.PATTERN, TAG.OTHER_OFFSET];
-
-function callFactsOf(given: Fields): CallFacts {
-  const hexTag = given.has(TAG.PATTERN) ? TAG.PATTERN : TAG.VALUE;
-  return {
-    global: given.sizes(TAG.GLOBAL),
-    local: given.sizes(TAG.LOCAL),
-    globalOffset: given.sizes(TAG.GLOBAL_OFFSET),
-    origin: given.sizes(TAG.ORIGIN),
-    region: given.sizes(TAG.REGION),
-    sourceOffset: given.number(TAG.OTHER_OFFSET) || undefined,
-    sourceOrigin: given.sizes(TAG.OTHER_ORIGIN),
-    options: given.text(TAG.OPTIONS),
-    hex: given.has(TAG.PATTERN) || given.bytes(TAG.VALUE) > 8 ? given.hex(hexTag) : undefined,
-    noValue: (given.has(TAG.VALUE) && given.bytes(TAG.VALUE) === 0) || undefined,
-  };
-}
-
-function hasFacts(given: Fields): boolean {
-  const valueBytes = given.has(TAG.VALUE) ? given.bytes(TAG.VALUE) : 1;
-  return valueBytes === 0 || valueBytes > 8 || FACT_TAGS.some((tag) => given.has(tag));
-}
-
 export class Resolver {
   private readonly detail = new Detail();
+  private readonly callTexts: CallTexts;
 
   constructor(
     private readonly objects: Objects,
     private readonly details: Details,
     private readonly texts: Texts,
-  ) {}
+  ) {
+    this.callTexts = new CallTexts(texts);
+  }
 
   resolve(process: Process, entry: EntryPoint, slot: Slot): void {
     const { detail, objects } = this;
@@ -68,7 +48,7 @@ export class Resolver {
     detail.blocking = given.low(TAG.BLOCKING) & 1;
     detail.offset = given.number(TAG.OFFSET);
     detail.bytes = this.bytesOf(process, entry, slot);
-    detail.text = slot.text ??= hasFacts(given) ? this.texts.add(callFactsOf(given)) : NONE;
+    detail.text = slot.text ??= this.callTexts.rowOf(given);
     this.setHost(given, TAG.HOST);
     this.setValue(given, TAG.VALUE);
     if (entry.action === 'SET_ARGUMENT') this.addKernelArgument(process, given);

@@ -16,18 +16,31 @@ export class Detail {
   text = NONE;
 }
 
-/** Each distinct row once. */
+/** A table of all rows would outgrow every cache where an argument counts up, and would find nothing. */
+const RECENT_ROWS = 2 ** 17;
+
+function hashOf(detail: Detail): number {
+  let hash = mixed(mixed(mixed(mixed(detail.blocking, detail.queue), detail.other), detail.flags), detail.text);
+  hash = mixed(mixed(mixed(mixed(hash, detail.offset), detail.bytes), detail.hostLow), detail.hostHigh);
+  return mixed(mixed(hash, detail.valueLow), detail.valueHigh);
+}
+
+/** Shares a row with an equal one that it remembers. */
 export class Details {
   readonly table = new GrowingTable(TRACE_COLUMNS.details);
   private hosts = new Uint32Array(this.table.columns.hostAddress.buffer);
   private values = new Uint32Array(this.table.columns.value.buffer);
-  /** A hash table of rows. */
-  private places = new Int32Array(512).fill(NONE);
+  /** Pairs of a hash and its row, by the hash. */
+  private readonly recent = new Int32Array(RECENT_ROWS * 2).fill(NONE);
 
   add(detail: Detail): number {
-    const place = this.placeOf(detail);
-    if (this.places[place] !== NONE) return this.places[place] as number;
-    const row = (this.places[place] = this.table.add());
+    const { recent } = this;
+    const hash = hashOf(detail);
+    const place = (hash & (RECENT_ROWS - 1)) * 2;
+    const known = recent[place] === hash ? (recent[place + 1] as number) : NONE;
+    if (known !== NONE && this.holds(known, detail)) return known;
+    recent[place] = hash;
+    const row = (recent[place + 1] = this.table.add());
     const { columns } = this.table;
     if (this.hosts.length !== columns.hostAddress.length * 2) {
       this.hosts = new Uint32Array(columns.hostAddress.buffer);
@@ -44,7 +57,6 @@ export class Details {
     this.hosts[row * 2 + 1] = detail.hostHigh;
     this.values[row * 2] = detail.valueLow;
     this.values[row * 2 + 1] = detail.valueHigh;
-    if (this.table.count * 2 > this.places.length) this.grow();
     return row;
   }
 
@@ -64,18 +76,6 @@ export class Details {
     return into;
   }
 
-  private placeOf(detail: Detail): number {
-    let hash = mixed(mixed(mixed(mixed(detail.blocking, detail.queue), detail.other), detail.flags), detail.text);
-    hash = mixed(mixed(mixed(mixed(hash, detail.offset), detail.bytes), detail.hostLow), detail.hostHigh);
-    hash = mixed(mixed(hash, detail.valueLow), detail.valueHigh);
-    const { places } = this;
-    let place = hash & (places.length - 1);
-    while (places[place] !== NONE && !this.holds(places[place] as number, detail)) {
-      place = (place + 1) & (places.length - 1);
-    }
-    return place;
-  }
-
   private holds(row: number, detail: Detail): boolean {
     const { columns } = this.table;
     return (
@@ -91,11 +91,5 @@ export class Details {
       columns.flags[row] === detail.flags &&
       columns.blocking[row] === detail.blocking
     );
-  }
-
-  private grow(): void {
-    this.places = new Int32Array(this.places.length * 2).fill(NONE);
-    const detail = new Detail();
-    for (let row = 0; row < this.table.count; row++) this.places[this.placeOf(this.read(row, detail))] = row;
   }
 }

@@ -1,4 +1,5 @@
 import { TAG } from './format';
+import { mixed } from './growing';
 
 const TAGS = Object.keys(TAG).length + 1;
 const UTF8 = new TextDecoder();
@@ -13,17 +14,50 @@ export class Fields {
 
   /** Takes a copy of so many 32-bit halves of words. False, and then it is empty, if they are damaged. */
   load(source: Uint32Array, from: number, length: number): boolean {
+    const { starts } = this;
+    // A record has few fields, and filling the whole array takes longer.
+    for (let start = 2; start <= this.length; start = this.after(start)) starts[this.half(start - 2) & 0xffff] = 0;
     if (length > this.halves.length || this.halves.length > 1024) this.halves = new Uint32Array(Math.max(length, 32));
-    for (let at = 0; at < length; at++) this.halves[at] = source[from + at] as number;
-    this.length = length;
-    this.starts.fill(0);
-    for (let start = 2; start <= length; start = this.after(start)) {
+    const { halves } = this;
+    for (let at = 0; at < length; at++) halves[at] = source[from + at] as number;
+    for (let start = 2, next; start <= length; start = next) {
       const tag = this.half(start - 2) & 0xffff;
-      if (tag === 0 || tag >= TAGS || this.after(start) > length + 2) {
-        this.load(source, 0, 0);
+      next = this.after(start);
+      if (tag === 0 || tag >= TAGS || next > length + 2) {
+        starts.fill(0);
+        this.length = 0;
         return false;
       }
-      this.starts[tag] ||= start;
+      starts[tag] ||= start;
+    }
+    this.length = length;
+    return true;
+  }
+
+  copy(other: Fields): void {
+    this.load(other.halves, 0, other.length);
+  }
+
+  hash(tags: readonly number[]): number {
+    let hash = 0;
+    for (const tag of tags) {
+      const start = this.starts[tag] as number;
+      for (let at = start, end = start && this.after(start) - 2; at < end; at++) hash = mixed(hash, this.half(at));
+    }
+    return hash;
+  }
+
+  /** Whether both have the same fields with these tags. */
+  agrees(other: Fields, tags: readonly number[]): boolean {
+    for (const tag of tags) {
+      const start = this.starts[tag] as number;
+      const theirs = other.starts[tag] as number;
+      if (start === 0 && theirs === 0) continue;
+      if (start === 0 || theirs === 0) return false;
+      // From the length on.
+      for (let at = -1, end = this.after(start) - 2 - start; at < end; at++) {
+        if (this.half(start + at) !== other.half(theirs + at)) return false;
+      }
     }
     return true;
   }

@@ -82,9 +82,10 @@ export class Objects {
 
   /** A forked child knows the handles that its parent had at the fork. */
   find(process: Process, key: number): number {
+    if (key === 0) return NONE;
     let row = process.objects.get(key);
     const { madeNs, previous } = this.lives.columns;
-    for (let child = process, depth = 0; row === NONE && key !== 0 && depth < MAX_ANCESTORS; depth++) {
+    for (let child = process, depth = 0; row === NONE && depth < MAX_ANCESTORS; depth++) {
       const parent = child.parent();
       if (!parent) break;
       row = parent.objects.get(key);

@@ -102,7 +102,8 @@ export class Replay {
   }
 
   private leave(atNs: number): boolean {
-    const [call, slot] = [this.openCalls.pop(), this.openSlots.pop()];
+    const call = this.openCalls.pop();
+    const slot = this.openSlots.pop();
     if (call === undefined || !slot?.entry || !this.process) return false;
     this.clockNs = atNs;
     if (call !== NONE) {

@@ -1,15 +1,5 @@
 import { MAX_RECORD_WORDS, RECORD, WORD_BYTES } from './format';
 
-function joined(parts: Uint32Array[], length: number): Uint32Array {
-  const whole = new Uint32Array(length);
-  let at = 0;
-  for (const part of parts) {
-    whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
-}
-
 /** One stream's words, as they arrive in pieces, read a record at a time. Words are held as 32-bit halves. */
 export class RecordStream {
   halves: Uint32Array = new Uint32Array();
@@ -17,22 +7,22 @@ export class RecordStream {
   at = 0;
   /** Nothing after damage can be read, since records have no marker to find again. */
   broken = false;
-  private waiting: Uint32Array[] = [];
-  private waitingHalves = 0;
+  /** Where what has arrived ends. */
+  private end = 0;
   private receivedWords = 0;
 
   /** False if a piece is missing or out of place. */
   append(firstWord: number, bytes: Uint8Array): boolean {
     if (firstWord !== this.receivedWords) return false;
-    // A copy, for its alignment and because the caller may use its buffer again.
-    this.waiting.push(new Uint32Array(new Uint8Array(bytes).buffer));
-    this.waitingHalves += bytes.length / 4;
+    if (this.end + bytes.length / 4 > this.halves.length) this.makeRoom(bytes.length / 4);
+    new Uint8Array(this.halves.buffer).set(bytes, this.end * 4);
+    this.end += bytes.length / 4;
     this.receivedWords += bytes.length / WORD_BYTES;
     return true;
   }
 
   get isEmpty(): boolean {
-    return this.at === this.halves.length && this.waitingHalves === 0;
+    return this.at === this.end;
   }
 
   get type(): number {
@@ -54,9 +44,8 @@ export class RecordStream {
 
   /** Whether the present record has arrived whole. One that cannot be a record counts as whole. */
   isReady(): boolean {
-    return (
-      this.holds(2) && (this.type < RECORD.CLOCK || this.large > MAX_RECORD_WORDS || this.holds(2 + this.large * 2))
-    );
+    const left = this.end - this.at;
+    return left >= 2 && (this.type < RECORD.CLOCK || this.large > MAX_RECORD_WORDS || left >= 2 + this.large * 2);
   }
 
   /** A half of the present record, counted from its head. */
@@ -71,23 +60,15 @@ export class RecordStream {
   abandon(): void {
     this.broken = true;
     this.halves = new Uint32Array();
-    this.waiting = [];
-    this.at = this.waitingHalves = 0;
+    this.at = this.end = 0;
   }
 
-  private holds(halves: number): boolean {
-    const left = this.halves.length - this.at;
-    if (left >= halves) return true;
-    if (left + this.waitingHalves < halves) return false;
-    const parts: Uint32Array[] = left > 0 ? [this.halves.subarray(this.at)] : [];
-    let length = left;
-    while (length < halves) {
-      parts.push(this.waiting.shift() as Uint32Array);
-      length += parts.at(-1)?.length ?? 0;
-    }
-    this.waitingHalves -= length - left;
-    this.halves = parts.length === 1 ? (parts[0] as Uint32Array) : joined(parts, length);
-    this.at = 0;
-    return true;
+  /** The block is used again where it suits, since fresh pages cost more than the copy. */
+  private makeRoom(wanted: number): void {
+    const left = this.halves.subarray(this.at, this.end);
+    const room = left.length * 2 + wanted;
+    if (room > this.halves.length || room * 4 < this.halves.length) this.halves = new Uint32Array(room + (room >> 2));
+    this.halves.set(left);
+    [this.at, this.end] = [0, left.length];
   }
 }

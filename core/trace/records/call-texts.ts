@@ -1,0 +1,49 @@
+import type { CallFacts } from '../facts';
+import { NONE } from '../tables';
+import { Fields } from './fields';
+import { TAG } from './format';
+import type { Texts } from './growing';
+
+const FACT_TAGS = [
+  ...[TAG.GLOBAL, TAG.LOCAL, TAG.GLOBAL_OFFSET, TAG.ORIGIN, TAG.REGION],
+  ...[TAG.OTHER_OFFSET, TAG.OTHER_ORIGIN, TAG.OPTIONS, TAG.PATTERN, TAG.VALUE],
+];
+const RECENT_TEXTS = 1024;
+
+function callFactsOf(given: Fields): CallFacts {
+  const hexTag = given.has(TAG.PATTERN) ? TAG.PATTERN : TAG.VALUE;
+  return {
+    global: given.sizes(TAG.GLOBAL),
+    local: given.sizes(TAG.LOCAL),
+    globalOffset: given.sizes(TAG.GLOBAL_OFFSET),
+    origin: given.sizes(TAG.ORIGIN),
+    region: given.sizes(TAG.REGION),
+    sourceOffset: given.number(TAG.OTHER_OFFSET) || undefined,
+    sourceOrigin: given.sizes(TAG.OTHER_ORIGIN),
+    options: given.text(TAG.OPTIONS),
+    hex: given.has(TAG.PATTERN) || given.bytes(TAG.VALUE) > 8 ? given.hex(hexTag) : undefined,
+    noValue: (given.has(TAG.VALUE) && given.bytes(TAG.VALUE) === 0) || undefined,
+  };
+}
+
+function hasFacts(given: Fields): boolean {
+  if (given.has(TAG.VALUE)) return given.bytes(TAG.VALUE) === 0 || given.bytes(TAG.VALUE) > 8;
+  return FACT_TAGS.some((tag) => given.has(tag));
+}
+
+/** Gives a call's facts their row of `texts`. Launches that differ only in their wait lists are put into words once. */
+export class CallTexts {
+  private readonly recent = new Map<number, { given: Fields; row: number }>();
+
+  constructor(private readonly texts: Texts) {}
+
+  rowOf(given: Fields): number {
+    if (!hasFacts(given)) return NONE;
+    const place = given.hash(FACT_TAGS) & (RECENT_TEXTS - 1);
+    let known = this.recent.get(place);
+    if (known?.given.agrees(given, FACT_TAGS)) return known.row;
+    if (!known) this.recent.set(place, (known = { given: new Fields(), row: NONE }));
+    known.given.copy(given);
+    return (known.row = this.texts.add(callFactsOf(given)));
+  }
+}
