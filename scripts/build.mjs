@@ -1,6 +1,6 @@
 // Bundles every process into dist/, and compiles the tracer. With arguments, only those: node scripts/build.mjs cli tracer
 import { build } from 'esbuild';
-import { copyFileSync, cpSync, mkdirSync } from 'node:fs';
+import { chmodSync, copyFileSync, cpSync, mkdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { refreshTracer } from './build-tracer.mjs';
 
@@ -9,9 +9,12 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 /** @type {import('esbuild').BuildOptions} */
 const NODE = { platform: 'node', target: 'node18', external: ['koffi', 'electron'], loader: { '.cl': 'text' } };
 
+/** To a shell `':' //;` does nothing, and to Node it begins a comment. */
+const START = readFileSync('cli/start.sh', 'utf8').replace(/^(?=.)/gm, "':' //; ");
+
 /** @type {Record<string, import('esbuild').BuildOptions>} */
 const BUNDLES = {
-  cli: { ...NODE, entryPoints: ['cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
+  cli: { ...NODE, entryPoints: ['cli/main.ts'], banner: { js: `#!/bin/sh\n${START}` } },
   supervisor: { ...NODE, entryPoints: ['engine/supervisor/main.ts'] },
   worker: { ...NODE, entryPoints: ['engine/worker/main.ts'] },
   // These two load nothing from outside themselves, so nothing is left external: one of them runs as root.
@@ -40,6 +43,7 @@ try {
         : build({ bundle: true, logLevel: 'warning', outfile: `dist/${name}.js`, ...BUNDLES[name] }),
     ),
   );
+  if (names.includes('cli')) chmodSync('dist/cli.js', 0o755);
 } catch (error) {
   // esbuild prints its own errors.
   if (error instanceof Error && !('errors' in error)) console.error(error.message);

@@ -32,7 +32,8 @@ static void add_argument(struct fields *fields, const struct call *call, const s
   case OTHERS: return add_list(fields, OTHER, list, count);
   case GLOBAL_OFFSET:
   case GLOBAL:
-  case LOCAL: return add_list(fields, role, list, SMALL_ARGUMENT(call, DIMENSIONS) <= 3 ? SMALL_ARGUMENT(call, DIMENSIONS) : 0);
+  case LOCAL:
+    return add_list(fields, role, list, SMALL_ARGUMENT(call, DIMENSIONS) <= 3 ? SMALL_ARGUMENT(call, DIMENSIONS) : 0);
   case ORIGIN:
   case OTHER_ORIGIN:
   case REGION: return add_list(fields, role, list, 3);

@@ -6,7 +6,8 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-/* A library without all of these is a driver behind a loader, or wraps a few calls. Its callers or callees are traced. */
+/* A library without all of these is a driver behind a loader, or wraps a few calls. Its callers or callees are
+   traced. */
 static const enum api NEEDED[] = {clGetEventProfilingInfo, clGetEventInfo,    clRetainEvent,  clReleaseEvent,
                                   clGetDeviceInfo,         clGetPlatformInfo, clGetKernelInfo};
 

@@ -4,12 +4,14 @@
 
 #include <sys/auxv.h>
 
-#define PARAMETERS word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k, word l, word m, word n
+#define PARAMETERS                                                                                                    \
+  word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k, word l, word m, word n
 typedef word function(PARAMETERS);
 
 /* Enough for four whole libraries at once, as with a program's own wrapper, a loader and two drivers, and for their
    extensions. The numbers are octal. */
-#define EIGHT(X, prefix) X(prefix##0) X(prefix##1) X(prefix##2) X(prefix##3) X(prefix##4) X(prefix##5) X(prefix##6) X(prefix##7)
+#define EIGHT(X, prefix)                                                                                              \
+  X(prefix##0) X(prefix##1) X(prefix##2) X(prefix##3) X(prefix##4) X(prefix##5) X(prefix##6) X(prefix##7)
 #define SIXTY_FOUR(X, prefix)                                                                                         \
   EIGHT(X, prefix##0) EIGHT(X, prefix##1) EIGHT(X, prefix##2) EIGHT(X, prefix##3)                                     \
   EIGHT(X, prefix##4) EIGHT(X, prefix##5) EIGHT(X, prefix##6) EIGHT(X, prefix##7)

@@ -33,7 +33,8 @@ static bool record_entry(struct call *call) {
 
 static int32_t status_of(const struct call *call) {
   /* A failed link may still give a program, for its log. */
-  if (takes(call, ERROR)) return call->result && call->api != clLinkProgram ? CL_SUCCESS : *(int32_t *)ARGUMENT(call, ERROR);
+  if (takes(call, ERROR))
+    return call->result && call->api != clLinkProgram ? CL_SUCCESS : *(int32_t *)ARGUMENT(call, ERROR);
   if (call->api == clSVMAlloc) return call->result ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
   return call->api == clSVMFree || call->entry->action == GET_FUNCTION ? CL_SUCCESS : (int32_t)call->result;
 }
@@ -97,7 +98,8 @@ word trace_call(struct binding *binding, word *frame, word caller) {
     call.result = stand_in_for_extension(binding->library, (const char *)ARGUMENT(&call, NAME), call.result);
   if (call.status == CL_SUCCESS) note_objects(&call);
   bool harvested = follow_commands(&call);
-  if (call.recorder) record_cost(&call, arrived_ns, harvested || call.counts_usage || call.entry->action >= MAKE_CONTEXT);
+  if (call.recorder)
+    record_cost(&call, arrived_ns, harvested || call.counts_usage || call.entry->action >= MAKE_CONTEXT);
 
   local.inside = false;
   return call.result;

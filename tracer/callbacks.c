@@ -1,4 +1,5 @@
-/* A driver may run a callback within a call. What the driver calls there is not the program's; what the callback calls is. */
+/* A driver may run a callback within a call. What the driver calls there is not the program's; what the callback
+   calls is. */
 #include "call.h"
 
 struct callback {

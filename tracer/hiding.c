@@ -87,7 +87,8 @@ static word query_queue(struct call *call) {
 
 /* OpenCL 1.0 lets a program turn profiling on and off later. From then on the queue is as the program has it. */
 static word set_queue_property(struct call *call) {
-  word status = altered_queue(ARGUMENT(call, OBJECT)) ? forward_without_profiling_flag(call) : forward(call->binding, call->frame);
+  word status = altered_queue(ARGUMENT(call, OBJECT)) ? forward_without_profiling_flag(call)
+                                                      : forward(call->binding, call->frame);
   lock();
   struct queue *queue = find_queue(ARGUMENT(call, OBJECT));
   if (queue && (int32_t)status == CL_SUCCESS && flags_of(call) & PROFILING) {
@@ -100,14 +101,16 @@ static word set_queue_property(struct call *call) {
 
 static word query_stamp(struct call *call) {
   word queue = 0;
-  ask(call->binding->library, clGetEventInfo, ARGUMENT(call, EVENT), CL_EVENT_COMMAND_QUEUE, sizeof queue, &queue, NULL);
+  ask(call->binding->library, clGetEventInfo, ARGUMENT(call, EVENT), CL_EVENT_COMMAND_QUEUE, sizeof queue, &queue,
+      NULL);
   return altered_queue(queue) ? (word)CL_PROFILING_INFO_NOT_AVAILABLE : forward(call->binding, call->frame);
 }
 
 static bool asks_reference_count(const struct call *call) {
   uint32_t query = SMALL_ARGUMENT(call, QUERY);
-  return query == CL_EVENT_REFERENCE_COUNT || query == CL_QUEUE_REFERENCE_COUNT || query == CL_CONTEXT_REFERENCE_COUNT ||
-         query == CL_MEM_REFERENCE_COUNT || query == CL_KERNEL_REFERENCE_COUNT || query == CL_PROGRAM_REFERENCE_COUNT;
+  return query == CL_EVENT_REFERENCE_COUNT || query == CL_QUEUE_REFERENCE_COUNT ||
+         query == CL_CONTEXT_REFERENCE_COUNT || query == CL_MEM_REFERENCE_COUNT ||
+         query == CL_KERNEL_REFERENCE_COUNT || query == CL_PROGRAM_REFERENCE_COUNT;
 }
 
 /* An event may hold its queue, context and memory. Until its command finishes, the command holds them anyway. */

@@ -4,6 +4,8 @@
 #include "timing.h"
 
 #include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -21,9 +23,19 @@ static struct {
 static unsigned exit_key;
 static _Atomic bool has_exit_key;
 
+/* Node, which starts the program, resets the signals that clgauge was started with ignored. cli/start.sh has noted
+   their mask in hexadecimal. strtoull would need a new symbol from glibc 2.38 on. */
+static void ignore_signals_again(void) {
+  uint64_t mask = 0;
+  for (const char *digit = getenv("CLGAUGE_TRACE_IGNORED"); digit && *digit; digit++)
+    mask = mask << 4 | ((*digit <= '9' ? *digit - '0' : *digit - 'a' + 10) & 15);
+  for (int number = 1; mask; number++, mask >>= 1)
+    if (mask & 1) signal(number, SIG_IGN);
+}
+
 bool start_process(void) {
   if (!open_spool()) return false;
-  control->loads++;
+  if (!control->loads++) ignore_signals_again();
   /* A program that has become this one by exec was not cut short. */
   uint32_t pid = getpid();
   for (uint32_t i = 0; i < MIN(control->streams, MAX_STREAMS); i++)
@@ -66,7 +78,8 @@ static void watch_forks_and_exits(void) {
   *error = saved;
 }
 
-static bool introduce(struct recorder *recorder, enum record type, const uint64_t *identity, size_t bytes, const char *name) {
+static bool introduce(struct recorder *recorder, enum record type, const uint64_t *identity, size_t bytes,
+                      const char *name) {
   struct fields *fields = &recorder->fields;
   fields->count = 0;
   add_bytes(fields, IDENTITY, identity, bytes);
@@ -86,7 +99,8 @@ static struct recorder *new_recorder(void) {
   }
   unlock();
   uint64_t identity[] = {process.id, getpid(), process.parent, process.forked_ns, sizeof(word)};
-  return introduce(recorder, RECORD_PROCESS, identity, sizeof identity, program_invocation_short_name) ? recorder : NULL;
+  const char *name = program_invocation_short_name;
+  return introduce(recorder, RECORD_PROCESS, identity, sizeof identity, name) ? recorder : NULL;
 }
 
 struct recorder *start_thread(void) {

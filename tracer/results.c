@@ -26,14 +26,16 @@ static void describe_device(const struct call *call, word device) {
   const char *version = add_info(call, clGetDeviceInfo, device, CL_DEVICE_VERSION);
   if (version && strncmp(version, "OpenCL 1", 8)) add_info(call, clGetDeviceInfo, device, CL_DEVICE_SVM_CAPABILITIES);
   word platform = 0;
-  if (ask(call->binding->library, clGetDeviceInfo, device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL)) return;
+  if (ask(call->binding->library, clGetDeviceInfo, device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL))
+    return;
   add_info(call, clGetPlatformInfo, platform, CL_PLATFORM_NAME);
   add_info(call, clGetPlatformInfo, platform, CL_PLATFORM_VERSION);
 }
 
 /* Asking serves every way of making an image, those from OpenGL and EGL too. */
 static void describe_image(const struct call *call, word image) {
-  static const uint16_t QUERIES[] = {CL_IMAGE_FORMAT, CL_IMAGE_ELEMENT_SIZE, CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT, CL_IMAGE_DEPTH};
+  static const uint16_t QUERIES[] = {CL_IMAGE_FORMAT, CL_IMAGE_ELEMENT_SIZE, CL_IMAGE_WIDTH, CL_IMAGE_HEIGHT,
+                                     CL_IMAGE_DEPTH};
   for (size_t i = 0; i < LENGTH(QUERIES); i++) add_info(call, clGetImageInfo, image, QUERIES[i]);
   const uint32_t *type = add_info(call, clGetMemObjectInfo, image, CL_MEM_TYPE);
   if (type && (*type == CL_MEM_OBJECT_IMAGE1D_ARRAY || *type == CL_MEM_OBJECT_IMAGE2D_ARRAY))
@@ -57,7 +59,8 @@ static void add_made(const struct call *call, struct fields *fields, word made) 
   case MAKE_BUFFER:
   case MAKE_PIPE:
     /* An import may ask for a whole allocation by the largest size. */
-    if (!ARGUMENT(call, BYTES) || ARGUMENT(call, BYTES) == SIZE_MAX) add_info(call, clGetMemObjectInfo, made, CL_MEM_SIZE);
+    if (!ARGUMENT(call, BYTES) || ARGUMENT(call, BYTES) == SIZE_MAX)
+      add_info(call, clGetMemObjectInfo, made, CL_MEM_SIZE);
     return;
   case MAKE_IMAGE: return describe_image(call, made);
   case MAKE_PROGRAM: return add_sources(call, fields);

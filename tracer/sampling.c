@@ -124,7 +124,8 @@ void learn_duration(uint64_t key, uint64_t device_ns) {
   struct kind *kind = place_of(key);
   if (kind->key != key) return;
   kind->recent_ns = MIN(device_ns, LONG_NS);
-  if (device_ns >= LONG_NS) kind->proofs_wanted = MAX(kind->proofs_wanted, MIN(FIRST_FEW + device_ns / LONG_NS, MOST_PROOFS));
+  if (device_ns >= LONG_NS)
+    kind->proofs_wanted = MAX(kind->proofs_wanted, MIN(FIRST_FEW + device_ns / LONG_NS, MOST_PROOFS));
   else if (kind->proofs_wanted) kind->proofs_wanted--;
 }
 
@@ -145,7 +146,8 @@ static void note_made(word key, struct handle facts) {
 static uint64_t kernel_identity(const struct call *call) {
   const struct handle *origin = find_handle(ARGUMENT(call, OTHER));
   uint64_t identity = origin ? origin->identity : 0;
-  for (const char *letter = (const char *)ARGUMENT(call, NAME); letter && *letter; letter++) identity = mix(identity, *letter);
+  for (const char *letter = (const char *)ARGUMENT(call, NAME); letter && *letter; letter++)
+    identity = mix(identity, *letter);
   return identity;
 }
 
@@ -157,7 +159,8 @@ static uint64_t memory_bytes(const struct call *call) {
 
 static void note_argument(const struct call *call) {
   word value = ARGUMENT(call, OTHER_SVM);
-  if (ARGUMENT(call, VALUE) && ARGUMENT(call, BYTES) == sizeof value) memcpy(&value, (void *)ARGUMENT(call, VALUE), sizeof value);
+  if (ARGUMENT(call, VALUE) && ARGUMENT(call, BYTES) == sizeof value)
+    memcpy(&value, (void *)ARGUMENT(call, VALUE), sizeof value);
   if (!value) return;
   lock();
   struct handle *memory = find_handle(value), *kernel;
@@ -178,7 +181,8 @@ void note_objects(const struct call *call) {
   const word *kernels = (const word *)ARGUMENT(call, KERNELS_OUT);
   lock();
   if (action <= MAKE_SVM)
-    note_made(call->result, (struct handle){.identity = size_class(bytes), .unused = large, .never_an_argument = large});
+    note_made(call->result,
+              (struct handle){.identity = size_class(bytes), .unused = large, .never_an_argument = large});
   if (action == MAKE_PROGRAM) note_made(call->result, (struct handle){.identity = mix(0, ++serial)});
   if (action == MAKE_KERNEL) note_made(call->result, (struct handle){.identity = kernel_identity(call)});
   if (action == MAKE_COMMAND_BUFFER)

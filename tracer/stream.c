@@ -70,7 +70,8 @@ static enum stop extend(struct stream *stream, size_t words) {
   uint64_t page = getpagesize(), start = 8 * (uint64_t)stream->window_word;
   uint64_t position = start + 8 * (stream->next - stream->window), size = start + 8 * (stream->end - stream->window);
   uint64_t step = MIN(MAX(size, FIRST_STEP_BYTES), LARGEST_STEP_BYTES);
-  uint64_t new_start = position & -page, new_size = (MAX(size + step, position + 8 * (uint64_t)words) + page - 1) & -page;
+  uint64_t new_start = position & -page;
+  uint64_t new_size = (MAX(size + step, position + 8 * (uint64_t)words) + page - 1) & -page;
   if ((control->used_bytes += new_size - size) > control->limit_bytes || new_size / 8 > UINT32_MAX) return STOP_LIMIT;
 
   char name[16];
@@ -102,7 +103,8 @@ bool grow_stream(struct stream *stream, size_t words) {
   return !failure;
 }
 
-bool write_record(struct stream *stream, enum record type, uint8_t slot, uint16_t small, const uint64_t *words, size_t count) {
+bool write_record(struct stream *stream, enum record type, uint8_t slot, uint16_t small, const uint64_t *words,
+                  size_t count) {
   if (!reserve(stream, count + 1)) return false;
   *stream->next++ = record_head(type, slot, small, count);
   memcpy(stream->next, words, count * sizeof *words);

@@ -51,5 +51,6 @@ static inline void write_moment(struct stream *stream, enum record type, uint8_t
   commit(stream);
 }
 
-bool write_record(struct stream *stream, enum record type, uint8_t slot, uint16_t small, const uint64_t *words, size_t count);
+bool write_record(struct stream *stream, enum record type, uint8_t slot, uint16_t small, const uint64_t *words,
+                  size_t count);
 void write_cost(struct stream *stream, bool is_sample, uint64_t ns);

@@ -44,7 +44,9 @@ static uint32_t find_by_scan(const struct symbols *symbols, const char *name) {
 
 ElfW(Sym) *find_function(const struct symbols *symbols, const char *name) {
   if (!symbols->table || !symbols->names) return NULL;
-  uint32_t index = symbols->gnu_hash ? find_by_gnu_hash(symbols, name) : symbols->old_hash ? find_by_scan(symbols, name) : 0;
+  uint32_t index = symbols->gnu_hash ? find_by_gnu_hash(symbols, name)
+                   : symbols->old_hash ? find_by_scan(symbols, name)
+                                       : 0;
   return index ? &symbols->table[index] : NULL;
 }
 

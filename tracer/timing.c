@@ -58,7 +58,8 @@ static uint64_t record_stamps(struct library *library, const struct held_event *
   uint8_t written = 0;
   for (int i = 0; i < STAMPS; i++) {
     stamps[i] = UNWRITTEN;
-    int32_t status = ask(library, clGetEventProfilingInfo, held->event, CL_PROFILING_COMMAND_QUEUED + i, 8, &stamps[i], NULL);
+    int32_t status = ask(library, clGetEventProfilingInfo, held->event, CL_PROFILING_COMMAND_QUEUED + i, 8, &stamps[i],
+                         NULL);
     if (status == CL_SUCCESS && stamps[i] != UNWRITTEN) written |= 1 << i;
   }
   if (local.recorder) write_record(&local.recorder->stream, RECORD_STAMPS, written, 0, words, LENGTH(words));

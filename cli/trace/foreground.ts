@@ -6,6 +6,7 @@ import { processState } from '../../engine/trace/processes';
 import { sendSignal, spawnProgram, type StartedProgram } from '../../engine/trace/spawn-program';
 import { EXIT } from '../exit-status';
 import { inheritedStdio } from './descriptors';
+import { restoreVariables, wasIgnored } from './started-with';
 import { Witness } from './witness';
 
 const RELAYED = [...PROGRAM_SIGNALS, 'SIGTSTP', 'SIGWINCH'] as const;
@@ -34,6 +35,7 @@ export class Foreground {
   async start(invocation: Invocation): Promise<StartedProgram> {
     await this.witness.settled();
     if (this.interrupted !== null) throw new Error('The trace was stopped before the program had started.');
+    restoreVariables();
     const program = await spawnProgram(invocation, { stdio: this.stdio });
     [this.pid, this.phase] = [program.pid, 'running'];
     const exit = program.exit.finally(() => {
@@ -54,7 +56,7 @@ export class Foreground {
       const groupHadIt = await this.witness.saw(signal);
       if (phase === 'running') this.relay(signal, groupHadIt);
     });
-    if (phase === 'running' || signal === 'SIGWINCH') return;
+    if (phase === 'running' || signal === 'SIGWINCH' || wasIgnored(signal)) return;
     if (signal === 'SIGTSTP') return this.suspend();
     if (phase === 'after') return;
     this.interrupted = EXIT.signal + constants.signals[signal];

@@ -1,5 +1,6 @@
-/* PoCL's command buffers, as other drivers offer them. FAULT_COMMAND_BUFFER is a version such as 0.9.5, or "unversioned",
-   and then any of: "out-of-order", which requires that of the queue; "lose-one", which drops a recorded launch. */
+/* PoCL's command buffers, as other drivers offer them. FAULT_COMMAND_BUFFER is a version such as 0.9.5, or
+   "unversioned", and then any of: "out-of-order", which requires that of the queue; "lose-one",
+   which drops a recorded launch. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include "driver.h"
 
@@ -30,7 +31,8 @@ static cl_command_buffer_khr create(cl_uint count, const cl_command_queue *queue
   /* From 0.9.8 the extension has no flags of its own, and a buffer may always be enqueued again. */
   if (version() >= CL_MAKE_VERSION(0, 9, 8) && properties && properties[0]) return *status = CL_INVALID_VALUE, NULL;
   const cl_properties again[] = {CL_COMMAND_BUFFER_FLAGS_KHR, CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR, 0};
-  return POCL(clCreateCommandBufferKHR)(count, queues, version() >= CL_MAKE_VERSION(0, 9, 8) ? again : properties, status);
+  return POCL(clCreateCommandBufferKHR)(count, queues,
+                                        version() >= CL_MAKE_VERSION(0, 9, 8) ? again : properties, status);
 }
 
 static cl_int record(cl_command_buffer_khr buffer, cl_command_queue queue, const cl_properties *properties,

@@ -67,7 +67,8 @@ static cl_mem import_arm(cl_context context, cl_mem_flags flags, const cl_import
   if (type == CL_IMPORT_TYPE_HOST_ARM) return import_host(context, memory, bytes, status);
   if (type != CL_IMPORT_TYPE_DMA_BUF_ARM || !offers("arm-dma-buf")) return fail(status, CL_INVALID_PROPERTY);
   struct import import = {.bytes = bytes};
-  if (!map_fake(*(int *)memory, &import.dma_buf) || bytes != import.dma_buf.bytes) return fail(status, CL_INVALID_VALUE);
+  if (!map_fake(*(int *)memory, &import.dma_buf) || bytes != import.dma_buf.bytes)
+    return fail(status, CL_INVALID_VALUE);
   return add(context, import, import.dma_buf.ram, status);
 }
 
@@ -76,7 +77,8 @@ static cl_mem import_khr(cl_context context, const cl_mem_properties *properties
   if (host || flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR))
     return fail(status, CL_INVALID_VALUE);
   struct import import = {.bytes = bytes, .owned = properties[1]};
-  if (properties[0] != CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR || properties[2] || !map_fake(import.owned, &import.dma_buf))
+  if (properties[0] != CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR || properties[2] ||
+      !map_fake(import.owned, &import.dma_buf))
     return fail(status, CL_INVALID_PROPERTY);
   return bytes > import.dma_buf.bytes ? fail(status, CL_INVALID_BUFFER_SIZE) : add(context, import, NULL, status);
 }
@@ -158,7 +160,8 @@ static int before(struct call *call) {
     return status && answer(call, status);
   }
   if (!is_forbidden(call)) return 0;
-  return is(call, "clEnqueueMapBuffer") ? answer_null(call, 9, CL_INVALID_OPERATION) : answer(call, CL_INVALID_OPERATION);
+  return is(call, "clEnqueueMapBuffer") ? answer_null(call, 9, CL_INVALID_OPERATION)
+                                        : answer(call, CL_INVALID_OPERATION);
 }
 
 static void after(struct call *call) {

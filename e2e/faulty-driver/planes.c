@@ -31,7 +31,8 @@ static int before(struct call *call) {
 
 static void after(struct call *call) {
   if (!plays("lesser")) return;
-  if (is(call, "clGetKernelWorkGroupInfo") && (cl_uint)call->argument[2] == CL_KERNEL_WORK_GROUP_SIZE && call->argument[4])
+  if (is(call, "clGetKernelWorkGroupInfo") && (cl_uint)call->argument[2] == CL_KERNEL_WORK_GROUP_SIZE &&
+      call->argument[4])
     *(size_t *)call->argument[4] = 32;
   if (is(call, "clGetSupportedImageFormats") && call->argument[4] && call->argument[5]) {
     cl_image_format *formats = (cl_image_format *)call->argument[4];

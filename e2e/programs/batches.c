@@ -64,7 +64,8 @@ static void record(void) {
 }
 
 static void prepare_device_enqueue(void) {
-  clCreateCommandQueueWithProperties(context, device, (cl_ulong[]){CL_QUEUE_PROPERTIES, DEFAULT_DEVICE_QUEUE, 0}, &status);
+  clCreateCommandQueueWithProperties(context, device, (cl_ulong[]){CL_QUEUE_PROPERTIES, DEFAULT_DEVICE_QUEUE, 0},
+                                     &status);
   CHECK(status);
   enqueue_adds = load("kernels/launch-device.cl", "enqueue_adds", "-cl-std=CL2.0");
   set_memory(enqueue_adds, 3, buffers[3]);

@@ -43,6 +43,15 @@ test('bytes, arguments, descriptors, environment and exit status pass unchanged'
   expect(through.stderr).toMatch(/no OpenCL call[^]*may/);
 });
 
+test('under nohup and in the background, ignored signals stay ignored, and odd variables pass', async () => {
+  const show = ['grep', '-ahzoE', 'SigIgn:.[0-9a-f]+|^odd[.]name=.*', '/proc/self/status', '/proc/self/environ'];
+  const run = (prefix: string[]) =>
+    start(['bash', '-c', 'nohup "$@" & wait $!', '-', ...prefix, ...show], { ...pocl(), 'odd.name': 'a=b\nc' }).done;
+  const [plain, through] = [await run([]), await run(TRACE.slice(1))];
+  expect(plain.stdout).toMatch(/^SigIgn:\t0+7\0odd.name=a=b\nc\0$/);
+  expect([through.status, through.stdout]).toEqual([0, plain.stdout]);
+});
+
 test.each(['same-group', 'own-group'])(
   'every signal arrives once, sent to clgauge or to its group (%s)',
   async (mode) => {

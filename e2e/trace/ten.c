@@ -11,7 +11,8 @@ static void release(void) { clReleaseMemObject(buffer); }
 int main(int argc, char **argv) {
   size_t items = 64;
   open_device(0);
-  cl_kernel kernel = build_kernel("/* TRADE SECRET */ kernel void one(global int *a) { a[get_global_id(0)] = 1; }", "one");
+  cl_kernel kernel = build_kernel("/* TRADE SECRET */ kernel void one(global int *a) { a[get_global_id(0)] = 1; }",
+                                  "one");
   set_memory(kernel, 0, buffer = new_buffer(CL_MEM_READ_WRITE, items * sizeof(int)));
   atexit(release);
   clCreateBuffer(context, 0, 0, NULL, NULL);

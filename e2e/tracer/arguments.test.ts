@@ -154,8 +154,8 @@ test("the table of entry points and the tracer's constants agree with OpenCL's h
   const headers = new Map(declared(core + header('cl_ext')));
   const source = (name: string) => readFileSync(join(ROOT, 'tracer', name), 'utf8');
   const table = new Map(
-    [...source('entry-points.def').matchAll(/^ENTRY\((.*)\)$/gm)]
-      .map(([, row]) => row.split(', '))
+    [...source('entry-points.def').matchAll(/^ENTRY\(([^)]*)\)$/gm)]
+      .map(([, row]) => row.split(/,\s+/))
       .map(([name, , ...roles]) => [name, roles]),
   );
 

@@ -36,7 +36,8 @@ static void kernels(cl_mem buffer, char *svm) {
 
   cl_event first, gate = clCreateUserEvent(context, NULL);
   CHECK(clEnqueueMarkerWithWaitList(queue, 0, NULL, &first));
-  CHECK(clEnqueueNDRangeKernel(queue, all, 2, SIZES(1, 2), SIZES(8, 6), SIZES(4, 2), 2, (cl_event[]){first, gate}, NULL));
+  CHECK(clEnqueueNDRangeKernel(queue, all, 2, SIZES(1, 2), SIZES(8, 6), SIZES(4, 2), 2, (cl_event[]){first, gate},
+                               NULL));
   CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
 }
 
@@ -54,7 +55,8 @@ static void command_buffer(cl_mem buffer) {
 int main(void) {
   open_device(0);
   cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 4096, host + 32, NULL), large = new_buffer(0, 1 << 20);
-  cl_mem part = clCreateSubBuffer(large, CL_MEM_READ_ONLY, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){4096, 512}, NULL);
+  cl_mem part = clCreateSubBuffer(large, CL_MEM_READ_ONLY, CL_BUFFER_CREATE_TYPE_REGION,
+                                  &(cl_buffer_region){4096, 512}, NULL);
   cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 16, .image_height = 8};
   cl_mem image = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_FLOAT}, &shape, NULL, NULL);
   char *svm = clSVMAlloc(context, CL_MEM_READ_WRITE, 2048, 0);
@@ -62,7 +64,8 @@ int main(void) {
   CHECK(clEnqueueFillBuffer(queue, large, "\x01\xfe", 2, 0, 1 << 20, NO_EVENTS));
   CHECK(clEnqueueWriteBuffer(queue, large, CL_TRUE, 64, 100, host + 5000, NO_EVENTS));
   CHECK(clEnqueueCopyBuffer(queue, part, buffer, 8, 16, 24, NO_EVENTS));
-  CHECK(clEnqueueReadBufferRect(queue, large, CL_FALSE, SIZES(1, 2), SIZES(0), SIZES(4, 3, 2), 0, 0, 0, 0, host + 6000, NO_EVENTS));
+  CHECK(clEnqueueReadBufferRect(queue, large, CL_FALSE, SIZES(1, 2), SIZES(0), SIZES(4, 3, 2), 0, 0, 0, 0, host + 6000,
+                                NO_EVENTS));
   CHECK(clEnqueueCopyImageToBuffer(queue, image, large, SIZES(2, 1), SIZES(4, 2, 1), 32, NO_EVENTS));
   void *mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 128, 256, NO_EVENTS, NULL);
   CHECK(clEnqueueUnmapMemObject(queue, buffer, mapped, NO_EVENTS));

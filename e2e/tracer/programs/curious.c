@@ -27,7 +27,8 @@ static void examine(cl_command_queue queue) {
   usleep(50000);
   printf("stamp %d\n", clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof stamp, &stamp, NULL));
   printf("event %u, queue %u, context %u, buffer %u\n", COUNT(clGetEventInfo, event, CL_EVENT_REFERENCE_COUNT),
-         COUNT(clGetCommandQueueInfo, queue, CL_QUEUE_REFERENCE_COUNT), COUNT(clGetContextInfo, context, CL_CONTEXT_REFERENCE_COUNT),
+         COUNT(clGetCommandQueueInfo, queue, CL_QUEUE_REFERENCE_COUNT),
+         COUNT(clGetContextInfo, context, CL_CONTEXT_REFERENCE_COUNT),
          COUNT(clGetMemObjectInfo, buffer, CL_MEM_REFERENCE_COUNT));
   CHECK(clReleaseEvent(event));
   CHECK(clReleaseEvent(gate));

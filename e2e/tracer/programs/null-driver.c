@@ -25,7 +25,8 @@ static cl_int run(cl_command_queue queue, cl_uint microseconds, cl_event *event)
   return event && !(queue->properties & CL_QUEUE_PROFILING_ENABLE) ? CL_INVALID_VALUE : CL_SUCCESS;
 }
 
-cl_command_queue clCreateCommandQueue(cl_context c, cl_device_id d, cl_command_queue_properties properties, cl_int *error) {
+cl_command_queue clCreateCommandQueue(cl_context c, cl_device_id d, cl_command_queue_properties properties,
+                                      cl_int *error) {
   if (error) *error = CL_SUCCESS;
   return memcpy(malloc(sizeof properties), &properties, sizeof properties);
 }
@@ -39,14 +40,15 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t bytes, const void 
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
-                              const size_t *global, const size_t *local, cl_uint count, const cl_event *list, cl_event *event) {
+                              const size_t *global, const size_t *local, cl_uint count, const cl_event *list,
+                              cl_event *event) {
   return run(queue, kernel->microseconds, event);
 }
 
 /* It has the longest frame on 32-bit ARM. */
-void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags, const size_t *origin,
-                        const size_t *region, size_t *row_pitch, size_t *slice_pitch, cl_uint count, const cl_event *list,
-                        cl_event *event, cl_int *error) {
+void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
+                        const size_t *origin, const size_t *region, size_t *row_pitch, size_t *slice_pitch,
+                        cl_uint count, const cl_event *list, cl_event *event, cl_int *error) {
   *row_pitch = flags >> 32;
   *slice_pitch = region[2];
   *error = run(queue, 0, event);
@@ -66,7 +68,9 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t ro
 cl_int clReleaseEvent(cl_event event) { return free(event), events_held--, CL_SUCCESS; }
 cl_int clRetainEvent(cl_event event) { return CL_INVALID_OPERATION; }
 cl_int clGetDeviceInfo(cl_device_id d, cl_device_info n, size_t r, void *a, size_t *b) { return CL_INVALID_VALUE; }
-cl_int clGetPlatformInfo(cl_platform_id p, cl_platform_info n, size_t r, void *a, size_t *b) { return CL_INVALID_VALUE; }
+cl_int clGetPlatformInfo(cl_platform_id p, cl_platform_info n, size_t r, void *a, size_t *b) {
+  return CL_INVALID_VALUE;
+}
 cl_int clGetKernelInfo(cl_kernel k, cl_kernel_info n, size_t r, void *a, size_t *b) { return CL_INVALID_VALUE; }
 
 cl_int clFlush(cl_command_queue queue) { return CL_SUCCESS; }
