@@ -27,6 +27,7 @@ export async function buildTracer({ compiler = process.env.CC || 'cc', output = 
   mkdirSync(dirname(draft), { recursive: true });
   const { stderr } = await promisify(execFile)(compiler, [...FLAGS, ...flags, ...sources, '-o', draft], {
     cwd: SOURCES,
+    env: { ...process.env, LC_ALL: 'C' },
   });
   process.stderr.write(stderr);
   renameSync(draft, output);
@@ -40,8 +41,13 @@ export async function refreshTracer() {
   try {
     await buildTracer();
   } catch (error) {
-    if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'ENOENT') throw error;
-    console.warn('There is no C compiler, so clgauge is built without its tracer. Install gcc and build again.');
+    const { code, stderr = '' } = /** @type {{ code?: unknown, stderr?: string }} */ (error);
+    const lacksLibc = /\b(std\w+|string|time|link)\.h\b.*(No such file|not found)|no include path/.test(stderr);
+    if (code !== 'ENOENT' && !lacksLibc) throw error;
+    const [lack, cure] = lacksLibc
+      ? ["The C library's headers are missing", 'libc6-dev']
+      : ['There is no C compiler', 'gcc'];
+    console.warn(`${lack}, so clgauge is built without its tracer. Install ${cure} and build again.`);
   }
 }
 

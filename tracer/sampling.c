@@ -10,8 +10,10 @@ enum {
   MOST_PROOFS = 256,
   /* The mean interval between samples grows with the kind's count, up to this. */
   SPARSEST = 256,
-  /* A kind that comes less often than this is timed every time, as long as all such kinds together are as rare. */
-  RARE_NS = 500000,
+  /* A kind that comes less often than this is timed every time, within a budget for all such kinds together. In a
+     shorter frame, even one event shows. */
+  RARE_NS = 2000000,
+  RARE_BUDGET_NS = 500000,
   RARE_BURST = 32,
   /* What a wait may take for each untimed command beyond its own time, and beyond them all. */
   LAUNCH_NS = 25000,
@@ -67,8 +69,8 @@ static bool take_first_use(struct handle *handle) {
 }
 
 static bool afford_rare(uint64_t at_ns) {
-  if (rare_budget_at_ns > at_ns + RARE_BURST * RARE_NS) return false;
-  rare_budget_at_ns = MAX(rare_budget_at_ns, at_ns) + RARE_NS;
+  if (rare_budget_at_ns > at_ns + RARE_BURST * RARE_BUDGET_NS) return false;
+  rare_budget_at_ns = MAX(rare_budget_at_ns, at_ns) + RARE_BUDGET_NS;
   return true;
 }
 

@@ -26,7 +26,6 @@ int main(void) {
   size_t row_pitch, slice_pitch;
   status = -1;
   void *mapped = clEnqueueMapImage(queue, NULL, CL_TRUE, 5ull << 32 | CL_MAP_READ, (size_t[]){1, 2, 3},
-                                   (size_t[]){4, 5, 6},
-                                   &row_pitch, &slice_pitch, 0, NULL, NULL, &status);
+                                   (size_t[]){4, 5, 6}, &row_pitch, &slice_pitch, 0, NULL, NULL, &status);
   printf("%p %zu %zu %d %d\n", mapped, row_pitch, slice_pitch, status, events_held);
 }
