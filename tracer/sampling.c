@@ -10,8 +10,10 @@ enum {
   MOST_PROOFS = 256,
   /* The mean interval between samples grows with the kind's count, up to this. */
   SPARSEST = 256,
-  /* A kind that comes less often than this is timed every time, as long as all such kinds together are as rare. */
-  RARE_NS = 500000,
+  /* A kind that comes less often than this is timed every time, within a budget for all such kinds together. In a
+     shorter frame, even one event shows. */
+  RARE_NS = 2000000,
+  RARE_BUDGET_NS = 500000,
   RARE_BURST = 32,
   /* What a wait may take for each untimed command beyond its own time, and beyond them all. */
   LAUNCH_NS = 25000,
@@ -67,8 +69,8 @@ static bool take_first_use(struct handle *handle) {
 }
 
 static bool afford_rare(uint64_t at_ns) {
-  if (rare_budget_at_ns > at_ns + RARE_BURST * RARE_NS) return false;
-  rare_budget_at_ns = MAX(rare_budget_at_ns, at_ns) + RARE_NS;
+  if (rare_budget_at_ns > at_ns + RARE_BURST * RARE_BUDGET_NS) return false;
+  rare_budget_at_ns = MAX(rare_budget_at_ns, at_ns) + RARE_BUDGET_NS;
   return true;
 }
 
@@ -124,7 +126,8 @@ void learn_duration(uint64_t key, uint64_t device_ns) {
   struct kind *kind = place_of(key);
   if (kind->key != key) return;
   kind->recent_ns = MIN(device_ns, LONG_NS);
-  if (device_ns >= LONG_NS) kind->proofs_wanted = MAX(kind->proofs_wanted, MIN(FIRST_FEW + device_ns / LONG_NS, MOST_PROOFS));
+  if (device_ns >= LONG_NS)
+    kind->proofs_wanted = MAX(kind->proofs_wanted, MIN(FIRST_FEW + device_ns / LONG_NS, MOST_PROOFS));
   else if (kind->proofs_wanted) kind->proofs_wanted--;
 }
 
@@ -145,7 +148,8 @@ static void note_made(word key, struct handle facts) {
 static uint64_t kernel_identity(const struct call *call) {
   const struct handle *origin = find_handle(ARGUMENT(call, OTHER));
   uint64_t identity = origin ? origin->identity : 0;
-  for (const char *letter = (const char *)ARGUMENT(call, NAME); letter && *letter; letter++) identity = mix(identity, *letter);
+  for (const char *letter = (const char *)ARGUMENT(call, NAME); letter && *letter; letter++)
+    identity = mix(identity, *letter);
   return identity;
 }
 
@@ -157,7 +161,8 @@ static uint64_t memory_bytes(const struct call *call) {
 
 static void note_argument(const struct call *call) {
   word value = ARGUMENT(call, OTHER_SVM);
-  if (ARGUMENT(call, VALUE) && ARGUMENT(call, BYTES) == sizeof value) memcpy(&value, (void *)ARGUMENT(call, VALUE), sizeof value);
+  if (ARGUMENT(call, VALUE) && ARGUMENT(call, BYTES) == sizeof value)
+    memcpy(&value, (void *)ARGUMENT(call, VALUE), sizeof value);
   if (!value) return;
   lock();
   struct handle *memory = find_handle(value), *kernel;
@@ -178,7 +183,8 @@ void note_objects(const struct call *call) {
   const word *kernels = (const word *)ARGUMENT(call, KERNELS_OUT);
   lock();
   if (action <= MAKE_SVM)
-    note_made(call->result, (struct handle){.identity = size_class(bytes), .unused = large, .never_an_argument = large});
+    note_made(call->result,
+              (struct handle){.identity = size_class(bytes), .unused = large, .never_an_argument = large});
   if (action == MAKE_PROGRAM) note_made(call->result, (struct handle){.identity = mix(0, ++serial)});
   if (action == MAKE_KERNEL) note_made(call->result, (struct handle){.identity = kernel_identity(call)});
   if (action == MAKE_COMMAND_BUFFER)
