@@ -21,7 +21,9 @@ test('a traced example gets its finding, whose evidence leads to the timeline, a
     return states;
   });
   await page.getByRole('button', { name: 'Trace a program' }).click();
-  expect(await page.getByRole('switch', { name: 'Advice' }).isChecked()).toBe(true);
+  // The switch must not submit the form, as a plain button would.
+  await page.getByRole('textbox', { name: 'Program' }).fill('true');
+  for (const on of [false, true]) await page.getByRole('switch', { name: 'Advice' }).setChecked(on);
   await page.getByRole('button', { name: 'Trace alloc_loop, slow' }).click();
   await page.getByRole('button', { name: /findings: save/ }).click({ timeout: 120_000 });
   expect((await heard.jsonValue()).slice(0, 2)).toEqual([

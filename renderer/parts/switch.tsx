@@ -19,6 +19,7 @@ export function Switch({ label, on, status, help, busy, disabled, alarm, onChang
   const id = useId();
   return (
     <button
+      type="button"
       className="switch"
       role="switch"
       aria-labelledby={id}
