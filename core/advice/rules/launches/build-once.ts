@@ -173,7 +173,7 @@ export const buildOnce: PatternRule<Rebuilt> = {
     const [deferredNs = 0] = middles(deferred);
 
     return estimate(session, { fix: 'Setting up once', saving, ceilingNs: host + launch }, ({ ns }) => ({
-      verdict: `Every frame makes the same ${things} again: doing that once would save ${ofFrame(ns, session)}.`,
+      verdict: `Every frame makes ${things} just as the last one did: doing that once would save ${ofFrame(ns, session)}.`,
       evidence: [
         ...made.map((each) => ({
           text: `${each.kind === 'program' ? 'Building' : 'Making'} and releasing ${counted(Math.round(each.count), each.kind)} takes ${formatNs(each.ns)} a frame.`,

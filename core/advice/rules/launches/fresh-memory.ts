@@ -37,6 +37,8 @@ export type FreshMemory = z.infer<typeof freshMemorySchema>;
 /** Even huge pages make a fault for so many bytes, and a few faults happen anyway. */
 const BYTES_PER_FAULT = 4 * 2 ** 20;
 const STRAY_FAULTS = 16;
+/** Smaller buffers fit the caches better, so this replay is shrunk later than the others. */
+const PATIENCE = 3;
 const MOST_BUFFERS = 32;
 const MOST_BYTES = 256 * 2 ** 20;
 /** Of a frame's first uses, so many stand for the rest. */
@@ -108,7 +110,7 @@ function replayOf(lives: Life[], costNs: number): { buffers: Lifetimes['buffers'
   const stride = Math.ceil(lives.length / MOST_BUFFERS);
   const some = [...lives].sort((a, b) => b.memory.bytes - a.memory.bytes).filter((_, at) => at % stride === 0);
   const bytes = sumOf(some, ({ memory }) => memory.bytes);
-  const shrink = Math.min(1, (LONGEST_RUN_NS * stride) / costNs, MOST_BYTES / bytes);
+  const shrink = Math.min(1, (PATIENCE * LONGEST_RUN_NS * stride) / costNs, MOST_BYTES / bytes);
   const buffers = some
     .sort((a, b) => a.create.call - b.create.call)
     .map((life) => ({

@@ -1,9 +1,10 @@
 // Finds the waits that stand between two launches and give the host nothing.
 import * as z from 'zod';
+import { Role, roleOf } from '../../../trace/analysis/roles';
 import { NONE } from '../../../trace/tables';
 import type { TraceData } from '../../../trace/trace';
 import type { TracedSession } from '../../rule';
-import { thingAt, type Frame, type Step } from '../../walk';
+import { framesAt, thingAt, type Frame, type Step, type Thing } from '../../walk';
 import { HOST_PTR, legsSchema, LONGEST_RUN_NS } from './params';
 import { endOf, groupsOf, itemsOf, middleOf, ownFrames, runOf, sumOf, wholeOf } from './steps';
 
@@ -39,45 +40,79 @@ interface Leg {
   continues: boolean;
 }
 
-/** Whether the command leaves the host nothing to read, and holds none of its memory. */
-function staysOnDevice({ role, launch, object, other, api }: Step): boolean {
-  if ((role !== 'kernel' && role !== 'copy') || /SVM|Native|Acquire|Release|Migrate|INTEL/.test(api)) return false;
-  const memory = launch?.memory ?? [object, other];
-  return !memory.some((each) => each && (each.kind === 'svm' || each.flags & HOST_PTR.use));
+/** What decides whether a wait can go. */
+interface Setting {
+  inOrder(queue: number): boolean;
+  /** Rows of `objects`. A host that keeps a buffer mapped may look at it after any wait. */
+  keptMapped: Set<number>;
+  acrossFrames: boolean;
 }
 
-function legsIn(frame: Frame, inOrder: (queue: number) => boolean, acrossFrames: boolean): Leg[] {
+/** The memory that is mapped when a frame starts, and that the frame does not unmap. */
+function keptMappedIn({ calls }: TraceData, { trace }: TracedSession, { steps }: Frame): Set<number> {
+  const roles = trace.apis.map(roleOf);
+  const mapped = new Set<number>();
+  for (let call = 0; call < (steps[0]?.call ?? 0); call++) {
+    const role = roles[calls.api[call]!];
+    if (role === Role.map) mapped.add(calls.object[call]!);
+    else if (role === Role.unmap) mapped.delete(calls.object[call]!);
+  }
+  for (const { role, object } of steps) if (role === 'unmap' && object) mapped.delete(object.row);
+  return mapped;
+}
+
+/** Whether the command leaves the host nothing to read, and holds none of its memory. */
+function staysOnDevice({ role, launch, object, other, api }: Step, { keptMapped }: Setting): boolean {
+  if ((role !== 'kernel' && role !== 'copy') || /SVM|Native|Acquire|Release|Migrate|INTEL/.test(api)) return false;
+  const isShared = ({ kind, flags, row, parent }: Thing): boolean =>
+    kind === 'svm' || Boolean(flags & HOST_PTR.use) || keptMapped.has(row) || keptMapped.has(parent);
+  return !(launch?.memory ?? [object, other]).some((memory) => memory && isShared(memory));
+}
+
+function isCommand({ role, queue }: Step): boolean {
+  return queue !== NONE && role !== 'flush' && role !== 'finish' && role !== 'marker';
+}
+
+function legsIn({ steps, endNs: frameEndNs }: Frame, setting: Setting): Leg[] {
+  const involvesHost = (step: Step): boolean =>
+    isCommand(step) && step.role !== 'unmap' && !staysOnDevice(step, setting);
   const legs: Leg[] = [];
-  let [commands, waits, isNeeded, continues]: [Step[], Step[], boolean, boolean] = [[], [], false, false];
+  let [commands, waits, continues]: [Step[], Step[], boolean] = [[], [], false];
+  // The frame's first wait also ends what the frame before left under way.
+  let isNeeded = steps.reduce((isOpen, step) => !step.blocking && (isOpen || involvesHost(step)), false);
   const close = (endNs: number, next: Step | undefined): void => {
+    const last = commands.at(-1);
+    const drains = ({ role, queue, waitsFor }: Step): boolean =>
+      role === 'finish' ? queue === last?.queue : waitsFor.includes(last?.call ?? NONE);
     const isNeedless =
       !isNeeded &&
       next !== undefined &&
-      staysOnDevice(next) &&
-      inOrder(next.queue) &&
+      staysOnDevice(next, setting) &&
+      setting.inOrder(next.queue) &&
+      waits.every(drains) &&
       commands.some(({ launch }) => launch) &&
       commands.every(({ queue }) => queue === next.queue);
     if (isNeedless) legs.push({ commands, waits, endNs, continues });
     [commands, waits, isNeeded, continues] = [[], [], false, isNeedless];
   };
-  for (const step of frame.steps) {
+  for (const step of steps) {
     if (step.role === 'finish' || step.role === 'wait') waits.push(step);
     // The host wants the command's times, or hands on to something that a trace cannot follow.
     else if (step.api === 'clGetEventProfilingInfo' || step.role === 'signal') isNeeded ||= waits.length > 0;
-    else if (step.queue !== NONE && step.role !== 'flush' && step.role !== 'marker') {
+    else if (isCommand(step)) {
       if (waits.length > 0) close(step.startNs, step);
       if (step.blocking) close(step.startNs, undefined);
-      else if (staysOnDevice(step)) commands.push(step);
-      else isNeeded ||= step.role !== 'unmap';
+      else if (involvesHost(step)) isNeeded = true;
+      else if (step.role !== 'unmap') commands.push(step);
     }
   }
-  if (acrossFrames && waits.length > 0) close(frame.endNs, commands[0]);
+  if (setting.acrossFrames && waits.length > 0) close(frameEndNs, commands[0]);
   return legs;
 }
 
 /** A frame of tiny launches, each waited for, that moves no data is only a step of some longer work. */
 function isMereStep({ steps, startNs, endNs, partsNs }: Frame): boolean {
-  const commands = steps.filter(({ role, queue }) => queue !== NONE && role !== 'flush' && role !== 'finish');
+  const commands = steps.filter(isCommand);
   const isTiny = commands.every((step) => itemsOf(step) <= TINY_ITEMS) || partsNs.compute < partsNs.launch / 4;
   return (
     isTiny &&
@@ -85,6 +120,13 @@ function isMereStep({ steps, startNs, endNs, partsNs }: Frame): boolean {
     steps.filter(({ blocking }) => blocking).length >= commands.length &&
     partsNs.host < (endNs - startNs) / 2
   );
+}
+
+/** A wait also orders frames that take turns on several queues. */
+function keepsItsQueue(data: TraceData, session: TracedSession, row: number): boolean {
+  const steps = framesAt(data, session, [row - 1, row, row + 1]).flatMap((frame) => frame.steps);
+  const own = steps.filter(({ launch, thread }) => launch && thread === session.trace.frames.thread);
+  return new Set(own.map(({ queue }) => queue)).size === 1;
 }
 
 /** Gives a command's time on the device, from the timed ones of its kind; NaN if there are none. */
@@ -101,10 +143,13 @@ function runTimes(commands: Step[], { trace }: TracedSession): (step: Step) => n
 
 export function findNeedlessWaits(data: TraceData, session: TracedSession): NeedlessWaits | null {
   const frames = ownFrames(data, session);
+  if (!frames[0]) return null;
+  const keptMapped = keptMappedIn(data, session, frames[0]);
   const inOrder = (queue: number): boolean => !((thingAt(data, session, queue)?.flags ?? 0) & OUT_OF_ORDER);
-  const acrossFrames = frames.filter(isMereStep).length > frames.length / 2;
+  const acrossFrames =
+    frames.filter(isMereStep).length > frames.length / 2 && keepsItsQueue(data, session, frames[0].row);
   const found = frames
-    .map((frame) => ({ whole: wholeOf(frame), legs: legsIn(frame, inOrder, acrossFrames) }))
+    .map((frame) => ({ whole: wholeOf(frame), legs: legsIn(frame, { inOrder, keptMapped, acrossFrames }) }))
     .filter(({ legs }) => legs.length > 0);
   if (found.length <= frames.length / 2) return null;
 
@@ -135,7 +180,7 @@ export function findNeedlessWaits(data: TraceData, session: TracedSession): Need
     span: { startNs: shown[0]!.commands[0]!.startNs, endNs: endOf(shown.at(-1)!.waits.at(-1)!) },
     replay: {
       ...{ legs, launches, onEvents: shown[0]!.waits[0]!.role === 'wait' },
-      items: Math.min(Math.max(Math.round(middleOf(commands, itemsOf) / 2) * 2, 1), MOST_ITEMS),
+      items: Math.min(Math.max(Math.round(middleOf(commands, itemsOf)), 1), MOST_ITEMS),
       ...{ hostNs: Math.round(hostNs * shrink), tripNs: Math.round(tripNs * shrink) },
       deviceNs: Number.isFinite(deviceNs) ? Math.round(deviceNs * shrink) : null,
     },

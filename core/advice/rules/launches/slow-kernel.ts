@@ -55,19 +55,20 @@ function find(data: TraceData, session: TracedSession): Suspect[] | null {
   const { kernels, frames: summary } = session.trace;
   const frames = ownFrames(data, session);
   const suspects = kernels.flatMap(({ label, object, meanNs, waitedPerFrameNs, launchesPerFrame }) => {
-    const all = frames.flatMap(({ steps }) => steps.filter(({ launch }) => launch?.label === label));
-    const sizes = groupsOf(all, itemsOf).sort((a, b) => sumOf(b, itemsOf) - sumOf(a, itemsOf));
-    const [steps = [], step = steps[0]] = [sizes[0]];
-    if (!step || itemsOf(step) === 0 || step.launch!.global.length === 0) return [];
-    // Its time on memory that is new in every frame holds the allocation.
-    const isNew = ({ createdBy }: { createdBy: number }): boolean =>
-      data.calls.startNs[createdBy]! >= data.frames.startNs[1]!;
-    if (steps.at(-1)!.launch!.memory.some(isNew)) return [];
+    const all = frames.flatMap(({ steps }) =>
+      steps.filter(
+        // A launch on memory that is new in its frame may hold the allocation.
+        ({ launch }) => launch?.label === label && launch.memory.every(({ createdBy }) => createdBy < steps[0]!.call),
+      ),
+    );
+    const [steps = []] = groupsOf(all, itemsOf).sort((a, b) => sumOf(b, itemsOf) - sumOf(a, itemsOf));
+    const [step] = steps;
+    if (!step?.launch?.global.length) return [];
     const timed = steps.filter(({ device }) => device);
     const runNs = middleOf(timed, runOf) || (meanNs ?? waitedPerFrameNs / launchesPerFrame);
     const waitedNs = Math.min(waitedPerFrameNs, (runNs * steps.length) / frames.length, summary.partsNs.compute);
     if (!(waitedNs >= LARGE_SHARE * summary.medianNs)) return [];
-    const { memory, local } = step.launch!;
+    const { memory, local } = step.launch;
     const [bytes, items] = [sumOf(memory, (each) => each.bytes), itemsOf(step)];
     const groups = local && Math.ceil(items / local.reduce((product, size) => product * Math.max(size, 1), 1));
     return [

@@ -1,0 +1,338 @@
+import { describe, expect, test } from 'vitest';
+import { makeDevice, makeSession } from '../../../../e2e/support/sessions';
+import { makeTrace, TraceBuilder } from '../../../../e2e/support/traces';
+import { advise } from '../../advise';
+import { findPatterns } from '../../patterns';
+import { LAUNCH_RULES } from '.';
+
+const [US, MS, MIB] = [1e3, 1e6, 2 ** 20];
+const [USE_HOST_PTR, COPY_HOST_PTR] = [8, 32];
+
+/**
+ * Traces 30 frames, and gives what one rule says. `setUp` gives the function that plays a frame.
+ * `replayed` gives each variant's metrics, from the contest's parameters; without it nothing is measured.
+ */
+function said(name, setUp, replayed = undefined, device = {}) {
+  const program = new TraceBuilder();
+  const frame = setUp(program);
+  for (let count = 0; count < 30; count++) frame(count);
+  const { trace, data } = makeTrace(program.build({ devices: [makeDevice(device)] }));
+  const rules = LAUNCH_RULES.filter((rule) => rule.name === name);
+  const session = makeSession({ trace });
+  const { patterns, failures, orders } = findPatterns(data, session, rules);
+  expect(failures).toEqual({});
+  const contests = (replayed ? orders : []).map(({ replay, params, variants }) => {
+    const roundsOf = (variant, at) =>
+      Object.entries(replayed(params)[variant]).map(([metric, ns]) => [
+        metric,
+        Array.from({ length: 9 }, (_, round) => Number(ns) * (1 + 0.004 * Math.sin(round * (2 + at)))),
+      ]);
+    const rounds = Object.fromEntries(
+      variants.map((variant, at) => [variant, Object.fromEntries(roundsOf(variant, at))]),
+    );
+    return { replay, params, rounds, lacks: {} };
+  });
+  const advice = { patterns, failures, contests, cpus: null, unmeasured: null, durationNs: 0 };
+  const { findings, checked } = advise({ ...session, advice }, rules);
+  const apis = findings[0]?.evidence.flatMap(({ call }) =>
+    call === undefined ? [] : trace.apis[data.calls.api[call]],
+  );
+  const [finding, pattern, params] = [findings[0], patterns[name], orders[0]?.params];
+  return { finding, checked: checked[0], pattern, params, apis, frameNs: trace.frames.medianNs };
+}
+
+function expectSaving({ finding, checked }, ns, within = 0.03) {
+  expect(finding, checked?.reason).toBeDefined();
+  expect(Math.abs(finding.savingNsPerFrame / ns - 1), `${finding.savingNsPerFrame} for ${ns}`).toBeLessThan(within);
+  expect(finding.before).not.toBe(finding.after);
+}
+
+describe('reuse-buffers', () => {
+  const loop =
+    ({ flags = 1, createNs = MS, enqueueNs = US, kernelNs = 2 * MS, released = true, address = undefined } = {}) =>
+    (program) => {
+      const kernel = program.kernel('stamp');
+      return (frame) => {
+        const buffer = program.buffer(16 * MIB, { ns: createNs, flags, hostAddress: address?.(frame) });
+        program.argument(kernel, 0, buffer);
+        program.launch(kernel, kernelNs, { ns: enqueueNs });
+        program.finish();
+        if (released) program.release(buffer, MS);
+      };
+    };
+  const replay =
+    (fresh = {}, kept = {}) =>
+    () => {
+      const warm = { total: MS, make: 0, send: 0, enqueue: US, use: MS, faults: 0 };
+      return { fresh: { ...warm, ...fresh }, kept: { ...warm, ...kept } };
+    };
+
+  test('counts the trace’s own create and release, and points at them', () => {
+    const result = said('reuse-buffers', loop(), replay());
+    expectSaving(result, 2 * MS);
+    expect(result.apis).toEqual(['clCreateBuffer', 'clEnqueueNDRangeKernel', 'clReleaseMemObject']);
+  });
+
+  test('finds what hides in the enqueue, even where the replay’s allocations are cheap', () => {
+    expectSaving(said('reuse-buffers', loop({ enqueueNs: 3 * MS }), replay()), 5 * MS);
+  });
+
+  test('takes what hides in the kernel from the replay, but never more than the kernel took', () => {
+    expectSaving(said('reuse-buffers', loop(), replay({ use: 2 * MS })), 3 * MS);
+    expectSaving(said('reuse-buffers', loop(), replay({ use: 50 * MS })), 4 * MS);
+  });
+
+  test('does not charge a program that has no page faults with those of the replay', () => {
+    const quiet = (program) => {
+      const [kernel, readings] = [program.kernel('stamp'), { faultsBefore: 70, faultsAfter: 70 }];
+      return () => {
+        const buffer = program.buffer(16 * MIB);
+        program.argument(kernel, 0, buffer);
+        program.add('usage', { call: program.launch(kernel, 2 * MS), ...readings });
+        program.add('usage', { call: program.finish(), ...readings });
+        program.release(buffer);
+      };
+    };
+    const { finding, checked } = said('reuse-buffers', quiet, replay({ use: 9 * MS, faults: 4096 }), { type: 'cpu' });
+    expect(finding).toBeUndefined();
+    expect(checked.reason).toMatch(/under 3%/);
+  });
+
+  test('allows for the write that takes the place of COPY_HOST_PTR', () => {
+    const copying = loop({ flags: COPY_HOST_PTR, createNs: 4 * MS });
+    const result = said('reuse-buffers', copying, replay({}, { make: 3 * MS }));
+    expectSaving(result, 2 * MS);
+    expect(result.finding.after).toContain('clEnqueueWriteBuffer');
+    expect(said('reuse-buffers', copying, replay({}, { make: 6 * MS })).checked.reason).toMatch(/would add/);
+  });
+
+  test('leaves alone a leak, and a buffer over memory that never comes again', () => {
+    expect(said('reuse-buffers', loop({ released: false })).pattern).toBeUndefined();
+    const over = (address) => said('reuse-buffers', loop({ flags: USE_HOST_PTR, address })).pattern;
+    expect(over((frame) => BigInt(frame + 1) << 24n)).toBeUndefined();
+    expect(over((frame) => BigInt((frame % 3) + 1) << 24n)).toBeDefined();
+  });
+
+  test('promises nothing unmeasured', () => {
+    expect(said('reuse-buffers', loop()).checked.unjudged).toBe(true);
+  });
+});
+
+describe('batch-launches', () => {
+  /** Twenty launches and a read. `after` follows each launch. */
+  const loop =
+    (after, { kernelNs = US, flags = 1, queueFlags = 0, mapped = false } = {}) =>
+    (program) => {
+      program.queue = program.newQueue(queueFlags);
+      const [kernel, buffer] = [program.kernel('add'), program.buffer(512, { flags })];
+      program.argument(kernel, 0, buffer);
+      if (mapped) program.transfer('Map', buffer, US);
+      return () => {
+        for (let step = 0; step < 20; step++) after(program, program.launch(kernel, kernelNs), buffer, step);
+        program.transfer('Read', buffer, US);
+      };
+    };
+  const finish = (program) => program.finish();
+  /** As the builder's device would run it: a wait costs 9 µs, beside the kernel. */
+  const replay = ({ legs, deviceNs, hostNs }) => ({
+    waiting: { total: legs * (9 * US + deviceNs + hostNs) },
+    batched: { total: 9 * US + deviceNs + hostNs + (legs - 1) * Math.max(deviceNs, hostNs + US) },
+  });
+  /** What the builder's device really saves. */
+  const expectReal = (after, more = {}, between = undefined) => {
+    const waiting = (...given) => (after(...given), between?.(given[0]));
+    const result = said('batch-launches', loop(waiting, more), replay);
+    expectSaving(result, result.frameNs - said('batch-launches', loop(between ?? (() => {}), more)).frameNs, 0.1);
+    return result;
+  };
+
+  test('predicts what the fix saves, with clFinish or with events', () => {
+    expect(expectReal(finish).apis).toEqual(['clFinish']);
+    const onEvent = (program, event) => program.call('clWaitForEvents', program.waitNs(), { events: [event] });
+    expect(expectReal(onEvent).finding.before).toContain('clWaitForEvents');
+  });
+
+  test('counts the host’s work that could run beside a kernel, also when the replay is scaled down', () => {
+    expectReal(finish, { kernelNs: 100 * US }, (program) => program.host(60 * US));
+    const long = expectReal(finish, { kernelNs: 30 * MS }, (program) => program.host(10 * MS));
+    expect(long.params.legs * (long.params.tripNs + long.params.hostNs)).toBeLessThan(20 * MS);
+  });
+
+  test('says that it would not help between long kernels', () => {
+    expect(said('batch-launches', loop(finish, { kernelNs: 30 * MS }), replay).checked.reason).toMatch(
+      /under 3%|noise/,
+    );
+  });
+
+  test.each([
+    ['is batched', () => {}, {}],
+    ['reads each result', (program, _, buffer) => (program.finish(), program.transfer('Read', buffer, US)), {}],
+    [
+      'waits for a read',
+      (program, _, buffer) => (program.transfer('Read', buffer, US, { blocking: false }), program.finish()),
+      {},
+    ],
+    [
+      'waits for a write',
+      (program, _, buffer) => (program.transfer('Write', buffer, US, { blocking: false }), program.finish()),
+      {},
+    ],
+    ['times each kernel', (program) => (program.finish(), program.call('clGetEventProfilingInfo', 100)), {}],
+    [
+      'waits on an earlier event',
+      (program, event) => program.call('clWaitForEvents', 200, { events: [event - 2] }),
+      {},
+    ],
+    ['shares its own memory', finish, { flags: USE_HOST_PTR }],
+    ['keeps the buffer mapped', finish, { mapped: true }],
+    ['has a queue out of order', finish, { queueFlags: 1 }],
+  ])('leaves alone a program that %s', (_, after, more) => {
+    expect(said('batch-launches', loop(after, more)).pattern).toBeUndefined();
+  });
+
+  test('keeps the wait that orders two queues', () => {
+    const twoQueues = (program) => {
+      const [kernel, queues] = [program.kernel('add'), [program.queue, program.newQueue()]];
+      return () => queues.forEach((queue) => (program.launch(kernel, US, { queue }), program.finish(queue)));
+    };
+    expect(said('batch-launches', twoQueues).pattern).toBeUndefined();
+  });
+
+  test('looks across frames of one tiny launch, but not of one real kernel', () => {
+    const bare = (kernelNs, global) => (program) => {
+      const kernel = program.kernel('add');
+      return () => (program.launch(kernel, kernelNs, { global }), program.finish());
+    };
+    expectSaving(said('batch-launches', bare(US, [128]), replay), 9 * US);
+    expect(said('batch-launches', bare(30 * US, [16384])).pattern).toBeUndefined();
+  });
+});
+
+describe('build-once', () => {
+  const loop =
+    ({ source = undefined, options = undefined, firstNs = US } = {}) =>
+    (program) =>
+    (frame) => {
+      const facts = { origin: 'source', source: source?.(frame) ?? 'kernel void k() {}' };
+      const object = program.create('clCreateProgramWithSource', 'program', 5 * US, { facts });
+      program.call('clBuildProgram', 10 * MS, { object, detail: { facts: { options: options?.(frame) ?? '' } } });
+      const kernel = program.kernel('k', object);
+      program.launch(kernel, 4 * MS, { ns: firstNs });
+      program.finish();
+      program.release(kernel, US, 'clReleaseKernel');
+      program.release(object, MS, 'clReleaseProgram');
+    };
+
+  test('counts the build and the release from the trace alone', () => {
+    const result = said('build-once', loop());
+    expectSaving(result, 11 * MS);
+    expect(result.params).toBeUndefined();
+    expect(result.apis).toEqual(['clBuildProgram', 'clCreateKernel']);
+  });
+
+  test('adds what the first launch takes beyond an ordinary one', () => {
+    expectSaving(
+      said('build-once', loop({ firstNs: 6 * MS }), () => ({ empty: { total: MS } })),
+      16 * MS,
+    );
+  });
+
+  test('leaves alone a program whose source or options change', () => {
+    expect(said('build-once', loop({ source: (frame) => `kernel void k() { ${frame}; }` })).pattern).toBeUndefined();
+    expect(said('build-once', loop({ options: (frame) => `-DN=${frame}` })).pattern).toBeUndefined();
+  });
+
+  test('weighs a queue or a kernel that is made again by what it costs', () => {
+    const remaking = (queueNs) => (program) => {
+      const built = program.program('kernel void k() {}');
+      return () => {
+        const queue = program.create('clCreateCommandQueue', 'queue', queueNs, { facts: { device: 0 } });
+        program.launch(program.kernel('k', built), 4 * MS, { queue });
+        program.finish(queue);
+        program.release(queue, US, 'clReleaseCommandQueue');
+      };
+    };
+    expectSaving(said('build-once', remaking(MS)), MS);
+    expect(said('build-once', remaking(US)).checked.reason).toMatch(/under 3%/);
+  });
+});
+
+describe('pack-pixels', () => {
+  const loop =
+    ({ kernelNs = 4 * MS, order = 0x10b0, dataType = 0x10da, global = [1920, 1088], alsoScaled = false } = {}) =>
+    (program) => {
+      const [kernel, scale, bytes] = [program.kernel('plane'), program.kernel('scale'), 1920 * 1080];
+      const image = { type: 0x10f1, order, dataType, width: 1920, height: 1080, depth: 0 };
+      const [from, to] = [0, 1].map(() => program.create('clCreateImage', 'image', US, { bytes, facts: { image } }));
+      [from, to].forEach((memory, index) => program.argument(kernel, index, memory));
+      program.argument(scale, 0, to);
+      const detail = { queue: program.queue, blocking: 1, bytes };
+      return () => {
+        program.enqueue('clEnqueueWriteImage', from, MS, detail);
+        program.launch(kernel, kernelNs, { global });
+        if (alsoScaled) program.launch(scale, MS, { global: [640, 360] });
+        program.enqueue('clEnqueueReadImage', to, MS, detail);
+      };
+    };
+  const replay =
+    (kernel, write = MS) =>
+    ({ height }) => {
+      const sized = (metrics) =>
+        Object.fromEntries(Object.entries(metrics).map(([key, ns]) => [key, (Number(ns) * height) / 1080]));
+      return {
+        single: sized({ total: MS, write: MS, kernel: 4 * MS, read: MS }),
+        packed: sized({ total: MS, write, kernel, read: MS }),
+      };
+    };
+
+  test('promises what the replay shows, transfers included', () => {
+    expectSaving(said('pack-pixels', loop(), replay(MS)), 3 * MS);
+    expectSaving(said('pack-pixels', loop(), replay(MS, 2 * MS)), 2 * MS);
+    expect(said('pack-pixels', loop(), replay(4 * MS)).finding).toBeUndefined();
+  });
+
+  test('promises no share of a heavy kernel', () => {
+    expectSaving(said('pack-pixels', loop({ kernelNs: 40 * MS }), replay(MS)), 3 * MS);
+    expect(said('pack-pixels', loop({ kernelNs: 400 * MS }), replay(MS)).checked.reason).toMatch(/under 3%/);
+  });
+
+  test.each([{ order: 0x10b5 }, { dataType: 0x10de }, { global: [480, 1080] }, { alsoScaled: true }])(
+    'leaves alone %o',
+    (more) => {
+      expect(said('pack-pixels', loop(more)).pattern).toBeUndefined();
+    },
+  );
+});
+
+describe('slow-kernel', () => {
+  const loop =
+    ({ kernelNs = 10 * MS, hostNs = 0, global = [16384], local = undefined } = {}) =>
+    (program) => {
+      const kernel = program.kernel('zero\x1b');
+      program.argument(kernel, 0, program.buffer(4 * MIB));
+      return () => (program.launch(kernel, kernelNs, { global, local }), program.finish(), program.host(hostNs));
+    };
+  const replay = () => ({ copy: { total: MS + 50 * US }, empty: { total: 50 * US } });
+
+  test('gives a ceiling, says what it cannot see, and leads to the workbench', () => {
+    const result = said('slow-kernel', loop(), replay);
+    expectSaving(result, 9 * MS);
+    expect(result.finding).toMatchObject({ savingKind: 'bound', next: { to: 'workbench' } });
+    expect(result.finding.verdict).toMatch(/zero\\x1b runs far below .* at most .* perhaps nothing/);
+  });
+
+  test('passes a kernel near the pace of memory, unless it leaves the device idle', () => {
+    expect(said('slow-kernel', loop({ kernelNs: 2 * MS }), replay).checked.reason).toMatch(/not far/);
+    const verdict = (sizes) => said('slow-kernel', loop({ kernelNs: 2 * MS, ...sizes }), replay).finding.verdict;
+    expect(verdict({ global: [8] })).toContain('only 8 work-items for 4 compute units');
+    expect(verdict({ global: [256], local: [256] })).toContain('only 1 work-group');
+  });
+
+  test('is silent on a small part of the frame, and on a kernel no longer than its launch', () => {
+    expect(said('slow-kernel', loop({ hostNs: 100 * MS })).pattern).toBeUndefined();
+    expect(said('slow-kernel', loop({ kernelNs: 60 * US, global: [8] }), replay)).toMatchObject({
+      finding: undefined,
+      checked: undefined,
+    });
+  });
+});

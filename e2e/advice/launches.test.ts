@@ -1,0 +1,77 @@
+// The rules about allocating, launching and computing, on real programs. The faulty driver makes each saving certain.
+import { expect, test } from 'vitest';
+import { faulty, pocl } from '../support/drivers';
+import { advised, compiled } from './support';
+
+const PAIRS = 'examples/pairs/launches';
+
+function slowIn(call: string) {
+  return faulty({ FAULT: 'delay', FAULT_CALL: call });
+}
+
+function expectEstimate({ finding, checked, report }, rule: string) {
+  expect(finding(rule), checked(rule)?.reason).toMatchObject({ savingKind: 'estimate' });
+  expect(finding(rule).savingNsPerFrame).toBeLessThanOrEqual(report.trace.frames.medianNs);
+}
+
+function expectSilence({ finding, checked }, rule: string) {
+  expect(finding(rule) ?? checked(rule)).toBeUndefined();
+}
+
+/** That a contest was played to the end, with its output checked, whatever it showed. */
+function expectJudged({ finding, checked }, rule: string) {
+  expect(finding(rule) ?? checked(rule)).toBeDefined();
+  expect(checked(rule)?.unjudged, checked(rule)?.reason).toBeUndefined();
+}
+
+test('a 64 MiB buffer made in each of 50 frames should be reused, and its twin is left alone', async () => {
+  const program = compiled('examples/alloc_loop.c');
+  const env = slowIn('clCreateBuffer');
+  const slow = await advised([program, 'slow', '50'], env);
+  expectEstimate(slow, 'reuse-buffers');
+  expect(slow.said).toMatch(/Creating takes .* to first use.* Releasing takes/);
+  expectSilence(await advised([program, 'fixed', '50'], env), 'reuse-buffers');
+});
+
+test('a buffer made with COPY_HOST_PTR still needs its write', async () => {
+  const env = { ...slowIn('clCreateBuffer'), COPY: '1', ITEMS: '16384', STAGES: '2' };
+  const slow = await advised([compiled(`${PAIRS}/temporaries.c`), 'slow', '12'], env);
+  expectEstimate(slow, 'reuse-buffers');
+  expect(slow.finding('reuse-buffers').after).toContain('clEnqueueWriteBuffer');
+});
+
+test('2,000 tiny kernels with a wait after each should be batched, unless the host reads each result', async () => {
+  const command = [compiled(`${PAIRS}/solver.c`), 'slow', '1'];
+  const env = { ...pocl(), STEPS: '2000', ITEMS: '128' };
+  expectEstimate(await advised(command, env), 'batch-launches');
+  expectSilence(await advised(command, { ...env, READ_EACH: '1' }), 'batch-launches');
+});
+
+test('waits on events count too, beside a thread that launches on its own', async () => {
+  const env = { ...slowIn('clWaitForEvents'), STEPS: '8', ITEMS: '128', EVENTS: '1', THREADS: '2' };
+  const slow = await advised([compiled(`${PAIRS}/solver.c`), 'slow', '10'], env);
+  expectEstimate(slow, 'batch-launches');
+  expect(slow.finding('batch-launches').before).toContain('clWaitForEvents');
+});
+
+test('a program built in every frame should be built once, unless its options change', async () => {
+  const command = [compiled(`${PAIRS}/rebuild.c`), 'slow', '4'];
+  const env = { ...pocl(), ITEMS: '256' };
+  expectEstimate(await advised(command, env, ['--no-advice']), 'build-once');
+  expectSilence(await advised(command, { ...env, VARY: '1' }, ['--no-advice']), 'build-once');
+});
+
+test('an 8-bit plane is replayed packed, and its kernel is set against the pace of memory', async () => {
+  const program = compiled(`${PAIRS}/tone.c`);
+  const env = { ...pocl(), WIDTH: '640', HEIGHT: '360' };
+  const slow = await advised([program, 'slow', '10'], env);
+  expectEstimate(slow, 'pack-pixels');
+  expectJudged(slow, 'slow-kernel');
+  expectSilence(await advised([program, 'fixed', '10'], env, ['--no-advice']), 'pack-pixels');
+});
+
+test('nothing is promised for the row loop', async () => {
+  const { report } = await advised([compiled('examples/row_fill.c'), 'slow', '40']);
+  expect(report.findings.filter(({ savingKind }) => savingKind === 'estimate')).toEqual([]);
+  expect(report.checked.filter(({ unjudged }) => unjudged)).toEqual([]);
+});
