@@ -2,24 +2,25 @@
 import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { cli, scratchFolder } from '../support/cli';
+import { scratchFolder } from '../support/cli';
 import { faulty } from '../support/drivers';
+import { advised } from './support';
 
 const ROOT = resolve(__dirname, '../..');
 const RULES = /^(map-instead|align-host|overlap-transfers|needless-round|import-instead)/;
 const CASES = 'e2e/advice/transfers-cases.c';
 const pair = (name) => `examples/pairs/transfers/${name}.c`;
 
-async function advised(source, args, settings) {
-  const env = { ...faulty({ FAULT: '', ...settings }), CLGAUGE_ADVICE_SECONDS: '60' };
-  const folder = scratchFolder();
-  const [program, session] = [join(folder, 'program'), join(folder, 'trace.clgauge')];
+/** Builds a program against the faulty driver, and gives what these rules say of it. */
+async function said(source, args, settings) {
+  const env = faulty({ FAULT: '', ...settings });
+  const program = join(scratchFolder(), 'program');
   execFileSync('gcc', ['-O2', source, env.CLGAUGE_OPENCL_LIBRARY, '-lOpenCL', '-pthread', '-o', program], {
     cwd: ROOT,
   });
-  const traced = await cli(['trace', '-o', session, '--', program, ...args.split(' ')], env);
-  expect(traced.status, traced.stderr).toBe(0);
-  const { findings, checked } = JSON.parse((await cli(['report', session, '--json'], env)).stdout);
+  const { status, stderr, report } = await advised([program, ...args.split(' ')], env);
+  expect(status, stderr).toBe(0);
+  const { findings, checked } = report;
   const byRule = (list) =>
     Object.fromEntries(list.filter(({ rule }) => RULES.test(rule)).map((one) => [one.rule, one]));
   expect(Object.values(byRule(checked)).filter(({ unjudged }) => unjudged)).toEqual([]);
@@ -28,19 +29,19 @@ async function advised(source, args, settings) {
 
 test('dear copies are worth mapping, overlapping and importing, and overlapping is not advised twice', async () => {
   const settings = { SLOW_MOVES: 'blocking', WORDS: '16384', ROUNDS: '1' };
-  const { found } = await advised(pair('stream'), 'slow 12', { ...settings, FAULT_IMPORTS: 'arm-host' });
+  const { found } = await said(pair('stream'), 'slow 12', { ...settings, FAULT_IMPORTS: 'arm-host' });
   expect(found).toMatchObject({
     'map-instead-of-copy': { savingKind: 'estimate', alternative: { saving: { ns: expect.any(Number) } } },
     'overlap-transfers': { savingKind: 'estimate' },
     'import-instead-of-copy': { savingKind: 'bound' },
   });
   expect(Object.keys(found)).toHaveLength(3);
-  const fixed = await advised(pair('stream'), 'fixed 40', settings);
+  const fixed = await said(pair('stream'), 'fixed 40', settings);
   expect(Object.keys({ ...fixed.found, ...fixed.checked })).not.toContain('overlap-transfers');
 });
 
 test('mapping is not advised where the driver moves its cost into the next kernel', async () => {
-  const { found, checked } = await advised(pair('clipping'), 'slow 60', {
+  const { found, checked } = await said(pair('clipping'), 'slow 60', {
     FAULT: 'slow-after-unmap',
     BYTES: '1048576',
   });
@@ -50,17 +51,17 @@ test('mapping is not advised where the driver moves its cost into the next kerne
 
 test('aligning is advised where a misaligned pointer costs, and not once it is aligned', async () => {
   const settings = { SLOW_MOVES: 'misaligned', SAMPLES: '16384', WRAP: '1' };
-  const { found } = await advised(pair('own_memory'), 'slow 12', settings);
+  const { found } = await said(pair('own_memory'), 'slow 12', settings);
   expect(Object.keys(found)).toEqual(['align-host-pointer']);
-  expect(await advised(pair('own_memory'), 'fixed 12', settings)).toEqual({ found: {}, checked: {} });
+  expect(await said(pair('own_memory'), 'fixed 12', settings)).toEqual({ found: {}, checked: {} });
 });
 
 test('data that comes back only to be sent again gets a bound, and no overlap', async () => {
-  const { found, checked } = await advised(CASES, 'slow 12', { SLOW_MOVES: 'blocking' });
+  const { found, checked } = await said(CASES, 'slow 12', { SLOW_MOVES: 'blocking' });
   expect(found['needless-round-trip']).toMatchObject({ savingKind: 'bound' });
   expect(checked['overlap-transfers'].reason).toMatch(/could change its results/);
 });
 
 test('a long kernel and then a small blocking map get no advice about transfers', async () => {
-  expect(await advised(CASES, 'fixed 5', { FAULT_IMPORTS: 'arm-host' })).toEqual({ found: {}, checked: {} });
+  expect(await said(CASES, 'fixed 5', { FAULT_IMPORTS: 'arm-host' })).toEqual({ found: {}, checked: {} });
 });
