@@ -1,6 +1,6 @@
 // A sweep of the user's kernel, for a terminal.
 import { resultsOf } from '../../core/analysis/select';
-import { formatSpeedUp, ranked, unwrittenNotes, workbenchAnswer } from '../../core/kernel/answer';
+import { formatSpeedUp, outvotedNote, ranked, unwrittenNotes, workbenchAnswer } from '../../core/kernel/answer';
 import type { Configuration, Workbench } from '../../core/kernel/workbench';
 import type { Session } from '../../core/session/schema';
 import { counted } from '../../core/text';
@@ -78,11 +78,13 @@ export function workbenchBlocks(session: Session): string[] {
     3,
   );
   return [
-    ...[workbenchAnswer(session) ?? '', ...unwrittenNotes(workbench), ...notes].map((text) => paragraph(text)),
+    ...[workbenchAnswer(session), outvotedNote(workbench), ...unwrittenNotes(workbench), ...notes].map(
+      (text) => text && paragraph(text),
+    ),
     `Global size ${global.join('x')}${args.length > 0 ? `\n${given}` : ''}`,
     ranking(session, workbench),
     heatMap(workbench),
-    faults(workbench, 'wrong-output', 'Wrong output'),
+    faults(workbench, 'wrong-output', workbench.outvoted ? 'Other output than the first' : 'Wrong output'),
     faults(workbench, 'failed', 'Failed'),
   ].filter((block) => block !== null);
 }

@@ -45,8 +45,9 @@ export function frameAnswer(session: Session, bytes?: number): string | null {
     partsNs[part] > 0 ? `${formatShare(partsNs[part] / total.medianNs)} ${part}` : `too little ${part} to tell`;
   const fit = ({ medianNs }: Result): string => (medianNs <= budgetNs ? 'within' : 'over');
 
+  const through = total.conditions.kernel ? ` through ${total.conditions.kernel}` : '';
   const opening =
-    `A ${frameLabel(session, total.bytes)} frame takes ${formatNs(total.medianNs)} with ${base.variant} ` +
+    `A ${frameLabel(session, total.bytes)} frame${through} takes ${formatNs(total.medianNs)} with ${base.variant} ` +
     `(${share('transfer')}, ${share('compute')}), ${fit(total)} the ${formatNs(budgetNs)} budget`;
   if (breakdowns.length === 1) return `${opening}.`;
   const better = fastest(breakdowns.map((each) => each.total).filter((other) => isFaster(other, total)));

@@ -54,10 +54,27 @@ export function unwrittenNotes({ unwritten }: Pick<Workbench, 'unwritten'>): str
   );
 }
 
+/** Null unless the configuration that all are checked against is the likeliest to be wrong. */
+export function outvotedNote({ outvoted, configurations }: Workbench): string | null {
+  if (!outvoted) return null;
+  const { first, by } = outvoted;
+  const sized = configurations.find(({ variant, local }) => local && by.includes(variant));
+  // Only another local size can be made the first from here. -D values go in the order given.
+  const isOfValues = by.every((variant) => variant.replace(/^\S+/, '') !== first.replace(/^\S+/, ''));
+  const remedy = isOfValues
+    ? 'put their -D values first'
+    : `name ${sized?.local?.join('x') ?? 'another size'} with --also-local`;
+  return (
+    `${by.length} configurations agree with each other and not with the first, ${first}, so the first is probably ` +
+    `the wrong one, and with it all that have a figure. To check against them instead, ${remedy}.`
+  );
+}
+
 /** The best configuration against the driver's own choice. Null without a sweep. */
 export function workbenchAnswer({ workbench, status }: Pick<Session, 'workbench' | 'status'>): string | null {
   if (!workbench) return null;
   const wrong = workbench.configurations.filter(({ fate }) => fate === 'wrong-output').length;
   const caution = wrong > 0 ? ` ${counted(wrong, 'configuration')} gave different output.` : '';
-  return verdict(workbench, status === 'running') + caution;
+  const doubt = workbench.outvoted ? ' Do not rely on this: the first configuration is the odd one out.' : '';
+  return verdict(workbench, status === 'running') + caution + doubt;
 }

@@ -39,6 +39,8 @@ export const workbenchSchema = z.object({
       ciHigh: z.number().nullable(),
     })
     .nullable(),
+  /** Present if more configurations gave one same wrong output, to the bit, than agreed with the first. */
+  outvoted: z.object({ first: z.string(), by: z.array(z.string()) }).optional(),
   /** Outputs with bytes that the kernel never wrote. */
   unwritten: z.array(
     z.object({ argument: z.string(), bytes: z.number(), ofBytes: z.number(), firstOffset: z.number() }),

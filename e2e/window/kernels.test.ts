@@ -143,6 +143,6 @@ test('a traced kernel opens in the workbench, is swept, and goes into a frame', 
 
   for (const name of ['Global size', 'in', 'out']) await field(name).clear();
   await app.runToEnd(button('Measure a frame'));
-  expect(await answerOf(app)).toMatch(/frame takes/);
+  expect(await answerOf(app)).toMatch(/frame through \w+ takes/);
   expect(await alertsOf(app)).toBe('');
 });

@@ -131,6 +131,21 @@ test('what is wrong with the input is named, with its line', async () => {
   expect(await refusal(['kernel', '/none.cl'])).toContain('no such file');
 });
 
+test('the report says so when the first configuration is the odd one out', async () => {
+  const file = kernelFile(`kernel void k(global int *o, global int *ids) {
+    o[get_global_id(0)] = get_local_size(0) == 4;
+    ids[get_global_id(0)] = get_local_id(0);
+  }`);
+  const { stdout } = await cli([
+    'kernel',
+    file,
+    ...'--global 64 --local 8,16 --also-local 4 --unchecked ids'.split(' '),
+  ]);
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(
+    /Do not rely.* 3 configurations agree with each other and not with the first, 4, .* name 8 with --also-local/,
+  );
+});
+
 test('without sound stamps the host times it, and a required size is the only one', async () => {
   const file = kernelFile(
     'kernel __attribute__((reqd_work_group_size(4, 1, 1))) void k(global int *o) { o[get_global_id(0)] = 1; }',
@@ -191,6 +206,10 @@ test("every frame strategy runs the user's kernel, whose output may be larger th
   for (const { conditions } of report.results)
     expect(conditions).toMatchObject({ kernel: 'widen', global: '32x16', configuration: '8x2', outputBytes: 2048 });
   expect(stderr).toContain('never wrote 64 B of the 2 KiB of rgba');
+  expect(report.warnings.map(({ code }) => code)).not.toContain('partial-frame');
+
+  const half = ['frame', '--kernel', file, '--frame', '32x16:gray8', '--global', '32x8', '--variants', 'copy'];
+  expect((await quickRun(half, pocl())).stderr).toContain('only about 50% of the 32×16 GRAY8 frame');
 
   const adding = kernelFile(
     'kernel void k(global const int *in, global int *out) { out[get_global_id(0)] += in[get_global_id(0)]; }',

@@ -8,17 +8,23 @@ import type { Declared } from '../../core/kernel/declarations';
 import type { KernelOptions } from '../../core/kernel/options';
 import { indexOfArgument } from '../../core/kernel/plan-arguments';
 import type { RunSettings } from '../../core/session/schema';
-import { frameBytes, type FrameSpec } from '../../core/units/frame';
+import { formatShare } from '../../core/units/format';
+import { formatFrame, frameBytes, type FrameSpec } from '../../core/units/frame';
 import type { UserFrame } from '../experiments/frame/user-kernel';
 import type { PlannedStage } from '../runner/plan';
 import { buildAll, type Built } from './builds';
-import { prepare, type Workshop } from './prepare';
+import { prepare, type Prepared, type Workshop } from './prepare';
 
 export interface PreparedFrame {
   user: UserFrame;
   variant: string;
   warnings: Warning[];
 }
+
+/** The input is changed in this many parts, to learn which the kernel reads. */
+const STRETCHES = 32;
+/** Their first two thirds are luma. */
+const PLANAR = ['nv12', 'nv21', 'i420', 'p010'];
 
 /** Unless they are named: the first buffer that is const, or else the first, and then the first other that is not. */
 function frameArguments(parameters: readonly Declared[], typed: string | undefined): [number, number] {
@@ -45,6 +51,30 @@ function globalFor(frame: FrameSpec, { habits, parameters }: Built, input: numbe
   const whole = (count: number): number => Math.max(Math.floor(count), 1);
   if (habits.dimensions === 1) return [whole(frameBytes(frame) / elementBytes)];
   return [Math.min(width, whole(rowBytes / elementBytes)), height];
+}
+
+/** How much of the input the output depends on. Null where that cannot be told. */
+async function shareRead({ link, first, plans }: Prepared, input: number, output: number): Promise<number | null> {
+  const frame = plans[0]?.args[input];
+  const isSteady = first?.outputs.some(({ index, repeats }) => index === output && repeats === 'exactly');
+  if (!first || !isSteady || frame?.kind !== 'memory' || frame.bytes < STRETCHES * frame.layout.bytes) return null;
+  const { plan, local } = first.entry;
+  const order = { launch: { plan, local }, input, output, stretches: STRETCHES };
+  const read = await link.attempt({ ...first.entry }, (worker) =>
+    worker.call('findRead', order, 3 * link.patience, (2 * STRETCHES * first.launchNs) / 1e6),
+  );
+  return read && read.filter(Boolean).length / STRETCHES;
+}
+
+/** A kernel that takes the luma plane and leaves the chroma has still done a whole frame. */
+function partialFrame(share: number | null, frame: FrameSpec, global: readonly number[]): Warning[] {
+  const isLuma = PLANAR.includes(frame.format) && share === Math.ceil((2 / 3) * STRETCHES) / STRETCHES;
+  if (share === null || share === 1 || isLuma) return [];
+  const message =
+    `With the global size ${global.join('x')}, the kernel's output depends on only about ${formatShare(share)} of the ` +
+    `${formatFrame(frame)} frame. Unless it is meant to, its time is too good for a whole frame: give a global size ` +
+    'that covers the frame, or none.';
+  return [{ code: 'partial-frame', message }];
 }
 
 export async function prepareFrame(
@@ -80,12 +110,14 @@ export async function prepareFrame(
     overrides: [...checked.overrides, frameSize],
     unchecked: [],
   };
+  const prepared = await prepare(order, workshop);
+  const share = await shareRead(prepared, input, output);
   const {
     plans: [plan],
     entries,
     first,
     findings,
-  } = await prepare(order, workshop);
+  } = prepared;
   await workshop.crew.retire();
   const wanted = entries.at(-1);
   if (wanted?.reason && first)
@@ -120,7 +152,7 @@ export async function prepareFrame(
     output: { index: output, bytes: target.bytes },
   };
   const warnings = unwrittenNotes(findings).map((message) => ({ code: 'unwritten-output', message }));
-  return { user, variant: first.entry.variant, warnings };
+  return { user, variant: first.entry.variant, warnings: [...partialFrame(share, frame, global), ...warnings] };
 }
 
 /** Puts the kernel into the plan's frames, and into their conditions. */

@@ -61,6 +61,18 @@ export class Memory {
     return other;
   }
 
+  /** Gives a stretch of a buffer new contents. Its last bits alone would be lost on a kernel that thresholds. */
+  alterStretch(start: number, end: number): void {
+    const { bench } = this;
+    const { layout, contents, indices } = this.plan;
+    const other = altered(makeContents(end - start, layout, contents, indices, this.index + 1 + start), layout);
+    for (let at = 0; at < other.length; at += PIECE_BYTES) {
+      const part = other.subarray(at, at + PIECE_BYTES);
+      bench.host.write(this.piece(), part);
+      this.sendPiece(start + at, part.length);
+    }
+  }
+
   /** Fills a piece of the guard, from this far past the end, with its own pattern or with another. */
   setGuard(from: number, other: boolean): void {
     const { bench, plan } = this;
@@ -70,11 +82,7 @@ export class Memory {
     const isFloat = plan.layout.fields.every(({ scalar }) => epsilonOf(scalar) > 0);
     bench.host.fill(piece, other && isFloat ? OTHER_FLOAT_BYTE : this.guardByte, bytes);
     if (other && !isFloat) bench.host.write(piece, altered(new Uint8Array(bytes), plan.layout));
-    const { cl } = bench.context;
-    check(
-      cl.clEnqueueWriteBuffer(bench.queue.handle, this.handle, 1, plan.bytes + from, bytes, piece, 0, 0, 0),
-      'clEnqueueWriteBuffer',
-    );
+    this.sendPiece(plan.bytes + from, bytes);
   }
 
   /** How far past the end the guard has been written to; 0 if it has not. */
@@ -124,6 +132,14 @@ export class Memory {
 
   private piece(): Word {
     return this.bench.common('guard piece', (bench) => bench.array(PIECE_BYTES));
+  }
+
+  private sendPiece(offset: number, bytes: number): void {
+    const { context, queue } = this.bench;
+    check(
+      context.cl.clEnqueueWriteBuffer(queue.handle, this.handle, 1, offset, bytes, this.piece(), 0, 0, 0),
+      'clEnqueueWriteBuffer',
+    );
   }
 
   private send(from: Word): void {

@@ -1,4 +1,5 @@
 // The worker's side of the workbench: it holds the arguments, and launches, checks and times configurations.
+import { createHash } from 'node:crypto';
 import { memoryBytes } from '../../core/kernel/plan-arguments';
 import { formatBytes } from '../../core/units/format';
 import type { Trial } from '../experiments/experiment';
@@ -28,8 +29,8 @@ export interface Reference {
 }
 
 export interface Verdict {
-  /** Null if the output is right. */
-  fault: { fate: 'wrong-output' | 'failed'; reason: string } | null;
+  /** Null if the output is right. `digest` is of the first argument that is wrong. */
+  fault: { fate: 'wrong-output' | 'failed'; reason: string; digest?: string } | null;
   /** Floats differed, but only as rounding explains. */
   rounded: boolean;
 }
@@ -41,6 +42,13 @@ export interface GroupOrder {
   /** Two sizes, or none. */
   locals: number[][];
   indices: number[];
+}
+
+export interface ReadOrder {
+  launch: Launch;
+  input: number;
+  output: number;
+  stretches: number;
 }
 
 interface Span {
@@ -157,9 +165,22 @@ export class Station {
         Number.isInteger(value) ? value : Number(value.toPrecision(7)),
       );
       const reason = `${name}[${difference.element}] holds ${got}, where the first configuration gave ${expected}.`;
-      return { fault: { fate: 'wrong-output', reason }, rounded };
+      const digest = createHash('sha1').update(name).update(memory.view('fetched')).digest('hex');
+      return { fault: { fate: 'wrong-output', reason, digest }, rounded };
     }
     return { fault: null, rounded };
+  }
+
+  /** For each of so many equal stretches of an input, whether changing it changes the output. Follows `adopt`. */
+  findRead({ launch, input, output, stretches }: ReadOrder): boolean[] {
+    const [from, to] = [input, output].map((at) => this.memories.find(({ index }) => index === at)) as [Memory, Memory];
+    const { bytes, layout } = from.plan;
+    const edge = (at: number): number => Math.floor((at * bytes) / stretches / layout.bytes) * layout.bytes;
+    return Array.from({ length: stretches }, (_, at) => {
+      this.relaunch(launch, () => from.alterStretch(edge(at), edge(at + 1)));
+      from.restore();
+      return !to.fetch();
+    });
   }
 
   time(order: TimingOrder): Burst {

@@ -56,6 +56,8 @@ export class Sweep implements Track {
   private readonly finals = new Map<Entry, Cell>();
   /** How long each took to check, which is at least a launch. */
   private readonly checkNs = new Map<Entry, number>();
+  /** The variants that gave each wrong output. */
+  private readonly camps = new Map<string, string[]>();
   private hostWork = { atNs: -Infinity, ns: 0 };
   private earlyMarks: Mark[] | null = null;
   private rounded = false;
@@ -114,6 +116,8 @@ export class Sweep implements Track {
     if (!verdict) return false;
     if (!verdict.fault) this.rounded ||= verdict.rounded;
     else link.fail(entry, verdict.fault.fate, verdict.fault.reason);
+    const digest = verdict.fault?.digest;
+    if (digest) this.camps.set(digest, [...(this.camps.get(digest) ?? []), entry.variant]);
     if (verdict.fault?.fate === 'failed') await link.strike(entry);
     return !verdict.fault;
   }
@@ -182,6 +186,13 @@ export class Sweep implements Track {
     return cell;
   }
 
+  private outvoted(): Workbench['outvoted'] {
+    const { entries, first } = this.prepared;
+    const [by = []] = [...this.camps.values()].sort((a, b) => b.length - a.length);
+    const right = entries.filter(({ medianNs }) => medianNs !== null).length;
+    return first && by.length > Math.max(right, 1) ? { first: first.entry.variant, by } : undefined;
+  }
+
   private closingNotes(): string[] {
     const { entries, first, link } = this.prepared;
     const count = (wanted: Entry['fate']): number => entries.filter(({ fate }) => fate === wanted).length;
@@ -193,6 +204,7 @@ export class Sweep implements Track {
     return [
       this.rounded && 'Some configurations differ from the first in the last digits of floats, as rounding explains.',
       count('wrong-output') > right &&
+        !this.outvoted() &&
         `Most configurations disagree with the first, ${first.entry.variant}, which may itself be the wrong one. ` +
           'Name the size that you trust with --also-local, or an output that rightly differs with --unchecked.',
       count('untried') > 0 &&
@@ -218,6 +230,7 @@ export class Sweep implements Track {
         medianNs,
       })),
       best: this.best,
+      outvoted: ended ? this.outvoted() : undefined,
       unwritten: findings.unwritten,
       notes: [...findings.notes, ...(ended ? this.closingNotes() : [])],
     };

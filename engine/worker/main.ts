@@ -67,6 +67,8 @@ function handle({ op, args }: WorkerRequest): unknown {
       return station().examine(args);
     case 'findPerGroup':
       return station().findPerGroup(args);
+    case 'findRead':
+      return station().findRead(args);
     case 'adoptKernel':
       return station().adopt(args);
     case 'checkKernel':

@@ -3,7 +3,7 @@ import type { Conditions } from '../../core/session/schema';
 import type { Stage } from '../experiments/experiment';
 import type { Discovery } from '../opencl/discover';
 import type { Build, BuildOrder } from '../workbench/compile';
-import type { GroupOrder, Launch, Reference, Station, TimingOrder, Verdict } from '../workbench/station';
+import type { GroupOrder, Launch, ReadOrder, Reference, Station, TimingOrder, Verdict } from '../workbench/station';
 import type { KernelPlan } from '../workbench/user-kernel';
 import type { StampRow, StampUse } from './event-reader';
 import type { Usage } from './usage';
@@ -76,6 +76,7 @@ export interface WorkerRequests {
   launchKernel: { args: Launch; reply: number };
   examineKernel: { args: Launch; reply: ReturnType<Station['examine']> };
   findPerGroup: { args: GroupOrder; reply: number[] };
+  findRead: { args: ReadOrder; reply: boolean[] };
   adoptKernel: { args: Reference; reply: null };
   checkKernel: { args: Launch; reply: Verdict };
   timeKernel: { args: TimingOrder; reply: Burst };

@@ -12,8 +12,12 @@ import { Panel } from '../../parts/panel';
 import { figureColumn, metricColumn, TRUST_COLUMNS, variantColumn } from '../../parts/result-columns';
 import { SizePicker } from '../../parts/size-picker';
 import { Table, type Column } from '../../parts/table';
+import { SessionWarnings } from '../board/session-warnings';
 import type { Headline, View } from '../view';
 import { FrameChart } from './frame-chart';
+
+/** Of the user's kernel: either may mean that these are not a whole frame's figures. */
+const KERNEL_WARNINGS = ['partial-frame', 'unwritten-output'];
 
 function budgetColumn(budgetNs: number): Column<Result> {
   return {
@@ -39,6 +43,7 @@ function Results({ session }: { session: Session }): ReactNode {
   return (
     <>
       <Answer>{frameAnswer(session, bytes) ?? 'No whole frame was measured.'}</Answer>
+      <SessionWarnings session={session} shows={(code) => KERNEL_WARNINGS.includes(code)} />
       <FailedCells session={session} experiment="frame" />
       <FrameChart
         session={session}

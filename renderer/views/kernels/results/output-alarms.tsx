@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import { unwrittenNotes } from '../../../../core/kernel/answer';
+import { outvotedNote, unwrittenNotes } from '../../../../core/kernel/answer';
 import type { Configuration, Workbench } from '../../../../core/kernel/workbench';
 import { counted } from '../../../../core/text';
 import { Notice } from '../../../parts/notice';
+import { withFieldNames } from '../field-words';
 
 function Casualties({ all, what }: { all: Configuration[]; what: string }): ReactNode {
   const [first] = all;
@@ -17,6 +18,7 @@ function Casualties({ all, what }: { all: Configuration[]; what: string }): Reac
 /** A fast kernel is no use if it is wrong, so these come before any figure. */
 export function OutputAlarms({ workbench }: { workbench: Workbench }): ReactNode {
   const unwritten = unwrittenNotes(workbench);
+  const outvoted = outvotedNote(workbench);
   const of = (fate: Configuration['fate']): Configuration[] =>
     workbench.configurations.filter((each) => each.fate === fate);
   return (
@@ -26,7 +28,12 @@ export function OutputAlarms({ workbench }: { workbench: Workbench }): ReactNode
           {unwritten.join(' ')}
         </Notice>
       )}
-      <Casualties all={of('wrong-output')} what="gave wrong output" />
+      {outvoted && (
+        <Notice tone="problem" title="The first configuration is the odd one out">
+          {withFieldNames(outvoted)}
+        </Notice>
+      )}
+      <Casualties all={of('wrong-output')} what={outvoted ? 'gave other output than the first' : 'gave wrong output'} />
       <Casualties all={of('failed')} what="failed" />
     </>
   );

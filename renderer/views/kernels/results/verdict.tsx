@@ -7,6 +7,7 @@ import { formatNs } from '../../../../core/units/format';
 import { bridge } from '../../../bridge';
 import { Panel } from '../../../parts/panel';
 import { formatInterval, Marks } from '../../../parts/result-columns';
+import { withFieldNames } from '../field-words';
 import { enqueueCall } from './enqueue-call';
 import { adviceOf } from './standing';
 
@@ -40,7 +41,7 @@ export function Verdict({ session, workbench }: { session: Session; workbench: W
   const [pick, baseline] = [best?.variant, best?.baseline].map((name) =>
     configurations.find(({ variant }) => variant === name),
   );
-  const note = notes.join(' ');
+  const note = withFieldNames(notes.join(' '));
   if (!best || !pick || !baseline) {
     return (
       <Panel title="Best against the driver’s choice" note={note}>
