@@ -47,6 +47,7 @@ test.each([
   [ms(0.29), Infinity, /save 290 µs, under 3% of the 10 ms frame/, undefined],
   [ms(5), 0.2e6, /at most 200 µs, under 3%/, undefined],
   [ms(2, -1, 4), Infinity, /noise: from 1 ms lost to 4 ms saved/, undefined],
+  [ms(0.4, 0.01, 1), Infinity, /noise: from 10 µs to 1 ms saved/, undefined],
   [ms(-8, -9, -7), Infinity, /would add 8 ms/, undefined],
   [ms(0), Infinity, /would save nothing/, undefined],
   [ms(NaN), Infinity, /no usable figure/, true],

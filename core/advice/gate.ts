@@ -6,6 +6,8 @@ import type { Measured } from './saving';
 
 /** Of the frame. */
 export const LEAST_SHARE = 0.03;
+/** Of the frame. A range that comes this close to zero cannot be told from one that holds it. */
+const NOISE_SHARE = 0.005;
 
 type Refusal = Omit<Checked, 'rule'>;
 type Wording = Omit<Finding, 'rule' | 'savingNsPerFrame' | 'savingKind' | 'savingRangeNs'>;
@@ -39,11 +41,12 @@ export function gate(fix: string, figure: Measured, session: TracedSession, ceil
   const [lowNs, highNs] = [Math.min(cut(figure.lowNs), ns), Math.max(cut(figure.highNs), ns)];
   if (highNs < 0) return { reason: `${fix} would add ${formatNs(-ns)} to ${frameOf(session)}.` };
   if (ns <= 0 && lowNs >= 0) return { reason: `${fix} would save nothing.` };
-  if (lowNs <= 0) {
-    const range = `from ${formatNs(-lowNs)} lost to ${formatNs(highNs)} saved`;
+  if (lowNs > 0 && ns < LEAST_SHARE * frameNs) return tooLittle(formatNs(ns));
+  if (lowNs < NOISE_SHARE * frameNs) {
+    const range = `from ${lowNs < 0 ? `${formatNs(-lowNs)} lost` : formatNs(lowNs)} to ${formatNs(highNs)} saved`;
     return { reason: `${fix} makes no difference beyond noise: ${range}, of ${frameOf(session)}.` };
   }
-  return ns < LEAST_SHARE * frameNs ? tooLittle(formatNs(ns)) : { ns, lowNs, highNs };
+  return { ns, lowNs, highNs };
 }
 
 interface Claim {

@@ -62,7 +62,7 @@ export function buildKnownFrame() {
     const cli = (...args) =>
       execFileSync(process.execPath, ['dist/cli.js', ...args], { cwd: ROOT, env, encoding: 'utf8', stdio: 'pipe' });
     rmSync(session, { force: true });
-    cli('trace', '-o', session, '--', program, ...[frames, HOST, launches].map(String));
+    cli('trace', '--no-advice', '-o', session, '--', program, ...[frames, HOST, launches].map(String));
     return JSON.parse(cli('report', session, '--format', 'json')).trace;
   }
 

@@ -5,7 +5,8 @@ import { BOOT_TIMEOUT_MS, jsonOf, runOnBoard, type Userland } from './board';
 const GOVERNORS = 'cat /sys/devices/system/cpu/cpufreq/policy*/scaling_governor /sys/class/devfreq/gpu/governor';
 
 // The trial of a profiling queue takes a minute here. e2e/tracer/cross.test.ts has the tracer's other work on ARM.
-const TRACE = 'clgauge trace --device-times off -o trace.clgauge -- tiny_launches fixed 6 >&2; base64 trace.clgauge';
+const TRACE =
+  'clgauge trace --no-advice --device-times off -o trace.clgauge -- tiny_launches fixed 6 >&2; base64 trace.clgauge';
 
 // Node takes many seconds to start under emulation, so each step shows as much as it can.
 const stepsFor = (choice: string, tracing: boolean) => ({

@@ -14,7 +14,7 @@ function follow() {
   onTestFinished(() => engine.close());
   const seen = { stdout: '', stderr: '', recordings: [] };
   const trace = (options) =>
-    engine.trace(parseTraceOptions(options), {
+    engine.trace(parseTraceOptions({ ...options, advice: false }), {
       onRecording: (recording) => seen.recordings.push(recording),
       onOutput: (stream, text) => (seen[stream] += text),
     });

@@ -26,7 +26,10 @@ export function program(name: string, flags = ['-lOpenCL']) {
 /** Traces through the command line, and opens what it saved. */
 export async function traced(options: string[], command: string[], env: object = pocl()) {
   const file = join(scratchFolder(), 'traced.clgauge');
-  const run = await cli(['trace', '-o', file, ...options, '--', ...command], { XDG_CACHE_HOME: CACHE, ...env });
+  const run = await cli(['trace', '--no-advice', '-o', file, ...options, '--', ...command], {
+    XDG_CACHE_HOME: CACHE,
+    ...env,
+  });
   expect(run.stderr).toContain('Saved');
   const { session, tables } = await readSession(file);
   const count = (name: string) => session.trace.calls.find((call) => call.name === name)?.count ?? 0;

@@ -13,7 +13,7 @@ const LAUNCH = 'clEnqueueNDRangeKernel';
 
 test('an example is built, traced, summed up, saved and reported on', async () => {
   const TMPDIR = scratchFolder();
-  const run = await traced(['--example', 'row_fill', '--no-advice', '--budget', '1us'], ['slow', '40'], {
+  const run = await traced(['--example', 'row_fill', '--budget', '1us'], ['slow', '40'], {
     ...pocl(),
     TMPDIR,
   });
@@ -35,7 +35,7 @@ test('an example is built, traced, summed up, saved and reported on', async () =
   }
   const report = JSON.parse((await cli(['report', run.file, '--format', 'json'])).stdout);
   const time = expect.any(Number);
-  expect(report).toMatchObject({ format: 1, results: [], skipped: [], findings: [], checked: [] });
+  expect(report).toMatchObject({ format: 1, results: [], skipped: [], checked: expect.any(Array) });
   expect(report.trace).toMatchObject({
     complete: true,
     dropped: 0,

@@ -8,7 +8,7 @@ import { median } from './common.mjs';
  * @property {string} source A C file that takes "slow|fixed FRAMES" and prints its median frame in nanoseconds.
  * @property {Record<string, string | undefined>} [env]
  * @property {number} [frames] The fewest frames to run.
- * @property {'alternative'} [figure] Judges the rule's second figure.
+ * @property {'alternative' | 'bound'} [figure] Judges the rule's second figure, or a rule that gives only a ceiling.
  */
 
 /** @typedef {{ slow: number[], fixed: number[], again: number[] }} Times Median frames, round by round. */
@@ -22,7 +22,8 @@ import { median } from './common.mjs';
  * @property {Share | null} predicted Null where nothing was promised.
  * @property {number | null} error As a share of the real saving; null where there is none to compare with.
  * @property {boolean} firesOnFixed
- * @property {'within' | 'outside' | 'missed' | 'no gain' | 'false promise' | 'inconclusive'} outcome
+ * @property {'within' | 'outside' | 'missed' | 'no gain' | 'false promise' | 'inconclusive'
+ *   | 'no bound' | 'bound holds' | 'bound too low'} outcome
  */
 
 export const WORST_ERROR = 0.25;
@@ -44,22 +45,32 @@ function withInterval(values) {
 
 /** @param {Pair} pair @param {Said} said @returns {Share | null} */
 function promised({ rule, figure }, { findings, frameNs }) {
-  const finding = findings.find((each) => each.rule === rule && each.savingKind === 'estimate');
+  const kind = figure === 'bound' ? 'bound' : 'estimate';
+  const finding = findings.find((each) => each.rule === rule && each.savingKind === kind);
   const [lowNs = 0, highNs = 0] = finding?.savingRangeNs ?? [];
-  const saving = figure
-    ? finding?.alternative?.saving
-    : finding && { ns: finding.savingNsPerFrame ?? 0, lowNs, highNs };
+  const saving =
+    figure === 'alternative'
+      ? finding?.alternative?.saving
+      : finding && { ns: finding.savingNsPerFrame ?? 0, lowNs, highNs };
   return saving ? { share: saving.ns / frameNs, low: saving.lowNs / frameNs, high: saving.highNs / frameNs } : null;
 }
 
 /** @param {Share} real @param {number} control @param {number} predicted @returns {Score['outcome']} */
 function outcomeOf({ share, low, high }, control, predicted) {
   if (high < LEAST_SHARE) return predicted > 0 ? 'false promise' : 'no gain';
-  // Whether a pair can be judged depends on the real runs alone, never on the prediction.
-  const noise = Math.max((high - low) / 2, Math.abs(control));
-  if (share < LEAST_SHARE || noise > WORST_ERROR * share) return 'inconclusive';
-  if (predicted === 0) return 'missed';
-  return Math.abs(predicted - share) <= WORST_ERROR * share ? 'within' : 'outside';
+  const drift = Math.abs(control);
+  const isNoisy = share < LEAST_SHARE || Math.max((high - low) / 2, drift) > WORST_ERROR * share;
+  // Noise excuses no prediction that is wrong for every saving which the runs allow.
+  const [least, most] = isNoisy ? [low - drift, high + drift] : [share, share];
+  if (predicted > most * (1 + WORST_ERROR)) return share < LEAST_SHARE ? 'false promise' : 'outside';
+  if (least >= LEAST_SHARE && predicted < least * (1 - WORST_ERROR)) return predicted > 0 ? 'outside' : 'missed';
+  return isNoisy ? 'inconclusive' : 'within';
+}
+
+/** A bound promises nothing, so it can only be too low. @param {Share} real @param {number} bound @returns {Score['outcome']} */
+function outcomeOfBound({ low }, bound) {
+  if (bound === 0) return 'no bound';
+  return bound < low ? 'bound too low' : 'bound holds';
 }
 
 /** @param {Pair} pair @param {Times} times @param {{ slow: Said[], fixed: Said[] }} said @returns {Score} */
@@ -75,8 +86,8 @@ export function score(pair, { slow, fixed, again }, said) {
     real,
     control,
     predicted,
-    error: real.share >= LEAST_SHARE ? (of('share') - real.share) / real.share : null,
+    error: real.share >= LEAST_SHARE && pair.figure !== 'bound' ? (of('share') - real.share) / real.share : null,
     firesOnFixed: said.fixed.some(({ findings }) => findings.some(({ rule }) => rule === pair.rule)),
-    outcome: outcomeOf(real, control, of('share')),
+    outcome: pair.figure === 'bound' ? outcomeOfBound(real, of('share')) : outcomeOf(real, control, of('share')),
   };
 }

@@ -19,6 +19,10 @@ test.each([
   [nine(110), [0], 'no gain'],
   [nine(99), [0, 0, 0.1], 'false promise'],
   [[50, 60, 70, 75, 80, 85, 90, 95, 99], [0.2], 'inconclusive'],
+  [[50, 60, 70, 75, 80, 85, 90, 95, 99], [0.6], 'outside'],
+  [[50, 60, 70, 75, 80, 85, 90, 95, 99], [0], 'missed'],
+  [[90, 95, 99, 99, 99, 99, 99, 105, 110], [0], 'inconclusive'],
+  [[90, 95, 99, 99, 99, 99, 99, 105, 110], [0.3], 'false promise'],
 ])('fixed frames of %j and predictions of %j are judged %s', (fixed, shares, outcome) => {
   const said = { slow: shares.map((share) => saying(share)), fixed: [saying(0)] };
   expect(score(PAIR, times(fixed), said)).toMatchObject({ outcome, firesOnFixed: false });
@@ -30,4 +34,12 @@ test('a second figure is judged in place of the first, and firing on the fixed p
     outcome: 'no gain',
     firesOnFixed: true,
   });
+});
+
+test('a bound is no promise, and can only be too low', () => {
+  const outcome = (fixedNs, share) => {
+    const said = { slow: [saying(share, { savingKind: 'bound' })], fixed: [] };
+    return score({ ...PAIR, figure: 'bound' }, times(nine(fixedNs)), said).outcome;
+  };
+  expect([outcome(50, 0), outcome(200, 0.4), outcome(50, 0.4)]).toEqual(['no bound', 'bound holds', 'bound too low']);
 });

@@ -46,8 +46,8 @@ async function runPair(pair, { program, folder, env: shared, rounds }) {
   const env = { ...shared, ...pair.env };
   /** @param {string} mode @param {number} frames */
   const plain = async (mode, frames) => parseFloat(await output(program, [mode, String(frames)], env));
-  // These fill the driver's cache of kernels too. Both modes run as many frames, since the heap has a history.
-  const frameNs = Math.max(await plain('slow', 3), await plain('fixed', 3));
+  // Both modes run as many frames, since the heap has a history.
+  const frameNs = await plain('slow', 3);
   const framesIn = (/** @type {number} */ ns) =>
     Math.max(pair.frames ?? FRAMES.fewest, Math.min(Math.round(ns / frameNs), FRAMES.most));
 
@@ -101,11 +101,11 @@ function printTable(rows) {
   const head = ['Pair', 'Rule', 'Frame, ms', 'Real saving', 'Control', 'Predicted', 'Error', 'Outcome'];
   const body = rows.map(({ pair, frameNs, result: { real, control, predicted, error, outcome, firesOnFixed } }) => [
     pair.name,
-    `\`${pair.rule}\`${pair.figure ? ', second figure' : ''}`,
+    `\`${pair.rule}\`${pair.figure === 'alternative' ? ', second figure' : ''}`,
     (frameNs / 1e6).toPrecision(3),
     ranged(real),
     percent(control),
-    ranged(predicted),
+    predicted && pair.figure === 'bound' ? `at most ${percent(predicted.share)}` : ranged(predicted),
     error === null ? '' : `${error > 0 ? '+' : ''}${percent(error)}`,
     `${outcome}${firesOnFixed ? '; fires on the fixed program' : ''}`,
   ]);
@@ -132,6 +132,7 @@ function printVerdicts(rows) {
     verdict(`median error within ${percent(MEDIAN_ERROR)}: ${percent(median(errors))}`, median(errors) <= MEDIAN_ERROR);
   }
   unless('nothing promised where the fix gains nothing', having('false promise'));
+  unless('no bound is below the real saving', having('bound too low'));
   const firing = rows.filter(({ result }) => result.firesOnFixed);
   unless('no rule fires on its own fixed program', firing);
 }

@@ -18,7 +18,11 @@ const MIB = 2 ** 20;
 async function record(program, calls, file) {
   const frames = Math.ceil(calls / CALLS_PER_FRAME);
   const env = { POCL_DEVICES: 'basic', CL_DEVICE: 'cpu' };
-  await output(process.execPath, ['dist/cli.js', 'trace', '-o', file, '--', program, 'slow', String(frames)], env);
+  await output(
+    process.execPath,
+    ['dist/cli.js', 'trace', '--no-advice', '-o', file, '--', program, 'slow', String(frames)],
+    env,
+  );
   /** @type {{ trace: import('../../core/trace/trace').Trace }} */
   const { trace } = JSON.parse(await output(process.execPath, ['dist/cli.js', 'report', file, '--json']));
   const kept = trace.calls.reduce((sum, { count }) => sum + count, 0);

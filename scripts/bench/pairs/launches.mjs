@@ -18,5 +18,5 @@ export const PAIRS = [
   { name: 'image_copy', rule: 'pack-pixels', source: 'examples/image_copy.c' },
   { name: 'three tone curves at 720p', ...TONE, env: { BLOCKING: '0' } },
   // Its rule gives only a bound, so the row shows what the textbook fix really does.
-  { name: 'row_fill', rule: 'slow-kernel', source: 'examples/row_fill.c' },
+  { name: 'row_fill', rule: 'slow-kernel', source: 'examples/row_fill.c', figure: 'bound' },
 ];
