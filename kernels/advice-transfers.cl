@@ -4,8 +4,9 @@ kernel void touch(global const uint *in, uint in_items, global uint *out, uint o
                   global uint *wrong) {
   size_t i = get_global_id(0);
   uint4 x = i < in_items ? vload4(i, in) : (uint4)(expected);
+  uint4 off = x ^ expected;
   if (i < out_items) vstore4(~x, i, out);
-  else if (any(x != (uint4)(expected))) *wrong = 1;
+  else if (off.x | off.y | off.z | off.w) *wrong = 1;
 }
 
 // Makes up the rest of their time. A pass holds 16 steps because Mesa's llvmpipe cuts any loop off at 65,535 passes.

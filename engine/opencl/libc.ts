@@ -15,6 +15,7 @@ export const libc = {
   /** glibc only. */
   mallocTrim: bindOptional(self, 'malloc_trim', ['int', 'size']),
   memset: bind(self, 'memset', ['ptr', 'ptr', 'int', 'size']),
+  wmemset: bind(self, 'wmemset', ['ptr', 'ptr', 'int', 'size']),
   memcpy: bind(self, 'memcpy', ['ptr', 'ptr', 'ptr', 'size']),
   memcmp: bind(self, 'memcmp', ['int', 'ptr', 'ptr', 'size']),
   getpagesize: bind(self, 'getpagesize', ['int']),

@@ -57,6 +57,11 @@ export const hostMemory = {
   fill: libc.memset as (address: Word, value: number, bytes: number) => void,
   copy: libc.memcpy as (to: Word, from: Word, bytes: number) => void,
 
+  /** Fills whole words with ordinary stores, as a loop does. A long `fill` may go around the caches instead. */
+  store(address: Word, value: number, bytes: number): void {
+    libc.wmemset(address, Math.imul(value, 0x01010101), bytes / 4);
+  },
+
   writeSizes(address: Word, ...sizes: number[]): void {
     write(address, words(...sizes));
   },

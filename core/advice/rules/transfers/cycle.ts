@@ -47,7 +47,7 @@ export function cycleOrders({ script, frameNs }: Cycle, alternatives: string[], 
 
 /**
  * The replay says what share of the transfers' time goes, and the trace how long they take. A change also speeds up or
- * slows down the host's own pass over the data and the kernels, through the caches. That is less sure, since our work
+ * slows down the host's own pass over the data, through the caches. That is less sure, since our work
  * on the data is not the program's, so the range also holds the saving without it.
  */
 export function cycleSaving(cycle: Cycle, contest: Contest | null | undefined, alternative: string): Measured {
@@ -59,19 +59,20 @@ export function cycleSaving(cycle: Cycle, contest: Contest | null | undefined, a
     const driverNs = saved('total') - saved('host');
     const movingNs = Math.min(Math.max(driverNs, -before('moving')), before('moving'));
     const scale = cycle.movingNs / before('moving');
-    const direct = movingNs * scale;
     const launchedNs = Math.max(before('total') - before('host') - before('moving'), 1);
     const beyondNs = driverNs - movingNs;
     const kernels = beyondNs * Math.min(1 / cycle.share, beyondNs > 0 ? cycle.kernelNs / launchedNs : Infinity);
-    const host = saved('host') * Math.min(scale, cycle.hostNs / before('host'));
-    return { direct, all: direct + kernels + host };
+    const direct = movingNs * scale + kernels;
+    // The host gains only through copies that are gone. Anything more is the luck of where the pages lie.
+    const host = Math.min(saved('host') * Math.min(scale, cycle.hostNs / before('host')), Math.max(direct, 0));
+    return { direct, all: direct + host };
   });
   const figure = (key: 'direct' | 'all'): Measured =>
     medianOf(rounds.map((round) => round[key]).filter(Number.isFinite));
   const direct = figure('direct');
   return 'missing' in direct
     ? direct
-    : widened(figure('all'), direct.ns, replayed.lowNs / cycle.share, replayed.highNs / cycle.share);
+    : widened(figure('all'), direct.lowNs, replayed.lowNs / cycle.share, replayed.highNs / cycle.share);
 }
 
 /** `ways` gives each variant's words: "with copies". */

@@ -162,9 +162,13 @@ export class Lane {
 
   private produce(address: Word, bytes: number): void {
     if (!this.touches) return;
-    const beforeNs = this.bench.now();
-    this.bench.host.fill(address, this.value, bytes);
-    this.hostNs += this.bench.now() - beforeNs;
+    const { host, now } = this.bench;
+    const beforeNs = now();
+    // Only ordinary stores pay for taking memory back from the device's caches. A trace cannot see which kind the
+    // program makes, so the replay has half of each.
+    host.fill(address, this.value, bytes / 2);
+    host.store(host.offset(address, bytes / 2), this.value, bytes / 2);
+    this.hostNs += now() - beforeNs;
   }
 
   private consume(address: Word, bytes: number): void {

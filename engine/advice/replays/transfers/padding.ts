@@ -7,28 +7,36 @@ import { CL } from '../../../opencl/constants';
 import type { Word } from '../../../opencl/ffi';
 import type { Bench } from '../../../worker/bench';
 
-/** It stays in the core's own cache. */
-const CHORE_BYTES = 16_384;
-const TRIAL_CHORES = 200;
+/** It stays in the core's own caches, and outlasts the call that starts it. */
+const CHORE_BYTES = 65_536;
+const FIRST_CHORES = 100;
+const FITTING_FRAMES = 8;
+const FITS_KEPT = 5;
 /** See the kernel. */
 const MAX_STEPS = 16 * 65_535;
 const MAX_TRIES = 8;
 const MAX_GROWTH = 32;
 const TOLERANCE = 0.05;
 
-/** Gives a function that keeps the host busy for about this long. */
-export function hostPadding(bench: Bench, ns: number): () => void {
+/**
+ * Gives the work that brings the host's time in a frame up to `ns`. It is fitted inside whole frames, whose caches and
+ * clocks are those of the replay. `playFrame` does that work, and gives the time of the rest of the host's.
+ */
+export function hostPadding(bench: Bench, ns: number, playFrame: (work: () => void) => number): () => void {
   const scratch = bench.array(CHORE_BYTES);
-  const work = (chores: number): void => {
-    for (let chore = 0; chore < chores; chore++) bench.host.fill(scratch, chore, CHORE_BYTES);
-  };
-  const spans = Array.from({ length: 9 }, () => {
+  let [chores, tookNs] = [FIRST_CHORES, 0];
+  const work = (): void => {
     const beforeNs = bench.now();
-    work(TRIAL_CHORES);
-    return bench.now() - beforeNs;
-  });
-  const chores = Math.round((Math.max(ns, 0) * TRIAL_CHORES) / median(spans));
-  return () => work(chores);
+    for (let chore = 0; chore < chores; chore++) bench.host.fill(scratch, chore, CHORE_BYTES);
+    tookNs = bench.now() - beforeNs;
+  };
+  const fits: number[] = [];
+  for (let frame = 0; frame < FITTING_FRAMES; frame++) {
+    const restNs = playFrame(work);
+    fits.push(((ns - restNs) * chores) / tookNs);
+    chores = Math.max(Math.round(median(fits.slice(-FITS_KEPT))), 1);
+  }
+  return work;
 }
 
 /** A kernel and its work size, such that `others` and then it take about this long. */

@@ -1,5 +1,4 @@
 // A frame whose steps take turns, against two frames in flight on two queues.
-import { median } from 'simple-statistics';
 import * as z from 'zod';
 import { paceSchema, scriptSchema, type Pace, type Script } from '../../../../core/advice/rules/transfers/script';
 import type { Trial } from '../../../experiments/experiment';
@@ -32,21 +31,19 @@ function playInTurns(lane: Lane, { passes }: Script, padding?: Padding): void {
 
 /** Both variants must do the same work, so the first to open works it out for both. */
 function paddingFor(bench: Bench, script: Script, { hostNs, kernelNs, items }: Pace): Padding {
-  return bench.common(`padding ${JSON.stringify([script, hostNs, kernelNs, items])}`, (common) => {
+  return bench.common('padding', (common) => {
     const lane = new Lane(common, common.queue, script);
-    const spans = [0, 1, 2, 3, 4].map(() => {
+    const touchNs = (padding?: Padding): number => {
       lane.hostNs = 0;
-      playInTurns(lane, script);
+      playInTurns(lane, script, padding);
       return lane.hostNs;
-    });
-    const touchNs = median(spans.slice(2));
-    const touches = hostNs > touchNs / 2;
-    const { passes } = script;
-    return {
-      touches,
-      host: hostPadding(common, hostNs - (touches ? touchNs : 0)),
-      ...kernelPadding(common, kernelNs / passes.length, items, () => lane.launch(passes[0]!)),
     };
+    const touches = hostNs > Math.min(touchNs(), touchNs(), touchNs()) / 2;
+    const { passes } = script;
+    const kernel = kernelPadding(common, kernelNs / passes.length, items, () => lane.launch(passes[0]!));
+    lane.touches = touches;
+    const host = hostPadding(common, hostNs, (work) => touchNs({ touches, host: work, ...kernel }));
+    return { touches, host, ...kernel };
   });
 }
 
