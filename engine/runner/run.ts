@@ -44,7 +44,11 @@ async function open({ settings, hosting, journal, arms, signal }: Run, early?: H
   if (Object.keys(found.environment).length > 0) await early?.dropSurveyor();
   const throwaway = crewOf(hosting.launchThrowaway, 'none', early?.surveyor);
   const quiet = early?.load(new WorkerHandle(hosting.launchWorker(found.environment)), target, signal);
-  const probe = await probeTimestamps(throwaway, quiet);
+  const probe = await probeTimestamps(throwaway, quiet).catch(async (error: unknown) => {
+    if (!early?.measurer) throw error;
+    await early.dropMeasurer(); // The device may take one process at a time.
+    return probeTimestamps(throwaway);
+  });
   if (probe.harmful) await early?.dropMeasurer(); // A GPU's reset may have taken its context too.
   const warnings = [...deviceWarnings(device, found.devices), ...hostWarnings(hosting.engine, found)];
   if (!signal.aborted) {
