@@ -56,7 +56,7 @@ function RunProgress(): ReactNode {
   const live = useShared(isTracing);
   const percent = Math.floor((progress?.fraction ?? 0) * 100);
   const label = stopping ? 'Stopping…' : (progress?.label ?? 'Starting…');
-  if (advising) return <span className="progress hint">Measuring advice…</span>;
+  if (advising) return <span className="progress hint">Measuring advice</span>;
   // Nobody knows how long a program will run.
   if (tracing || live) return <span className="progress hint">{live && !stopping ? 'Tracing…' : label}</span>;
   return (

@@ -1,10 +1,11 @@
 import type { Rule } from '../../rule';
+import { badTimestamps, badTimestampsInTrace } from './bad-timestamps';
+import { cpuDevice } from './cpu-device';
 import { leak } from './leak';
 import { littleCore } from './little-core';
 import { slowClock } from './slow-clock';
 import { slowClockInTrace } from './slow-clock-in-trace';
 import { throttled, throttledInTrace } from './throttled';
-import { badTimestamps, cpuDevice } from './trust';
 
 /** Of two rules with one name, the second speaks only where the first found no pattern. */
 export const SESSION_RULES: readonly Rule[] = [
@@ -14,6 +15,7 @@ export const SESSION_RULES: readonly Rule[] = [
   throttledInTrace,
   throttled,
   littleCore,
+  badTimestampsInTrace,
   badTimestamps,
   cpuDevice,
 ];

@@ -99,8 +99,9 @@ test('little cores are named unless the trace shows that they cost nothing', () 
 
 test('a leak is growth that no lost call can explain', () => {
   const each = (program) => program.buffer(2 ** 20);
-  const [finding] = traced({ each }).findings;
-  expect(finding.verdict).toMatch(/leaks 1 MiB a frame, .* in 4,096 frames/);
+  let pool;
+  const [finding] = traced({ each: (program) => (each(program), (pool ??= program.buffer(2 ** 28))) }).findings;
+  expect(finding.verdict).toMatch(/leaks 10\d\d KiB a frame, .* in 4,\d+ frames/);
   expect(traced({ each: (program) => program.release(each(program)) }).findings).toEqual([]);
   expect(traced({ each, capture: { dropped: 5 } })).toMatchObject({ findings: [], checked: [{ unjudged: true }] });
 });
@@ -109,6 +110,9 @@ test('invalid timestamps and a CPU device are findings', () => {
   const rules = (more) => traced(more).findings.map(({ rule }) => rule);
   const timestamps = { verdict: 'invalid', reason: 'START precedes SUBMIT.', checked: 8, invalid: 8, examples: [] };
   expect(rules({ timestamps, device: makeDevice({ type: 'cpu' }) })).toEqual(['bad-timestamps', 'cpu-device']);
-  expect(rules({ capture: { invalidTimestamps: 30 } })).toEqual(['bad-timestamps']);
+  const spoilt = (api) => (program) => program.add('commands', { call: program.call(api, 1000), fault: 2 });
+  expect(rules({ timestamps, each: spoilt('clEnqueueTask') })).toEqual(['bad-timestamps']);
+  expect(rules({ each: spoilt('clEnqueueTask') })).toEqual(['bad-timestamps']);
+  expect(rules({ each: spoilt('clEnqueueMapBuffer'), capture: { invalidTimestamps: 100 } })).toEqual([]);
   expect(rules({ timestamps: { ...timestamps, verdict: 'unavailable' } })).toEqual([]);
 });

@@ -80,8 +80,12 @@ export function findLeaks(calls: Calls, { edgesNs, how }: Loop): Leak[] {
     .flatMap((objects) => {
       const alive = checks.map((call) => objects.reduce((count, object) => count + Number(isAliveAt(object, call)), 0));
       const grows = checks.length > 0 && alive.every((count, check) => check === 0 || count > alive[check - 1]!);
-      const hasGrown = (object: number): boolean =>
-        grows && createdBy[object]! >= firstCall && isAliveAt(object, endCall);
+      const outlives = (object: number, fromCall: number): boolean =>
+        grows && createdBy[object]! >= fromCall && isAliveAt(object, endCall);
+      // What is made once, in the first frame, is no part of the growth.
+      const sizes = new Set<number>();
+      for (const object of objects) if (outlives(object, checks[0] ?? 0)) sizes.add(calls.ownBytes(object));
+      const hasGrown = (object: number): boolean => outlives(object, firstCall) && sizes.has(calls.ownBytes(object));
       const grown = objects.filter(hasGrown);
       const left = objects.filter((object) => isWhole && releasedBy[object] === NONE && !hasGrown(object));
       return [

@@ -21,8 +21,7 @@ export function AdvisingNotice(): ReactNode {
   if (!useShared(({ phase }) => phase === 'advising')) return null;
   return (
     <Notice tone="note" title="Measuring advice">
-      The program’s pattern and its alternatives are being timed on its device, for a few seconds. The window keeps
-      still meanwhile.
+      Possible fixes are being timed on the program’s device. The window keeps still meanwhile.
     </Notice>
   );
 }

@@ -1,6 +1,7 @@
 // Fetches what the canvas draws. One question is out at a time, so that answers never queue up behind a fast wheel.
 import { MAX_COLUMNS, MAX_SLICE_LANES, type Slice, type SliceOrder } from '../../../../core/trace/timeline/model';
 import { bridge } from '../../../bridge';
+import { holdPaint } from '../../../paint';
 import { gaugesBetween, GUTTER, lanesBetween, RULER, type Layout } from './layout';
 import { hair, nsPerPixel, type Viewport } from './scene';
 
@@ -69,7 +70,9 @@ export class Slices {
   private async ask(order: SliceOrder): Promise<void> {
     const { revision } = this;
     this.asking = true;
-    const slice = await bridge.call('timelineSlice', order).finally(() => (this.asking = false));
+    const reply = bridge.call('timelineSlice', order).finally(() => (this.asking = false));
+    holdPaint(reply);
+    const slice = await reply;
     if (!slice) return;
     this.held = revision === this.revision ? order : null;
     this.onSlice(order, slice);

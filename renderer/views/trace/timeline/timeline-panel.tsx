@@ -2,6 +2,7 @@ import { useEffect, type ReactNode } from 'react';
 import { counted } from '../../../../core/text';
 import type { Outline } from '../../../../core/trace/timeline/model';
 import type { Trace } from '../../../../core/trace/trace';
+import { holdPaint } from '../../../paint';
 import { Panel } from '../../../parts/panel';
 import { isTracing, useShared } from '../../../shared-state';
 import { SearchBox } from './search-box';
@@ -48,7 +49,7 @@ function Controls({ trace, outline }: { trace: Trace; outline: Outline | null })
 export function TimelinePanel({ trace }: { trace: Trace }): ReactNode {
   const outline = useTimeline((state) => state.outline);
   const selection = useTimeline((state) => state.selection);
-  useEffect(() => void refresh(), [trace]);
+  useEffect(() => holdPaint(refresh()), [trace]);
   return (
     <Panel title="Timeline" controls={<Controls trace={trace} outline={outline} />}>
       {outline ? <TimelineCanvas outline={outline} /> : <p className="timeline-wait soft">Indexing the calls…</p>}
