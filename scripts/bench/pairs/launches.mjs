@@ -8,6 +8,7 @@ export const PAIRS = [
   { name: 'alloc_loop', rule: 'reuse-buffers', source: 'examples/alloc_loop.c' },
   { name: 'four 8 MB temporaries', ...TEMPORARIES, env: { BLOCKING: '0' } },
   { name: '36 MB input from COPY_HOST_PTR', ...TEMPORARIES, env: { ITEMS: '9000000', STAGES: '1', COPY: '1' } },
+  { name: '4 MB input from USE_HOST_PTR', ...TEMPORARIES, env: { ITEMS: '1000000', STAGES: '1', WRAP: '1' } },
   { name: 'seven 64 KiB temporaries', ...TEMPORARIES, env: { ITEMS: '16384', STAGES: '6' } },
   { name: 'tiny_launches', rule: 'batch-launches', source: 'examples/tiny_launches.c' },
   { name: '12 sweeps of 256K cells, on events', ...SOLVER, env: { STEPS: '12', ITEMS: '262144', EVENTS: '1' } },

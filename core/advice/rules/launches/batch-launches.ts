@@ -33,10 +33,11 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
     const { waits, waitNs, replay, call, span, shrink } = found;
     const legsNs = middleOf(found.legsNs, Number);
     const variants = ['waiting', 'batched'];
-    // As a share of the traced time, which holds the tracer's cost and the program's own luck with the scheduler.
+    // The host's work is the same in both. The trips differ by the tracer's cost, and by luck with the scheduler.
     const anchored = contestFigure(contest, variants, (waiting, batched) => {
-      const legNs = waiting / replay.legs / shrink;
-      return (legsNs * perWaitNs(found, waiting - batched)) / legNs;
+      const savedNs = perWaitNs(found, waiting - batched);
+      const tripNs = Math.max((waiting / replay.legs - replay.hostNs) / shrink, Math.abs(savedNs));
+      return ((legsNs - (waits * replay.hostNs) / shrink) * savedNs) / tripNs;
     });
     const replayed = contestFigure(
       contest,

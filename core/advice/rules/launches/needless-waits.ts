@@ -129,7 +129,7 @@ function keepsItsQueue(data: TraceData, session: TracedSession, row: number): bo
   return new Set(own.map(({ queue }) => queue)).size === 1;
 }
 
-/** Gives a command's time on the device, from the timed ones of its kind; NaN if there are none. */
+/** Gives a command's time on the device, from the timed ones of its kind; NaN for a kernel that was never timed. */
 function runTimes(commands: Step[], { trace }: TracedSession): (step: Step) => number {
   const kindOf = (step: Step): string => `${step.launch?.label ?? step.api} ${itemsOf(step)} ${step.bytes}`;
   const timed = groupsOf(
@@ -138,7 +138,7 @@ function runTimes(commands: Step[], { trace }: TracedSession): (step: Step) => n
   );
   const known = new Map(timed.map((steps) => [kindOf(steps[0]!), middleOf(steps, runOf)]));
   const means = new Map(trace.kernels.map(({ label, meanNs }) => [label, meanNs]));
-  return (step) => known.get(kindOf(step)) ?? means.get(step.launch?.label ?? '') ?? NaN;
+  return (step) => known.get(kindOf(step)) ?? (step.launch ? (means.get(step.launch.label) ?? NaN) : 0);
 }
 
 export function findNeedlessWaits(data: TraceData, session: TracedSession): NeedlessWaits | null {

@@ -95,7 +95,7 @@ function judgeKernel(suspect: Suspect, contest: Contest | null | undefined, sess
     const refusal = gate(fix, copy, session);
     return 'reason' in refusal ? refusal : null;
   }
-  const [emptyNs = 0] = middles(contestCost(contest, 'empty'));
+  const emptyNs = Math.min(...middles(contestCost(contest, 'empty'), contestCost(contest, 'copy')));
   // The time of a kernel so short is mostly that of launching it.
   if (runNs < NOT_TINY * emptyNs) return null;
   const floorNs = scale * Math.max(copy.ns, 0);

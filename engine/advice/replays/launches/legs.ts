@@ -5,7 +5,10 @@ import source from '../../../../kernels/advice-launches.cl';
 import { expectOutput } from '../../../experiments/support/output';
 import type { EntryPoint } from '../../../opencl/api';
 import { CL } from '../../../opencl/constants';
+import type { Word } from '../../../opencl/ffi';
+import { Queue } from '../../../opencl/queue';
 import type { Bench } from '../../../worker/bench';
+import { EventReader } from '../../../worker/event-reader';
 import type { Replay } from '../../replay';
 
 const COUNT_BYTES = 8;
@@ -16,6 +19,7 @@ const MOST_TURNS = 2 ** 28;
 
 interface Spinner {
   setTurns(turns: number): void;
+  launchOn(queue: Queue, event: Word): void;
   leg(launches: number, wait: 'finish' | 'event' | 'none'): void;
   /** That no launch was lost. */
   check(): void;
@@ -32,14 +36,17 @@ export function spinner(bench: Bench, items: number): Spinner {
   context.setMemory(kernel, 0, count);
   setTurns(0);
   let launched = 0;
+  const launchOn = (on: Queue, wanted: Word): void => {
+    on.launch(kernel, size, wanted);
+    launched++;
+  };
   return {
     setTurns,
+    launchOn,
     leg(launches, wait) {
-      for (let left = launches; left > 0; left--)
-        queue.launch(kernel, size, wait === 'event' && left === 1 ? event : 0);
+      for (let left = launches; left > 0; left--) launchOn(queue, wait === 'event' && left === 1 ? event : 0);
       if (wait === 'event') queue.wait(event);
       else if (wait === 'finish') queue.finish();
-      launched += launches;
     },
     check(): void {
       queue.read(count, true, COUNT_BYTES, array);
@@ -51,28 +58,51 @@ export function spinner(bench: Bench, items: number): Spinner {
   };
 }
 
+/** What the device's stamps say of a kernel that does nothing; 0 if they are unsound. */
+function stampedEmptyNs(bench: Bench, { launchOn }: Spinner): number {
+  const queue = new Queue(bench.context, true);
+  bench.onClose(() => queue.close());
+  const events = new EventReader(bench.context, 'trust');
+  const event = bench.sizes(0);
+  const spans = Array.from({ length: TRIES }, () => {
+    const startNs = bench.now();
+    launchOn(queue, event);
+    queue.finish();
+    const stamps = events.take(event, { startNs, endNs: bench.now() });
+    return stamps ? Number(stamps.end - stamps.start) : 0;
+  });
+  return median(spans);
+}
+
 /** How many turns make a leg's kernels as long as the program's. */
 function turnsFor(bench: Bench, { items, launches, onEvents, tripNs, deviceNs }: Legs): number {
-  const { setTurns, leg } = spinner(bench, items);
+  const spin = spinner(bench, items);
   const time = (turns: number): number => {
-    setTurns(turns);
+    spin.setTurns(turns);
     const spans = Array.from({ length: TRIES }, () => {
       const startNs = bench.now();
-      leg(launches, onEvents ? 'event' : 'finish');
+      spin.leg(launches, onEvents ? 'event' : 'finish');
       return bench.now() - startNs;
     });
     return median(spans);
   };
   time(0);
   const emptyNs = time(0);
-  // Each is too long in its own way: an event slows the kernel that it times, and a trip holds the tracer's cost.
-  const workNs = Math.min(tripNs - emptyNs, deviceNs ?? Infinity);
+  // Stamps hold part of a launch's own cost, and a trip holds the tracer's and other threads'. So the lesser is right.
+  // A trace that has stamps also shows that profiling is safe on this driver.
+  const workNs = Math.min(
+    tripNs - emptyNs,
+    deviceNs === null ? Infinity : deviceNs - launches * stampedEmptyNs(bench, spin),
+  );
   if (workNs < emptyNs / 10) return 0;
-  for (let turns = 16; ; turns *= 4) {
-    const extraNs = time(turns) - emptyNs;
-    if (turns >= MOST_TURNS) return turns;
-    if (extraNs >= Math.max(PROBE_NS, 2 * emptyNs)) return Math.min(Math.round((turns * workNs) / extraNs), MOST_TURNS);
+  let [turns, extraNs] = [4, 0];
+  while (turns < MOST_TURNS && extraNs < Math.max(PROBE_NS, 2 * emptyNs)) extraNs = time((turns *= 4)) - emptyNs;
+  turns = (turns * workNs) / Math.max(extraNs, 1);
+  // Time is not quite in proportion to turns, so a length that stands out from the launch's is tried, and corrected.
+  for (let left = workNs > emptyNs ? 2 : 0; left > 0; left--) {
+    turns *= workNs / Math.max(time(Math.min(Math.round(turns), MOST_TURNS)) - emptyNs, workNs / 2);
   }
+  return Math.min(Math.round(turns), MOST_TURNS);
 }
 
 export const legs: Replay<Legs> = {

@@ -25,6 +25,7 @@ export const lifetimes: Replay<Lifetimes> = {
       return { bytes, firstUse, copies, wraps, array, flags, given, buffer, kernel, items };
     });
     const stamped = all.filter(({ firstUse }) => firstUse === 'kernel');
+    const refills = !isFresh && all.some(({ copies, wraps }) => copies || wraps);
     const tail = bench.array(ITEM_BYTES);
     const each = (entry: EntryPoint, count: number): EntryPoint[] => new Array<EntryPoint>(count).fill(entry);
 
@@ -41,6 +42,8 @@ export const lifetimes: Replay<Lifetimes> = {
           else if (one.copies) queue.write(one.buffer, true, one.bytes, one.array);
           else if (one.wraps) queue.unmap(one.buffer, queue.map(one.buffer, true, one.bytes));
         }
+        // The upload may outlast its call, and is part of the price of keeping a buffer.
+        if (refills) queue.finish();
         const make = now() - startNs;
 
         for (const { kernel, buffer } of stamped) context.setMemory(kernel, 0, buffer);
