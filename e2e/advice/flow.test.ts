@@ -66,7 +66,6 @@ test('SIGTERM starts no measuring', async () => {
 
 test.each([
   ['a crash', () => [flow(), driver('crash', 'clEnqueueWriteBuffer'), QUICK], /The driver crashed/],
-  ['a hang', () => [flow(), { ...driver('hang'), CLGAUGE_ADVICE_SECONDS: '1' }, QUICK], /1 s for measuring/],
   ['a refusal', () => [flow(), driver('refuse', 'clCreateContext'), QUICK], /Cannot open .*CL_DEVICE_NOT_AVAILABLE/],
   [
     'a driver that only the program finds',

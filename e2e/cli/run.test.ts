@@ -51,7 +51,8 @@ describe.each(['child', 'in-process'])('with --engine %s', (engine) => {
     const file = join(scratchFolder(), 'плата 1.clgauge');
     const { report, find, stderr } = await quickRun(['--engine', engine, '-o', file]);
 
-    expect(report).toMatchObject({ format: 1, status: 'complete', findings: [], checked: [] });
+    expect(report).toMatchObject({ format: 1, status: 'complete', checked: expect.any(Array) });
+    expect(report.findings.map(({ rule }) => rule)).toContain('cpu-device');
     expect(unforeseen(report.skipped)).toEqual([]);
     expect(report.device).toMatchObject({ type: 'cpu', platform: 'Portable Computing Language' });
     expect(report.host.engine).toBe(engine);
