@@ -29,14 +29,14 @@ async function said(source, args, settings) {
 
 test('dear copies are worth mapping, overlapping and importing, and overlapping is not advised twice', async () => {
   const settings = { SLOW_MOVES: 'blocking', WORDS: '16384', ROUNDS: '1' };
-  const { found } = await said(pair('stream'), 'slow 12', { ...settings, FAULT_IMPORTS: 'arm-host' });
+  const { found } = await said(pair('stream'), 'slow 6', { ...settings, FAULT_IMPORTS: 'arm-host' });
   expect(found).toMatchObject({
     'map-instead-of-copy': { savingKind: 'estimate', alternative: { saving: { ns: expect.any(Number) } } },
     'overlap-transfers': { savingKind: 'estimate' },
     'import-instead-of-copy': { savingKind: 'bound' },
   });
   expect(Object.keys(found)).toHaveLength(3);
-  const fixed = await said(pair('stream'), 'fixed 40', settings);
+  const fixed = await said(pair('stream'), 'fixed 20', settings);
   expect(Object.keys({ ...fixed.found, ...fixed.checked })).not.toContain('overlap-transfers');
 });
 

@@ -48,7 +48,7 @@ static void launch(struct slot *s, const cl_event *after, cl_event *ran) {
   }
 }
 
-static void slow(int frame) {
+static void in_turn(int frame) {
   struct slot *s = slots;
   decode(s, frame);
   CHECK(clEnqueueWriteBuffer(s->queue, s->in, CL_TRUE, 0, bytes, s->block, 0, NULL, NULL));
@@ -57,7 +57,7 @@ static void slow(int frame) {
   verify(s);
 }
 
-static void fixed(int frame) {
+static void in_flight(int frame) {
   struct slot *s = slots + frame % 2, *last = slots + 1 - frame % 2;
   decode(s, frame);
   CHECK(clEnqueueWriteBuffer(s->queue, s->in, CL_FALSE, 0, bytes, s->block, 0, NULL, NULL));
@@ -70,6 +70,10 @@ static void fixed(int frame) {
   CHECK(clReleaseEvent(last->ran));
   verify(last);
 }
+
+/* Two blocks are timed together: those in flight may finish in pairs, and a median of short and long gaps is neither. */
+static void slow(int pair) { in_turn(2 * pair), in_turn(2 * pair + 1); }
+static void fixed(int pair) { in_flight(2 * pair), in_flight(2 * pair + 1); }
 
 int main(int argc, char **argv) {
   words = setting("WORDS", 1 << 20) / 1024 * 1024;
