@@ -4,6 +4,8 @@ import { faulty, pocl } from '../support/drivers';
 import { advised, compiled } from './support';
 
 const PAIRS = 'examples/pairs/launches';
+/** Patterns are found all the same, so a rule that saw one would be listed. */
+const UNMEASURED = ['--no-advice'];
 
 function slowIn(call: string) {
   return faulty({ FAULT: 'delay', FAULT_CALL: call });
@@ -30,7 +32,7 @@ test('a 64 MiB buffer made in each of 50 frames should be reused, and its twin i
   const slow = await advised([program, 'slow', '50'], env);
   expectEstimate(slow, 'reuse-buffers');
   expect(slow.said).toMatch(/Creating takes .* to first use.* Releasing takes/);
-  expectSilence(await advised([program, 'fixed', '50'], env), 'reuse-buffers');
+  expectSilence(await advised([program, 'fixed', '50'], env, UNMEASURED), 'reuse-buffers');
 });
 
 test('a buffer made with COPY_HOST_PTR still needs its write', async () => {
@@ -44,7 +46,7 @@ test('2,000 tiny kernels with a wait after each should be batched, unless the ho
   const command = [compiled(`${PAIRS}/solver.c`), 'slow', '1'];
   const env = { ...pocl(), STEPS: '2000', ITEMS: '128' };
   expectEstimate(await advised(command, env), 'batch-launches');
-  expectSilence(await advised(command, { ...env, READ_EACH: '1' }), 'batch-launches');
+  expectSilence(await advised(command, { ...env, READ_EACH: '1' }, UNMEASURED), 'batch-launches');
 });
 
 test('waits on events count too, beside a thread that launches on its own', async () => {
@@ -57,8 +59,8 @@ test('waits on events count too, beside a thread that launches on its own', asyn
 test('a program built in every frame should be built once, unless its options change', async () => {
   const command = [compiled(`${PAIRS}/rebuild.c`), 'slow', '4'];
   const env = { ...pocl(), ITEMS: '256' };
-  expectEstimate(await advised(command, env, ['--no-advice']), 'build-once');
-  expectSilence(await advised(command, { ...env, VARY: '1' }, ['--no-advice']), 'build-once');
+  expectEstimate(await advised(command, env, UNMEASURED), 'build-once');
+  expectSilence(await advised(command, { ...env, VARY: '1' }, UNMEASURED), 'build-once');
 });
 
 test('an 8-bit plane is replayed packed, and its kernel is set against the pace of memory', async () => {
@@ -67,7 +69,7 @@ test('an 8-bit plane is replayed packed, and its kernel is set against the pace 
   const slow = await advised([program, 'slow', '10'], env);
   expectEstimate(slow, 'pack-pixels');
   expectJudged(slow, 'slow-kernel');
-  expectSilence(await advised([program, 'fixed', '10'], env, ['--no-advice']), 'pack-pixels');
+  expectSilence(await advised([program, 'fixed', '10'], env, UNMEASURED), 'pack-pixels');
 });
 
 test('nothing is promised for the row loop', async () => {

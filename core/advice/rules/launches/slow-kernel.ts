@@ -18,7 +18,7 @@ const kernelSchema = z.object({
   object: z.number(),
   call: z.number(),
   /** Of one launch. `groups` is null where the driver chooses the local size. */
-  ...{ runNs: z.number(), bytes: z.number(), items: z.number(), groups: z.number().nullable() },
+  ...{ runNs: z.number(), fastestNs: z.number(), bytes: z.number(), items: z.number(), groups: z.number().nullable() },
   /** In a frame. */
   waitedNs: z.number(),
   replay: streamSchema,
@@ -66,13 +66,26 @@ function find(data: TraceData, session: TracedSession): Suspect[] | null {
     if (!step?.launch?.global.length) return [];
     const timed = steps.filter(({ device }) => device);
     const runNs = middleOf(timed, runOf) || (meanNs ?? waitedPerFrameNs / launchesPerFrame);
+    // Other programs can hold a kernel up, so it is its best launch that must be slow.
+    const fastestNs = timed.reduce((ns, each) => Math.min(ns, runOf(each)), runNs);
     const waitedNs = Math.min(waitedPerFrameNs, (runNs * steps.length) / frames.length, summary.partsNs.compute);
     if (!(waitedNs >= LARGE_SHARE * summary.medianNs)) return [];
     const { memory, local } = step.launch;
     const [bytes, items] = [sumOf(memory, (each) => each.bytes), itemsOf(step)];
     const groups = local && Math.ceil(items / local.reduce((product, size) => product * Math.max(size, 1), 1));
     return [
-      { label, object, call: (timed[0] ?? step).call, runNs, bytes, items, groups, waitedNs, ...streamOf(step, bytes) },
+      {
+        label,
+        object,
+        call: (timed[0] ?? step).call,
+        runNs,
+        fastestNs,
+        bytes,
+        items,
+        groups,
+        waitedNs,
+        ...streamOf(step, bytes),
+      },
     ];
   });
   return suspects.length > 0 ? suspects.sort((a, b) => b.waitedNs - a.waitedNs).slice(0, MOST_KERNELS) : null;
@@ -101,8 +114,10 @@ function judgeKernel(suspect: Suspect, contest: Contest | null | undefined, sess
   const floorNs = scale * Math.max(copy.ns, 0);
   const few = tooFew(suspect, session.trace.devices[0]);
   const copies = `this device copies as much memory as its arguments hold (${formatBytes(bytes)}) in ${floorNs < emptyNs / 10 ? 'next to no time' : formatNs(floorNs)}`;
-  if (runNs < (few ? floorNs : FAR_SLOWER * scale * copy.highNs) || (!few && bytes === 0)) {
-    return { reason: `${name} is not far from the pace of memory: it takes ${formatNs(runNs)}, and ${copies}.` };
+  if (suspect.fastestNs < (few ? floorNs : FAR_SLOWER * scale * copy.highNs) || (!few && bytes === 0)) {
+    return {
+      reason: `${name} is not far from the pace of memory: at best it takes ${formatNs(suspect.fastestNs)}, and ${copies}.`,
+    };
   }
   const fault = few ? `has only ${few}` : `runs far below this device’s bandwidth`;
   return bound(session, { fix, ceilingNs: waitedNs * (1 - floorNs / runNs) }, (ns) => ({
