@@ -1,4 +1,5 @@
 import { app, clipboard, Menu, type BrowserWindow } from 'electron';
+import { once } from 'node:events';
 import { samplesOf } from '../core/analysis/samples';
 import { InputError, messageOf } from '../core/errors';
 import type { Pushes } from '../core/ipc';
@@ -128,6 +129,9 @@ async function main(): Promise<void> {
     });
   });
 
+  // An engine started while Chromium starts the page inherits the page's end of their channel and holds it open, and
+  // the page's death would then go unnoticed.
+  await once(window.webContents, 'did-navigate');
   if (file !== null) void workspace.open(file);
   await machine.scan();
 }

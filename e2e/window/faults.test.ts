@@ -55,11 +55,13 @@ test('a file’s text stays text, and a crashed page comes back with the session
 
   await app.electron.evaluate(({ webContents }) => {
     const [page] = webContents.getAllWebContents();
-    return new Promise((resolve) => {
-      page.once('did-finish-load', resolve);
-      process.kill(page.getOSProcessId(), 'SIGKILL');
-    });
+    globalThis.heard = [];
+    page.once('render-process-gone', (_, { reason }) => globalThis.heard.push(reason));
+    page.once('did-fail-load', (_, code, why) => globalThis.heard.push(why));
+    page.once('did-finish-load', () => globalThis.heard.push('loaded'));
+    process.kill(page.getOSProcessId(), 'SIGKILL');
   });
+  await eventually(() => app.electron.evaluate(() => globalThis.heard)).toContain('loaded');
   const text = () =>
     app.electron.evaluate(({ webContents }) =>
       webContents.getAllWebContents()[0].executeJavaScript('document.body.innerText'),
