@@ -143,6 +143,7 @@ export const NOTE_KINDS = [
   'no-loop',
   'threads',
   'first-use',
+  'tiny-kernels',
   'gated',
   'build',
   'missing-source',

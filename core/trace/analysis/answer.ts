@@ -4,7 +4,7 @@ import { PARTS, type Part } from '../summary';
 import type { Trace } from '../trace';
 
 const SPENT_ON: Record<Part, string> = {
-  host: 'work on the host',
+  host: 'work or sleep on the host',
   allocate: 'allocation',
   transfer: 'transfers',
   launch: 'launch overhead',

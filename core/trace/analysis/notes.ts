@@ -33,6 +33,13 @@ const DEFERRED =
   "What the driver defers to a new buffer's first use is estimated, from like commands on used memory or from page faults, and shown as allocation.";
 const UNTOLD =
   'A command on a new buffer may spend some of its run on allocation, and the trace has nothing to tell how much: no like command on used memory, and no page faults.';
+const CALLBACK =
+  "A pause that ends just after an event's callback is taken as a wait for the device, though the host may have worked during it.";
+
+/** Up to this length, what an event adds to a kernel can be most of the time that it reports. */
+const TINY_KERNEL_NS = 20_000;
+/** Tiny kernels are explained from this share of the frames' time up. */
+const WORTH_EXPLAINING = 0.1;
 
 function matters({ startNs, endNs }: Span, ns: number): boolean {
   return ns > WORTH_SAYING * (endNs - startNs);
@@ -50,6 +57,7 @@ export function partEstimates({ account, kernels, span }: Findings): TraceSummar
     [Doubt.guessed, 'launch', GUESSED],
     [Doubt.deferred, 'allocate', DEFERRED],
     [Doubt.untold, 'allocate', UNTOLD],
+    [Doubt.callback, 'host', CALLBACK],
   ];
   return grounds.flatMap(([doubt, counterpart, reason]) => {
     const parts = account.doubtedParts(doubt);
@@ -71,6 +79,18 @@ function frameKernelNote({ frameKernel, kernels, loop }: Findings): string | fal
     return `Kernel ${quoted(frameKernel)} was not launched again and again, so ${instead}.`;
   const known = kernels.length > 0 ? `The program launched ${someNames(kernels)}.` : 'The program launched no kernel.';
   return `No kernel named ${quoted(frameKernel)} was launched, so ${instead}. ${known}`;
+}
+
+function tinyKernelsNote({ kernels, span, loop }: Findings): string | false {
+  const tiny = kernels.filter(({ meanNs }) => meanNs !== null && meanNs <= TINY_KERNEL_NS);
+  const deviceNs = tiny.reduce((sum, { perFrameNs }) => sum + (perFrameNs ?? 0), 0);
+  if (deviceNs <= WORTH_EXPLAINING * span.perFrame(span.endNs - span.startNs)) return false;
+  const waitedNs = tiny.reduce((sum, { waitedPerFrameNs }) => sum + waitedPerFrameNs, 0);
+  return (
+    `Launches of ${someNames(tiny)} are so short that their device time, ${formatNs(deviceNs)} of ${loop.how === 'none' ? 'the run' : 'a frame'}, ` +
+    'may be mostly the cost of starting and timing them: on some GPUs an event slows the kernel that it times. ' +
+    `The device's busy time then reads high too. Only the ${formatNs(waitedNs)} for which the program waited on them counts as compute.`
+  );
 }
 
 function threadsNote({ calls, loop }: Findings): string | false {
@@ -97,7 +117,7 @@ function whyEmpty({ loaded }: Capture): string {
 const CUT_SHORT = {
   limit: 'The recording reached its size limit (--limit raises it)',
   disk: 'The disk that held the records filled up (TMPDIR names another)',
-  other: 'The trace does not reach the end of the program',
+  other: 'The trace does not reach a normal exit of the program',
 };
 
 export function traceNotes(findings: Findings): Note[] {
@@ -126,6 +146,7 @@ export function traceNotes(findings: Findings): Note[] {
       'No main loop was found, so the whole run is split as one frame. Name a kernel to mark frames by its launches.',
     threads: threadsNote(findings),
     'first-use': account.doubtedParts(Doubt.untold).length > 0 && UNTOLD,
+    'tiny-kernels': tinyKernelsNote(findings),
     gated:
       matters(span, account.gatedNs) &&
       `Waiting for user events takes ${inFrame(account.gatedNs)}, which counts as host time.`,

@@ -113,6 +113,33 @@ describe('time spent blocked', () => {
     expect(noted(trace)).toEqual(['gated']);
   });
 
+  it.each([
+    ['goes on at once', 0, { compute: 10, host: 2 }, ['compute', 'host']],
+    ['is still at work', 8 * MS, { host: 20 }, []],
+  ])('outside OpenCL is told by a callback, if the program %s', (_, lateNs, parts, estimates) => {
+    const trace = play((p, kernel) => () => {
+      const events = [p.launch(kernel, 10 * MS)];
+      p.call('clSetEventCallback', 500, { events });
+      p.call('clFlush', 500, { object: p.queue });
+      p.host(p.waitNs() + lateNs);
+      p.call('clReleaseEvent', 500, { events });
+      p.host(2 * MS);
+    });
+    expectParts(trace, parts);
+    expect(estimated(trace)).toEqual(estimates);
+  });
+
+  it('is little of the device time of queued tiny kernels, and a note says why', () => {
+    const trace = play((p, kernel) => () => {
+      for (let launch = 0; launch < 200; launch++) p.launch(kernel, 5000, { ns: 5500 });
+      p.finish();
+    });
+    expectParts(trace, { launch: 1.1 });
+    expect(trace.notes).toEqual([
+      { kind: 'tiny-kernels', text: expect.stringMatching(/"slow".* 1 ms of a frame.*Only the [\d.]+ µs/) },
+    ]);
+  });
+
   it('in a helping thread counts while the loop waits for that thread', () => {
     const trace = play((p, kernel, buffer) => {
       const queue = p.newQueue();

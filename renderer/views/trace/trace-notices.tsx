@@ -18,7 +18,8 @@ function isUrgent({ kind }: Note): boolean {
 export function TraceNotices({ trace }: { trace: Trace }): ReactNode {
   const live = useShared(isTracing);
   const failed = trace.calls.reduce((sum, call) => sum + call.failed, 0);
-  const [chief] = trace.failures;
+  // A program that went on to launch kernels was only looking for its device. The table still lists that.
+  const chief = trace.failures.find(({ name }) => name !== 'clGetDeviceIDs' || trace.kernels.length === 0);
   const leak = trace.leaks.find(({ type }) => type === 'growing');
   const show = (call: number, like: string): void => {
     void search(like);
@@ -49,7 +50,8 @@ export function TraceNotices({ trace }: { trace: Trace }): ReactNode {
 }
 
 export function TraceNotes({ trace }: { trace: Trace }): ReactNode {
-  const notes = trace.notes.filter((note) => !isUrgent(note));
+  // The table of kernels carries its own note.
+  const notes = trace.notes.filter((note) => !isUrgent(note) && note.kind !== 'tiny-kernels');
   if (notes.length === 0) return null;
   return (
     <Panel title="Notes">

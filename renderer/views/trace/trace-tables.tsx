@@ -32,11 +32,12 @@ export function TraceTables({ trace }: { trace: Trace }): ReactNode {
   const [list, setList] = useChoice<List>('trace-table', lists, 'calls');
   const options = Object.fromEntries(lists.map((each) => [each, TITLES[each]]));
   const omitted = trace.omitted[list];
+  const caveat = list === 'kernels' && trace.notes.find(({ kind }) => kind === 'tiny-kernels')?.text;
   return (
     <Panel
       title="Totals"
       controls={<Segmented<List> label="Table" options={options} value={list} onChange={setList} />}
-      note={`A title sorts, and a name leads to the timeline.${omitted > 0 ? ` Left off: ${counted(omitted, 'lesser row')}.` : ''}`}
+      note={`${caveat ? `${caveat} ` : ''}A title sorts, and a name leads to the timeline.${omitted > 0 ? ` Left off: ${counted(omitted, 'lesser row')}.` : ''}`}
     >
       <div className="trace-table">
         <ListTable key={list} trace={trace} list={list} />

@@ -12,6 +12,8 @@ export const Doubt = {
   deferred: 2,
   /** In a first use whose deferred cost the trace cannot tell. */
   untold: 3,
+  /** In a pause outside OpenCL that is taken for a wait. */
+  callback: 4,
 } as const;
 
 /** A doubt matters if it touches this share of the time of this share of the frames. */

@@ -22,11 +22,16 @@ export class Charger {
     private readonly lanes: Lanes,
   ) {}
 
-  /** Charges a stretch of one call. A poll's stretch may begin before it, at the poll before. */
+  /** Charges a stretch of one call. It begins before the call in a spin of polls, and in a wait for a callback. */
   charge(account: Account, call: number, fromNs: number, toNs: number): void {
     const { calls } = this;
     const role = calls.roles[call]!;
-    if (role === Role.poll) this.chargeWait(account, call, fromNs, toNs, calls.startNs(call) - fromNs < SPIN_GAP_NS);
+    if (role !== Role.poll && fromNs < calls.startNs(call)) {
+      const resumedNs = Math.min(toNs, calls.startNs(call));
+      account.doubt(Doubt.callback, COMPUTE, this.chargeBusy(account, fromNs, resumedNs));
+      if (resumedNs < toNs) this.charge(account, call, resumedNs, toNs);
+    } else if (role === Role.poll)
+      this.chargeWait(account, call, fromNs, toNs, calls.startNs(call) - fromNs < SPIN_GAP_NS);
     else if (role === Role.build) account.buildNs += toNs - fromNs;
     else if (calls.blocks(call)) this.chargeWait(account, call, fromNs, toNs, true);
     else if (role !== Role.other)

@@ -5,6 +5,7 @@ import type { Calls } from '../calls';
 import type { Loop } from '../loop';
 import { Role } from '../roles';
 import { Account, HOST } from './account';
+import { CallbackWaits } from './callbacks';
 import type { Charger } from './charges';
 import type { Schedule } from './schedule';
 
@@ -84,6 +85,7 @@ class Turns {
   constructor(
     private readonly calls: Calls,
     private readonly takes: Uint8Array,
+    private readonly callbacks: CallbackWaits,
   ) {
     this.previous = new Int32Array(calls.threadCount).fill(-1);
     if (takes.includes(1)) this.advance();
@@ -104,7 +106,7 @@ class Turns {
     this.toNs = calls.endNs(call);
     const before = this.previous[thread[call]!]!;
     const spins = calls.roles[call] === Role.poll && before >= 0 && calls.roles[before] === Role.poll;
-    if (spins && this.fromNs - calls.endNs(before) < POLL_GAP_NS)
+    if (this.callbacks.endsWait(before, call) || (spins && this.fromNs - calls.endNs(before) < POLL_GAP_NS))
       this.fromNs = Math.min(this.fromNs, calls.endNs(before));
     if (calls.roles[call] !== Role.flush) this.previous[thread[call]!] = call;
   }
@@ -115,7 +117,8 @@ export function keepLedger(calls: Calls, schedule: Schedule, charger: Charger, l
   const [isOwn, isOther, isRival] = [0, 1, 0].map((value) => new Uint8Array(calls.threadCount).fill(value));
   for (const thread of loop.threads) [isOwn![thread], isOther![thread]] = [1, 0];
   for (const thread of loop.rivals) isRival![thread] = 1;
-  const [own, others] = [new Turns(calls, isOwn!), new Turns(calls, isOther!)];
+  const callbacks = new CallbackWaits(calls, schedule);
+  const [own, others] = [new Turns(calls, isOwn!, callbacks), new Turns(calls, isOther!, callbacks)];
   const { thread } = calls.tables.calls;
 
   const give = (call: number, fromNs: number, toNs: number): void => {

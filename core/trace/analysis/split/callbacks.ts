@@ -1,0 +1,36 @@
+// A program may wait outside OpenCL, on a semaphore or a condition that an event's callback signals.
+import type { Calls } from '../calls';
+import type { Schedule } from './schedule';
+
+/** A thread was woken by a command if it goes on within this share of its pause after that command's end. */
+const WAKE_SHARE = 0.2;
+/** Of a thread's callbacks, only the latest so many are watched. */
+const MAX_WATCHED = 16;
+
+export class CallbackWaits {
+  private readonly api: number;
+  /** By thread, the commands for which it has set a callback that is still to come. */
+  private readonly watched: (number[] | undefined)[] = [];
+
+  constructor(
+    private readonly calls: Calls,
+    private readonly schedule: Schedule,
+  ) {
+    this.api = calls.capture.apis.indexOf('clSetEventCallback');
+  }
+
+  /** Whether the pause between two calls of a thread was such a wait. Every call must be asked about, in order. */
+  endsWait(before: number, call: number): boolean {
+    if (this.api < 0 || before < 0) return false;
+    const { calls } = this;
+    const { endNs } = this.schedule;
+    const { api, thread } = calls.tables.calls;
+    const resumedNs = calls.startNs(call);
+    const earliestNs = resumedNs - WAKE_SHARE * (resumedNs - calls.endNs(before));
+    const watched = this.watched[thread[call]!] ?? [];
+    const coming = watched.filter((command) => endNs[command]! > resumedNs);
+    if (api[call] === this.api) coming.push(...calls.events(call));
+    this.watched[thread[call]!] = coming.slice(-MAX_WATCHED);
+    return watched.some((command) => endNs[command]! > earliestNs && endNs[command]! <= resumedNs);
+  }
+}
