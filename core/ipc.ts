@@ -168,7 +168,6 @@ export interface Calls {
   /** These give null without a trace. */
   frameBars: { args: { limit: number }; reply: FrameBars | null };
   timelineOutline: { args: null; reply: Outline | null };
-  timelineSlice: { args: SliceOrder; reply: Slice | null };
   timelineDetails: { args: Aim; reply: Details | null };
   timelineSearch: { args: SearchOrder; reply: Found };
 }
@@ -210,7 +209,6 @@ export const CALL_NAMES = Object.keys({
   frameKernel: 0,
   frameBars: 0,
   timelineOutline: 0,
-  timelineSlice: 0,
   timelineDetails: 0,
   timelineSearch: 0,
 } satisfies Record<Call, 0>) as Call[];
@@ -220,5 +218,7 @@ export const PUSH_NAMES = Object.keys({ update: 0, command: 0 } satisfies Record
 /** What the preload script gives the page, as `window.clgauge`. */
 export interface Bridge {
   call<Name extends Call>(name: Name, args: Calls[Name]['args']): Promise<Calls[Name]['reply']>;
+  /** Waits for the reply, so that the frame being drawn can show it. Null too if the order is refused. */
+  timelineSlice(order: SliceOrder): Slice | null;
   on<Name extends keyof Pushes>(name: Name, listener: (message: Pushes[Name]) => void): void;
 }

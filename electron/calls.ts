@@ -1,6 +1,6 @@
 import type { WebContents } from 'electron';
 import { z } from 'zod';
-import { CALL_NAMES, type Call, type Calls } from '../core/ipc';
+import { CALL_NAMES, type Bridge, type Call, type Calls } from '../core/ipc';
 import { kernelOptionsSchema } from '../core/kernel/options';
 import { resultSchema } from '../core/session/schema';
 import { EXAMPLE_MODES } from '../core/trace/launch';
@@ -67,14 +67,6 @@ const ARGUMENTS: { [Name in Call]: z.ZodType<Calls[Name]['args']> } = {
   frameKernel: z.object({ name: text.nullable() }),
   frameBars: z.object({ limit: resolution }),
   timelineOutline: z.null(),
-  timelineSlice: z.object({
-    fromNs: z.number(),
-    nsPerColumn: z.number().positive(),
-    columns: z.int().min(1).max(MAX_COLUMNS),
-    lanes: rows,
-    gauges: rows,
-    search: text,
-  }),
   timelineDetails: z.union([
     z.object({ item: z.object({ kind: z.enum(['call', 'command', 'frame']), row: z.int32() }), step: step.optional() }),
     z.object({ lane: row, timeNs: z.number(), reachNs: z.number() }),
@@ -82,17 +74,39 @@ const ARGUMENTS: { [Name in Call]: z.ZodType<Calls[Name]['args']> } = {
   timelineSearch: z.object({ text, from: z.union([z.object({ call: row }), z.object({ timeNs: z.number() })]), step }),
 };
 
-export type Handlers = {
+const sliceOrder = z.object({
+  fromNs: z.number(),
+  nsPerColumn: z.number().positive(),
+  columns: z.int().min(1).max(MAX_COLUMNS),
+  lanes: rows,
+  gauges: rows,
+  search: text,
+});
+
+type CallHandlers = {
   [Name in Call]: (args: Calls[Name]['args']) => Calls[Name]['reply'] | Promise<Calls[Name]['reply']>;
 };
 
+export type Handlers = CallHandlers & Pick<Bridge, 'timelineSlice'>;
+
 /** Answers one page's calls, each only after its arguments have been checked. */
 export function answerCalls(contents: WebContents, handlers: Handlers): void {
+  const calls: CallHandlers = handlers;
   const answer = <Name extends Call>(name: Name): void =>
     contents.ipc.handle(name, (_event, args: unknown) => {
       const parsed = ARGUMENTS[name].safeParse(args);
       if (!parsed.success) throw new Error(`Bad arguments to "${name}": ${z.prettifyError(parsed.error)}`);
-      return handlers[name](parsed.data);
+      return calls[name](parsed.data);
     });
   CALL_NAMES.forEach(answer);
+  // The page stands still until it has a reply, so it gets one whatever happens.
+  contents.ipc.on('timelineSlice', (event, args: unknown) => {
+    let slice = null;
+    try {
+      const { data: order } = sliceOrder.safeParse(args);
+      if (order) slice = handlers.timelineSlice(order);
+    } finally {
+      event.returnValue = slice;
+    }
+  });
 }

@@ -6,6 +6,7 @@ const bridge: Bridge = {
     if (!CALL_NAMES.includes(name)) throw new Error(`There is no call named "${name}".`);
     return ipcRenderer.invoke(name, args);
   },
+  timelineSlice: (order) => ipcRenderer.sendSync('timelineSlice', order),
   on(name, listener) {
     if (!PUSH_NAMES.includes(name)) throw new Error(`There is no message named "${name}".`);
     ipcRenderer.on(name, (_event, message) => listener(message));

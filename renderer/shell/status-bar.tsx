@@ -32,7 +32,7 @@ export function StatusBar(): ReactNode {
             {origin.unsaved && ' (unsaved)'}
           </span>
           <span className="clipped">
-            {session.device ? `${deviceTypeLabel(session.device)}: ${session.device.name}` : 'No device'} on{' '}
+            {session.device ? `${deviceTypeLabel(session.device)}: ${session.device.name}` : 'No device used'} on{' '}
             {session.host.name}
           </span>
           <span className="spacer" />

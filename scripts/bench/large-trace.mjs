@@ -65,7 +65,7 @@ async function openInWindow(file) {
     const openMs = performance.now() - startMs;
     clearInterval(sampler);
     sample();
-    const redraws = await timeRedraws(app.page, sample);
+    const redraws = await timeRedraws(app, sample);
     return { openMs, emptyBytes, peakBytes, mainBytes: 1024 * fieldOf(pid, 'status', 'VmHWM'), redraws };
   } finally {
     clearInterval(sampler);
@@ -117,20 +117,17 @@ function report({ '1M': small = [], '10M': large = [], control = [] }) {
     ]),
   );
 
-  /** @type {(all: Opening[], until: 'firstMs' | 'freshMs', gesture?: string) => number[]} */
-  const times = (all, until, gesture) =>
+  /** @type {(all: Opening[], gesture?: string) => number[]} */
+  const times = (all, gesture) =>
     all
       .flatMap(({ redraws }) => redraws)
-      .flatMap((each) => ((gesture ?? each.gesture) === each.gesture ? each[until] : []));
+      .flatMap((each) => ((gesture ?? each.gesture) === each.gesture ? each.ms : []));
   /** @type {(ms: number[]) => string} */
   const spread = (ms) => `${median(ms).toFixed(1)} / ${Math.max(...ms).toFixed(1)}`;
   const gestures = [...new Set(large.flatMap(({ redraws }) => redraws.map(({ gesture }) => gesture)))];
   printTable(
-    ['from input, median / worst ms', '1M redrawn', 'with new data', '10M redrawn', 'with new data'],
-    gestures.map((gesture) => [
-      gesture,
-      ...[small, large].flatMap((all) => [times(all, 'firstMs', gesture), times(all, 'freshMs', gesture)].map(spread)),
-    ]),
+    ['from input until redrawn, median / worst ms', '1M', '10M', 'control'],
+    gestures.map((gesture) => [gesture, ...[small, large, control].map((all) => spread(times(all, gesture)))]),
   );
 
   const slowestMs = Math.max(...large.map(({ openMs }) => openMs));
@@ -138,10 +135,11 @@ function report({ '1M': small = [], '10M': large = [], control = [] }) {
   const growth = Math.max(...rows.map(({ ratio }) => ratio));
   verdict(`10 million calls open in at most 5 s: ${(slowestMs / 1000).toFixed(2)} s at worst`, slowestMs <= 5000);
   verdict(`and in at most 1 GB: ${(mostBytes / 1e9).toFixed(2)} GB at worst`, mostBytes <= 1e9);
-  const redraws = { 'pan and zoom redraw': times(large, 'firstMs'), 'and show new data': times(large, 'freshMs') };
-  for (const [text, all] of Object.entries(redraws)) {
-    const late = all.filter((ms) => ms > 33).length;
-    verdict(`${text} within 33 ms: median / worst ${spread(all)} ms, ${late} of ${all.length} late`, late === 0);
-  }
+  const all = times(large);
+  const late = all.filter((ms) => ms > 33).length;
+  verdict(
+    `pan and zoom redraw within 33 ms: median / worst ${spread(all)} ms, ${late} of ${all.length} late`,
+    late === 0,
+  );
   verdict(`time and memory grow no more than linearly: at most ${growth.toFixed(1)}x for 10x the calls`, growth <= 10);
 }

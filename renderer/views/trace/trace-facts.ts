@@ -23,7 +23,8 @@ export function traceFacts(trace: Trace): Record<string, string | null> {
     Command: commandLine(settings.command),
     Folder: settings.folder,
     Environment: variables.join('\n'),
-    Recorded: `${counted(callCount(trace), 'call')} in ${formatNs(endNs)}, from ${where}`,
+    Recorded:
+      threads.length > 0 ? `${counted(callCount(trace), 'call')} in ${formatNs(endNs)}, from ${where}` : 'No calls',
     Dropped: dropped > 0 ? counted(dropped, 'call') : null,
     'Device times': DEVICE_TIMES[settings.deviceTimes],
     'Device busy': busy && `${busy.estimated ? '≈ ' : ''}${formatNs(busy.totalNs)}${eachFrame}`,

@@ -6,13 +6,23 @@ import { exactX, fitted, hair, snap, xOf, yOf, type Loaded, type Scene } from '.
 
 /** A column that holds anything at all is at least this tall. */
 const STUB = 3;
-/** After a leap inwards, the last answer's columns tell nothing. */
-const MAX_STRETCH = 100;
 const MIN_LABEL_WIDTH = 22;
 
-/** Painted once for each answer, so that a redraw only has to move and stretch it. */
+let sheet: { pen: OffscreenCanvasRenderingContext2D; image: ImageData } | null = null;
+
+/** A clear sheet. The last one is used again, since making a canvas costs more than all the drawing. */
+function sheetOf(width: number, height: number): NonNullable<typeof sheet> {
+  if (sheet?.image.width !== width || sheet.image.height !== height) {
+    const pen = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
+    sheet = { pen, image: new ImageData(width, height) };
+  }
+  sheet.image.data.fill(0);
+  return sheet;
+}
+
+/** As pixels, since a rectangle for each column would take most of a redraw. It paints over its last result. */
 export function paintColumns({ lanes }: Slice, columns: number, { tones }: Palette): OffscreenCanvas {
-  const image = new ImageData(columns, Math.max(1, lanes.length * LANE));
+  const { pen, image } = sheetOf(columns, Math.max(1, lanes.length * LANE));
   const pixels = new Uint32Array(image.data.buffer);
   lanes.forEach(({ busy, tone }, lane) => {
     const bottom = ((lane + 1) * LANE - 1) * columns;
@@ -23,9 +33,8 @@ export function paintColumns({ lanes }: Slice, columns: number, { tones }: Palet
       for (let row = 0, at = bottom + column; row < rows; row++, at -= columns) pixels[at] = pixel;
     }
   });
-  const canvas = new OffscreenCanvas(image.width, image.height);
-  canvas.getContext('2d')?.putImageData(image, 0, 0);
-  return canvas;
+  pen.putImageData(image, 0, 0);
+  return pen.canvas;
 }
 
 export function drawLanes(scene: Scene, { order, slice, columns }: Loaded): void {
@@ -37,8 +46,7 @@ export function drawLanes(scene: Scene, { order, slice, columns }: Loaded): void
     const top = layout.laneTops[order.lanes[at]!];
     if (top === undefined) return;
     const [y, height] = [yOf(scene, top), snap(scene, LANE)];
-    if (width < MAX_STRETCH * scene.width)
-      pen.drawImage(columns, 0, at * LANE, order.columns, LANE, snap(scene, left), y, snap(scene, width), height);
+    pen.drawImage(columns, 0, at * LANE, order.columns, LANE, snap(scene, left), y, snap(scene, width), height);
     drawBoxes(scene, boxes, y, height);
   });
 }
@@ -69,5 +77,8 @@ function drawBoxes(scene: Scene, boxes: LaneSlice['boxes'], y: number, height: n
 /** Short of room, a name first loses what it shares with its neighbours. */
 function labelFor(scene: Scene, label: string, room: number): string {
   if (fitted(scene, label, room) === label) return label;
-  return fitted(scene, label.replace(/^(clEnqueueNDRangeKernel |clEnqueue|cl(?=[A-Z])|Frame \d+: )/, ''), room);
+  const short = label.replace(/^(clEnqueueNDRangeKernel |clEnqueue|cl(?=[A-Z])|Frame \d+: )/, '');
+  const text = fitted(scene, short, room);
+  // A time without its unit would be misread.
+  return text !== short && /^\d/.test(short) ? '' : text;
 }

@@ -4,7 +4,7 @@ import { GUTTER, type Layout } from './layout';
 import type { Palette } from './palette';
 import { spanOf } from './range';
 
-/** The last answer from the main process. It may be for a range that has since been left. */
+/** The main process's answer for the range on show. */
 export interface Loaded {
   order: SliceOrder;
   slice: Slice;

@@ -47,7 +47,7 @@ function endNs(): number {
   return useShared.getState().session?.trace?.endNs ?? 0;
 }
 
-export function isFollowing(): boolean {
+function isFollowing(): boolean {
   return getState().following && isTracing(useShared.getState());
 }
 

@@ -1,12 +1,13 @@
-// Keeps the canvas in step with the store. It draws at once with what it has, and again when the slice for that is in.
-import type { Outline, Slice, SliceOrder } from '../../../../core/trace/timeline/model';
+// Keeps the canvas in step with the store, with at most one picture in each frame of the screen.
+import type { Outline, SliceOrder } from '../../../../core/trace/timeline/model';
+import { bridge } from '../../../bridge';
 import { draw } from './draw';
 import { paintColumns } from './draw-lanes';
 import { GUTTER, lanesBetween, RULER, LANE, type Layout } from './layout';
 import { readPalette } from './palette';
 import type { Loaded, Point, Viewport } from './scene';
-import { orderFor, Slices } from './slices';
-import { isFollowing, shownRange, useTimeline } from './store';
+import { orderFor } from './slices';
+import { shownRange, useTimeline } from './store';
 
 export class Surface {
   private content: { outline: Outline; layout: Layout } | null = null;
@@ -14,7 +15,6 @@ export class Surface {
   private palette = readPalette();
   private pointer: Point | null = null;
   private loaded: Loaded | null = null;
-  private readonly slices = new Slices((order, slice) => this.take(order, slice));
   private frame = 0;
 
   constructor(
@@ -43,7 +43,7 @@ export class Surface {
 
   show(outline: Outline, layout: Layout): void {
     this.content = { outline, layout };
-    this.slices.forget();
+    this.loaded = null;
     this.update();
   }
 
@@ -73,42 +73,40 @@ export class Surface {
     const ratio = devicePixelRatio;
     this.size = { width: box.inlineSize / ratio, height: box.blockSize / ratio, ratio };
     Object.assign(this.canvas, { width: box.inlineSize, height: box.blockSize });
-    this.update();
     this.paint(); // A canvas is blank once it has been resized.
   }
 
   private recolour(): void {
     this.palette = readPalette();
-    if (this.loaded) this.take(this.loaded.order, this.loaded.slice);
-  }
-
-  private order(): SliceOrder | null {
-    if (!this.content || this.size.width <= GUTTER) return null;
-    return orderFor(this.viewport, this.content.layout, useTimeline.getState().found?.text ?? '');
-  }
-
-  private take(order: SliceOrder, slice: Slice): void {
-    this.loaded = { order, slice, columns: paintColumns(slice, order.columns, this.palette) };
+    this.loaded = null;
     this.update();
   }
 
+  /**
+   * A reply that came later would miss this frame, and double the time from a zoom to its picture. Waiting loses
+   * nothing: while the main process is too busy to answer, it passes no input on to the page either.
+   */
+  private load(order: SliceOrder): Loaded | null {
+    if (JSON.stringify(order) === JSON.stringify(this.loaded?.order)) return this.loaded;
+    const slice = bridge.timelineSlice(order);
+    return slice && { order, slice, columns: paintColumns(slice, order.columns, this.palette) };
+  }
+
   private update(): void {
-    const order = this.order();
-    if (!order || this.ended.aborted) return;
-    this.slices.want(order, { ahead: !isFollowing() });
-    this.frame ||= requestAnimationFrame(() => this.paint());
+    if (!this.ended.aborted) this.frame ||= requestAnimationFrame(() => this.paint());
   }
 
   private paint(): void {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
     const pen = this.canvas.getContext('2d', { alpha: false });
-    const order = this.order();
-    if (!pen || !order || !this.content) return;
-    const { palette, loaded, viewport } = this;
+    if (!pen || !this.content || this.size.width <= GUTTER) return;
+    const { palette, viewport } = this;
     const { outline, layout } = this.content;
-    draw({ ...viewport, pen, palette, layout, loaded }, outline, useTimeline.getState(), this.pointer);
+    const state = useTimeline.getState();
+    const loaded = (this.loaded = this.load(orderFor(viewport, layout, state.found?.text ?? '')));
+    draw({ ...viewport, pen, palette, layout, loaded }, outline, state, this.pointer);
     this.canvas.dataset.range = `${Math.round(viewport.range.fromNs)} ${Math.round(viewport.range.toNs)}`;
-    this.canvas.ariaBusy = String(!this.slices.holds(order));
+    this.canvas.ariaBusy = String(!loaded);
   }
 }
