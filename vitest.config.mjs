@@ -3,7 +3,11 @@ import { defineConfig } from 'vitest/config';
 const SLOW = { testTimeout: 240_000, hookTimeout: 240_000 };
 const BOARD = ['e2e/emulated-board/**/*.test.*'];
 /** These judge real durations, so nothing may run beside them. */
-const TIMED = ['e2e/{faults,window}/{dvfs,attribution}.test.*', 'e2e/breakdown/**/*.test.*'];
+const TIMED = [
+  'e2e/{faults,window}/{dvfs,attribution}.test.*',
+  'e2e/cli/governor-runs.test.*',
+  'e2e/breakdown/**/*.test.*',
+];
 
 export default defineConfig({
   test: {
