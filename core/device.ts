@@ -63,17 +63,6 @@ const TYPE_LABELS: Record<Device['type'], string> = {
   other: 'other',
 };
 
-/** "OpenCL 1.2 v1.r12p0" gives 120. */
-export function apiLevel(version: string): number {
-  const match = /OpenCL (\d{1,3})\.(\d)/.exec(version);
-  return match ? Number(match[1]) * 100 + Number(match[2]) * 10 : 110;
-}
-
-/** From the bits of CL_DEVICE_TYPE. Simulators such as Oclgrind claim every type at once. */
-export function deviceType(bits: number): Device['type'] {
-  return bits & 2 ? 'cpu' : bits & 4 ? 'gpu' : bits & 8 ? 'accelerator' : 'other';
-}
-
 export function deviceTypeLabel(device: Device): string {
   return TYPE_LABELS[device.type];
 }

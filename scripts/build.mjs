@@ -17,6 +17,7 @@ const BUNDLES = {
   cli: { ...NODE, entryPoints: ['cli/main.ts'], banner: { js: `#!/bin/sh\n${START}` } },
   supervisor: { ...NODE, entryPoints: ['engine/supervisor/main.ts'] },
   worker: { ...NODE, entryPoints: ['engine/worker/main.ts'] },
+  'advice-worker': { ...NODE, entryPoints: ['engine/advice/worker-main.ts'] },
   // These two load nothing from outside themselves, so nothing is left external: one of them runs as root.
   'governor-helper': { ...NODE, external: [], entryPoints: ['engine/governor/helper/main.ts'] },
   'governor-tree': { ...NODE, external: [], entryPoints: ['engine/governor/helper/tree-main.ts'] },

@@ -85,7 +85,7 @@ export interface Experiment {
   summary: string;
   /** A quick run leaves it out unless it is named. */
   slow?: boolean;
-  /** It times no allocation and nothing that happens once, so it may follow another experiment in one worker. */
+  /** Its first stage times no allocation and nothing that happens once, so it may follow another experiment in one worker. */
   anyWorker?: boolean;
   variants: readonly Variant[];
   plan(settings: RunSettings): Stage[];

@@ -1,4 +1,5 @@
-import { apiLevel, deviceType, type Device, type Survey } from '../../core/device';
+import type { Device, Survey } from '../../core/device';
+import { apiLevel, deviceType } from '../../core/device-answers';
 import type { Api, EntryPoint } from './api';
 import { CL } from './constants';
 import { WORD_BYTES, type Word } from './ffi';

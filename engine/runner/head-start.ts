@@ -1,4 +1,4 @@
-// Loading a driver can take most of a second, and a sweep only a few. So its workers do not load it one after another.
+// Loading a driver can take most of a second, and a sweep or a quick run only a few. So the first workers do not load it one after another.
 import type { WorkerHandle } from '../supervisor/worker-handle';
 import type { Target } from '../worker/messages';
 

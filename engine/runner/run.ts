@@ -133,7 +133,7 @@ export async function run(
   const arms = new Arms(governors, settings.governor);
   const thisRun = { settings, hosting, journal, arms, signal };
   // A thread could not be ended if the probe took the driver down.
-  const early = settings.experiments.includes('kernel') && hosting.engine === 'child' ? new HeadStart() : undefined;
+  const early = hosting.engine === 'child' ? new HeadStart() : undefined;
   try {
     const opened = await open(thisRun, early);
     const user = await prepareUserWork(thisRun, opened);

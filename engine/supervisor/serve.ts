@@ -1,4 +1,5 @@
 // The supervisor's end of the engine protocol. It never loads a driver itself, so it outlives any that fails.
+import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { setImmediate as turn } from 'node:timers/promises';
 import { InputError, messageOf } from '../../core/errors';
@@ -20,6 +21,7 @@ import { trace, type TraceAudience } from '../trace/trace-job';
 import { inspectKernel } from '../workbench/inspect';
 import { survey } from './survey';
 import type { LaunchWorker } from './worker-handle';
+import { processLauncher } from './worker-process';
 
 export interface Hosting {
   engine: EngineHost;
@@ -164,7 +166,8 @@ class Supervisor {
 
   private measureAdvice(args: Requests['measureAdvice']['args']): Promise<unknown> {
     const { send, hosting, governors } = this;
-    return this.alone((signal) => measureAdvice(args, hosting.launchThrowaway, { send, signal }, governors));
+    const launch = processLauncher(join(hosting.distDir, 'advice-worker.js'));
+    return this.alone((signal) => measureAdvice(args, launch, { send, signal }, governors));
   }
 
   /** Runs and traces take turns. */

@@ -9,6 +9,7 @@ import type { Word } from '../opencl/ffi';
 import { libc } from '../opencl/libc';
 import { allocate, offset, words, write } from '../opencl/memory';
 import { Queue, type ImageRegion } from '../opencl/queue';
+import { needByteImages, needLocalSize } from './device-limits';
 import type { EventReader } from './event-reader';
 import { hostMemory } from './host-memory';
 import type { Burst } from './messages';
@@ -84,6 +85,15 @@ export class Bench {
   /** Keeps a series of launches in the session, each with the time at which it began. */
   record(launches: Burst['launches']): void {
     this.notes.launches = launches;
+  }
+
+  /** These two throw Unsupported. */
+  needByteImages(order: number, name: string): void {
+    needByteImages(this.context, order, name);
+  }
+
+  needLocalSize(kernel: Word, local: readonly number[]): void {
+    needLocalSize(this.context, kernel, local);
   }
 
   onClose(cleanUp: () => void): void {

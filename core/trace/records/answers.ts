@@ -1,5 +1,6 @@
 // What the driver told the tracer about a new queue's device, a new image or a new kernel.
-import { apiLevel, deviceSchema, deviceType, type Device } from '../../device';
+import { deviceSchema, type Device } from '../../device';
+import { apiLevel, deviceType } from '../../device-answers';
 import type { ObjectFacts } from '../facts';
 
 /** By the name of the query. */

@@ -8,7 +8,6 @@ import type { Word } from '../../opencl/ffi';
 import type { Bench } from '../../worker/bench';
 import type { Experiment, Plane, Stage, Trial, Variant } from '../experiment';
 import { kernelText, launchCommand, shownLaunch, timer, type Command, type Grid } from '../support/command';
-import { needByteImages, needLocalSize } from '../support/limits';
 import { chosenPlanes, planeOf, planeStage } from '../support/planes';
 import { FULL_SWEEP, gridOf, QUICK_SWEEP } from './local-sizes';
 import { BUFFER, Planes, R, RGBA, texelsOf, type Layout } from './planes';
@@ -27,7 +26,7 @@ function lacksLayout({ maxImage }: Device, stage: Stage, layout: Layout): string
 
 function planesOf(bench: Bench, stage: Stage, layout: Layout): Planes {
   return bench.common(layout.name, (common) => {
-    if (layout === R) needByteImages(common, CL.R, layout.name);
+    if (layout === R) common.needByteImages(CL.R, layout.name);
     return new Planes(common, planeOf(stage), layout);
   });
 }
@@ -73,7 +72,7 @@ function kernelVariant(name: string, summary: string, layout: Layout, kernelName
       const planes = planesOf(bench, stage, layout);
       const kernel = bench.kernel(source, kernelName);
       const grid = gridAt(stage);
-      if (grid.local) needLocalSize(bench, kernel, grid.local);
+      if (grid.local) bench.needLocalSize(kernel, grid.local);
       const { width, height } = texelsOf(planeOf(stage), layout);
       context.setMemory(kernel, 1, planes.target);
       context.setValue(kernel, 2, Int32Array.of(width));

@@ -98,6 +98,7 @@ export const launch: Experiment = {
   name: 'launch',
   method: 1,
   summary: "What a kernel launch costs, and whether the driver's timestamps can be trusted",
+  anyWorker: true,
   variants: [...FROM_HOST, ...IN_ONE_CALL],
   plan: ({ quick }) => [
     { bytes: BYTES, stampMetrics: STAMP_SPANS, unstamped: namesOf(IN_ONE_CALL), patience: 4 },

@@ -2,7 +2,6 @@
 import { planesSchema, type Planes } from '../../../../core/advice/rules/launches/params';
 import source from '../../../../kernels/advice-launches.cl';
 import type { Trial } from '../../../experiments/experiment';
-import { needByteImages } from '../../../experiments/support/limits';
 import { Unsupported } from '../../../experiments/support/needs';
 import { expectOutput, nextByte } from '../../../experiments/support/output';
 import { CL } from '../../../opencl/constants';
@@ -15,7 +14,7 @@ const UNORM_INT8 = 0x10d2;
 export function planeTrial(bench: Bench, { width, height, inputs, normalized }: Planes, packed: boolean): Trial {
   const { context, queue, host, now } = bench;
   if (!bench.device.maxImage) throw new Unsupported('The device has no image support.');
-  if (!packed) needByteImages(bench, CL.R, 'CL_R');
+  if (!packed) bench.needByteImages(CL.R, 'CL_R');
   const texels = packed ? Math.ceil(width / 4) : width;
   const bytes = texels * height * (packed ? 4 : 1);
   const format = Uint32Array.of(packed ? CL.RGBA : CL.R, normalized ? UNORM_INT8 : CL.UNSIGNED_INT8);

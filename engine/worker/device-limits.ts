@@ -1,17 +1,17 @@
 // What only the open device can say. Each throws Unsupported.
-import { CL } from '../../opencl/constants';
-import { WORD_BYTES, type Word } from '../../opencl/ffi';
-import { infoNumber } from '../../opencl/info';
-import { lend, read, readInt, readWords } from '../../opencl/memory';
-import { check } from '../../opencl/status';
-import type { Bench } from '../../worker/bench';
-import { Unsupported } from './needs';
+import { Unsupported } from '../experiments/support/needs';
+import { CL } from '../opencl/constants';
+import type { Context } from '../opencl/context';
+import { WORD_BYTES, type Word } from '../opencl/ffi';
+import { infoNumber } from '../opencl/info';
+import { lend, read, readInt, readWords } from '../opencl/memory';
+import { check } from '../opencl/status';
 
 const MAX_FORMATS = 1024;
 const MAX_DIMENSIONS = 16;
 
 /** OpenCL 1.x promises no single-channel format. */
-export function needByteImages({ context }: Bench, order: number, name: string): void {
+export function needByteImages(context: Context, order: number, name: string): void {
   const { cl, handle } = context;
   const formats = new Uint32Array(2 * MAX_FORMATS);
   const count = lend(new Uint32Array(1), (countOut) =>
@@ -28,7 +28,7 @@ export function needByteImages({ context }: Bench, order: number, name: string):
   throw new Unsupported(`The device has no ${name} images of CL_UNSIGNED_INT8.`);
 }
 
-export function needLocalSize({ context }: Bench, kernel: Word, local: readonly number[]): void {
+export function needLocalSize(context: Context, kernel: Word, local: readonly number[]): void {
   const { cl, deviceId } = context;
   const mostItems = infoNumber((...out) =>
     cl.clGetKernelWorkGroupInfo(kernel, deviceId, CL.KERNEL_WORK_GROUP_SIZE, ...out),
