@@ -23,7 +23,7 @@ import { median } from './common.mjs';
  * @property {number | null} error As a share of the real saving; null where there is none to compare with.
  * @property {boolean} firesOnFixed
  * @property {'within' | 'outside' | 'missed' | 'no gain' | 'false promise' | 'inconclusive'
- *   | 'no bound' | 'bound holds' | 'bound too low'} outcome
+ *   | 'unmeasured' | 'no bound' | 'bound holds' | 'bound too low'} outcome
  */
 
 export const WORST_ERROR = 0.25;
@@ -58,11 +58,12 @@ function promised({ rule, figure }, { findings, frameNs }) {
 /** @param {Share} real @param {number} control @param {number} predicted @returns {Score['outcome']} */
 function outcomeOf({ share, low, high }, control, predicted) {
   if (high < LEAST_SHARE) return predicted > 0 ? 'false promise' : 'no gain';
+  if (share < LEAST_SHARE && predicted > high) return 'false promise';
   const drift = Math.abs(control);
   const isNoisy = share < LEAST_SHARE || Math.max((high - low) / 2, drift) > WORST_ERROR * share;
   // Noise excuses no prediction that is wrong for every saving which the runs allow.
   const [least, most] = isNoisy ? [low - drift, high + drift] : [share, share];
-  if (predicted > most * (1 + WORST_ERROR)) return share < LEAST_SHARE ? 'false promise' : 'outside';
+  if (predicted > most * (1 + WORST_ERROR)) return 'outside';
   if (least >= LEAST_SHARE && predicted < least * (1 - WORST_ERROR)) return predicted > 0 ? 'outside' : 'missed';
   return isNoisy ? 'inconclusive' : 'within';
 }
@@ -71,6 +72,18 @@ function outcomeOf({ share, low, high }, control, predicted) {
 function outcomeOfBound({ low }, bound) {
   if (bound === 0) return 'no bound';
   return bound < low ? 'bound too low' : 'bound holds';
+}
+
+/** Whether the rule failed, or lacked a contest for the figure. @param {Pair} pair @param {Said} said */
+function isUnmeasured({ rule, figure }, { findings, checked }) {
+  const finding = findings.find((each) => each.rule === rule && each.savingKind === 'estimate');
+  if (finding) return figure === 'alternative' && !finding.alternative;
+  return checked.some((each) => each.rule === rule && each.unjudged);
+}
+
+/** A run without one such pair has shown nothing. @param {Score} result */
+export function isConclusive({ outcome }) {
+  return !['inconclusive', 'unmeasured', 'no bound'].includes(outcome);
 }
 
 /** @param {Pair} pair @param {Times} times @param {{ slow: Said[], fixed: Said[] }} said @returns {Score} */
@@ -82,12 +95,15 @@ export function score(pair, { slow, fixed, again }, said) {
   const pick = real.high < LEAST_SHARE ? (/** @type {number[]} */ values) => Math.max(...values) : median;
   const of = (/** @type {keyof Share} */ key) => pick(promises.map((each) => each[key]));
   const predicted = of('share') > 0 ? { share: of('share'), low: of('low'), high: of('high') } : null;
+  const judged = pair.figure === 'bound' ? outcomeOfBound(real, of('share')) : outcomeOf(real, control, of('share'));
+  const unmeasured = judged !== 'false promise' && said.slow.some((each) => isUnmeasured(pair, each));
+  const hasError = real.share >= LEAST_SHARE && pair.figure !== 'bound' && !unmeasured;
   return {
     real,
     control,
     predicted,
-    error: real.share >= LEAST_SHARE && pair.figure !== 'bound' ? (of('share') - real.share) / real.share : null,
+    error: hasError ? (of('share') - real.share) / real.share : null,
     firesOnFixed: said.fixed.some(({ findings }) => findings.some(({ rule }) => rule === pair.rule)),
-    outcome: pair.figure === 'bound' ? outcomeOfBound(real, of('share')) : outcomeOf(real, control, of('share')),
+    outcome: unmeasured ? 'unmeasured' : judged,
   };
 }

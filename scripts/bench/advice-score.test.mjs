@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { score } from './advice-score.mjs';
+import { isConclusive, score } from './advice-score.mjs';
 
 const PAIR = { name: 'pair', rule: 'map', source: '' };
 const nine = (ns) => Array(9).fill(ns);
@@ -23,6 +23,8 @@ test.each([
   [[50, 60, 70, 75, 80, 85, 90, 95, 99], [0], 'missed'],
   [[90, 95, 99, 99, 99, 99, 99, 105, 110], [0], 'inconclusive'],
   [[90, 95, 99, 99, 99, 99, 99, 105, 110], [0.3], 'false promise'],
+  [[90, 90, 95, 100, 100, 100, 105, 110, 110], [0.12], 'false promise'],
+  [[90, 90, 95, 100, 100, 100, 105, 110, 110], [0.08], 'inconclusive'],
 ])('fixed frames of %j and predictions of %j are judged %s', (fixed, shares, outcome) => {
   const said = { slow: shares.map((share) => saying(share)), fixed: [saying(0)] };
   expect(score(PAIR, times(fixed), said)).toMatchObject({ outcome, firesOnFixed: false });
@@ -34,6 +36,20 @@ test('a second figure is judged in place of the first, and firing on the fixed p
     outcome: 'no gain',
     firesOnFixed: true,
   });
+});
+
+test('a rule that was not measured has shown nothing, whatever the fix gains', () => {
+  const scored = (fixedNs, unjudged) => {
+    const slow = [{ ...saying(0), checked: [{ rule: 'map', reason: '', unjudged }] }];
+    return score(PAIR, times(nine(fixedNs)), { slow, fixed: [] });
+  };
+  const noSecondFigure = score({ ...PAIR, figure: 'alternative' }, times(nine(105)), {
+    slow: [saying(0.5)],
+    fixed: [],
+  });
+  const results = [scored(110, true), scored(50, true), noSecondFigure, scored(110, false)];
+  expect(results.map(({ outcome }) => outcome)).toEqual(['unmeasured', 'unmeasured', 'unmeasured', 'no gain']);
+  expect(results.map(isConclusive)).toEqual([false, false, false, true]);
 });
 
 test('a bound is no promise, and can only be too low', () => {

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { findIntelFault, INTEL_ENVIRONMENT } from '../setup/intel.mjs';
-import { MEDIAN_ERROR, score, WORST_ERROR } from './advice-score.mjs';
+import { isConclusive, MEDIAN_ERROR, score, WORST_ERROR } from './advice-score.mjs';
 import { median, output, verdict } from './common.mjs';
 import { PAIRS as LAUNCH_PAIRS } from './pairs/launches.mjs';
 import { PAIRS as TRANSFER_PAIRS } from './pairs/transfers.mjs';
@@ -127,6 +127,8 @@ function printVerdicts(rows) {
     `\n${errors.length} with a saving to judge, ${having('no gain', 'false promise').length} with no gain, ` +
       `${having('inconclusive').length} inconclusive.`,
   );
+  verdict('some pair is conclusive', rows.map(({ result }) => result).some(isConclusive));
+  unless('every rule was measured', having('unmeasured'));
   if (errors.length > 0) {
     unless(`every estimate within ${percent(WORST_ERROR)} of the real saving`, having('outside', 'missed'));
     verdict(`median error within ${percent(MEDIAN_ERROR)}: ${percent(median(errors))}`, median(errors) <= MEDIAN_ERROR);

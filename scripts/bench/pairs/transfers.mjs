@@ -17,7 +17,7 @@ const MAP = [
     figure: 'alternative',
   },
   { name: 'blend, 512 KiB', source: BLEND, env: { PIXELS: '131072' }, frames: 300 },
-  { name: 'blend, 3 layers, not blocking', source: BLEND, env: { LAYERS: '3', ASYNC: '1' } },
+  { name: 'blend, 3 layers, not blocking', source: BLEND, env: { LAYERS: '3', ASYNC: '1' }, figure: 'bound' },
   { name: 'blend, 7 kernels', source: BLEND, env: { PIXELS: '2073600', PASSES: '6' } },
   { name: 'blend, 2 threads', source: BLEND, env: { STREAMS: '2' } },
   { name: 'clipping, upload only', source: CLIPPING },

@@ -3,6 +3,7 @@ import { formatBytes, formatNs } from '../../../units/format';
 import type { Finding } from '../../finding';
 import { bound, estimate, gate, LEAST_SHARE, ofFrame } from '../../gate';
 import type { PatternRule } from '../../rule';
+import type { Frame } from '../../walk';
 import { cycleOf, cycleOrders, cycleSaving, cycleSchema, replayEvidence } from './cycle';
 import { cite, citedEvidence, citedSchema, costNs, isSerial, loopWith, sum } from './moves';
 import { isPlayedCopy, MEM, movesOf, type Script } from './script';
@@ -17,6 +18,22 @@ const patternSchema = z.object({
 });
 
 const FIX = 'Mapping';
+/** Of the frame. Less is only the time between one enqueue and the next. */
+const MOST_BESIDE = 0.1;
+
+/**
+ * Whether the host works while a copy is under way. The two then hide and slow each other, so the trace's parts no
+ * longer say what the copies cost, and an estimate has nothing to be scaled by.
+ */
+function worksBesideCopies({ steps, startNs, endNs }: Frame): boolean {
+  let [besideNs, busyUntilNs, isCopying] = [0, startNs, false];
+  for (const step of steps) {
+    if (isCopying) besideNs += Math.max(0, step.startNs - busyUntilNs);
+    busyUntilNs = Math.max(busyUntilNs, step.startNs + step.durationNs);
+    isCopying = !step.blocking && step.role !== 'poll' && (isCopying || isPlayedCopy(step));
+  }
+  return besideNs > MOST_BESIDE * (endNs - startNs);
+}
 
 function code(script: Script, api: number): Pick<Finding, 'before' | 'after'> {
   const copied = (side: 'sends' | 'fetches'): boolean =>
@@ -59,7 +76,7 @@ export const mapInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
       copies: cite(loop.frame, isPlayedCopy),
       bytes: sum(loop.frame.steps.filter(isPlayedCopy).map(({ bytes }) => bytes)),
       copyNs: costNs(loop, isPlayedCopy),
-      overlaps: !isSerial(loop.frame),
+      overlaps: !isSerial(loop.frame) || worksBesideCopies(loop.frame),
     };
   },
 
@@ -79,9 +96,9 @@ export const mapInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
     if (overlaps) {
       const gain = gate(FIX, saving, session, ceilingNs);
       if ('reason' in gain) return gain;
-      return bound(session, { fix: FIX, ceilingNs: copyNs }, (ns) => ({
+      return bound(session, { fix: FIX, ceilingNs }, (ns) => ({
         verdict: `${instead}, to save at most ${ofFrame(ns, session)}: the host already works while the device does, and waiting for a map may undo that.`,
-        parts: ['transfer'],
+        parts: ['transfer', 'host'],
         ...shared,
       }));
     }

@@ -6,7 +6,7 @@ import type { TraceData } from '../../../trace/trace';
 import { formatBytes, formatNs } from '../../../units/format';
 import type { Evidence } from '../../finding';
 import type { TracedSession } from '../../rule';
-import { typicalFrames, type Frame, type Step } from '../../walk';
+import { thingAt, typicalFrames, type Frame, type Step } from '../../walk';
 
 /** A transfer of a page or less costs a round trip to the driver, however it is made. It is not about its data. */
 export const PAGE_BYTES = 4096;
@@ -23,13 +23,28 @@ export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+/** Contests run on the busiest device, the trace's first, and say nothing of another. */
+export function isElsewhere(data: TraceData, session: TracedSession, { queue }: Step): boolean {
+  return (thingAt(data, session, queue)?.facts.device ?? 0) > 0;
+}
+
 /** Leaves out the threads that launch on queues of their own: they have their own frames. */
-export function withoutRivals(frames: readonly Frame[], { trace }: TracedSession): Frame[] {
+function withoutRivals(frames: readonly Frame[], { trace }: TracedSession): Frame[] {
   const launches = frames.flatMap(({ steps }) => steps.filter(({ role }) => role === 'kernel'));
   const own = launches.filter(({ thread }) => thread === trace.frames.thread);
   const queues = new Set((own.length > 0 ? own : launches).map(({ queue }) => queue));
   const rivals = new Set(launches.filter(({ queue }) => !queues.has(queue)).map(({ thread }) => thread));
   return frames.map((frame) => ({ ...frame, steps: frame.steps.filter(({ thread }) => !rivals.has(thread)) }));
+}
+
+/** The frames as the rules see them. Another device's commands become `other` calls, and take their cost with them. */
+export function ownFrames(data: TraceData, session: TracedSession, frames: readonly Frame[]): Frame[] {
+  const isHere = (step: Step): boolean => !isElsewhere(data, session, step);
+  return withoutRivals(frames, session).map((frame) => {
+    if (frame.steps.every(isHere)) return frame;
+    const steps = frame.steps.map((step): Step => (isHere(step) ? step : { ...step, role: 'other', launch: null }));
+    return { ...frame, steps, partsNs: { ...frame.partsNs, transfer: frameCostNs(frame, isHere) } };
+  });
 }
 
 export interface Loop {
@@ -41,7 +56,7 @@ export interface Loop {
 /** Null unless most frames have steps that are `wanted`. */
 export function loopWith(data: TraceData, session: TracedSession, wanted: (step: Step) => boolean): Loop | null {
   const whole = typicalFrames(data, session).filter(({ steps, calls }) => steps.length === calls);
-  const frames = withoutRivals(whole, session);
+  const frames = ownFrames(data, session, whole);
   const ranked = frames
     .map((frame) => ({ frame, bytes: sum(frame.steps.filter(wanted).map(({ bytes }) => bytes + 1)) }))
     .sort((a, b) => a.bytes - b.bytes);

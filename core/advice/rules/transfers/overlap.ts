@@ -12,6 +12,7 @@ import {
   citedSchema,
   costNs,
   isCommand,
+  isElsewhere,
   isHostCopy,
   isLarge,
   isSerial,
@@ -81,12 +82,9 @@ function dependenceOf(frame: Frame, next: Frame | undefined): keyof typeof DEPEN
   const writes = [...commands, ...(next?.steps ?? [])].filter(({ role }) => role === 'write');
   if (reads.some((read) => writes.some((write) => shareHostMemory(read, write)))) return 'same-array';
 
-  let hasResult = false;
-  for (const step of commands) {
-    if (step.role === 'kernel' && hasResult) return 'mid-frame';
-    if (step.role === 'read') hasResult = true;
-    else if (step.role === 'write' && isLarge(step)) hasResult = false;
-  }
+  // An upload in between proves nothing: the host may have made it from the result.
+  const [first] = reads;
+  if (first && commands.some(({ role, call }) => role === 'kernel' && call > first.call)) return 'mid-frame';
 
   const scalars = ({ steps }: Frame): string =>
     steps.flatMap(({ launch }) => launch?.args.filter(({ memory }) => !memory).map(({ value }) => value) ?? []).join();
@@ -110,7 +108,7 @@ function find(data: TraceData, session: TracedSession): z.infer<typeof patternSc
     step.role === 'map' || step.role === 'create' || (isHostCopy(step) && isLarge(step) && !isPlayedCopy(step));
   if (copyNs < LEAST_SHARE * frameNs || frame.steps.some(isUnplayable)) return null;
   const [whole, next] = framesAt(data, session, [frame.row, frame.row + 1]);
-  if (!whole || !takesTurns(whole)) return null;
+  if (!whole || !takesTurns(whole) || whole.steps.some((step) => isElsewhere(data, session, step))) return null;
   const dependence = dependenceOf(frame, next);
   if (dependence) return { dependence };
 

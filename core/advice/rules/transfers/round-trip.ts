@@ -4,7 +4,7 @@ import { formatBytes, formatNs } from '../../../units/format';
 import { bound, ofFrame } from '../../gate';
 import type { PatternRule } from '../../rule';
 import { framesAt, type Frame, type Step } from '../../walk';
-import { cite, citedEvidence, citedSchema, frameCostNs, isLarge, loopWith, sum, withoutRivals } from './moves';
+import { cite, citedEvidence, citedSchema, frameCostNs, isLarge, loopWith, ownFrames, sum } from './moves';
 
 const patternSchema = z.object({
   bytes: z.number(),
@@ -36,6 +36,8 @@ function tripsOf(frame: Frame, next: Frame | undefined): Trip[] {
   [...frame.steps, ...(next?.steps ?? [])].forEach((step, at) => {
     hostNs += Math.max(0, step.startNs - busyUntilNs);
     busyUntilNs = Math.max(busyUntilNs, step.startNs + step.durationNs);
+    // Data that another device takes or replaces has to come to the host.
+    if (step.role === 'other') reads.delete(step.hostAddress);
     if (!isLarge(step) || step.hostAddress === 0n || (step.role !== 'read' && step.role !== 'write')) return;
     const crosses = at >= frame.steps.length;
     const before = reads.get(step.hostAddress);
@@ -60,7 +62,7 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
     const loop = loopWith(data, session, (step) => step.role === 'read' && isLarge(step));
     if (!loop?.frame.steps.some((step) => step.role === 'write' && isLarge(step))) return null;
     const rows = loop.frames.map(({ row }) => row + 1);
-    const nextFrames = withoutRivals(framesAt(data, session, rows), session);
+    const nextFrames = ownFrames(data, session, framesAt(data, session, rows));
     const found = loop.frames.flatMap((frame) => {
       const next = nextFrames.find(({ row }) => row === frame.row + 1);
       const all = tripsOf(frame, next);

@@ -105,6 +105,22 @@ describe('map-instead-of-copy', () => {
     expect(Object.values(judge()).filter((said) => 'verdict' in said || said.unjudged)).toEqual([]);
   });
 
+  test.each([
+    [MS, 'bound'],
+    [1000, 'estimate'],
+  ])('with %i ns of work after each write that does not block, the figure is a %s', (hostNs, kind) => {
+    const { judge } = traced((program, input, output) => () => {
+      for (const layer of [CAMERA, 0x30000000n]) {
+        program.move('Write', input, 2 * MS, layer, { blocking: 0 });
+        program.host(hostNs);
+      }
+      program.launch(program.blur, MS);
+      program.move('Read', output, 2 * MS, SCREEN);
+      program.host(MS);
+    });
+    expect(judge(CYCLE)[MAP].savingKind).toBe(kind);
+  });
+
   test('replays a host array that is a kept mapping as one, and a huge frame smaller', () => {
     const { patterns } = traced((program, input, output) => {
       program.move('Map', output, 1000, CAMERA, { bytes: 256 * MIB, flags: 2 });
@@ -198,7 +214,16 @@ describe('overlap-transfers', () => {
         program.finish();
       };
     };
-    for (const setUp of [video({ screen: CAMERA }), steered, midFrame]) {
+    const twoPasses = (program, input, output) => {
+      const second = program.kernel('second');
+      return () => {
+        video()(program, input, output)();
+        program.move('Write', input, 3 * MS, 0x30000000n);
+        program.launch(second, 2 * MS);
+        program.move('Read', output, 3 * MS, 0x40000000n);
+      };
+    };
+    for (const setUp of [video({ screen: CAMERA }), steered, midFrame, twoPasses]) {
       const { judge, orders } = traced(setUp);
       expect(judge()[OVERLAP].reason).toMatch(/could change its results/);
       expect(orders.map(({ replay }) => replay)).not.toContain('pipeline');
@@ -234,6 +259,29 @@ describe('needless-round-trip', () => {
     expect(traced(video({ screen: CAMERA })).judge()[TRIP].reason).toMatch(/fill it anew/);
     expect(traced(video({ hostNs: 1000 })).judge()[TRIP]).toBeUndefined();
   });
+});
+
+test.each([false, true])("another device's commands and their cost are left out (data returns: %s)", (returns) => {
+  const { patterns } = traced(
+    (program, input, output) => {
+      const queue = program.create('clCreateCommandQueue', 'queue', 20_000, { facts: { device: 1 } });
+      const far = program.buffer(4 * MIB);
+      return () => {
+        program.launch(program.blur, 5 * MS);
+        program.move('Read', output, MS, SCREEN);
+        program.move('Write', far, 3 * MS, SCREEN, { queue });
+        if (!returns) return;
+        program.move('Read', far, 3 * MS, SCREEN, { queue });
+        program.move('Write', input, MS, SCREEN);
+      };
+    },
+    { devices: [makeDevice(), makeDevice()] },
+  );
+  const copies = returns ? 2 : 1;
+  expect(Object.keys(patterns)).toEqual([MAP]);
+  expect(patterns[MAP].bytes).toBe(copies * 4 * MIB);
+  expect(patterns[MAP].cycle.script.buffers).toHaveLength(copies);
+  expect(patterns[MAP].copyNs / MS).toBeCloseTo(copies, 0);
 });
 
 test('import-instead-of-copy is a bound, and only where the device can import', () => {
