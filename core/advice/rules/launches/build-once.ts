@@ -7,7 +7,7 @@ import type { PatternRule, TracedSession } from '../../rule';
 import { contestCost, mapped, medianOf, summed, widened } from '../../saving';
 import { thingAt, type Frame, type Step, type Thing } from '../../walk';
 import { middles } from './figures';
-import { endOf, groupsOf, idleness, middleOf, ownFrames, sumOf, wholeOf } from './steps';
+import { endOf, groupsOf, idleness, isOnOtherDevice, middleOf, ownFrames, sumOf, wholeOf } from './steps';
 
 const KINDS = ['program', 'kernel', 'context', 'queue'] as const;
 
@@ -57,7 +57,7 @@ interface Costs {
   firstsNs: number;
 }
 
-function costsOf(frame: Frame, makings: Making[], data: TraceData): Costs {
+function costsOf(frame: Frame, makings: Making[], data: TraceData, session: TracedSession): Costs {
   const whole = wholeOf(frame);
   const idleNs = idleness(frame);
   const things = new Set(makings.map(({ thing }) => thing));
@@ -82,7 +82,8 @@ function costsOf(frame: Frame, makings: Making[], data: TraceData): Costs {
     ({ object, queue }) => (rows.has(object!.parent) ? object!.row : queue),
   )
     .slice(0, MOST_FIRST_LAUNCHES)
-    .map(([first]) => first!);
+    .map(([first]) => first!)
+    .filter((first) => !isOnOtherDevice(data, session, first));
   let countedToNs = 0;
   const firstsNs = sumOf(firsts, (step) => {
     // A driver may hold a command back until it is waited for, so the host's work before that is no delay of its own.
@@ -108,6 +109,7 @@ function find(data: TraceData, session: TracedSession): Rebuilt | null {
       frame,
       all[at]!.filter(({ key }) => constant.has(key)),
       data,
+      session,
     ),
   );
   const made = KINDS.map((kind, at) => ({

@@ -6,7 +6,7 @@ import type { TraceData } from '../../../trace/trace';
 import type { TracedSession } from '../../rule';
 import type { Frame, Step, Thing } from '../../walk';
 import { HOST_PTR, lifetimesSchema, LONGEST_RUN_NS, type Lifetimes } from './params';
-import { endOf, groupsOf, idleness, middleOf, ownFrames, runOf, sumOf, wholeOf } from './steps';
+import { baseOf, endOf, groupsOf, idleness, middleOf, replayableFrames, runOf, sumOf, wholeOf } from './steps';
 
 /** Counts and times are those of a frame. */
 export const freshMemorySchema = z.object({
@@ -15,7 +15,7 @@ export const freshMemorySchema = z.object({
   /** Some of it is made with CL_MEM_COPY_HOST_PTR, or with CL_MEM_USE_HOST_PTR. */
   copied: z.boolean(),
   wrapped: z.boolean(),
-  /** The `allocate` part of each typical frame, and what it is made of. */
+  /** The `allocate` part of each typical frame, less that of memory which cannot be kept, and what it is made of. */
   allocateNs: z.array(z.number()),
   createNs: z.number(),
   releaseNs: z.number(),
@@ -55,8 +55,7 @@ function livesIn({ steps }: Frame): Life[] {
   for (const step of steps) {
     const memory = step.object;
     if (step.role === 'create' && memory) {
-      if (memory.parent === NONE && memory.releasedBy !== NONE && memory.bytes > 0)
-        lives.set(memory, { memory, create: step });
+      if (memory.parent === NONE && memory.bytes > 0) lives.set(memory, { memory, create: step });
     } else if (step.queue !== NONE) {
       for (const used of step.launch?.memory ?? [memory, step.other]) {
         const life = lives.get(used);
@@ -79,9 +78,18 @@ function faultsIn({ usage }: TraceData, { steps }: Frame, uses: readonly Step[])
 }
 
 type Sum = 'count' | 'bytes' | `${'create' | 'release' | 'enqueue' | 'send' | 'use'}Ns`;
-type Costs = Record<Sum, number> & { frame: Frame; lives: Life[]; faults: number | null };
+type Costs = Record<Sum, number> & { frame: Frame; lives: Life[]; allocateNs: number; faults: number | null };
 
-function costsOf(data: TraceData, frame: Frame, lives: Life[]): Costs {
+function bytesOf(lives: Life[]): number {
+  return sumOf(lives, ({ memory }) => memory.bytes);
+}
+
+/** `made` is all of the frame's new memory. What is deferred to first use is shared out by size. */
+function costsOf(data: TraceData, frame: Frame, made: Life[], canKeep: (memory: Thing) => boolean): Costs {
+  const lives = made.filter(({ memory }) => canKeep(memory));
+  const share = bytesOf(lives) / bytesOf(made);
+  const shareIn = (use: Step): number =>
+    bytesOf(lives.filter((life) => life.use === use)) / bytesOf(made.filter((life) => life.use === use));
   const whole = wholeOf(frame);
   const idleNs = idleness(frame);
   const uses = [...new Set(lives.flatMap(({ use }) => use ?? []))].sort((a, b) => a.call - b.call);
@@ -90,18 +98,24 @@ function costsOf(data: TraceData, frame: Frame, lives: Life[]): Costs {
   const over = (cost: (use: Step) => number): number =>
     (whole * sumOf(some, cost) * uses.length) / Math.max(some.length, 1);
   const callNs = (use: Step): number => idleNs(use.startNs, endOf(use));
-  const releases = frame.steps.filter(({ role, object }) => role === 'release' && object?.parent === NONE);
+  const callsNs = (steps: Step[]): number => whole * sumOf(steps, ({ durationNs }) => durationNs);
+  const calls = frame.steps.filter(({ role }) => role === 'create' || role === 'release');
+  const releases = calls.filter(({ role, object }) => role === 'release' && object?.parent === NONE && canKeep(object));
+  const othersNs = callsNs(calls.filter(({ object }) => object && !canKeep(object)));
+  const deferredNs = Math.max(0, frame.partsNs.allocate - callsNs(calls));
+  const faults = faultsIn(data, frame, uses);
   return {
     frame,
     lives,
     count: whole * lives.length,
-    bytes: whole * sumOf(lives, ({ memory }) => memory.bytes),
+    bytes: whole * bytesOf(lives),
+    allocateNs: Math.max(0, frame.partsNs.allocate - othersNs - (1 - share) * deferredNs),
     createNs: whole * sumOf(lives, ({ create }) => create.durationNs),
-    releaseNs: whole * sumOf(releases, ({ durationNs }) => durationNs),
-    enqueueNs: over((use) => (use.launch ? callNs(use) : 0)),
+    releaseNs: callsNs(releases),
+    enqueueNs: over((use) => (use.launch ? shareIn(use) * callNs(use) : 0)),
     sendNs: over((use) => (sends.has(use) ? callNs(use) + runOf(use) : 0)),
     useNs: over((use) => (use.device ? callNs(use) + runOf(use) : use.durationNs)),
-    faults: faultsIn(data, frame, uses),
+    faults: faults && share * faults,
   };
 }
 
@@ -109,7 +123,7 @@ function costsOf(data: TraceData, frame: Frame, lives: Life[]): Costs {
 function replayOf(lives: Life[], costNs: number): { buffers: Lifetimes['buffers']; share: number } {
   const stride = Math.ceil(lives.length / MOST_BUFFERS);
   const some = [...lives].sort((a, b) => b.memory.bytes - a.memory.bytes).filter((_, at) => at % stride === 0);
-  const bytes = sumOf(some, ({ memory }) => memory.bytes);
+  const bytes = bytesOf(some);
   const shrink = Math.min(1, (PATIENCE * LONGEST_RUN_NS * stride) / costNs, MOST_BYTES / bytes);
   const buffers = some
     .sort((a, b) => a.create.call - b.create.call)
@@ -122,18 +136,22 @@ function replayOf(lives: Life[], costNs: number): { buffers: Lifetimes['buffers'
 }
 
 export function findFreshMemory(data: TraceData, session: TracedSession): FreshMemory | null {
-  const frames = ownFrames(data, session);
+  const frames = replayableFrames(data, session);
   const all = frames.map(livesIn);
   // A buffer over the host's own array can be kept only if that array comes round again.
-  const oneOffs = new Set(
-    groupsOf(all.flat(), ({ memory }) => (memory.flags & HOST_PTR.use ? memory.hostAddress : 0n))
-      .filter((lives) => lives.length === 1)
-      .flat(),
+  const wrapped = all.flat().filter(({ memory }) => memory.flags & HOST_PTR.use && memory.releasedBy !== NONE);
+  const recurring = new Set(
+    groupsOf(wrapped, ({ memory }) => memory.hostAddress).flatMap(([, again]) => again?.memory.hostAddress ?? []),
   );
-  const costs = frames.flatMap((frame, at) => {
-    const lives = all[at]!.filter((life) => !oneOffs.has(life));
-    return lives.length > 0 ? [costsOf(data, frame, lives)] : [];
-  });
+  // A frame may release what an earlier one made, and a view goes with the memory behind it.
+  const canKeep = (memory: Thing): boolean => {
+    const { createdBy, releasedBy, flags, hostAddress } = baseOf(data, session, memory);
+    const isOfLoop = (data.calls.startNs[createdBy] ?? -Infinity) >= data.frames.startNs[0]!;
+    return isOfLoop && releasedBy !== NONE && (!(flags & HOST_PTR.use) || recurring.has(hostAddress));
+  };
+  const costs = frames.flatMap((frame, at) =>
+    all[at]!.some(({ memory }) => canKeep(memory)) ? [costsOf(data, frame, all[at]!, canKeep)] : [],
+  );
   if (costs.length <= frames.length / 2) return null;
 
   const middle = (key: Sum): number => middleOf(costs, (cost) => cost[key]);
@@ -150,7 +168,7 @@ export function findFreshMemory(data: TraceData, session: TracedSession): FreshM
       copied: anyWith(HOST_PTR.copy),
       wrapped: anyWith(HOST_PTR.use),
     },
-    allocateNs: costs.map((cost) => cost.frame.partsNs.allocate),
+    allocateNs: costs.map((cost) => cost.allocateNs),
     ...{ createNs: middle('createNs'), releaseNs: middle('releaseNs'), enqueueNs: middle('enqueueNs') },
     // The replay has buffers alone, and an image's transfers are not theirs.
     sendNs: lives.every(({ memory }) => memory.kind === 'buffer') ? middle('sendNs') : null,

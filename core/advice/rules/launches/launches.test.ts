@@ -113,6 +113,27 @@ describe('reuse-buffers', () => {
     expect(over((frame) => BigInt((frame % 3) + 1) << 24n)).toBeDefined();
   });
 
+  test('promises nothing of the memory that it leaves out', () => {
+    const mixed = (bytes, ns) => (program) => {
+      const kernel = program.kernel('stamp');
+      return (frame) => {
+        const hostAddress = BigInt(frame + 1) << 24n;
+        const wrapped = program.buffer(16 * MIB, { ns: 3 * MS, flags: USE_HOST_PTR, hostAddress });
+        const own = program.buffer(bytes, { ns });
+        [wrapped, own].forEach((memory, index) => program.argument(kernel, index, memory));
+        program.launch(kernel, 2 * MS, { ns: 2 * MS });
+        program.finish();
+        program.release(wrapped, MS);
+        program.release(own, ns);
+      };
+    };
+    const small = said('reuse-buffers', mixed(64, US), replay());
+    expect(small.finding).toBeUndefined();
+    expect(small.pattern).toMatchObject({ createNs: US, releaseNs: US });
+    // Its own create and release, and half of the slow enqueue.
+    expectSaving(said('reuse-buffers', mixed(16 * MIB, MS), replay()), 3 * MS);
+  });
+
   test('promises nothing unmeasured', () => {
     expect(said('reuse-buffers', loop()).checked.unjudged).toBe(true);
   });
@@ -198,6 +219,43 @@ describe('batch-launches', () => {
     expect(said('batch-launches', twoQueues).pattern).toBeUndefined();
   });
 
+  test('keeps a wait whose memory another queue uses later', () => {
+    const reading = (name) => (program) => {
+      const [second, x] = [program.newQueue(), program.buffer(512)];
+      const view = program.create('clCreateSubBuffer', 'buffer', US, { bytes: 64, parent: x });
+      const memory = { x, view, y: program.buffer(512) };
+      const [a, b] = [program.kernel('a'), program.kernel('b')];
+      program.argument(a, 0, x);
+      program.argument(b, 0, program.buffer(512));
+      return () => {
+        program.launch(a, US);
+        program.finish();
+        program.launch(b, US);
+        program.transfer('Read', memory[name], US, { queue: second });
+      };
+    };
+    expect(said('batch-launches', reading('x')).pattern).toBeUndefined();
+    expect(said('batch-launches', reading('view')).pattern).toBeUndefined();
+    expect(said('batch-launches', reading('y')).pattern).toBeDefined();
+  });
+
+  test.each(['clImportMemoryARM', 'clCreateFromGLBuffer', 'clCreateBufferWithProperties', 'clCreateBuffer'])(
+    'keeps the waits on memory from %s, and on views of it, only if it may be external',
+    (api) => {
+      for (const views of [0, 1, 2]) {
+        const stepping = (program) => {
+          let memory = program.create(api, 'buffer', US, { bytes: 512 });
+          for (let view = 0; view < views; view++)
+            memory = program.create('clCreateSubBuffer', 'buffer', US, { bytes: 512, parent: memory });
+          const kernel = program.kernel('add');
+          program.argument(kernel, 0, memory);
+          return () => (program.launch(kernel, US), program.finish());
+        };
+        expect(said('batch-launches', stepping).pattern === undefined).toBe(api !== 'clCreateBuffer');
+      }
+    },
+  );
+
   test('looks across frames of one tiny launch, but not of one real kernel', () => {
     const bare = (kernelNs, global) => (program) => {
       const kernel = program.kernel('add');
@@ -259,11 +317,20 @@ describe('build-once', () => {
 
 describe('pack-pixels', () => {
   const loop =
-    ({ kernelNs = 4 * MS, order = 0x10b0, dataType = 0x10da, global = [1920, 1088], alsoScaled = false } = {}) =>
+    ({
+      kernelNs = 4 * MS,
+      order = 0x10b0,
+      dataType = 0x10da,
+      global = [1920, 1088],
+      alsoScaled = false,
+      widths = [1920, 1920],
+    } = {}) =>
     (program) => {
       const [kernel, scale, bytes] = [program.kernel('plane'), program.kernel('scale'), 1920 * 1080];
-      const image = { type: 0x10f1, order, dataType, width: 1920, height: 1080, depth: 0 };
-      const [from, to] = [0, 1].map(() => program.create('clCreateImage', 'image', US, { bytes, facts: { image } }));
+      const image = { type: 0x10f1, order, dataType, height: 1080, depth: 0 };
+      const [from, to] = widths.map((width) =>
+        program.create('clCreateImage', 'image', US, { bytes, facts: { image: { ...image, width } } }),
+      );
       [from, to].forEach((memory, index) => program.argument(kernel, index, memory));
       program.argument(scale, 0, to);
       const detail = { queue: program.queue, blocking: 1, bytes };
@@ -291,17 +358,26 @@ describe('pack-pixels', () => {
     expect(said('pack-pixels', loop(), replay(4 * MS)).finding).toBeUndefined();
   });
 
+  test('gives the row pitch where the width is no multiple of four', () => {
+    const after = (width) => said('pack-pixels', loop({ widths: [width, width] }), replay(MS)).finding.after;
+    expect(after(1918)).toMatch(/from 1918 to 1920 bytes.*row pitch/);
+    expect(after(1920)).not.toContain('row pitch');
+  });
+
   test('promises no share of a heavy kernel', () => {
     expectSaving(said('pack-pixels', loop({ kernelNs: 40 * MS }), replay(MS)), 3 * MS);
     expect(said('pack-pixels', loop({ kernelNs: 400 * MS }), replay(MS)).checked.reason).toMatch(/under 3%/);
   });
 
-  test.each([{ order: 0x10b5 }, { dataType: 0x10de }, { global: [480, 1080] }, { alsoScaled: true }])(
-    'leaves alone %o',
-    (more) => {
-      expect(said('pack-pixels', loop(more)).pattern).toBeUndefined();
-    },
-  );
+  test.each([
+    { order: 0x10b5 },
+    { dataType: 0x10de },
+    { global: [480, 1080] },
+    { alsoScaled: true },
+    { widths: [1760, 1920] },
+  ])('leaves alone %o', (more) => {
+    expect(said('pack-pixels', loop(more)).pattern).toBeUndefined();
+  });
 });
 
 describe('slow-kernel', () => {
@@ -335,4 +411,25 @@ describe('slow-kernel', () => {
       checked: undefined,
     });
   });
+});
+
+test.each(LAUNCH_RULES.map(({ name }) => name))('%s orders no contest for another device’s commands', (name) => {
+  const wasteful = (device) => (program) => {
+    program.queue = program.create('clCreateCommandQueue', 'queue', US, { facts: { device } });
+    const image = { type: 0x10f1, order: 0x10b0, dataType: 0x10da, width: 640, height: 480, depth: 0 };
+    const planes = [0, 1].map(() =>
+      program.create('clCreateImage', 'image', US, { bytes: 640 * 480, facts: { image } }),
+    );
+    return () => {
+      const [kernel, buffer] = [program.kernel('plane'), program.buffer(MIB)];
+      planes.forEach((memory, index) => program.argument(kernel, index, memory));
+      program.launch(kernel, 4 * MS, { global: [640, 480], ns: MS });
+      program.finish();
+      program.launch(kernel, 4 * MS, { global: [640, 480] });
+      program.transfer('Read', buffer, US);
+      program.release(buffer);
+    };
+  };
+  expect(said(name, wasteful(0)).params).toBeDefined();
+  expect(said(name, wasteful(1)).params).toBeUndefined();
 });

@@ -1,12 +1,12 @@
 // Finds the waits that stand between two launches and give the host nothing.
 import * as z from 'zod';
 import { Role, roleOf } from '../../../trace/analysis/roles';
-import { NONE } from '../../../trace/tables';
+import { NONE, OBJECT_KINDS } from '../../../trace/tables';
 import type { TraceData } from '../../../trace/trace';
 import type { TracedSession } from '../../rule';
 import { framesAt, thingAt, type Frame, type Step, type Thing } from '../../walk';
 import { HOST_PTR, legsSchema, LONGEST_RUN_NS } from './params';
-import { endOf, groupsOf, itemsOf, middleOf, ownFrames, runOf, sumOf, wholeOf } from './steps';
+import { baseOf, endOf, groupsOf, itemsOf, memoryOf, middleOf, replayableFrames, runOf, sumOf, wholeOf } from './steps';
 
 export const needlessWaitsSchema = z.object({
   /** In a frame: how many, the time in them, and the time of the legs that they end. */
@@ -25,6 +25,10 @@ export const needlessWaitsSchema = z.object({
 export type NeedlessWaits = z.infer<typeof needlessWaitsSchema>;
 
 const OUT_OF_ORDER = 1;
+/** Calls whose memory may belong to the host, another API or another device. */
+const IMPORTS = /^cl(ImportMemory|CreateFrom|Create(Buffer|Image)WithProperties)/;
+/** Commands of which a trace does not list all the memory. */
+const OPAQUE = /Native|Migrate|CommandBuffer/;
 const TINY_ITEMS = 1024;
 const MOST_ITEMS = 16_384;
 const MOST_LAUNCHES = 256;
@@ -43,8 +47,10 @@ interface Leg {
 /** What decides whether a wait can go. */
 interface Setting {
   inOrder(queue: number): boolean;
-  /** Rows of `objects`. A host that keeps a buffer mapped may look at it after any wait. */
-  keptMapped: Set<number>;
+  /** The host, or something beyond OpenCL, may look at it after any wait. */
+  isShared(memory: Thing): boolean;
+  /** Whether a later command on another queue touches this one's memory. */
+  isHandedOn(command: Step): boolean;
   acrossFrames: boolean;
 }
 
@@ -61,12 +67,38 @@ function keptMappedIn({ calls }: TraceData, { trace }: TracedSession, { steps }:
   return mapped;
 }
 
+function sharing(data: TraceData, session: TracedSession, frame: Frame): Setting['isShared'] {
+  const keptMapped = keptMappedIn(data, session, frame);
+  const isOpen = ({ kind, flags, row, parent, createdBy }: Thing): boolean =>
+    kind === 'svm' ||
+    Boolean(flags & HOST_PTR.use) ||
+    keptMapped.has(row) ||
+    keptMapped.has(parent) ||
+    IMPORTS.test(session.trace.apis[data.calls.api[createdBy] ?? NONE] ?? '');
+  return (memory) => isOpen(memory) || isOpen(baseOf(data, session, memory));
+}
+
+/** `steps` are those of every thread, in a frame and the next. */
+function handingOn(data: TraceData, session: TracedSession, steps: Step[]): Setting['isHandedOn'] {
+  const basesOf = (step: Step): number[] => memoryOf(step).map((memory) => baseOf(data, session, memory).row);
+  // By memory and queue, the last call that touches it. NONE stands for any memory.
+  const lastUses = new Map<number, Map<number, number>>();
+  for (const step of steps.filter(isCommand)) {
+    for (const row of OPAQUE.test(step.api) ? [NONE] : basesOf(step)) {
+      lastUses.set(row, (lastUses.get(row) ?? new Map<number, number>()).set(step.queue, step.call));
+    }
+  }
+  return (command) =>
+    [NONE, ...basesOf(command)].some((row) =>
+      [...(lastUses.get(row) ?? [])].some(([queue, call]) => queue !== command.queue && call > command.call),
+    );
+}
+
 /** Whether the command leaves the host nothing to read, and holds none of its memory. */
-function staysOnDevice({ role, launch, object, other, api }: Step, { keptMapped }: Setting): boolean {
+function staysOnDevice(step: Step, { isShared }: Setting): boolean {
+  const { role, api } = step;
   if ((role !== 'kernel' && role !== 'copy') || /SVM|Native|Acquire|Release|Migrate|INTEL/.test(api)) return false;
-  const isShared = ({ kind, flags, row, parent }: Thing): boolean =>
-    kind === 'svm' || Boolean(flags & HOST_PTR.use) || keptMapped.has(row) || keptMapped.has(parent);
-  return !(launch?.memory ?? [object, other]).some((memory) => memory && isShared(memory));
+  return !memoryOf(step).some(isShared);
 }
 
 function isCommand({ role, queue }: Step): boolean {
@@ -74,12 +106,12 @@ function isCommand({ role, queue }: Step): boolean {
 }
 
 function legsIn({ steps, endNs: frameEndNs }: Frame, setting: Setting): Leg[] {
-  const involvesHost = (step: Step): boolean =>
-    isCommand(step) && step.role !== 'unmap' && !staysOnDevice(step, setting);
+  const needsWait = (step: Step): boolean =>
+    isCommand(step) && ((step.role !== 'unmap' && !staysOnDevice(step, setting)) || setting.isHandedOn(step));
   const legs: Leg[] = [];
   let [commands, waits, continues]: [Step[], Step[], boolean] = [[], [], false];
   // The frame's first wait also ends what the frame before left under way.
-  let isNeeded = steps.reduce((isOpen, step) => !step.blocking && (isOpen || involvesHost(step)), false);
+  let isNeeded = steps.reduce((isOpen, step) => !step.blocking && (isOpen || needsWait(step)), false);
   const close = (endNs: number, next: Step | undefined): void => {
     const last = commands.at(-1);
     const drains = ({ role, queue, waitsFor }: Step): boolean =>
@@ -102,7 +134,7 @@ function legsIn({ steps, endNs: frameEndNs }: Frame, setting: Setting): Leg[] {
     else if (isCommand(step)) {
       if (waits.length > 0) close(step.startNs, step);
       if (step.blocking) close(step.startNs, undefined);
-      else if (involvesHost(step)) isNeeded = true;
+      else if (needsWait(step)) isNeeded = true;
       else if (step.role !== 'unmap') commands.push(step);
     }
   }
@@ -142,14 +174,28 @@ function runTimes(commands: Step[], { trace }: TracedSession): (step: Step) => n
 }
 
 export function findNeedlessWaits(data: TraceData, session: TracedSession): NeedlessWaits | null {
-  const frames = ownFrames(data, session);
+  const frames = replayableFrames(data, session);
   if (!frames[0]) return null;
-  const keptMapped = keptMappedIn(data, session, frames[0]);
+  const isShared = sharing(data, session, frames[0]);
+  const queues = data.objects.kind.filter((kind) => OBJECT_KINDS[kind] === 'queue').length;
+  const around =
+    queues > 1
+      ? framesAt(
+          data,
+          session,
+          frames.flatMap(({ row }) => [row, row + 1]),
+        )
+      : [];
+  const stepsFrom = (first: number): Step[] =>
+    around.flatMap(({ row, steps }) => (row === first || row === first + 1 ? steps : []));
   const inOrder = (queue: number): boolean => !((thingAt(data, session, queue)?.flags ?? 0) & OUT_OF_ORDER);
   const acrossFrames =
     frames.filter(isMereStep).length > frames.length / 2 && keepsItsQueue(data, session, frames[0].row);
   const found = frames
-    .map((frame) => ({ whole: wholeOf(frame), legs: legsIn(frame, { inOrder, keptMapped, acrossFrames }) }))
+    .map((frame) => {
+      const isHandedOn = handingOn(data, session, stepsFrom(frame.row));
+      return { whole: wholeOf(frame), legs: legsIn(frame, { inOrder, isShared, isHandedOn, acrossFrames }) };
+    })
     .filter(({ legs }) => legs.length > 0);
   if (found.length <= frames.length / 2) return null;
 

@@ -8,7 +8,7 @@ import { contestCost, summed, widened, type Measured } from '../../saving';
 import type { Frame, Step, Thing } from '../../walk';
 import { middles, roundFigure, type Round } from './figures';
 import { LONGEST_RUN_NS, planesSchema } from './params';
-import { endOf, groupsOf, idleness, middleOf, ownFrames, runOf, sumOf } from './steps';
+import { endOf, groupsOf, idleness, middleOf, replayableFrames, runOf, sumOf } from './steps';
 
 /** Images of one size, and what a frame does with them. Writes and reads count in whole planes. */
 const groupSchema = z.object({
@@ -37,13 +37,16 @@ function imagesOf({ launch }: Step): Thing[] {
   return launch?.memory.filter(({ kind }) => kind === 'image') ?? [];
 }
 
-/** Whether a launch has one work-item for each pixel of 8-bit planes, and no other image. */
+/** Whether a launch has one work-item for each pixel of 8-bit planes of one size, and no other image. */
 function isPerPixel(step: Step): boolean {
   const [across = 0, down = 0, ...more] = step.launch?.global ?? [];
   const covers = (items: number, pixels: number): boolean =>
     items >= pixels && items - pixels < Math.min(pixels, MOST_PADDING);
+  const first = imagesOf(step)[0]?.facts.image;
   const isPlane = ({ facts: { image } }: Thing): boolean =>
     image?.type === IMAGE_2D &&
+    image.width === first?.width &&
+    image.height === first.height &&
     ONE_CHANNEL.includes(image.order) &&
     [...NORMALIZED, ...WHOLE].includes(image.dataType) &&
     covers(across, image.width) &&
@@ -81,7 +84,7 @@ function workIn(frame: Frame, { trace }: TracedSession): Work[] {
 }
 
 function find(data: TraceData, session: TracedSession): Group[] | null {
-  const frames = ownFrames(data, session);
+  const frames = replayableFrames(data, session);
   const work = frames.flatMap((frame) => workIn(frame, session));
   const groups = groupsOf(work, ({ key }) => key)
     .filter(({ length }) => length > frames.length / 2)
@@ -156,6 +159,8 @@ export const packPixels: PatternRule<Group[]> = {
           .join(' and ');
       const typed = (lines: string[]): string =>
         lines.join('\n').replace(/imageui/g, replay.normalized ? 'imagef' : 'imageui');
+      const texels = Math.ceil(replay.width / 4);
+      const padding = `/* Pad each row of the host's arrays from ${replay.width} to ${4 * texels} bytes: that is the row pitch. */`;
       return {
         verdict: `One work-item handles each 8-bit pixel in ${listed(kernels.map(printable))}: packing four in a CL_RGBA texel would save ${ofFrame(ns, session)}.`,
         evidence: [
@@ -170,7 +175,8 @@ export const packPixels: PatternRule<Group[]> = {
         parts: ['compute', 'transfer'],
         before: typed([`/* CL_R images. Global size ${replay.width} x ${height}. The pixel is in x. */`, ...KERNEL]),
         after: typed([
-          `/* CL_RGBA images of the same bytes. Global size ${Math.ceil(replay.width / 4)} x ${height}. Four pixels, in x, y, z and w. */`,
+          `/* CL_RGBA images of the same bytes. Global size ${texels} x ${height}. Four pixels, in x, y, z and w. */`,
+          ...(replay.width % 4 === 0 ? [] : [padding]),
           ...KERNEL,
         ]),
       };

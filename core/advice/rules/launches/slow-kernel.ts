@@ -10,7 +10,7 @@ import { contestCost, contestSaving } from '../../saving';
 import type { Step } from '../../walk';
 import { middles } from './figures';
 import { streamSchema, type Stream } from './params';
-import { groupsOf, itemsOf, middleOf, ownFrames, runOf, sumOf } from './steps';
+import { groupsOf, itemsOf, middleOf, replayableFrames, runOf, sumOf } from './steps';
 
 const kernelSchema = z.object({
   label: z.string(),
@@ -53,7 +53,7 @@ function streamOf({ launch }: Step, bytes: number): Pick<Suspect, 'replay' | 'sc
 
 function find(data: TraceData, session: TracedSession): Suspect[] | null {
   const { kernels, frames: summary } = session.trace;
-  const frames = ownFrames(data, session);
+  const frames = replayableFrames(data, session);
   const suspects = kernels.flatMap(({ label, object, meanNs, waitedPerFrameNs, launchesPerFrame }) => {
     const all = frames.flatMap(({ steps }) =>
       steps.filter(

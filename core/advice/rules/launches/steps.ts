@@ -1,8 +1,9 @@
 // Ways of reading a frame's steps that these rules share.
 import { median } from 'simple-statistics';
+import { NONE } from '../../../trace/tables';
 import type { TraceData } from '../../../trace/trace';
 import type { TracedSession } from '../../rule';
-import { typicalFrames, type Frame, type Step } from '../../walk';
+import { thingAt, typicalFrames, type Frame, type Step, type Thing } from '../../walk';
 
 export function sumOf<Item>(items: readonly Item[], value: (item: Item) => number): number {
   return items.reduce((sum, item) => sum + value(item), 0);
@@ -34,6 +35,31 @@ export function ownFrames(data: TraceData, session: TracedSession): Frame[] {
     const steps = frame.steps.filter((step) => !others.has(step.thread));
     return { ...frame, steps, calls: (frame.calls * steps.length) / frame.steps.length };
   });
+}
+
+/** Contests run on the trace's first device, the busiest, and say nothing of the others. */
+export function isOnOtherDevice(data: TraceData, session: TracedSession, { queue }: Step): boolean {
+  return queue !== NONE && (thingAt(data, session, queue)?.facts.device ?? 0) !== 0;
+}
+
+/** The own frames that use no other device; none unless most of them are such. */
+export function replayableFrames(data: TraceData, session: TracedSession): Frame[] {
+  const all = ownFrames(data, session);
+  const frames = all.filter(({ steps }) => !steps.some((step) => isOnOtherDevice(data, session, step)));
+  return frames.length > all.length / 2 ? frames : [];
+}
+
+/** The memory behind a view, through any views between; otherwise the memory itself. */
+export function baseOf(data: TraceData, session: TracedSession, memory: Thing): Thing {
+  for (;;) {
+    const parent = memory.parent < memory.row ? thingAt(data, session, memory.parent) : null;
+    if (!parent) return memory;
+    memory = parent;
+  }
+}
+
+export function memoryOf({ launch, object, other }: Step): Thing[] {
+  return launch?.memory ?? [object, other].flatMap((memory) => memory ?? []);
 }
 
 /** What a sum over a huge frame's first steps is multiplied by. */
