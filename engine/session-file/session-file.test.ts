@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { advise } from '../../core/advice/advise';
 import { samplesOf } from '../../core/analysis/samples';
 import { InputError } from '../../core/errors';
 import { emptyTables, TABLE_COLUMNS } from '../../core/session/tables';
@@ -126,9 +127,18 @@ test('the tables lie in the zip uncompressed', () => {
 
 test.each(readdirSync(join(__dirname, 'fixtures')))('%s, saved by a release, opens whole', async (name) => {
   const path = join(__dirname, 'fixtures', name);
-  const { session, tables } = await readSession(path);
+  const { session, tables, trace } = await readSession(path);
   expect(session).toMatchObject({ ...JSON.parse(new AdmZip(path).readAsText('session.json')), format: session.format });
-  expect(new Set(session.results.map(({ experiment }) => experiment)).size).toBeGreaterThanOrEqual(4);
   for (const result of session.results) expect(samplesOf(tables, result)).toHaveLength(result.n);
-  expect(Math.min(tables.stamps.length, tables.clocks.length)).toBeGreaterThan(0);
+  expect(tables.clocks.length).toBeGreaterThan(0);
+  if (name.includes('trace')) {
+    expect(trace.calls.api).toHaveLength(session.trace.calls.reduce((sum, { count }) => sum + count, 0));
+    expect(trace.frames.startNs).toHaveLength(session.trace.frames.count);
+    expect(advise(session).findings).toContainEqual(expect.objectContaining({ savingKind: 'estimate' }));
+  } else if (name.includes('sweep')) {
+    expect(session.results.map(({ variant }) => variant)).toContain(session.workbench.best.variant);
+  } else {
+    expect(new Set(session.results.map(({ experiment }) => experiment)).size).toBeGreaterThanOrEqual(4);
+    expect(tables.stamps.length).toBeGreaterThan(0);
+  }
 });
