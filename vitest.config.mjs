@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
 const SLOW = { testTimeout: 240_000, hookTimeout: 240_000 };
+/** Reading extra certificates would double the start of each of the thousands of Nodes that these tests run. */
+const OFFLINE = { env: { NODE_EXTRA_CA_CERTS: '' } };
 const BOARD = ['e2e/emulated-board/**/*.test.*'];
 /** These judge real durations, so nothing may run beside them. */
 const TIMED = [
@@ -26,10 +28,10 @@ export default defineConfig({
           testTimeout: 30_000,
         },
       },
-      { test: { name: 'e2e', include: ['e2e/**/*.test.*'], exclude: [...BOARD, ...TIMED], ...SLOW } },
+      { test: { name: 'e2e', include: ['e2e/**/*.test.*'], exclude: [...BOARD, ...TIMED], ...SLOW, ...OFFLINE } },
       // A pool of its own runs beside the other. The emulator has the lowest priority, and takes the idle core.
       { test: { name: 'board', include: BOARD, pool: 'threads', ...SLOW } },
-      { test: { name: 'timed', include: TIMED, sequence: { groupOrder: 1 }, ...SLOW } },
+      { test: { name: 'timed', include: TIMED, sequence: { groupOrder: 1 }, ...SLOW, ...OFFLINE } },
     ],
     // Real drivers and real windows would disturb each other.
     fileParallelism: false,

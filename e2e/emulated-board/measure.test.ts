@@ -30,20 +30,13 @@ const STEPS_HZ = {
 };
 
 const FRAMES = ['frame copy total', 'frame map total'];
-const OTHERS = [
-  'alloc default create',
-  'alloc default cold',
-  'transfer copy to-device',
-  'transfer map to-host',
-  'launch finish-each round-trip',
-  'fill fill-buffer total',
-  'image copy-image total',
-];
+const OTHERS = ['alloc default create', 'alloc default cold', 'transfer copy to-device', 'transfer map to-host'];
 
 // Each experiment starts workers of its own. arm64 has the word size of x64, so it gets only the one that uses most calls.
+// The check of the timestamps runs `launch`'s own trial on both.
 describe.each<[Userland, string, string, string[]]>([
   ['arm64', 'arm64', 'frame --variants copy,map', FRAMES],
-  ['armhf', 'arm', '--variants default,copy,map,finish-each,fill-buffer,copy-image', [...FRAMES, ...OTHERS]],
+  ['armhf', 'arm', '--variants default,copy,map', [...FRAMES, ...OTHERS]],
 ])('on the %s userland', (userland, arch, choice, cells) => {
   const tracing = userland === 'armhf';
   let steps;

@@ -35,7 +35,7 @@ function simulate(args: string, env: object = OCLGRIND, cli = CLI) {
   };
 }
 
-test('every shipped kernel runs clean, at sizes that leave a tail', () => {
+test('every experiment’s kernel runs clean, at sizes that leave a tail', () => {
   const openCl11 = { ...faulty({ FAULT: 'opencl-1.1' }), OCL_ICD_VENDORS: '/usr/lib/oclgrind/liboclgrind-rt-icd.so' };
   const runs = [
     simulate('--sizes 1001 --frame 37x5'),
@@ -47,6 +47,7 @@ test('every shipped kernel runs clean, at sizes that leave a tail', () => {
 
   // Oclgrind stops at OpenCL 1.2, so it cannot build a kernel that enqueues others.
   const shipped = readdirSync('kernels')
+    .filter((name) => !name.startsWith('advice-'))
     .map((name) => readFileSync(join('kernels', name), 'utf8'))
     .filter((source) => !source.includes('enqueue_kernel'))
     .flatMap((source) => [...source.matchAll(/^kernel void (\w+)/gm)].map(([, name]) => name));

@@ -18,7 +18,7 @@ const MS = 1e6;
 const MIB = 2 ** 20;
 /** A round of a comparison also waits for the clocks to settle, so there are fewer. */
 const FULL = { sliceNs: 3 * MS, softNs: 50 * MS, hardNs: 2700 * MS, maxRounds: 60, comparedRounds: 12 };
-const QUICK = { sliceNs: 1 * MS, softNs: 20 * MS, hardNs: 300 * MS, maxRounds: 20, comparedRounds: 9 };
+const QUICK = { sliceNs: 1 * MS, softNs: 15 * MS, hardNs: 300 * MS, maxRounds: 20, comparedRounds: 9 };
 /** What happens once may need a new worker each time, which the cell's own time does not count. */
 const ONCE = { hardNs: { full: 300 * MS, quick: 70 * MS }, maxRounds: 15 };
 

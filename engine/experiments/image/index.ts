@@ -142,6 +142,12 @@ export const image: Experiment = {
   plan(settings) {
     const planes = chosenPlanes(settings, 1) ?? [DEFAULT_PLANE];
     const swept = sweptPlane(planes);
-    return planes.map((plane) => ({ ...planeStage(plane, 1), ...(plane === swept && { sweep: sweepOf(settings) }) }));
+    // A CPU driver's images are so slow that six rounds of each would take a fifth of a quick run.
+    const patience = settings.quick ? 0.5 : 1;
+    return planes.map((plane) => ({
+      ...planeStage(plane, 1),
+      patience,
+      ...(plane === swept && { sweep: sweepOf(settings) }),
+    }));
   },
 };
