@@ -133,12 +133,15 @@ async function traceProgram(
 
   const { session } = recording;
   const status = session.trace?.exit ? statusOf(session.trace.exit) : EXIT.device;
-  note(`\n${traceSummary(session)}\n`);
   process.exitCode = status;
-  await keep(recording, output, words).catch((error: unknown) => {
-    if (status === 0) throw error;
-    note(`clgauge: ${printable(messageOf(error))}`); // The program's own failure comes first.
-  });
+  try {
+    note(`\n${traceSummary(session)}\n`);
+  } finally {
+    await keep(recording, output, words).catch((error: unknown) => {
+      if (status === 0) throw error;
+      note(`clgauge: ${printable(messageOf(error))}`); // The program's own failure comes first.
+    });
+  }
 }
 
 export function addTrace(program: Command): void {

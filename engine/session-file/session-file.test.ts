@@ -2,6 +2,7 @@ import AdmZip from 'adm-zip';
 import fc from 'fast-check';
 import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { median } from 'simple-statistics';
 import { expect, test } from 'vitest';
 import { advise } from '../../core/advice/advise';
 import { samplesOf } from '../../core/analysis/samples';
@@ -129,7 +130,6 @@ test.each(readdirSync(join(__dirname, 'fixtures')))('%s, saved by a release, ope
   const path = join(__dirname, 'fixtures', name);
   const { session, tables, trace } = await readSession(path);
   expect(session).toMatchObject({ ...JSON.parse(new AdmZip(path).readAsText('session.json')), format: session.format });
-  for (const result of session.results) expect(samplesOf(tables, result)).toHaveLength(result.n);
   expect(tables.clocks.length).toBeGreaterThan(0);
   if (name.includes('trace')) {
     expect(trace.calls.api).toHaveLength(session.trace.calls.reduce((sum, { count }) => sum + count, 0));
@@ -137,7 +137,10 @@ test.each(readdirSync(join(__dirname, 'fixtures')))('%s, saved by a release, ope
     expect(advise(session).findings).toContainEqual(expect.objectContaining({ savingKind: 'estimate' }));
   } else if (name.includes('sweep')) {
     expect(session.results.map(({ variant }) => variant)).toContain(session.workbench.best.variant);
+    for (const result of session.results)
+      expect(median(samplesOf(tables, result).slice(-result.n))).toBe(result.medianNs);
   } else {
+    for (const result of session.results) expect(samplesOf(tables, result)).toHaveLength(result.n);
     expect(new Set(session.results.map(({ experiment }) => experiment)).size).toBeGreaterThanOrEqual(4);
     expect(tables.stamps.length).toBeGreaterThan(0);
   }
