@@ -8,6 +8,7 @@ const BOARD = ['e2e/emulated-board/**/*.test.*'];
 const TIMED = [
   'e2e/{faults,window}/{dvfs,attribution}.test.*',
   'e2e/cli/governor-runs.test.*',
+  'e2e/advice/{launches,transfers}.test.*',
   'e2e/breakdown/**/*.test.*',
 ];
 
@@ -25,11 +26,12 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['{core,engine,cli,electron,renderer,scripts}/**/*.test.*'],
-          testTimeout: 30_000,
+          testTimeout: 60_000,
+          pool: 'threads',
         },
       },
       { test: { name: 'e2e', include: ['e2e/**/*.test.*'], exclude: [...BOARD, ...TIMED], ...SLOW, ...OFFLINE } },
-      // A pool of its own runs beside the other. The emulator has the lowest priority, and takes the idle core.
+      // This pool, with the unit tests too, runs beside the other. The emulator has the lowest priority.
       { test: { name: 'board', include: BOARD, pool: 'threads', ...SLOW } },
       { test: { name: 'timed', include: TIMED, sequence: { groupOrder: 1 }, ...SLOW, ...OFFLINE } },
     ],

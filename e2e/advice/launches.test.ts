@@ -1,4 +1,4 @@
-// The rules about allocating, launching and computing, on real programs. The faulty driver makes each saving certain.
+// The rules about allocating, launching and computing, on real programs. The faulty driver enlarges the small savings.
 import { expect, test } from 'vitest';
 import { faulty, pocl } from '../support/drivers';
 import { advised, compiled } from './support';
@@ -9,6 +9,11 @@ const UNMEASURED = ['--no-advice'];
 
 function slowIn(call: string) {
   return faulty({ FAULT: 'delay', FAULT_CALL: call });
+}
+
+/** The pairs link the real loader, so the faulty driver has to be put before it. */
+function onDriver(env, command: string[]) {
+  return ['env', `LD_PRELOAD=${env.CLGAUGE_OPENCL_LIBRARY}`, ...command];
 }
 
 function expectEstimate({ finding, checked, report }, rule: string) {
@@ -28,7 +33,7 @@ function expectJudged({ finding, checked }, rule: string) {
 
 test('a 64 MiB buffer made in each of 50 frames should be reused, and its twin is left alone', async () => {
   const program = compiled('examples/alloc_loop.c');
-  const env = slowIn('clCreateBuffer');
+  const env = pocl();
   const slow = await advised([program, 'slow', '50'], env);
   expectEstimate(slow, 'reuse-buffers');
   expect(slow.said).toMatch(/Creating takes .* to first use.* Releasing takes/);
@@ -37,7 +42,7 @@ test('a 64 MiB buffer made in each of 50 frames should be reused, and its twin i
 
 test('a buffer made with COPY_HOST_PTR still needs its write', async () => {
   const env = { ...slowIn('clCreateBuffer'), COPY: '1', ITEMS: '16384', STAGES: '2' };
-  const slow = await advised([compiled(`${PAIRS}/temporaries.c`), 'slow', '12'], env);
+  const slow = await advised(onDriver(env, [compiled(`${PAIRS}/temporaries.c`), 'slow', '12']), env);
   expectEstimate(slow, 'reuse-buffers');
   expect(slow.finding('reuse-buffers').after).toContain('clEnqueueWriteBuffer');
 });
@@ -51,7 +56,7 @@ test('2,000 tiny kernels with a wait after each should be batched, unless the ho
 
 test('waits on events count too, beside a thread that launches on its own', async () => {
   const env = { ...slowIn('clWaitForEvents'), STEPS: '8', ITEMS: '128', EVENTS: '1', THREADS: '2' };
-  const slow = await advised([compiled(`${PAIRS}/solver.c`), 'slow', '10'], env);
+  const slow = await advised(onDriver(env, [compiled(`${PAIRS}/solver.c`), 'slow', '10']), env);
   expectEstimate(slow, 'batch-launches');
   expect(slow.finding('batch-launches').before).toContain('clWaitForEvents');
 });

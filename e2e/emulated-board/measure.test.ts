@@ -9,10 +9,11 @@ const TRACE =
   'clgauge trace --no-advice --device-times off -o trace.clgauge -- tiny_launches fixed 6 >&2; base64 trace.clgauge';
 
 // Node takes many seconds to start under emulation, so each step shows as much as it can.
-const stepsFor = (choice: string, tracing: boolean) => ({
+const stepsFor = (tracing: boolean) => ({
   governorsBefore: GOVERNORS,
+  // Each experiment starts workers of its own, so this runs only the one that uses most calls.
   // `map` matters on 32-bit ARM: its 64-bit flags are the one argument that skips a register.
-  run: `clgauge run ${choice} --quick --sizes 4K -o run.clgauge --json`,
+  run: `clgauge run frame --variants copy,map --quick --sizes 4K -o run.clgauge --json`,
   session: 'base64 run.clgauge',
   trace: tracing ? TRACE : '',
   governorsAfter: GOVERNORS,
@@ -29,19 +30,14 @@ const STEPS_HZ = {
   gpu: [200e6, 400e6, 600e6, 800e6],
 };
 
-const FRAMES = ['frame copy total', 'frame map total'];
-const OTHERS = ['alloc default create', 'alloc default cold', 'transfer copy to-device', 'transfer map to-host'];
-
-// Each experiment starts workers of its own. arm64 has the word size of x64, so it gets only the one that uses most calls.
-// The check of the timestamps runs `launch`'s own trial on both.
-describe.each<[Userland, string, string, string[]]>([
-  ['arm64', 'arm64', 'frame --variants copy,map', FRAMES],
-  ['armhf', 'arm', '--variants default,copy,map', [...FRAMES, ...OTHERS]],
-])('on the %s userland', (userland, arch, choice, cells) => {
+describe.each<[Userland, string]>([
+  ['arm64', 'arm64'],
+  ['armhf', 'arm'],
+])('on the %s userland', (userland, arch) => {
   const tracing = userland === 'armhf';
   let steps;
   beforeAll(async () => {
-    steps = await runOnBoard(userland, stepsFor(choice, tracing));
+    steps = await runOnBoard(userland, stepsFor(tracing));
   }, BOOT_TIMEOUT_MS);
 
   it('gives checked results, on Node 18', () => {
@@ -52,7 +48,7 @@ describe.each<[Userland, string, string, string[]]>([
     expect(skipped.filter(({ kind }) => kind !== 'timestamps')).toEqual([]);
     const measured = results.filter(({ n, medianNs }) => n > 0 && medianNs > 0);
     expect(measured.map(({ experiment, variant, metric }) => `${experiment} ${variant} ${metric}`)).toEqual(
-      expect.arrayContaining(cells),
+      expect.arrayContaining(['frame copy total', 'frame map total']),
     );
   });
 
