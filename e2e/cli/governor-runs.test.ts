@@ -65,7 +65,9 @@ test('energy per frame is the power times the period, on each side', async () =>
   let tick = 0;
   const meter = setInterval(() => {
     const watts = read(root, policy(0)) === 'performance' ? 10 : 5;
-    writeFileSync(join(root, '/sys/class/power_supply/BAT0/power_now'), `${watts * 1e6 + tick++}\n`);
+    // In place and at one width, since a meter's file is never seen empty.
+    const text = `${watts * 1e6 + tick++}\n`.padEnd(9, '\n');
+    writeFileSync(join(root, '/sys/class/power_supply/BAT0/power_now'), text, { flag: 'r+' });
   }, 10);
   const run = quickRun('frame --variants map --frame 64x64 --budget 50fps --governor compare', env);
   const { report } = await run.finally(() => clearInterval(meter));
