@@ -1,0 +1,14 @@
+// Pairs that are kept out of the rules' development, to show how the rules do on programs that they have never met.
+// A pair that has led to a change in a rule moves to one of the other lists.
+
+/** @type {import('../advice-score.mjs').Pair[]} */
+export const HELD_OUT_PAIRS = [
+  { name: 'slopes of a terrain', rule: 'map-instead-of-copy', source: 'examples/pairs/held-out/terrain.c' },
+  { name: 'bills from meters', rule: 'map-instead-of-copy', source: 'examples/pairs/held-out/billing.c' },
+  { name: 'a radar sweep', rule: 'reuse-buffers', source: 'examples/pairs/held-out/radar.c' },
+  { name: 'a game of life', rule: 'batch-launches', source: 'examples/pairs/held-out/life.c' },
+  { name: 'the nearest harbour', rule: 'build-once', source: 'examples/pairs/held-out/harbours.c', frames: 5 },
+  { name: 'a vegetation index', rule: 'pack-pixels', source: 'examples/pairs/held-out/crops.c' },
+  { name: 'a strand of DNA', rule: 'align-host-pointer', source: 'examples/pairs/held-out/genome.c' },
+  { name: 'lidar scans', rule: 'overlap-transfers', source: 'examples/pairs/held-out/lidar.c' },
+];
