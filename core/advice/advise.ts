@@ -5,7 +5,7 @@ import { formatNs } from '../units/format';
 import { combinedSavingNs } from './combined';
 import type { Advice, Checked, Finding } from './finding';
 import { RULES } from './list';
-import { contestKey } from './patterns';
+import { contestFor } from './patterns';
 import { tracerNs } from './program-frame';
 import type { Judgement, Rule } from './rule';
 import { adviceFrameNs } from './rules/device/frame';
@@ -25,9 +25,7 @@ function judged(rule: Rule, session: Session): Judgement {
   if (!pattern.success) {
     return { reason: 'What the session keeps for this rule cannot be read. Trace the program again.', unjudged: true };
   }
-  const contests = (rule.orders?.(pattern.data) ?? []).map(
-    (order) => advice.contests.find((contest) => contestKey(contest) === contestKey(order)) ?? null,
-  );
+  const contests = (rule.orders?.(pattern.data) ?? []).map((order) => contestFor(order, advice.contests));
   const judgement = rule.judge(pattern.data, contests, { ...session, trace });
   if (!judgement || !('savingKind' in judgement) || tracerNs(trace) === 0) return judgement;
   const text = `The traced frame is ${formatNs(tracerNs(trace))} longer than this one. That is the tracer's own work.`;

@@ -12,12 +12,21 @@ function patternRules(rules: readonly Rule[]): PatternRule<unknown>[] {
 }
 
 /** The same for an order and for its contest, whatever the order of their keys. */
-export function contestKey({ replay, params }: Pick<Contest, 'replay' | 'params'>): string {
-  return JSON.stringify([replay, params], (_, value: unknown) =>
-    value && typeof value === 'object' && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
-  );
+function contestKey({ replay, params }: Pick<Contest, 'replay' | 'params'>, without: string[] = []): string {
+  return JSON.stringify([replay, params], (key, value: unknown) => {
+    if (without.includes(key)) return undefined;
+    if (!value || typeof value !== 'object' || Array.isArray(value)) return value;
+    return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+}
+
+/** Parameters that make a replay more like the program, and that the contests of older sessions lack. */
+const REFINEMENTS = ['sweeps', 'isSentAhead'];
+
+/** The contest that was played for an order, if need be without the refinements. */
+export function contestFor(order: ContestOrder, contests: readonly Contest[]): Contest | null {
+  const keys = [contestKey(order), contestKey(order, REFINEMENTS)];
+  return keys.flatMap((key) => contests.find((contest) => contestKey(contest) === key) ?? [])[0] ?? null;
 }
 
 /** What the rules see, and what they want measured: each contest once, the largest stake first. */

@@ -2,7 +2,7 @@
 import type { Recording } from '../session/events';
 import type { Trace } from '../trace/trace';
 import { RULES } from './list';
-import { contestKey, findPatterns } from './patterns';
+import { contestFor, findPatterns } from './patterns';
 import type { AdviceRecord, ContestOrder } from './record';
 
 const BLANK: AdviceRecord = { patterns: {}, failures: {}, contests: [], cpus: null, unmeasured: null, durationNs: 0 };
@@ -25,8 +25,7 @@ export function sought(recording: Recording): { recording: Recording; orders: Co
   if (!trace || !data) return { recording, orders: [] };
   const { orders: all, ...found } = findPatterns(data, { ...session, trace }, RULES, recording.tables.clocks);
   const frameless = lacksFrames(trace);
-  const played = new Set(session.advice?.contests.map(contestKey));
-  const orders = frameless ? [] : all.filter((order) => !played.has(contestKey(order)));
+  const orders = frameless ? [] : all.filter((order) => !contestFor(order, session.advice?.contests ?? []));
   const late = 'These frames were marked after the trace. Trace the program again with the same frame kernel.';
   const unmeasured = frameless ?? (orders.length > 0 ? late : null);
   return { recording: withAdvice(recording, { ...found, unmeasured }), orders };

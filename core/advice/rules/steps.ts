@@ -33,12 +33,17 @@ export function groupsOf<Item, Key>(items: readonly Item[], keyOf: (item: Item) 
   return [...groups.values()];
 }
 
-/** Leaves out the calls of threads that launch on queues of their own: they have their own frames. */
-export function withoutRivals(frames: readonly Frame[], { trace }: TracedSession): Frame[] {
+/** The threads that launch on queues of their own. */
+export function rivalsIn(frames: readonly Frame[], { trace }: TracedSession): Set<number> {
   const launches = frames.flatMap(({ steps }) => steps.filter(({ launch }) => launch));
   const own = launches.filter(({ thread }) => thread === trace.frames.thread);
   const queues = new Set((own.length > 0 ? own : launches).map(({ queue }) => queue));
-  const rivals = new Set(launches.filter(({ queue }) => !queues.has(queue)).map(({ thread }) => thread));
+  return new Set(launches.filter(({ queue }) => !queues.has(queue)).map(({ thread }) => thread));
+}
+
+/** Leaves out the rivals' calls: they have their own frames. */
+export function withoutRivals(frames: readonly Frame[], session: TracedSession): Frame[] {
+  const rivals = rivalsIn(frames, session);
   return frames.map((frame) => {
     const steps = frame.steps.filter(({ thread }) => !rivals.has(thread));
     return { ...frame, steps, calls: steps.length * wholeOf(frame) };
@@ -77,6 +82,21 @@ export function wholeOf({ calls, steps }: Frame): number {
 
 export function itemsOf({ launch }: Step): number {
   return launch?.global.reduce((items, size) => items * size, 1) ?? 0;
+}
+
+/** A stand-in may always have so many work-items, which take every core of a CPU device; and never more than the most. */
+const STAND_IN_ITEMS = { ample: 2 ** 14, most: 2 ** 18 };
+/** Several times what an empty work-item takes on a CPU. */
+const LEAST_ITEM_NS = 4;
+
+/**
+ * The work-items of a kernel that stands in for one of so many, and lasts this long. Their number decides how finely a CPU
+ * driver shares the work out, and so how well it does with a core that is late or taken.
+ */
+export function standInItems(items: number, ns: number): number {
+  const { ample, most } = STAND_IN_ITEMS;
+  const fitting = 2 ** Math.floor(Math.log2(ns / LEAST_ITEM_NS)) || 0;
+  return Math.max(1, Math.min(Math.round(items), Math.max(ample, Math.min(fitting, most))));
 }
 
 export function endOf({ startNs, durationNs }: Step): number {

@@ -1,7 +1,7 @@
 /* A function that brightens an array, and sets up all that it needs. Slow: sets up at every call. Fixed: at the first.
    ITEMS floats and PASSES launches. QUEUE=1 makes the queue anew too. VARY=1 puts the frame's number in the build's
    options, so that there is nothing to fix. */
-#include "setting.h"
+#include "../setting.h"
 
 static const char *SOURCE = "kernel void brighten(global float *pixels) { pixels[get_global_id(0)] += GAIN; }";
 static cl_program program;

@@ -1,7 +1,7 @@
 /* STEPS sweeps of a relaxation over ITEMS cells, and then the result. Slow: waits after each sweep. Fixed: does not.
    EVENTS=1 waits on an event. HOST_TERMS is arithmetic that the host does between sweeps. READ_EACH=1 makes the host
    read every sweep's result, so that there is nothing to fix. THREADS=2 runs a second solver beside the first. */
-#include "setting.h"
+#include "../setting.h"
 
 #include <pthread.h>
 

@@ -1,7 +1,7 @@
 /* A chain of filters over an array. Slow: makes its buffers in every frame. Fixed: keeps them.
    ITEMS floats, STAGES kernels, each into a buffer of its own. COPY=1 makes the input with CL_MEM_COPY_HOST_PTR.
    WRAP=1 makes it with CL_MEM_USE_HOST_PTR. Otherwise it is written, and BLOCKING=0 does not wait for that. */
-#include "setting.h"
+#include "../setting.h"
 
 enum { MOST_STAGES = 16 };
 static const char *SOURCE =

@@ -1,6 +1,6 @@
 /* PASSES tone curves over a WIDTH x HEIGHT grey picture. Slow: CL_R, a pixel for each work-item. Fixed: four, as CL_RGBA.
    BLOCKING=0 does not wait for the upload. */
-#include "setting.h"
+#include "../setting.h"
 
 static const char *SOURCE =
     "constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;"

@@ -1,6 +1,6 @@
 /* Blends LAYERS float pictures of PIXELS each, then sharpens the result PASSES times. Slow: writes and reads plain
    buffers, blocking unless ASYNC=1. Fixed: draws in, and measures from, mapped ones. STREAMS threads each do all that. */
-#include "../../common.h"
+#include "../setting.h"
 
 #include <pthread.h>
 
@@ -20,8 +20,6 @@ static struct stream {
 static size_t pixels, bytes;
 static int layers, passes, blocking, mapped;
 static volatile int over;
-
-static long setting(const char *name, long usual) { return getenv(name) ? atol(getenv(name)) : usual; }
 
 /* The first row is drawn, and the others repeat it. */
 static void draw(float *picture, int frame) {

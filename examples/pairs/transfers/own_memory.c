@@ -1,6 +1,6 @@
 /* Scales SAMPLES ints in the program's own memory, under USE_HOST_PTR. Slow: that memory starts OFFSET bytes past a
    page, as after a header. Fixed: at the page. With WRAP=1 each frame gets a new buffer over the same memory. */
-#include "../../common.h"
+#include "../setting.h"
 
 static const char *SOURCE =
     "kernel void gain(global const int *in, global int *out) { out[get_global_id(0)] = 3 * in[get_global_id(0)]; }";
@@ -8,8 +8,6 @@ static cl_kernel kernel;
 static cl_mem input, output;
 static int *recorded, *scaled, wraps;
 static size_t samples, bytes;
-
-static long setting(const char *name, long usual) { return getenv(name) ? atol(getenv(name)) : usual; }
 
 static cl_mem wrap(cl_uint index, cl_mem_flags flags, int *memory) {
   cl_mem buffer = clCreateBuffer(context, flags | CL_MEM_USE_HOST_PTR, bytes, memory, &status);

@@ -1,6 +1,6 @@
 /* Scrambles blocks of WORDS words: KERNELS launches of ROUNDS rounds each, after DECODE steps of parsing on the host.
    Slow: each block is written, worked on and read in turn. Fixed: two blocks are in flight, on two queues. */
-#include "../../common.h"
+#include "../setting.h"
 
 static const char *SOURCE =
     "kernel void scramble(global const uint *in, global uint *out, uint rounds) {"
@@ -22,8 +22,6 @@ static size_t words, bytes;
 static cl_uint rounds;
 static long kernels, decode_steps;
 static volatile cl_uint parsed;
-
-static long setting(const char *name, long usual) { return getenv(name) ? atol(getenv(name)) : usual; }
 
 static void decode(struct slot *s, int frame) {
   cl_uint state = frame;

@@ -4,6 +4,7 @@
 const FRAME_COPY = 'examples/frame_copy.c';
 const BLEND = 'examples/pairs/transfers/blend.c';
 const CLIPPING = 'examples/pairs/transfers/clipping.c';
+const MOTION = 'examples/pairs/transfers/motion.c';
 const OWN_MEMORY = 'examples/pairs/transfers/own_memory.c';
 const STREAM = 'examples/pairs/transfers/stream.c';
 
@@ -21,6 +22,9 @@ const MAP = [
   { name: 'blend, 7 kernels', source: BLEND, env: { PIXELS: '2073600', PASSES: '6' } },
   { name: 'blend, 2 threads', source: BLEND, env: { STREAMS: '2' } },
   { name: 'clipping, upload only', source: CLIPPING },
+  { name: 'motion at 1440p', source: MOTION },
+  { name: 'motion at 4K, small mask', source: MOTION, env: { WIDTH: '3840', HEIGHT: '2160', SHRINK: '16' } },
+  { name: 'motion at 1440p, still copying', source: MOTION, env: { STILL_COPY: '1' }, figure: 'alternative' },
 ];
 
 /** @type {Programs} */
@@ -33,6 +37,7 @@ const ALIGN = [
     frames: 200,
   },
   { name: 'own_memory, wrapped each frame', source: OWN_MEMORY, env: { SAMPLES: '1048576', WRAP: '1' } },
+  { name: 'a sound file in place', source: 'examples/pairs/transfers/wave.c' },
 ];
 
 /** @type {Programs} */
@@ -40,6 +45,7 @@ const OVERLAP = [
   { name: 'stream, light kernel', source: STREAM, env: { WORDS: '2097152', ROUNDS: '1' } },
   { name: 'stream, busy host', source: STREAM, env: { ROUNDS: '4', DECODE: '600000' } },
   { name: 'stream, 4 kernels', source: STREAM, env: { WORDS: '524288', KERNELS: '4', DECODE: '200000' } },
+  { name: 'a filter, packed on the host', source: 'examples/pairs/transfers/filter.c' },
 ];
 
 /** @type {import('../advice-score.mjs').Pair[]} */

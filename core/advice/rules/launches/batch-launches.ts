@@ -1,9 +1,9 @@
 import { counted } from '../../../text';
 import { formatNs } from '../../../units/format';
 import { estimate } from '../../gate';
-import type { PatternRule } from '../../rule';
+import type { PatternRule, TracedSession } from '../../rule';
 import { contestCost, contestFigure, widened } from '../../saving';
-import { middles } from '../figures';
+import { middles, roundFigure, type Round } from '../figures';
 import { findNeedlessWaits, needlessWaitsSchema, type NeedlessWaits } from './needless-waits';
 import { middleOf } from '../steps';
 
@@ -20,6 +20,36 @@ function perWaitNs({ replay, shrink }: NeedlessWaits, savedNs: number): number {
   return ns + (1 / shrink - 1) * Math.max(0, Math.min(ns, replay.hostNs, replay.tripNs));
 }
 
+/**
+ * What a frame saves. The stand-in is never quite as long as the program's kernels, and a wait is dearer or cheaper than
+ * in the trace, by the tracer's cost and by luck with the scheduler. So the two are scaled apart: the kernels' time that
+ * goes behind the host's work, and the cost of the wait.
+ */
+function savingNs(found: NeedlessWaits, round: Round): number {
+  const { waits, replay, shrink } = found;
+  const { hostNs, legs } = replay;
+  const waitingNs = round('waiting', 'total');
+  const savedNs = (waitingNs - round('batched', 'total')) / (legs - 1);
+  const tracedTripNs = middleOf(found.legsNs, Number) / waits - hostNs / shrink;
+  const tripNs = Math.max(waitingNs / legs - hostNs, Math.abs(savedNs));
+  const pace = (tracedTripNs * shrink) / tripNs;
+  const deviceNs = round('waiting', 'device');
+  if (replay.deviceNs === null || !(deviceNs > 0)) return waits * pace * perWaitNs(found, savedNs * (legs - 1));
+
+  const hiddenNs = Math.max(0, Math.min(savedNs, hostNs, deviceNs));
+  const hidden = hiddenNs && (hiddenNs * Math.min(hostNs, replay.deviceNs)) / Math.min(hostNs, deviceNs) / shrink;
+  // Differences of long times are noisy, so the whole trips' ratio bounds this one.
+  const dearer = (tracedTripNs - replay.deviceNs / shrink) / Math.max(tripNs - deviceNs, 1);
+  return waits * (hidden + (savedNs - hiddenNs) * Math.min(Math.max(dearer, Math.min(1, pace)), Math.max(1, pace)));
+}
+
+/** One thread's wait leaves its core to the others. The replay, which runs alone, leaves it idle. */
+function doubtOf({ rivals }: NeedlessWaits, { trace }: TracedSession): string | undefined {
+  const { type, computeUnits = Infinity } = trace.devices[0] ?? {};
+  if (type !== 'cpu' || rivals === 0 || rivals + 1 < computeUnits) return undefined;
+  return `${counted(rivals + 1, 'thread')} launch on this device’s ${counted(computeUnits, 'core')}. One may work while another waits, and then there is nothing to save.`;
+}
+
 export const batchLaunches: PatternRule<NeedlessWaits> = {
   name: 'batch-launches',
   pattern: needlessWaitsSchema,
@@ -30,15 +60,10 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
   ],
 
   judge(found, [contest], session) {
-    const { waits, waitNs, replay, call, span, shrink } = found;
+    const { waits, waitNs, replay, call, span } = found;
     const legsNs = middleOf(found.legsNs, Number);
     const variants = ['waiting', 'batched'];
-    // The host's work is the same in both. The trips differ by the tracer's cost, and by luck with the scheduler.
-    const anchored = contestFigure(contest, variants, (waiting, batched) => {
-      const savedNs = perWaitNs(found, waiting - batched);
-      const tripNs = Math.max((waiting / replay.legs - replay.hostNs) / shrink, Math.abs(savedNs));
-      return ((legsNs - (waits * replay.hostNs) / shrink) * savedNs) / tripNs;
-    });
+    const anchored = roundFigure(contest, (round) => savingNs(found, round));
     const replayed = contestFigure(
       contest,
       variants,
@@ -46,7 +71,8 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
     );
     const saving = widened(anchored, ...middles(replayed));
 
-    return estimate(session, { fix: 'Waiting less often', saving, ceilingNs: legsNs }, ({ ns }, amount) => {
+    const claim = { fix: 'Waiting less often', saving, doubt: doubtOf(found, session), ceilingNs: legsNs };
+    return estimate(session, claim, ({ ns }, amount) => {
       const [waiting = 0, batched = 0] = middles(...variants.map((variant) => contestCost(contest, variant)));
       const what = found.acrossFrames
         ? 'The host waits after every launch and reads nothing back'

@@ -81,6 +81,10 @@ function firstUseOf({ memory, use }: Life): Lifetimes['buffers'][number]['firstU
   return use.role === 'write' || use.role === 'map' ? use.role : use.role === 'copy' ? 'fill' : 'kernel';
 }
 
+function isSentAhead(life: Life): boolean {
+  return firstUseOf(life) === 'write' && !life.use?.blocking;
+}
+
 function faultsIn({ usage }: TraceData, { steps }: Frame, uses: readonly Step[]): number | null {
   const first = firstWhere(usage.call.length, (row) => usage.call[row]! >= (uses[0]?.call ?? Infinity));
   const last = firstWhere(usage.call.length, (row) => usage.call[row]! > steps.at(-1)!.call) - 1;
@@ -144,6 +148,7 @@ function replayOf(lives: Life[], costNs: number): { buffers: Lifetimes['buffers'
       hostFlags: life.memory.flags & (MEM.USE_HOST_PTR | MEM.ALLOC_HOST_PTR | MEM.COPY_HOST_PTR),
       firstUse: firstUseOf(life),
       ...(life.read && { isRead: true }),
+      ...(isSentAhead(life) && { isSentAhead: true }),
     }));
   return { buffers, share: (shrink * some.length) / lives.length };
 }
@@ -183,8 +188,8 @@ export function findFreshMemory(data: TraceData, session: TracedSession): FreshM
     },
     allocateNs: costs.map((cost) => cost.allocateNs),
     ...{ createNs: middle('createNs'), releaseNs: middle('releaseNs'), enqueueNs: middle('enqueueNs') },
-    // The replay has buffers alone, and an image's transfers are not theirs.
-    sendNs: lives.every(({ memory }) => memory.kind === 'buffer') ? middle('sendNs') : null,
+    // The replay has buffers alone, and an image's transfers are not theirs. Nor can it time a write that goes ahead.
+    sendNs: lives.every((life) => life.memory.kind === 'buffer' && !isSentAhead(life)) ? middle('sendNs') : null,
     ...{ useNs: middle('useNs'), mappedNs: middle('mappedNs'), readNs: middle('readNs'), faults },
     calls: {
       create: largest.create.call,

@@ -4,7 +4,7 @@ import { Role, roleOf } from '../../../trace/analysis/roles';
 import { NONE, OBJECT_KINDS } from '../../../trace/tables';
 import type { TraceData } from '../../../trace/trace';
 import type { TracedSession } from '../../rule';
-import { framesAt, thingAt, type Frame, type Step, type Thing } from '../../walk';
+import { framesAt, thingAt, typicalFrames, type Frame, type Step, type Thing } from '../../walk';
 import { legsSchema, LONGEST_RUN_NS } from './params';
 import {
   baseOf,
@@ -15,7 +15,9 @@ import {
   MEM,
   middleOf,
   replayableFrames,
+  rivalsIn,
   runOf,
+  standInItems,
   sumOf,
   wholeOf,
 } from '../steps';
@@ -32,6 +34,8 @@ export const needlessWaitsSchema = z.object({
   replay: legsSchema,
   /** What the replay's times were multiplied by. */
   shrink: z.number(),
+  /** Other threads that launch meanwhile. The replay has none. */
+  rivals: z.number().default(0),
 });
 
 export type NeedlessWaits = z.infer<typeof needlessWaitsSchema>;
@@ -42,7 +46,6 @@ const IMPORTS = /^cl(ImportMemory|CreateFrom|Create(Buffer|Image)WithProperties)
 /** Commands of which a trace does not list all the memory. */
 const OPAQUE = /Native|Migrate|CommandBuffer/;
 const TINY_ITEMS = 1024;
-const MOST_ITEMS = 16_384;
 const MOST_LAUNCHES = 256;
 /** Enough for a queue to reach its stride. */
 const FEWEST_LEGS = 6;
@@ -238,10 +241,11 @@ export function findNeedlessWaits(data: TraceData, session: TracedSession): Need
     span: { startNs: shown[0]!.commands[0]!.startNs, endNs: endOf(shown.at(-1)!.waits.at(-1)!) },
     replay: {
       ...{ legs, launches, onEvents: shown[0]!.waits[0]!.role === 'wait' },
-      items: Math.min(Math.max(Math.round(middleOf(commands, itemsOf)), 1), MOST_ITEMS),
+      items: standInItems(middleOf(commands, itemsOf), (deviceNs * shrink) / launches),
       ...{ hostNs: Math.round(hostNs * shrink), tripNs: Math.round(tripNs * shrink) },
       deviceNs: Number.isFinite(deviceNs) ? Math.round(deviceNs * shrink) : null,
     },
     shrink,
+    rivals: rivalsIn(typicalFrames(data, session), session).size,
   };
 }

@@ -126,6 +126,12 @@ function savingNs(group: Group, round: Round, slack: number): number {
   );
 }
 
+/** The figure that is least wrong if either may be right. */
+function halfway(least: Measured, most: Measured): Measured {
+  if ('missing' in least || 'missing' in most) return least;
+  return widened({ ...least, ns: (least.ns + most.ns) / 2 }, most.lowNs, most.highNs);
+}
+
 const KERNEL = [
   'int2 at = (int2)(get_global_id(0), get_global_id(1));',
   'write_imageui(to, at, work(read_imageui(from, sampler, at)));',
@@ -154,7 +160,7 @@ export const packPixels: PatternRule<Group[]> = {
     const isHeavy = allNs > MOST_APART * accessesNs;
     const claim = {
       fix: 'Packing four pixels in a texel',
-      saving: isHeavy ? all : widened(accesses, allNs),
+      saving: isHeavy ? all : halfway(accesses, all),
       ceilingNs: sumOf(groups, ({ computeNs, transferNs }) => computeNs + transferNs),
       ...(isHeavy && {
         doubt: 'The kernel does far more than a copy, and a trace cannot tell what that work would gain.',
@@ -180,7 +186,7 @@ export const packPixels: PatternRule<Group[]> = {
           ...(writes > 0 ? [{ text: `Writing one takes ${took('write')}.` }] : []),
           ...(reads > 0 ? [{ text: `Reading one takes ${took('read')}.` }] : []),
           {
-            text: `${isHeavy ? '' : 'No gain is counted for the kernel’s arithmetic. '}A kernel that filters or reads neighbours must unpack them.`,
+            text: `${isHeavy ? '' : 'The kernel’s arithmetic may gain as the copy does, or nothing, and the range holds both. '}A kernel that filters or reads neighbours must unpack them.`,
           },
         ],
         parts: ['compute', 'transfer'],

@@ -15,6 +15,8 @@ export const lifetimesSchema = z.object({
       firstUse: z.enum(['write', 'map', 'fill', 'kernel']),
       /** The frame reads most of it back. No default: a saved contest is found by its very parameters. */
       isRead: z.boolean().optional(),
+      /** Its first use is a write that does not block, so the next buffer's allocation may run beside it. */
+      isSentAhead: z.boolean().optional(),
     }),
   ),
   /** The program's new memory came as new pages, so the replay's must too. */
@@ -37,7 +39,7 @@ export const legsSchema = z.object({
 /** Variants `single` and `packed`. */
 export const planesSchema = z.object({ width: count, height: count, inputs: count.max(2), normalized: z.boolean() });
 
-/** Variants `copy` and `empty`. It copies between two images of these sides, or else two buffers of half the bytes. */
+/** Variants `copy`, `empty` and `fill`. It copies between two images of these sides, or two buffers of half the bytes. */
 export const streamSchema = z.object({ bytes: count, image: z.object({ width: count, height: count }).nullable() });
 
 export type Lifetimes = z.infer<typeof lifetimesSchema>;

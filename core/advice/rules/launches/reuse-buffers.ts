@@ -35,6 +35,16 @@ function replayedDeferredNs(found: FreshMemory, round: Round, onCpu: boolean): n
   return Math.min(Math.max(inUsesNs(found, round), onCpu ? 0 : inCallsNs), roomNs(found));
 }
 
+/** What the first uses spend on new memory, from the trace's reading and the replay's. */
+function deferredNs(found: FreshMemory, replayedNs: number, onCpu: boolean): number {
+  const tracedNs = tracedDeferredNs(found);
+  if (found.replay.newPages && tracedNs > 0 && replayedNs > 0) return (tracedNs + replayedNs) / 2;
+  // A CPU device's memory is the heap's, and costs little without page faults. What the trace then sees is mostly the
+  // tracer's own readings around each first use.
+  if (onCpu && !found.replay.newPages) return Math.max(0, replayedNs);
+  return Math.max(tracedNs, replayedNs);
+}
+
 /** New memory is cold in the caches and the page tables, so reading it back takes longer too. */
 function inReadsNs({ readNs, scale }: FreshMemory, round: Round): number {
   if (readNs === 0) return 0;
@@ -87,20 +97,16 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
     const onCpu = session.trace.devices[0]?.type === 'cpu';
     const tracedNs = tracedDeferredNs(found);
     const callsNs = middleOf(found.allocateNs, Number) - tracedNs;
-    const savingWith = (deferredNs: (replayedNs: number) => number): Measured =>
+    const savingWith = (firstUseNs: (replayedNs: number) => number): Measured =>
       roundFigure(
         contest,
         (round) =>
           callsNs +
-          deferredNs(replayedDeferredNs(found, round, onCpu)) +
+          firstUseNs(replayedDeferredNs(found, round, onCpu)) +
           inReadsNs(found, round) -
           scale * round('kept', 'make'),
       );
-    const both = savingWith((replayedNs) =>
-      found.replay.newPages && tracedNs > 0 && replayedNs > 0
-        ? (tracedNs + replayedNs) / 2
-        : Math.max(tracedNs, replayedNs),
-    );
+    const both = savingWith((replayedNs) => deferredNs(found, replayedNs, onCpu));
     const alone = found.replay.newPages
       ? middles(
           savingWith(Number),
@@ -128,14 +134,14 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
     const objects = counted(Math.round(count), 'memory object');
 
     return estimate(session, { fix: 'Reusing buffers', ...claim }, ({ ns }, amount) => {
-      const deferredNs = Math.max(0, Math.min(ns + refillNs - callsNs, roomNs(found)));
+      const laterNs = Math.max(0, Math.min(ns + refillNs - callsNs, roomNs(found)));
       const faults = found.replay.newPages ? `, with ${counted(Math.round(found.faults ?? 0), 'page fault')}` : '';
       const refill = `Kept memory must still be given its data, which takes ${formatNs(refillNs)} a frame and is allowed for.`;
       return {
         verdict: `Every frame makes and releases ${objects} (${formatBytes(bytes)}): keeping that memory would save ${amount}.`,
         evidence: [
           { text: `Creating takes ${formatNs(createNs)} a frame.`, call: calls.create },
-          { text: `The driver defers about ${formatNs(deferredNs)} to first use${faults}.`, call: calls.use },
+          { text: `The driver defers about ${formatNs(laterNs)} to first use${faults}.`, call: calls.use },
           { text: `Releasing takes ${formatNs(releaseNs)} a frame.`, call: calls.release },
           ...(found.copied || found.wrapped ? [{ text: refill }] : []),
         ],

@@ -3,14 +3,15 @@ import type { Device } from '../../../device';
 import { counted, printable } from '../../../text';
 import type { TraceData } from '../../../trace/trace';
 import { formatBytes, formatNs, formatRate } from '../../../units/format';
+import type { Evidence } from '../../finding';
 import { bound, gate, ofFrame } from '../../gate';
 import type { Contest } from '../../record';
 import type { Judgement, PatternRule, TracedSession } from '../../rule';
-import { contestCost, contestSaving } from '../../saving';
+import { contestCost, contestSaving, mapped } from '../../saving';
 import type { Step } from '../../walk';
 import { middles } from '../figures';
 import { streamSchema, type Stream } from './params';
-import { groupsOf, itemsOf, middleOf, replayableFrames, runOf, sumOf } from '../steps';
+import { groupsOf, itemsOf, MEM, middleOf, replayableFrames, runOf, sumOf } from '../steps';
 
 const kernelSchema = z.object({
   label: z.string(),
@@ -24,6 +25,8 @@ const kernelSchema = z.object({
   replay: streamSchema,
   /** How many times the replay's memory goes into the kernel's. */
   scale: z.number(),
+  /** Its only memory is one buffer, so it may do nothing but fill that. */
+  mayFill: z.boolean().default(false),
 });
 
 type Suspect = z.infer<typeof kernelSchema>;
@@ -33,6 +36,7 @@ const LARGE_SHARE = 0.2;
 /** Times a copy of its memory, and times a launch that does nothing. */
 const FAR_SLOWER = 4;
 const NOT_TINY = 2;
+const CLEARLY_FASTER = 1.25;
 /** A GPU's compute unit runs at least so many work-items side by side. */
 const GPU_LANES = 16;
 const MOST_BYTES = 64 * 2 ** 20;
@@ -85,6 +89,7 @@ function find(data: TraceData, session: TracedSession): Suspect[] | null {
         groups,
         waitedNs,
         ...streamOf(step, bytes),
+        mayFill: memory.length === 1 && memory[0]?.kind === 'buffer' && !(memory[0].flags & MEM.READ_ONLY),
       },
     ];
   });
@@ -97,6 +102,19 @@ function tooFew({ items, groups }: Suspect, device: Device | undefined): string 
   const units = `for ${counted(computeUnits, 'compute unit')}`;
   if (2 * items <= computeUnits * (type === 'gpu' ? GPU_LANES : 1)) return `${counted(items, 'work-item')} ${units}`;
   return groups !== null && 2 * groups <= computeUnits ? `${counted(groups, 'work-group')} ${units}` : null;
+}
+
+/** The usual advice for a kernel that only fills. Some drivers' own fill is many times slower than any kernel. */
+function fillEvidence({ runNs, scale }: Suspect, contest: Contest | null | undefined): Evidence[] {
+  const fill = mapped(contestSaving(contest, 'fill', 'empty'), (ns) => scale * Math.max(ns, 0));
+  if ('missing' in fill) return [];
+  const outcome =
+    fill.lowNs > runNs ? 'be slower' : fill.highNs * CLEARLY_FASTER < runNs ? 'be faster' : 'gain little or nothing';
+  return [
+    {
+      text: `If it only fills its buffer, clEnqueueFillBuffer would ${outcome}: here that takes ${formatNs(fill.ns)}.`,
+    },
+  ];
 }
 
 function judgeKernel(suspect: Suspect, contest: Contest | null | undefined, session: TracedSession): Judgement {
@@ -128,6 +146,7 @@ function judgeKernel(suspect: Suspect, contest: Contest | null | undefined, sess
         call,
       },
       { text: `By measurement, ${copies}.` },
+      ...fillEvidence(suspect, contest),
       {
         text: 'This is a ceiling. A trace cannot see how much arithmetic a kernel does, or how much of a buffer it touches.',
       },
@@ -148,10 +167,10 @@ export const slowKernel: PatternRule<Suspect[]> = {
 
   // A bound is worth less than an estimate, so it yields to them.
   orders: (suspects) =>
-    suspects.map(({ replay, waitedNs }) => ({
+    suspects.map(({ replay, waitedNs, mayFill }) => ({
       replay: 'stream',
       params: replay,
-      variants: ['copy', 'empty'],
+      variants: ['copy', 'empty', ...(mayFill ? ['fill'] : [])],
       bytes: 2 * replay.bytes,
       stakeNs: waitedNs / 2,
     })),

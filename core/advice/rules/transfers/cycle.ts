@@ -26,11 +26,11 @@ export const cycleSchema = z.object({
 export type Cycle = z.infer<typeof cycleSchema>;
 
 export function cycleOf(data: TraceData, session: TracedSession, loop: Loop): Cycle | null {
-  const { script, share } = scriptOf(data, session, loop.frame);
+  const { script, share, sweeps } = scriptOf(data, session, loop.frame);
   if (script.passes.length === 0) return null;
   const isPart = (step: Step): boolean => isPlayed(step) || (step.role === 'unmap' && isLarge(step));
   return {
-    script,
+    script: { ...script, ...(sweeps && { sweeps }) },
     share,
     frameNs: session.trace.frames.medianNs,
     movingNs: costNs(loop, isPart) + (script.buffers.some(({ fresh }) => fresh) ? partNs(loop, 'allocate') : 0),
@@ -62,7 +62,7 @@ export function cycleSaving(cycle: Cycle, contest: Contest | null | undefined, a
     const scale = cycle.movingNs / before('moving');
     const launchedNs = Math.max(before('total') - before('host') - before('moving'), 1);
     const beyondNs = driverNs - movingNs;
-    const kernels = beyondNs * Math.min(1 / cycle.share, beyondNs > 0 ? cycle.kernelNs / launchedNs : Infinity);
+    const kernels = beyondNs * (beyondNs > 0 ? Math.min(scale, cycle.kernelNs / launchedNs) : 1 / cycle.share);
     const direct = movingNs * scale + kernels;
     // The host gains only through copies that are gone. Anything more is the luck of where the pages lie.
     const host = Math.min(saved('host') * Math.min(scale, cycle.hostNs / before('host')), Math.max(direct, 0));

@@ -9,7 +9,7 @@ import type { PatternRule, TracedSession } from '../../rule';
 import { contestCost, contestFigure, contestSaving, mapped, widened } from '../../saving';
 import { framesAt, type Frame, type Step } from '../../walk';
 import { middles } from '../figures';
-import { isOnOtherDevice, itemsOf, runOf } from '../steps';
+import { isOnOtherDevice, itemsOf, runOf, standInItems } from '../steps';
 import { replayEvidence } from './cycle';
 import {
   cite,
@@ -47,8 +47,6 @@ const patternSchema = z.union([
 
 /** A longer frame is played smaller in every part, so that there is time for enough rounds. */
 const MAX_REPLAY_NS = 25e6;
-/** Enough to take every core of a CPU device, which is where a kernel's width bears on the host and the copies. */
-const MAX_ITEMS = 2 ** 14;
 /** Of the frame: with more kernel time than this behind the host's work, the program overlaps already. */
 const MOST_HIDDEN = 0.1;
 
@@ -97,10 +95,9 @@ function dependenceOf(frame: Frame, next: Frame | undefined): keyof typeof DEPEN
   return !reads.every(isLarge) && hasNewParameters ? 'steered' : null;
 }
 
-function widthOf({ steps }: Frame): number {
+function widthOf({ steps }: Frame, share: number): number {
   const [longest] = steps.filter(({ launch }) => launch).sort((a, b) => runOf(b) - runOf(a));
-  const items = longest ? itemsOf(longest) : 1;
-  return Math.max(1, Math.min(Math.round(items), MAX_ITEMS));
+  return longest ? standInItems(itemsOf(longest), runOf(longest) * share) : 1;
 }
 
 function find(data: TraceData, session: TracedSession): z.infer<typeof patternSchema> | null {
@@ -120,12 +117,14 @@ function find(data: TraceData, session: TracedSession): z.infer<typeof patternSc
   // Enqueuing is the host's work. The rest of a launch, and copies within the device, can go on without it.
   const enqueues = frame.steps.filter(({ role }) => role === 'kernel' || role === 'argument');
   const enqueueNs = Math.round(Math.min(sum(enqueues.map(({ durationNs }) => durationNs)), partNs(loop, 'launch')));
+  const { script, share } = scriptOf(data, session, frame, Math.min(1, MAX_REPLAY_NS / frameNs));
   return {
-    ...scriptOf(data, session, frame, Math.min(1, MAX_REPLAY_NS / frameNs)),
+    script,
+    share,
     pace: {
       hostNs: Math.max(0, partNs(loop, 'host') - tracerNs(session.trace)) + enqueueNs,
       kernelNs: Math.max(0, partNs(loop, 'launch', 'compute', 'transfer') - copyNs - enqueueNs),
-      items: widthOf(frame),
+      items: widthOf(frame, share),
     },
     copyNs,
     copies: cite(frame, isPlayedCopy),

@@ -7,6 +7,7 @@ import type { TracedSession } from '../../rule';
 import type { Frame, Step, Thing } from '../../walk';
 import { baseOf, MEM } from '../steps';
 import { isLarge, PAGE_BYTES } from './moves';
+import { LINE_BYTES, sweepsOf, sweepsSchema, type Moved, type Sweeps } from './sweeps';
 
 export const MAP_READ = 1;
 
@@ -14,7 +15,6 @@ const KEPT_FLAGS = sum(Object.values(MEM)) - MEM.COPY_HOST_PTR;
 const MAX_MOVES = 32;
 /** A frame that moves more is played smaller. Few caches hold this much, so the cost of a byte stays the same. */
 const MAX_BYTES = 64 * 2 ** 20;
-const LINE_BYTES = 64;
 const NEARLY_ALL = 0.75;
 
 const index = z.number().int().nonnegative();
@@ -42,6 +42,8 @@ export const scriptSchema = z.object({
   arrays: z.array(z.object({ bytes, pinned: z.boolean(), pastPageBytes: index.optional() })),
   /** Each sends, runs kernels, and fetches. */
   passes: z.array(z.object({ sends: z.array(moveSchema), fetches: z.array(moveSchema) })),
+  /** They follow the last pass's kernels. */
+  sweeps: sweepsSchema.optional(),
 });
 
 export type Move = z.infer<typeof moveSchema>;
@@ -80,9 +82,10 @@ export function movedBytes(script: Script): number {
   return sum(movesOf(script).map((move) => move.bytes));
 }
 
-export function heldBytes({ buffers, arrays }: Script): number {
+export function heldBytes({ buffers, arrays, sweeps }: Script): number {
   // A driver may keep a copy of each buffer on either side.
-  return 2 * sum(buffers.map((buffer) => buffer.bytes)) + sum(arrays.map((array) => array.bytes));
+  const buffersBytes = sum([...buffers.map((buffer) => buffer.bytes), ...(sweeps?.resident ?? [])]);
+  return 2 * buffersBytes + sum(arrays.map((array) => array.bytes));
 }
 
 /** Tells whether an address lies in a mapping that was open when the frame began. */
@@ -97,21 +100,21 @@ function keptMappings({ calls, details }: TraceData, { trace }: TracedSession, f
   return (at) => [...open].some(([start, length]) => at >= start && Number(at - start) < length);
 }
 
-/** The script of a frame at no more than `shrink` of its size, and the share of its bytes that the script moves. */
+/** The script of a frame at no more than `shrink` of its size, the share of its bytes that it moves, and its sweeps. */
 export function scriptOf(
   data: TraceData,
   session: TracedSession,
   frame: Frame,
   shrink = 1,
-): { script: Script; share: number } {
+): { script: Script; share: number; sweeps: Sweeps | null } {
   const isPinned = keptMappings(data, session, frame);
-  const moved = new Set(frame.steps.filter(isPlayed).map(({ object }) => object));
+  const transferred = new Set(frame.steps.filter(isPlayed).map(({ object }) => object));
   const wraps = ({ role, object }: Step): boolean =>
     role === 'create' &&
     object?.kind === 'buffer' &&
     (object.flags & MEM.USE_HOST_PTR) !== 0 &&
     object.bytes > PAGE_BYTES &&
-    !moved.has(object);
+    !transferred.has(object);
   const bytesOf = (step: Step): number => (step.role === 'create' ? step.object!.bytes : step.bytes);
   const moving = frame.steps.filter((step) => isPlayed(step) || wraps(step));
   const played = new Set([...moving].sort((a, b) => bytesOf(b) - bytesOf(a)).slice(0, MAX_MOVES));
@@ -131,6 +134,7 @@ export function scriptOf(
     return at;
   };
 
+  const moved = new Map<Thing, Moved>();
   let launched = false;
   for (const step of frame.steps) {
     launched ||= step.role === 'kernel';
@@ -167,6 +171,9 @@ export function scriptOf(
     }
     (fetches ? pass.fetches : pass.sends).push(move);
     launched = false;
+    if (fetches || !moved.has(step.object!))
+      moved.set(step.object!, { buffer: move.buffer, bytes, isFetched: fetches });
   }
-  return { script, share: movedBytes(script) / sum(moving.map(bytesOf)) };
+  const sweeps = sweepsOf(frame, { moved, buffers: script.buffers.length, scale });
+  return { script, share: movedBytes(script) / sum(moving.map(bytesOf)), sweeps };
 }

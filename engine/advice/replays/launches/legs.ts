@@ -3,6 +3,7 @@ import { median } from 'simple-statistics';
 import { legsSchema, type Legs } from '../../../../core/advice/rules/launches/params';
 import { CL } from '../../../../core/opencl-constants';
 import source from '../../../../kernels/advice-launches.cl';
+import type { Sample } from '../../../experiments/experiment';
 import { expectOutput } from '../../../experiments/support/output';
 import type { EntryPoint } from '../../../opencl/api';
 import type { Word } from '../../../opencl/ffi';
@@ -58,20 +59,19 @@ export function spinner(bench: Bench, items: number): Spinner {
   };
 }
 
-/** What the device's stamps say of a kernel that does nothing; 0 if they are unsound. */
-function stampedEmptyNs(bench: Bench, { launchOn }: Spinner): number {
+/** Gives a function that launches once, and tells what the device's stamps say of that; 0 if they are unsound. */
+function stamper(bench: Bench, { launchOn }: Spinner): () => number {
   const queue = new Queue(bench.context, true);
   bench.onClose(() => queue.close());
   const events = new EventReader(bench.context, 'trust');
   const event = bench.sizes(0);
-  const spans = Array.from({ length: TRIES }, () => {
+  return () => {
     const startNs = bench.now();
     launchOn(queue, event);
     queue.finish();
     const stamps = events.take(event, { startNs, endNs: bench.now() });
     return stamps ? Number(stamps.end - stamps.start) : 0;
-  });
-  return median(spans);
+  };
 }
 
 /** How many turns make a leg's kernels as long as the program's. */
@@ -91,21 +91,23 @@ function turnsFor(bench: Bench, { items, launches: mean, onEvents, ...leg }: Leg
   const emptyNs = time(0);
   // Stamps hold part of a launch's own cost, and a trip holds the tracer's and other threads'. So the lesser is right.
   // A trace that has stamps also shows that profiling is safe on this driver.
+  const stampedEmptyNs = (): number => median(Array.from({ length: TRIES }, stamper(bench, spin)));
   const workNs = Math.min(
     (leg.tripNs * launches) / mean - emptyNs,
-    leg.deviceNs === null ? Infinity : (leg.deviceNs * launches) / mean - launches * stampedEmptyNs(bench, spin),
+    leg.deviceNs === null ? Infinity : (leg.deviceNs * launches) / mean - launches * stampedEmptyNs(),
   );
   if (workNs < emptyNs / 10) return 0;
   let [turns, extraNs] = [4, 0];
   while (turns < MOST_TURNS && extraNs < Math.max(PROBE_NS, 2 * emptyNs)) extraNs = time((turns *= 4)) - emptyNs;
   turns = (turns * workNs) / Math.max(extraNs, 1);
   // Time is not quite in proportion to turns, so a length that stands out from the launch's is tried, and corrected.
-  for (let left = workNs > emptyNs ? 2 : 0; left > 0; left--) {
+  for (let left = workNs > emptyNs / 2 ? 3 : 0; left > 0; left--) {
     turns *= workNs / Math.max(time(Math.min(Math.round(turns), MOST_TURNS)) - emptyNs, workNs / 2);
   }
   return Math.min(Math.round(turns), MOST_TURNS);
 }
 
+/** Its metrics are `total`, and for `waiting` a leg's time on the `device`, if the trace knows the program's. */
 export const legs: Replay<Legs> = {
   name: 'legs',
   params: legsSchema,
@@ -113,7 +115,9 @@ export const legs: Replay<Legs> = {
     const { legs: count, launches, hostNs, onEvents } = params;
     const { now } = bench;
     const turns = bench.common(`turns ${JSON.stringify(params)}`, (common) => turnsFor(common, params));
-    const { setTurns, leg, check } = spinner(bench, params.items);
+    const spin = spinner(bench, params.items);
+    const { setTurns, leg, check } = spin;
+    const stamp = variant === 'waiting' && params.deviceNs !== null ? stamper(bench, spin) : null;
     setTurns(turns);
     const wait = variant === 'batched' ? 'none' : onEvents ? 'event' : 'finish';
     const waits = { none: [], finish: ['clFinish'], event: ['clWaitForEvents', 'clReleaseEvent'] } as const;
@@ -125,15 +129,16 @@ export const legs: Replay<Legs> = {
     // Behind a queue of real work, the binding's cost delays nothing.
     const isHidden = wait === 'none' && turns > 0 && (params.deviceNs ?? params.tripNs) > hostNs;
     return {
-      run(last) {
+      run(last): Sample {
         const startNs = now();
         for (let left = count; left > 0; left--) {
           leg(sizes[left - 1]!, left === 1 && wait === 'none' ? 'finish' : wait);
           for (const untilNs = now() + hostNs; now() < untilNs;);
         }
         const total = now() - startNs;
+        const sample: Sample = stamp ? { total, device: launches * stamp() } : { total };
         if (last) bench.aside(check);
-        return { total };
+        return sample;
       },
       calls: { total: isHidden ? [] : calls },
     };

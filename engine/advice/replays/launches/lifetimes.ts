@@ -16,7 +16,7 @@ export const lifetimes: Replay<Lifetimes> = {
   open(bench, { buffers, newPages }, variant) {
     const { context, queue, host, now } = bench;
     const isFresh = variant === 'fresh';
-    const all = buffers.map(({ bytes, hostFlags, firstUse: traced, isRead }, at) => {
+    const all = buffers.map(({ bytes, hostFlags, firstUse: traced, isRead, isSentAhead }, at) => {
       // Filling came with OpenCL 1.2.
       const firstUse = traced === 'fill' && bench.device.api < 120 ? 'kernel' : traced;
       const [copies, wraps] = [hostFlags & CL.MEM_COPY_HOST_PTR, hostFlags & CL.MEM_USE_HOST_PTR];
@@ -27,7 +27,7 @@ export const lifetimes: Replay<Lifetimes> = {
       const given = wraps || (copies && isFresh) ? array : 0;
       const buffer: Word = isFresh ? 0 : bench.buffer(flags, bytes, given);
       const [kernel, items] = [bench.kernel(source, 'stamp'), bench.sizes(bytes / ITEM_BYTES)];
-      return { bytes, firstUse, copies, wraps, array, result, flags, given, buffer, kernel, items };
+      return { bytes, firstUse, isSentAhead, copies, wraps, array, result, flags, given, buffer, kernel, items };
     });
     const stamped = all.filter(({ firstUse }) => firstUse === 'kernel');
     const filled = all.filter(({ firstUse }) => firstUse === 'fill');
@@ -57,10 +57,11 @@ export const lifetimes: Replay<Lifetimes> = {
         const faultsBefore = process.resourceUsage().minorPageFault;
         let send = 0;
         const useNs = now();
-        for (const { firstUse, buffer, bytes, array } of all) {
+        for (const { firstUse, isSentAhead, buffer, bytes, array } of all) {
           const beforeNs = now();
           if (firstUse === 'kernel' || firstUse === 'fill') continue;
-          const view = firstUse === 'map' ? queue.map(buffer, true, bytes) : queue.write(buffer, true, bytes, array);
+          const view =
+            firstUse === 'map' ? queue.map(buffer, true, bytes) : queue.write(buffer, !isSentAhead, bytes, array);
           send += now() - beforeNs;
           if (!view) continue;
           host.fill(view, byte, bytes);

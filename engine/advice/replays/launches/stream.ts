@@ -1,8 +1,9 @@
-// The pace of memory: a kernel that only copies, against one that does nothing.
+// The pace of memory: a kernel that only copies, and the driver's own fill, against a kernel that does nothing.
 import { streamSchema, type Stream } from '../../../../core/advice/rules/launches/params';
 import { CL } from '../../../../core/opencl-constants';
 import source from '../../../../kernels/advice-launches.cl';
 import type { Trial } from '../../../experiments/experiment';
+import { Unsupported } from '../../../experiments/support/needs';
 import { expectOutput, nextByte } from '../../../experiments/support/output';
 import type { Bench } from '../../../worker/bench';
 import type { Replay } from '../../replay';
@@ -48,6 +49,26 @@ function bufferCopy(bench: Bench, bytes: number): Trial {
   });
 }
 
+function bufferFill(bench: Bench, bytes: number): Trial {
+  const { queue, host } = bench;
+  if (bench.device.api < 120) throw new Unsupported('clEnqueueFillBuffer needs OpenCL 1.2.');
+  const [buffer, pattern, tail] = [
+    bench.buffer(CL.MEM_READ_WRITE, bytes),
+    bench.array(ITEM_BYTES),
+    bench.array(ITEM_BYTES),
+  ];
+  const byte = nextByte();
+  host.fill(pattern, byte, ITEM_BYTES);
+  const fill = (): void => {
+    queue.fill(buffer, pattern, ITEM_BYTES, bytes);
+    queue.finish();
+  };
+  return timed(bench, fill, () => {
+    queue.read(buffer, true, ITEM_BYTES, tail, 0, bytes - ITEM_BYTES);
+    expectOutput(host.isUniform(tail, byte, ITEM_BYTES), 'the buffer does not end with the pattern');
+  });
+}
+
 export const stream: Replay<Stream> = {
   name: 'stream',
   params: streamSchema,
@@ -56,6 +77,7 @@ export const stream: Replay<Stream> = {
       const { leg, check } = spinner(bench, 1);
       return timed(bench, () => leg(1, 'finish'), check);
     }
+    if (variant === 'fill') return bufferFill(bench, bytes);
     if (!image) return bufferCopy(bench, bytes / 2);
     const trial = planeTrial(
       bench,

@@ -6,6 +6,7 @@ import type { Sample } from '../../../experiments/experiment';
 import { Unsupported } from '../../../experiments/support/needs';
 import type { Replay } from '../../replay';
 import { Lane } from './lane';
+import { sweeper } from './sweeper';
 
 /** Every copy becomes a map, of a buffer that the driver has been told will be mapped. */
 function mapping(script: Script, inPlace: boolean): Script {
@@ -13,6 +14,7 @@ function mapping(script: Script, inPlace: boolean): Script {
   const mapped = (move: Move): Move =>
     move.by === 'copy' ? { ...move, by: 'map', blocking: true, array: inPlace ? null : move.array } : move;
   return {
+    ...script,
     buffers: script.buffers.map((buffer, at) =>
       copied.has(at) && !(buffer.flags & MEM.USE_HOST_PTR)
         ? { ...buffer, flags: buffer.flags | MEM.ALLOC_HOST_PTR }
@@ -40,6 +42,7 @@ export const cycleReplay: Replay<Script> = {
     if (!script) throw new Unsupported(`There is no variant "${variant}".`);
     const { now, queue } = bench;
     const lane = new Lane(bench, queue, script);
+    const sweep = sweeper(bench, script, (buffer) => lane.buffer(buffer));
 
     /** With `apart`, the kernels are waited for on their own, which gives their time. */
     const frame = (apart: boolean): { total: number; host: number; kernels: number } => {
@@ -52,6 +55,7 @@ export const cycleReplay: Replay<Script> = {
         if (apart) queue.finish();
         const launchedNs = now();
         lane.launch(pass);
+        if (pass === script.passes.at(-1)) sweep();
         if (apart) {
           queue.finish();
           kernels += now() - launchedNs;

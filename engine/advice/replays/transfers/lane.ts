@@ -7,10 +7,15 @@ import type { Word } from '../../../opencl/ffi';
 import type { Queue } from '../../../opencl/queue';
 import type { Bench } from '../../../worker/bench';
 
-const ITEM_BYTES = 16;
+export const ITEM_BYTES = 16;
 /** Work sizes are padded to this, so that they suit any local size, and PoCL need not compile for a new one. */
 const PADDING_ITEMS = 4096;
 const ACCESS = MEM.READ_WRITE | MEM.WRITE_ONLY | MEM.READ_ONLY;
+
+/** The work size of a kernel that goes over so many bytes. */
+export function itemsFor(bench: Bench, bytes: number): Word {
+  return bench.sizes(Math.ceil(bytes / ITEM_BYTES / PADDING_ITEMS) * PADDING_ITEMS);
+}
 
 interface Memory {
   flags: number;
@@ -94,7 +99,7 @@ export class Lane {
     const array = this.arrayOf(move);
     const copiesThrough = move.by === 'map' && move.array !== null;
     if (move.by !== 'map' || copiesThrough) this.produce(array, bytes);
-    const buffer = this.handleOf(this.memories[move.buffer]!);
+    const buffer = this.buffer(move.buffer);
     if (move.by === 'copy') queue.write(buffer, blocking, bytes, array);
     if (move.by !== 'map') return;
     const view = mapFlags ? queue.mapWith(buffer, mapFlags, bytes) : queue.map(buffer, true, bytes);
@@ -114,6 +119,11 @@ export class Lane {
       if (after && at === 0) this.queue.launchAfter(kernel, items, after);
       else this.queue.launch(kernel, items);
     });
+  }
+
+  /** One of the script's buffers, made now if it is the frame's own and still to come. */
+  buffer(at: number): Word {
+    return this.handleOf(this.memories[at]!);
   }
 
   /** Starts a copy to the host. */
@@ -216,7 +226,6 @@ export class Lane {
       return memory;
     });
     bench.context.setMemory(kernel, 5, this.wrong);
-    const items = Math.max(from?.bytes ?? 0, to?.bytes ?? 0) / ITEM_BYTES;
-    return { kernel, items: bench.sizes(Math.ceil(items / PADDING_ITEMS) * PADDING_ITEMS), input, output };
+    return { kernel, items: itemsFor(bench, Math.max(from?.bytes ?? 0, to?.bytes ?? 0)), input, output };
   }
 }

@@ -48,7 +48,7 @@ export function kernelPadding(
 ): { kernel: Word; items: Word } {
   const { context, queue } = bench;
   const [kernel, items] = [bench.kernel(source, 'linger'), bench.sizes(count)];
-  context.setMemory(kernel, 0, bench.buffer(CL.MEM_READ_WRITE, 4 * count));
+  context.setMemory(kernel, 0, bench.buffer(CL.MEM_READ_WRITE, 4));
   const use = (steps: number): void => context.setValue(kernel, 1, Uint32Array.of(steps));
   const time = (): number =>
     timeAlone(bench, queue, () => {

@@ -1,6 +1,6 @@
 /* Builds a pyramid of LEVELS float planes over one of SIDE x SIDE, and reads its top.
    Slow: every frame creates the levels and releases them. Fixed: they are kept. */
-#include "../launches/setting.h"
+#include "../setting.h"
 
 enum { MAX_LEVELS = 8 };
 static const char *SOURCE =

@@ -1,5 +1,5 @@
 /* A bitonic sort of KEYS numbers, a power of two. Slow: clFinish after every pass. Fixed: the final read alone waits. */
-#include "../launches/setting.h"
+#include "../setting.h"
 
 static const char *SOURCE =
     "kernel void exchange(global uint *keys, uint run, uint gap) {"

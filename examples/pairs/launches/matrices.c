@@ -1,6 +1,6 @@
 /* Squares a matrix of SIDE x SIDE, whose side is a -D option.
    Slow: every frame builds the program and makes its two kernels. Fixed: the first frame does. */
-#include "../launches/setting.h"
+#include "../setting.h"
 
 static const char *SOURCE =
     "kernel void set(global int *a, int value) { a[get_global_id(1) * SIDE + get_global_id(0)] = value; }"

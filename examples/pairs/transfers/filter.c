@@ -1,6 +1,6 @@
 /* Runs a filter of TAPS taps over blocks of 768K samples and keeps every fourth, which the host then packs PACKS times.
    Slow: one block at a time. Fixed: the host packs one block while the next is on a second queue. */
-#include "../launches/setting.h"
+#include "../setting.h"
 
 enum { SAMPLES = 768 * 1024, KEPT = SAMPLES / 4, MAX_TAPS = 1024 };
 static const char *SOURCE =

@@ -1,6 +1,6 @@
 /* Finds motion in grey frames of WIDTH x HEIGHT, against a background that stays on the device. The mask has one byte
    for every SHRINK pixels. Slow: write and read. Fixed: map. With STILL_COPY=1 it copies through the mappings. */
-#include "../launches/setting.h"
+#include "../setting.h"
 
 static const char *SOURCE =
     "kernel void differ(global const uchar16 *frame, global uchar16 *background, global uchar16 *change) {"

@@ -1,0 +1,66 @@
+// What a frame's kernels go over, beyond one pass over the data that it moves. Whether all of that fits the caches,
+// with the host's arrays and without them, decides much of what a fix saves.
+import * as z from 'zod';
+import type { Frame, Thing } from '../../walk';
+import { itemsOf, MEM } from '../steps';
+import { PAGE_BYTES } from './moves';
+
+const bytes = z.number().int().positive();
+
+export const sweepsSchema = z.object({
+  /** The sizes of the buffers that stay on the device. */
+  resident: z.array(bytes),
+  /** `buffer` counts through the script's buffers, and on through the resident ones. */
+  list: z.array(z.object({ buffer: z.number().int().nonnegative(), bytes, writes: z.boolean() })),
+});
+
+export type Sweeps = z.infer<typeof sweepsSchema>;
+
+export const LINE_BYTES = 64;
+const MAX_SWEEPS = 16;
+/** Of all sweeps together. Those of a frame that goes over more meet cold caches, whatever the fix. */
+const MAX_BYTES = 128 * 2 ** 20;
+
+export interface Moved {
+  /** Of the script's buffers. */
+  buffer: number;
+  bytes: number;
+  isFetched: boolean;
+}
+
+interface Played {
+  moved: ReadonlyMap<Thing, Moved>;
+  /** How many buffers the script has, and what their sizes were multiplied by. */
+  buffers: number;
+  scale: number;
+}
+
+/** A trace shows only a kernel's arguments. Each work-item is taken to touch up to a cache line of each. */
+export function sweepsOf({ steps }: Frame, { moved, buffers, scale }: Played): Sweeps | null {
+  const sweeps: Sweeps = { resident: [], list: [] };
+  const residents = new Map<Thing, number>();
+  const touched = new Set<Thing>();
+  let leftBytes = MAX_BYTES;
+  for (const step of steps) {
+    for (const memory of step.launch?.memory ?? []) {
+      const own = moved.get(memory);
+      const isFirst = !touched.has(memory);
+      touched.add(memory);
+      // The stand-in's own pass is the first, and no kernel may read what is write-only.
+      if (memory.kind !== 'buffer' || (own && (isFirst || memory.flags & MEM.WRITE_ONLY))) continue;
+      const lines = Math.ceil(Math.min(memory.bytes / LINE_BYTES, itemsOf(step)) * scale);
+      const bytes = Math.min(lines * LINE_BYTES, own?.bytes ?? Infinity);
+      if (bytes <= PAGE_BYTES || bytes > leftBytes || sweeps.list.length === MAX_SWEEPS) continue;
+      leftBytes -= bytes;
+      if (own) {
+        sweeps.list.push({ buffer: own.buffer, bytes, writes: own.isFetched && !(memory.flags & MEM.READ_ONLY) });
+        continue;
+      }
+      const at = residents.get(memory) ?? residents.size;
+      residents.set(memory, at);
+      sweeps.resident[at] = Math.max(sweeps.resident[at] ?? 0, bytes);
+      sweeps.list.push({ buffer: buffers + at, bytes, writes: !(memory.flags & MEM.READ_ONLY) });
+    }
+  }
+  return sweeps.list.length > 0 ? sweeps : null;
+}
