@@ -28,12 +28,16 @@ const script = {
   arrays: [128, 64, 192].map((bytes) => ({ bytes, pinned: false, pastPageBytes: 16 })),
   passes: [{ sends: [move('copy', 0, 0, 128), move('copy', 1, 1, 64)], fetches: [move('copy', 2, 2, 192)] }],
 };
+const sweeps = {
+  resident: [192],
+  list: [0, 3, 3].map((buffer, at) => ({ buffer, bytes: 64 * (at + 1), writes: at === 1 })),
+};
 const buffers = ['kernel', 'write', 'map'].map((firstUse) => ({ bytes: 48, hostFlags: 0, firstUse }));
 const planes = [1, 2].flatMap((inputs) =>
   [false, true].map((normalized) => ['planes', 'single packed', { width: 7, height: 3, inputs, normalized }] as const),
 );
 const CONTESTS = [
-  ['cycle', 'present map', script],
+  ['cycle', 'present map', { ...script, sweeps }],
   [
     'pipeline',
     'overlapped',
@@ -44,7 +48,7 @@ const CONTESTS = [
   ],
   ['lifetimes', 'fresh kept', { buffers, newPages: false }],
   ['legs', 'waiting batched', { legs: 2, launches: 1, items: 3, onEvents: true, hostNs: 0, tripNs: 0, deviceNs: null }],
-  ['stream', 'copy', { bytes: 96, image: null }],
+  ['stream', 'copy fill', { bytes: 96, image: null }],
   ...planes,
 ] as const;
 

@@ -22,6 +22,7 @@ import { median } from './common.mjs';
  * @property {Share | null} predicted Null where nothing was promised.
  * @property {boolean} isBound `predicted` is only a ceiling.
  * @property {number | null} error As a share of the real saving; null where there is none to compare with.
+ * @property {number[]} shares What each trace estimated; 0 for no estimate.
  * @property {boolean} firesOnFixed
  * @property {'within' | 'outside' | 'missed' | 'no gain' | 'false promise' | 'inconclusive'
  *   | 'unmeasured' | 'only a bound' | 'no bound' | 'bound holds' | 'bound too low'} outcome
@@ -117,6 +118,7 @@ function scoreOf(pair, { slow, fixed, again }, said) {
     predicted,
     isBound: pair.figure === 'bound',
     error: hasError ? (of('share') - real.share) / real.share : null,
+    shares: promises.map(({ share }) => share),
     firesOnFixed: said.fixed.some(({ findings }) => findings.some(({ rule }) => rule === pair.rule)),
     outcome: unmeasured ? 'unmeasured' : judged,
   };

@@ -27,7 +27,7 @@ test.each([
   [[90, 90, 95, 100, 100, 100, 105, 110, 110], [0.08], 'inconclusive'],
 ])('fixed frames of %j and predictions of %j are judged %s', (fixed, shares, outcome) => {
   const said = { slow: shares.map((share) => saying(share)), fixed: [saying(0)] };
-  expect(score(PAIR, times(fixed), said)).toMatchObject({ outcome, firesOnFixed: false });
+  expect(score(PAIR, times(fixed), said)).toMatchObject({ outcome, shares, firesOnFixed: false });
 });
 
 test('a second figure is judged in place of the first, and firing on the fixed program is seen', () => {

@@ -19,6 +19,8 @@ const TRACED_RUN_NS = 600e6;
 const FRAMES = { fewest: 11, most: 2000 };
 /** Nine rounds are the fewest whose interval leaves out the worst at each end. */
 const MAX_ROUNDS = 9;
+/** Spread over the rounds, so that they meet the machine in the states that the real runs do. */
+const TRACES = 3;
 /** @type {{ set: string, title: string, pairs: Pair[] }[]} */
 const SETS = [
   { set: 'known', title: 'Pairs that the rules were developed against', pairs: [...TRANSFER_PAIRS, ...LAUNCH_PAIRS] },
@@ -66,7 +68,7 @@ async function runPair(pair, { program, folder, env: shared, rounds }) {
     await output(process.execPath, ['dist/cli.js', 'trace', '-o', join(folder, file), '--', ...command], env);
     runs.traces[mode].push(file);
   };
-  const traces = Number(process.env.ADVICE_TRACES) || 1;
+  const traces = Number(process.env.ADVICE_TRACES) || TRACES;
   /** @type {number | null} */
   let latestNs = null;
   for (let round = 0; round < rounds; round++) {
@@ -143,6 +145,15 @@ function printVerdicts(rows) {
     `\n${errors.length} with a saving to judge, ${having('no gain', 'false promise').length} with no gain, ` +
       `${having('inconclusive').length} inconclusive.`,
   );
+  const singles = having('within', 'outside', 'missed').flatMap(({ result: { shares, real } }) =>
+    shares.map((share) => Math.abs(share / real.share - 1)),
+  );
+  if (singles.length > errors.length) {
+    const within = singles.filter((error) => error <= WORST_ERROR).length;
+    console.log(
+      `Each trace alone: ${within} of ${singles.length} within ${percent(WORST_ERROR)}, median error ${percent(median(singles))}.`,
+    );
+  }
   verdict('some pair is conclusive', rows.map(({ result }) => result).some(isConclusive));
   unless('every rule was measured', having('unmeasured'));
   unless('an estimate, and not only a bound, where the fix pays', having('only a bound'));

@@ -15,6 +15,14 @@ export function roundFigure(contest: Contest | null | undefined, figure: (round:
   return medianOf(values.filter(Number.isFinite));
 }
 
+/** The same work on two objects differs by up to this share, with the luck of where they lie. */
+const LUCK = 0.15;
+
+/** What the second time saves of the first; 0 if luck alone may be the cause. */
+export function beyondLuckNs(beforeNs: number, afterNs: number): number {
+  return Math.abs(beforeNs - afterNs) > LUCK * beforeNs ? beforeNs - afterNs : 0;
+}
+
 /** The middles of those figures that are there. */
 export function middles(...figures: Measured[]): number[] {
   return figures.flatMap((figure) => ('missing' in figure ? [] : [figure.ns]));

@@ -13,6 +13,9 @@ const ON_EVENTS = [LOOP, `${LAUNCH} &done);`, '  clWaitForEvents(1, &done);', ' 
 const ON_FINISH = [LOOP, `${LAUNCH} NULL);`, '  clFinish(queue);', '}'];
 const BATCHED = [LOOP, `${LAUNCH} NULL);`, '}', 'clFinish(queue); /* Or the blocking read of the result. */'];
 
+/** Of a trip. A wait's cost is a difference of two long times, so beside a long kernel it says little of the pace. */
+const BLUR = 0.03;
+
 /** What the replay saves for each wait, at the traced length of a leg. */
 function perWaitNs({ replay, shrink }: NeedlessWaits, savedNs: number): number {
   const ns = savedNs / (replay.legs - 1);
@@ -37,10 +40,12 @@ function savingNs(found: NeedlessWaits, round: Round): number {
   if (replay.deviceNs === null || !(deviceNs > 0)) return waits * pace * perWaitNs(found, savedNs * (legs - 1));
 
   const hiddenNs = Math.max(0, Math.min(savedNs, hostNs, deviceNs));
-  const hidden = hiddenNs && (hiddenNs * Math.min(hostNs, replay.deviceNs)) / Math.min(hostNs, deviceNs) / shrink;
-  // Differences of long times are noisy, so the whole trips' ratio bounds this one.
-  const dearer = (tracedTripNs - replay.deviceNs / shrink) / Math.max(tripNs - deviceNs, 1);
-  return waits * (hidden + (savedNs - hiddenNs) * Math.min(Math.max(dearer, Math.min(1, pace)), Math.max(1, pace)));
+  const tracedHiddenNs =
+    hiddenNs && (hiddenNs * Math.min(hostNs, replay.deviceNs)) / Math.min(hostNs, deviceNs) / shrink;
+  const blurNs = BLUR * tracedTripNs;
+  const tracedWaitNs = Math.max(0, tracedTripNs - replay.deviceNs / shrink);
+  const dearer = (tracedWaitNs + blurNs) / (Math.max(0, tripNs - deviceNs) + blurNs);
+  return waits * (tracedHiddenNs + (savedNs - hiddenNs) * dearer);
 }
 
 /** One thread's wait leaves its core to the others. The replay, which runs alone, leaves it idle. */

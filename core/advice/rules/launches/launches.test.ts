@@ -98,6 +98,40 @@ describe('reuse-buffers', () => {
     expect(checked.reason).toMatch(/under 3%/);
   });
 
+  test('takes the middle of two readings that agree, and on a CPU without page faults only the replay’s', () => {
+    // A launch on kept memory shows the trace how much of the other is deferred: 1 ms.
+    const twins = (program) => {
+      const [kernel, kept] = [program.kernel('stamp'), program.buffer(16 * MIB)];
+      return () => {
+        const buffer = program.buffer(16 * MIB, { ns: MS });
+        program.argument(kernel, 0, buffer);
+        program.launch(kernel, 3 * MS);
+        program.argument(kernel, 0, kept);
+        program.launch(kernel, 2 * MS);
+        program.finish();
+        program.release(buffer, MS);
+      };
+    };
+    expectSaving(said('reuse-buffers', twins, replay()), 3 * MS);
+    expectSaving(said('reuse-buffers', twins, replay({ use: 2.6 * MS })), 3.3 * MS);
+    expectSaving(said('reuse-buffers', twins, replay(), { type: 'cpu' }), 2 * MS);
+  });
+
+  test.each([true, false])('replays a first write as it was made (blocking: %s)', (blocking) => {
+    const { params, pattern } = said('reuse-buffers', (program) => {
+      const kernel = program.kernel('stamp');
+      return () => {
+        const buffer = program.buffer(MIB);
+        program.transfer('Write', buffer, MS, { blocking });
+        program.argument(kernel, 0, buffer);
+        program.launch(kernel, MS);
+        program.finish();
+        program.release(buffer);
+      };
+    });
+    expect([params.buffers[0].isSentAhead, pattern.sendNs === null]).toEqual([blocking ? undefined : true, !blocking]);
+  });
+
   test('counts the host’s first pass over a new mapping, and a slower read of new memory', () => {
     const staged = (program) => {
       const kernel = program.kernel('stamp');
@@ -218,6 +252,43 @@ describe('batch-launches', () => {
     expectReal(finish, { kernelNs: 100 * US }, (program) => program.host(60 * US));
     const long = expectReal(finish, { kernelNs: 30 * MS }, (program) => program.host(10 * MS));
     expect(long.params.legs * (long.params.tripNs + long.params.hostNs)).toBeLessThan(20 * MS);
+  });
+
+  test.each([
+    [0, 0.1, 1],
+    [0, 1, 3],
+    [60 * US, 0.25, 1],
+    [60 * US, 2, 0.5],
+  ])(
+    'is right with %i ns of host work, a stand-in %f times as long and a wait %f times as dear',
+    (ns, longer, dearer) => {
+      const unlike = ({ legs, deviceNs: tracedNs, hostNs }) => {
+        const [deviceNs, waitNs] = [longer * tracedNs, dearer * 9 * US];
+        return {
+          waiting: { total: legs * (waitNs + deviceNs + hostNs), device: deviceNs },
+          batched: { total: waitNs + deviceNs + hostNs + (legs - 1) * Math.max(deviceNs, hostNs) },
+        };
+      };
+      const waiting = loop((program) => (program.finish(), program.host(ns)), { kernelNs: 40 * US });
+      expectSaving(said('batch-launches', waiting, unlike), 19 * (9 * US + Math.min(ns, 40 * US)), 0.12);
+    },
+  );
+
+  test.each([
+    [{ type: 'cpu', computeUnits: 2 }, 'bound'],
+    [{ type: 'cpu', computeUnits: 8 }, 'estimate'],
+    [{ type: 'gpu', computeUnits: 2 }, 'estimate'],
+  ])('beside a second thread on %o, the figure is a %s', (device, savingKind) => {
+    const twoThreads = (program) => {
+      const [frame, queue, other] = [loop(finish)(program), program.newQueue(), program.kernel('other')];
+      return () => {
+        frame();
+        program.thread = 1;
+        program.launch(other, US, { queue });
+        program.thread = 0;
+      };
+    };
+    expect(said('batch-launches', twoThreads, replay, device).finding).toMatchObject({ savingKind });
   });
 
   test('says that it would not help between long kernels', () => {
@@ -399,16 +470,21 @@ describe('pack-pixels', () => {
     expect(said('pack-pixels', loop(), replay(4 * MS)).finding).toBeUndefined();
   });
 
+  test('takes a small difference between the transfers for luck', () => {
+    expect(said('pack-pixels', loop(), replay(4 * MS, 0.75 * MS)).finding).toBeUndefined();
+    expectSaving(said('pack-pixels', loop(), replay(4 * MS, 0.5 * MS)), 0.5 * MS);
+  });
+
   test('gives the row pitch where the width is no multiple of four', () => {
     const after = (width) => said('pack-pixels', loop({ widths: [width, width] }), replay(MS)).finding.after;
     expect(after(1918)).toMatch(/from 1918 to 1920 bytes.*row pitch/);
     expect(after(1920)).not.toContain('row pitch');
   });
 
-  test('promises no share of a kernel’s arithmetic, and gives only a bound where that is most of it', () => {
+  test('counts half of what a kernel’s arithmetic may gain, and gives only a bound where that is most of it', () => {
     const light = said('pack-pixels', loop({ kernelNs: 6 * MS }), replay(MS));
-    expectSaving(light, 3 * MS);
-    expect(light.finding.savingRangeNs[1] / MS).toBeCloseTo(4.5, 1);
+    expectSaving(light, 3.75 * MS);
+    expect(light.finding.savingRangeNs.map((ns) => ns / MS)).toEqual([expect.closeTo(3, 1), expect.closeTo(4.5, 1)]);
     const heavy = loop({ kernelNs: 40 * MS });
     expect(said('pack-pixels', heavy, replay(MS)).finding).toMatchObject({ savingKind: 'bound' });
     expect(said('pack-pixels', heavy, replay(4 * MS)).finding).toBeUndefined();
@@ -433,7 +509,20 @@ describe('slow-kernel', () => {
       program.argument(kernel, 0, program.buffer(4 * MIB));
       return () => (program.launch(kernel, kernelNs, { global, local }), program.finish(), program.host(hostNs));
     };
-  const replay = () => ({ copy: { total: MS + 50 * US }, empty: { total: 50 * US } });
+  const replay = (_, fillNs = MS) => ({
+    copy: { total: MS + 50 * US },
+    empty: { total: 50 * US },
+    fill: { total: fillNs },
+  });
+
+  test.each([
+    [MS, 'be faster'],
+    [9 * MS, 'gain little or nothing'],
+    [60 * MS, 'be slower'],
+  ])('says that a fill of %i ns would %s', (fillNs, outcome) => {
+    const { evidence } = said('slow-kernel', loop(), (params) => replay(params, fillNs)).finding;
+    expect(evidence.map(({ text }) => text).join()).toContain(`clEnqueueFillBuffer would ${outcome}:`);
+  });
 
   test('gives a ceiling, says what it cannot see, and leads to the workbench', () => {
     const result = said('slow-kernel', loop(), replay);

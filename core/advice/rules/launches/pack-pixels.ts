@@ -7,7 +7,7 @@ import { MOST_APART } from '../../likeness';
 import type { PatternRule, TracedSession } from '../../rule';
 import { contestCost, summed, widened, type Measured } from '../../saving';
 import type { Frame, Step, Thing } from '../../walk';
-import { middles, roundFigure, type Round } from '../figures';
+import { beyondLuckNs, middles, roundFigure, type Round } from '../figures';
 import { LONGEST_RUN_NS, planesSchema } from './params';
 import { endOf, groupsOf, idleness, middleOf, replayableFrames, runOf, sumOf } from '../steps';
 
@@ -116,13 +116,13 @@ function find(data: TraceData, session: TracedSession): Group[] | null {
 function savingNs(group: Group, round: Round, slack: number): number {
   const { launches, writes, reads, computeNs, transferNs } = group;
   const scale = group.height / group.replay.height;
-  const saved = (tracedNs: number, cost: (variant: string) => number): number => {
-    const singleNs = scale * cost('single');
-    return singleNs > 0 ? Math.min(tracedNs, slack * singleNs) * (1 - (scale * cost('packed')) / singleNs) : 0;
-  };
+  const scaled = (tracedNs: number, singleNs: number, savedNs: number): number =>
+    singleNs > 0 ? (Math.min(tracedNs, slack * scale * singleNs) * savedNs) / singleNs : 0;
+  const kernelsNs = (variant: string): number => launches * round(variant, 'kernel');
+  const movesNs = (variant: string): number => writes * round(variant, 'write') + reads * round(variant, 'read');
   return (
-    saved(computeNs, (variant) => launches * round(variant, 'kernel')) +
-    saved(transferNs, (variant) => writes * round(variant, 'write') + reads * round(variant, 'read'))
+    scaled(computeNs, kernelsNs('single'), kernelsNs('single') - kernelsNs('packed')) +
+    scaled(transferNs, movesNs('single'), beyondLuckNs(movesNs('single'), movesNs('packed')))
   );
 }
 

@@ -1,10 +1,11 @@
+import { extent } from 'simple-statistics';
 import { counted } from '../../../text';
 import { formatBytes, formatNs } from '../../../units/format';
 import { estimate } from '../../gate';
 import { MOST_APART } from '../../likeness';
 import type { PatternRule } from '../../rule';
 import { contestCost, mapped, widened, type Measured } from '../../saving';
-import { middles, roundFigure, withSpread, type Round } from '../figures';
+import { beyondLuckNs, middles, roundFigure, withSpread, type Round } from '../figures';
 import { findFreshMemory, freshMemorySchema, type FreshMemory } from './fresh-memory';
 import { middleOf, sumOf } from '../steps';
 
@@ -19,11 +20,13 @@ function roomNs(found: FreshMemory): number {
 }
 
 /** What the replay's first uses take longer on new memory. */
-function inUsesNs({ scale, faults }: FreshMemory, round: Round): number {
+function inUsesNs({ scale, faults, replay }: FreshMemory, round: Round, onCpu: boolean): number {
   const excess = (metric: string): number => scale * (round('fresh', metric) - round('kept', metric));
   // Whether new memory comes as new pages depends on the process's history, so the program's own count decides.
   const pages = faults !== null && excess('faults') > faults ? faults / excess('faults') : 1;
-  return pages * excess('use');
+  // Without page faults, a CPU device's new buffers differ from its kept ones only in where they lie.
+  const isLikeKept = onCpu && !replay.newPages;
+  return pages * (isLikeKept ? scale * beyondLuckNs(round('fresh', 'use'), round('kept', 'use')) : excess('use'));
 }
 
 /** What the first uses take beyond the same commands on kept memory, with the replay to say what those take. */
@@ -32,24 +35,25 @@ function replayedDeferredNs(found: FreshMemory, round: Round, onCpu: boolean): n
   // On a CPU device a slow copy without page faults tells of the caches, and not of allocation.
   const inSendsNs = sendNs === null || onCpu ? 0 : sendNs - scale * round('kept', 'send');
   const inCallsNs = Math.max(0, enqueueNs - scale * round('kept', 'enqueue')) + Math.max(0, inSendsNs);
-  return Math.min(Math.max(inUsesNs(found, round), onCpu ? 0 : inCallsNs), roomNs(found));
+  return Math.min(Math.max(inUsesNs(found, round, onCpu), onCpu ? 0 : inCallsNs), roomNs(found));
 }
 
 /** What the first uses spend on new memory, from the trace's reading and the replay's. */
 function deferredNs(found: FreshMemory, replayedNs: number, onCpu: boolean): number {
-  const tracedNs = tracedDeferredNs(found);
-  if (found.replay.newPages && tracedNs > 0 && replayedNs > 0) return (tracedNs + replayedNs) / 2;
+  const { newPages } = found.replay;
   // A CPU device's memory is the heap's, and costs little without page faults. What the trace then sees is mostly the
   // tracer's own readings around each first use.
-  if (onCpu && !found.replay.newPages) return Math.max(0, replayedNs);
-  return Math.max(tracedNs, replayedNs);
+  if (onCpu && !newPages) return Math.max(0, replayedNs);
+  const [lessNs, moreNs] = extent([tracedDeferredNs(found), replayedNs]);
+  // Where one reading is far below the other, the cost lies where that one cannot see it.
+  return lessNs > 0 && (newPages || moreNs <= MOST_APART * lessNs) ? (lessNs + moreNs) / 2 : moreNs;
 }
 
 /** New memory is cold in the caches and the page tables, so reading it back takes longer too. */
 function inReadsNs({ readNs, scale }: FreshMemory, round: Round): number {
   if (readNs === 0) return 0;
   const freshNs = scale * round('fresh', 'read');
-  return (freshNs - scale * round('kept', 'read')) * Math.min(1, readNs / freshNs);
+  return beyondLuckNs(freshNs, scale * round('kept', 'read')) * Math.min(1, readNs / freshNs);
 }
 
 function code({ copied, wrapped }: FreshMemory): { before: string; after: string } {
@@ -114,7 +118,7 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
         )
       : [];
     const saving = withSpread(widened(both, ...alone), found.allocateNs);
-    const pages = roundFigure(contest, (round) => inUsesNs(found, round));
+    const pages = roundFigure(contest, (round) => inUsesNs(found, round, onCpu));
     const [pagesNs = 0] = middles(pages);
     const claim =
       found.replay.newPages && pagesNs > MOST_APART * roomNs(found)

@@ -2,13 +2,14 @@ import { sum } from 'simple-statistics';
 import * as z from 'zod';
 import type { TraceData } from '../../../trace/trace';
 import { formatNs } from '../../../units/format';
-import { estimate, LEAST_SHARE, ofFrame } from '../../gate';
-import { checkedAgainstTrace } from '../../likeness';
+import { estimate, gate, LEAST_SHARE, ofFrame } from '../../gate';
+import { checkedAgainstTrace, type Reading } from '../../likeness';
 import { programFrameNs, tracerNs } from '../../program-frame';
+import type { Contest } from '../../record';
 import type { PatternRule, TracedSession } from '../../rule';
 import { contestCost, contestFigure, contestSaving, mapped, widened } from '../../saving';
 import { framesAt, type Frame, type Step } from '../../walk';
-import { middles } from '../figures';
+import { middles, roundFigure } from '../figures';
 import { isOnOtherDevice, itemsOf, runOf, standInItems } from '../steps';
 import { replayEvidence } from './cycle';
 import {
@@ -132,6 +133,24 @@ function find(data: TraceData, session: TracedSession): z.infer<typeof patternSc
   };
 }
 
+/**
+ * Once another core does the copying, the host must take its arrays back from that core's cache. What that costs depends on
+ * how the program writes them, from nothing to about twice what the replay's host loses.
+ */
+function withHostsLoss(contest: Contest | null | undefined, frameNs: number, reading: Reading): Reading {
+  const { saving } = reading;
+  const loss = roundFigure(
+    contest,
+    (round) => (frameNs * (round('overlapped', 'host') - round('present', 'host'))) / round('present', 'total'),
+  );
+  if ('missing' in saving || 'missing' in loss || loss.ns <= 0) return reading;
+  if (saving.ns - loss.ns >= LEAST_SHARE * frameNs) {
+    return { ...reading, saving: widened(saving, saving.ns - loss.ns, saving.ns + loss.ns) };
+  }
+  const doubt = `Overlapped, the replay’s host took ${formatNs(loss.ns)} longer over its arrays. A program that writes them in a plain loop may lose more there than it gains.`;
+  return { doubt, ...reading };
+}
+
 export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
   name: 'overlap-transfers',
   pattern: patternSchema,
@@ -167,15 +186,25 @@ export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
     );
     const claim = {
       fix: 'Overlapping the transfers',
-      ...checkedAgainstTrace(saving, {
-        what: 'the frame',
-        replayed: mapped(contestCost(contest, 'present'), (ns) => ns / share),
-        tracedNs: frameNs,
-        unscaled: mapped(contestCost(contest, 'overlapped'), (ns) => frameNs - ns / share),
-      }),
+      ...withHostsLoss(
+        contest,
+        frameNs,
+        checkedAgainstTrace(saving, {
+          what: 'the frame',
+          replayed: mapped(contestCost(contest, 'present'), (ns) => ns / share),
+          tracedNs: frameNs,
+          unscaled: mapped(contestCost(contest, 'overlapped'), (ns) => frameNs - ns / share),
+        }),
+      ),
       ceilingNs: frameNs - Math.max(pace.hostNs, pace.kernelNs),
     };
-    const judgement = estimate(session, claim, (_, amount) => ({
+    const passed = gate(claim.fix, saving, session, claim.ceilingNs);
+    if (session.device?.type === 'cpu' && 'ns' in passed && passed.ns < LEAST_SHARE_ON_CPU * frameNs) {
+      return {
+        reason: `${claim.fix} saved ${ofFrame(passed.ns, session)} in a replay. On a CPU device, whose copies and kernels share the host's cores, so little may be no gain at all.`,
+      };
+    }
+    return estimate(session, claim, (_, amount) => ({
       verdict: `Keep two frames in flight, if none needs the result of the one before, to save ${amount} at the cost of a frame of latency and a second set of buffers.`,
       evidence: [
         {
@@ -190,11 +219,5 @@ export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
       before: BEFORE,
       after: AFTER,
     }));
-    if (session.device?.type !== 'cpu' || !judgement || 'reason' in judgement) return judgement;
-    const { savingNsPerFrame: savingNs = 0 } = judgement;
-    if (savingNs >= LEAST_SHARE_ON_CPU * frameNs) return judgement;
-    return {
-      reason: `${claim.fix} saved ${ofFrame(savingNs, session)} in a replay. On a CPU device, whose copies and kernels share the host's cores, so little may be no gain at all.`,
-    };
   },
 };

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { makeDevice, makeSession } from '../../../../e2e/support/sessions';
 import { makeTrace, TraceBuilder } from '../../../../e2e/support/traces';
 import { advise } from '../../advise';
-import { findPatterns } from '../../patterns';
+import { contestFor, findPatterns } from '../../patterns';
 import { TRANSFER_RULES } from '.';
 
 const [MS, MIB] = [1e6, 2 ** 20];
@@ -121,6 +121,35 @@ describe('map-instead-of-copy', () => {
     expect(arrays.map(({ pastPageBytes }) => pastPageBytes)).toEqual([0, 16]);
   });
 
+  test("replays the kernels' further passes, and the memory that stays on the device", () => {
+    const { orders } = traced((program, input, output) => {
+      const [state, table] = [program.buffer(2 * MIB), program.buffer(64 * MIB, { flags: 4 })];
+      const second = program.kernel('second');
+      [input, output, state].forEach((memory, index) => program.argument(program.blur, index, memory));
+      [output, state, table, program.buffer(256)].forEach((memory, index) => program.argument(second, index, memory));
+      return () => {
+        program.move('Write', input, 3 * MS, CAMERA);
+        program.launch(program.blur, MS, { global: [MIB] });
+        program.launch(second, MS, { global: [16384] });
+        program.move('Read', output, 3 * MS, SCREEN);
+      };
+    });
+    const [cycle, pipeline] = ['cycle', 'pipeline'].map((name) => orders.find(({ replay }) => replay === name));
+    expect(cycle.params.sweeps).toEqual({
+      resident: [2 * MIB, MIB],
+      list: [
+        { buffer: 2, bytes: 2 * MIB, writes: true },
+        { buffer: 1, bytes: MIB, writes: true },
+        { buffer: 2, bytes: MIB, writes: true },
+        { buffer: 3, bytes: MIB, writes: false },
+      ],
+    });
+    expect(pipeline.params.script.sweeps).toBeUndefined();
+    // A session from before there were sweeps keeps its contest when its patterns are found again.
+    const older = { replay: 'cycle', params: pipeline.params.script, rounds: {}, lacks: {} };
+    expect([contestFor(cycle, [older]), contestFor(pipeline, [older])]).toEqual([older, null]);
+  });
+
   test('promises nothing where the cost only moves, within noise, or unmeasured', () => {
     const { judge } = traced(video());
     expect(judge({ ...CYCLE, map: { total: 7, host: 1 } })[MAP].reason).toMatch(/would add/);
@@ -213,6 +242,16 @@ describe('overlap-transfers', () => {
     expect(said(9, 'gpu').savingKind).toBe('estimate');
     expect(said(9, 'cpu').reason).toMatch(/may be no gain at all/);
     expect(said(7, 'cpu').savingKind).toBe('estimate');
+  });
+
+  test("allows for a host that loses twice as much over its arrays as the replay's", () => {
+    const { judge } = traced(video());
+    const said = (total, host, type = 'gpu') =>
+      judge({ present: { total: 10, host: 1 }, overlapped: { total, host } }, 0.001, type)[OVERLAP];
+    expect(said(7, 2).savingRangeNs.map((ns) => ns / MS)).toEqual([expect.closeTo(2, 1), expect.closeTo(4, 1)]);
+    expect(said(9, 2).savingKind).toBe('bound');
+    expect(said(9, 2).evidence.at(-1).text).toMatch(/1 ms longer over its arrays/);
+    expect(said(9, 2, 'cpu').reason).toMatch(/may be no gain at all/);
   });
 
   test('leaves alone a program that already overlaps, whose mapping gets only a bound', () => {

@@ -11,12 +11,12 @@ import { Queue } from '../../../opencl/queue';
 import type { Bench } from '../../../worker/bench';
 import { EventReader } from '../../../worker/event-reader';
 import type { Replay } from '../../replay';
+import { closestTurns } from '../turns';
 
 const COUNT_BYTES = 8;
-const TRIES = 7;
-/** Long enough to stand out from a launch's own cost and its noise. */
-const PROBE_NS = 500_000;
-const MOST_TURNS = 2 ** 28;
+/** Each length is tried for about this long. */
+const TRYING_NS = 2e6;
+const TRIES = { fewest: 5, most: 31 };
 
 interface Spinner {
   setTurns(turns: number): void;
@@ -74,37 +74,26 @@ function stamper(bench: Bench, { launchOn }: Spinner): () => number {
   };
 }
 
-/** How many turns make a leg's kernels as long as the program's. */
-function turnsFor(bench: Bench, { items, launches: mean, onEvents, ...leg }: Legs): number {
-  const launches = Math.round(mean);
+/** How many turns make a launch as long as the program's: by the device's stamps if the trace has them, else by trips. */
+function turnsFor(bench: Bench, { items, launches, onEvents, tripNs, deviceNs }: Legs): number {
   const spin = spinner(bench, items);
+  const trip = (): number => {
+    const startNs = bench.now();
+    spin.leg(Math.round(launches), onEvents ? 'event' : 'finish');
+    return (bench.now() - startNs) / Math.round(launches);
+  };
+  // A trace that has stamps also shows that profiling is safe on this driver.
+  const stamp = deviceNs === null ? null : stamper(bench, spin);
+  const [once, wantedNs] = stamp?.()
+    ? [(): number => stamp() || trip(), deviceNs! / launches]
+    : [trip, tripNs / launches];
   const time = (turns: number): number => {
     spin.setTurns(turns);
-    const spans = Array.from({ length: TRIES }, () => {
-      const startNs = bench.now();
-      spin.leg(launches, onEvents ? 'event' : 'finish');
-      return bench.now() - startNs;
-    });
-    return median(spans);
+    const tries = Math.min(Math.max(Math.round(TRYING_NS / wantedNs), TRIES.fewest), TRIES.most);
+    return median(Array.from({ length: tries }, once));
   };
   time(0);
-  const emptyNs = time(0);
-  // Stamps hold part of a launch's own cost, and a trip holds the tracer's and other threads'. So the lesser is right.
-  // A trace that has stamps also shows that profiling is safe on this driver.
-  const stampedEmptyNs = (): number => median(Array.from({ length: TRIES }, stamper(bench, spin)));
-  const workNs = Math.min(
-    (leg.tripNs * launches) / mean - emptyNs,
-    leg.deviceNs === null ? Infinity : (leg.deviceNs * launches) / mean - launches * stampedEmptyNs(),
-  );
-  if (workNs < emptyNs / 10) return 0;
-  let [turns, extraNs] = [4, 0];
-  while (turns < MOST_TURNS && extraNs < Math.max(PROBE_NS, 2 * emptyNs)) extraNs = time((turns *= 4)) - emptyNs;
-  turns = (turns * workNs) / Math.max(extraNs, 1);
-  // Time is not quite in proportion to turns, so a length that stands out from the launch's is tried, and corrected.
-  for (let left = workNs > emptyNs / 2 ? 3 : 0; left > 0; left--) {
-    turns *= workNs / Math.max(time(Math.min(Math.round(turns), MOST_TURNS)) - emptyNs, workNs / 2);
-  }
-  return Math.min(Math.round(turns), MOST_TURNS);
+  return closestTurns(time, wantedNs);
 }
 
 /** Its metrics are `total`, and for `waiting` a leg's time on the `device`, if the trace knows the program's. */

@@ -1,4 +1,5 @@
 // An 8-bit plane that is written, copied by a kernel and read: one pixel to a texel, or four.
+import { median } from 'simple-statistics';
 import { planesSchema, type Planes } from '../../../../core/advice/rules/launches/params';
 import { CL } from '../../../../core/opencl-constants';
 import source from '../../../../kernels/advice-launches.cl';
@@ -10,8 +11,17 @@ import type { Bench } from '../../../worker/bench';
 import type { Replay } from '../../replay';
 
 const UNORM_INT8 = 0x10d2;
+/** A kernel so short is timed again. After a large write it starts cold, which a program's loop may never see. */
+const SHORT_NS = 200_000;
+const REPEATS = 5;
 
-export function planeTrial(bench: Bench, { width, height, inputs, normalized }: Planes, packed: boolean): Trial {
+/** `endsInRead` waits for the kernel with a small read, as programs do. A short kernel runs while that is being set up. */
+export function planeTrial(
+  bench: Bench,
+  { width, height, inputs, normalized }: Planes,
+  packed: boolean,
+  endsInRead = false,
+): Trial {
   const { context, queue, host, now } = bench;
   if (!bench.device.maxImage) throw new Unsupported('The device has no image support.');
   if (!packed) bench.needByteImages(CL.R, 'CL_R');
@@ -19,7 +29,7 @@ export function planeTrial(bench: Bench, { width, height, inputs, normalized }: 
   const bytes = texels * height * (packed ? 4 : 1);
   const format = Uint32Array.of(packed ? CL.RGBA : CL.R, normalized ? UNORM_INT8 : CL.UNSIGNED_INT8);
   const kernel = bench.kernel(source, `${normalized ? 'normalized' : 'whole'}_${inputs}`);
-  const region = bench.region(texels, height);
+  const [region, row] = [bench.region(texels, height), bench.region(texels, 1)];
   // The variants share them, or the luck of where an array lies would pass for a difference between the formats.
   const arrayOf = (name: string): Word =>
     bench.common(name, (common) => common.array(4 * Math.ceil(width / 4) * height));
@@ -33,6 +43,13 @@ export function planeTrial(bench: Bench, { width, height, inputs, normalized }: 
     context.setMemory(kernel, index, image);
     return image;
   });
+  const copy = (): number => {
+    const startNs = now();
+    queue.launchGrid(kernel, 2, region.extent, 0);
+    if (endsInRead) queue.readImage(to, row, fetched);
+    else queue.finish();
+    return now() - startNs;
+  };
   return {
     run(last) {
       const byte = nextByte();
@@ -41,19 +58,14 @@ export function planeTrial(bench: Bench, { width, height, inputs, normalized }: 
       queue.writeImage(from, region, sent);
       // A blocking write may return as soon as the driver has its own copy.
       queue.finish();
-      const writtenNs = now();
-      queue.launchGrid(kernel, 2, region.extent, 0);
-      queue.finish();
+      const write = now() - startNs;
+      const firstNs = copy();
+      const kernelNs = firstNs < SHORT_NS ? median(Array.from({ length: REPEATS }, copy)) : firstNs;
       const copiedNs = now();
       queue.readImage(to, region, fetched);
-      const endNs = now();
+      const read = now() - copiedNs;
       if (last) expectOutput(host.isUniform(fetched, byte, bytes), 'the copy is not the plane that was sent');
-      return {
-        total: endNs - startNs,
-        write: writtenNs - startNs,
-        kernel: copiedNs - writtenNs,
-        read: endNs - copiedNs,
-      };
+      return { total: write + kernelNs + read, write, kernel: kernelNs, read };
     },
   };
 }
@@ -61,5 +73,5 @@ export function planeTrial(bench: Bench, { width, height, inputs, normalized }: 
 export const planes: Replay<Planes> = {
   name: 'planes',
   params: planesSchema,
-  open: (bench, params, variant) => planeTrial(bench, params, variant === 'packed'),
+  open: (bench, params, variant) => planeTrial(bench, params, variant === 'packed', true),
 };

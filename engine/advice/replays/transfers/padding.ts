@@ -6,6 +6,7 @@ import source from '../../../../kernels/advice-transfers.cl';
 import { timeAlone } from '../../../experiments/frame/frame-kernel';
 import type { Word } from '../../../opencl/ffi';
 import type { Bench } from '../../../worker/bench';
+import { closestTurns } from '../turns';
 
 /** It stays in the core's own caches, and outlasts the call that starts it. */
 const CHORE_BYTES = 65_536;
@@ -14,9 +15,6 @@ const FITTING_FRAMES = 8;
 const FITS_KEPT = 5;
 /** See the kernel. */
 const MAX_STEPS = 16 * 65_535;
-const MAX_TRIES = 8;
-const MAX_GROWTH = 32;
-const TOLERANCE = 0.05;
 
 /**
  * Gives the work that brings the host's time in a frame up to `ns`. It is fitted inside whole frames, whose caches and
@@ -50,22 +48,13 @@ export function kernelPadding(
   const [kernel, items] = [bench.kernel(source, 'linger'), bench.sizes(count)];
   context.setMemory(kernel, 0, bench.buffer(CL.MEM_READ_WRITE, 4));
   const use = (steps: number): void => context.setValue(kernel, 1, Uint32Array.of(steps));
-  const time = (): number =>
-    timeAlone(bench, queue, () => {
+  const time = (steps: number): number => {
+    use(steps);
+    return timeAlone(bench, queue, () => {
       others();
       queue.launch(kernel, items);
     });
-
-  use(0);
-  const leastNs = time();
-  if (leastNs >= ns * (1 - TOLERANCE)) return { kernel, items };
-  let steps = 16;
-  use(steps);
-  for (let tries = 0; tries < MAX_TRIES; tries++) {
-    const tookNs = time();
-    if (Math.abs(tookNs - ns) <= TOLERANCE * ns) break;
-    const growth = Math.min((ns - leastNs) / Math.max(tookNs - leastNs, 1), tries < MAX_TRIES - 1 ? MAX_GROWTH : 1);
-    use((steps = Math.min(Math.ceil(steps * growth), MAX_STEPS)));
-  }
+  };
+  use(closestTurns(time, ns, MAX_STEPS));
   return { kernel, items };
 }

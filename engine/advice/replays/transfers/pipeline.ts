@@ -58,11 +58,12 @@ function inTurns(bench: Bench, script: Script, padding: Padding): Trial {
   const lane = openLane(bench, script, padding);
   return {
     run(last) {
+      lane.hostNs = 0;
       const startNs = bench.now();
       playInTurns(lane, script, padding);
       const total = bench.now() - startNs;
       if (last) lane.check();
-      return { total };
+      return { total, host: lane.hostNs };
     },
   };
 }
@@ -99,6 +100,7 @@ function overlapped(bench: Bench, script: Script, padding: Padding): Trial {
   return {
     run(last) {
       if (!isFlying) submit(busy);
+      idle.lane.hostNs = busy.lane.hostNs = 0;
       const startNs = bench.now();
       for (let period = 0; period < 2; period++) {
         submit(idle);
@@ -106,17 +108,19 @@ function overlapped(bench: Bench, script: Script, padding: Padding): Trial {
         [idle, busy] = [busy, idle];
       }
       const total = (bench.now() - startNs) / 2;
+      const host = (idle.lane.hostNs + busy.lane.hostNs) / 2;
       if (last) {
         isFlying = false;
         busy.lane.queue.wait(ran);
         collect(busy);
         for (const { lane } of [idle, busy]) lane.check();
       }
-      return { total };
+      return { total, host };
     },
   };
 }
 
+/** Its metrics are `total`, and the `host`'s passes over the data. */
 export const pipelineReplay: Replay<z.infer<typeof paramsSchema>> = {
   name: 'pipeline',
   params: paramsSchema,
