@@ -1,6 +1,6 @@
 // What "clgauge compare" prints.
 import type { Gate } from '../../core/compare/gate';
-import { groupsOf } from '../../core/compare/gathered';
+import { groupsOf } from '../../core/groups';
 import {
   VERDICTS,
   type ComparedCell,

@@ -1,7 +1,7 @@
 // A transfer goes there and back in each run, through the same memory. So the ratio of its two directions is far
 // steadier than either: the machine's swings and the memory's place cancel.
 import { median } from 'simple-statistics';
-import { groupsOf } from './gathered';
+import { groupsOf } from '../groups';
 import type { Pair } from './pairing';
 import type { Series } from './series';
 

@@ -1,6 +1,6 @@
 // The questions that a comparison asks: of each cell, of each variant over its sizes, and of each experiment.
 import { mean, median, sampleVariance, sum } from 'simple-statistics';
-import { groupsOf } from './gathered';
+import { groupsOf } from '../groups';
 import { medianOf, stagesOf, type Observation, type Test } from './noise';
 import type { PooledChange } from './types';
 

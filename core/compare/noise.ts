@@ -2,7 +2,7 @@
 import { mean, median, medianAbsoluteDeviation, sampleVariance, sum } from 'simple-statistics';
 import { MIN_ROUNDS } from '../stats/estimate';
 import { overOtherDirection } from './directions';
-import { groupsOf } from './gathered';
+import { groupsOf } from '../groups';
 import type { Pair } from './pairing';
 import type { Series } from './series';
 

@@ -3,7 +3,7 @@ import { geometricMean, sum } from 'simple-statistics';
 import { isComparison } from '../analysis/governors';
 import { formatBytes } from '../units/format';
 import type { Side } from './digest';
-import { gathered } from './gathered';
+import { gathered } from '../groups';
 import { obstacleBetween, type Measured } from './meaning';
 import type { Series } from './series';
 import type { CellKey, Figure, LoneCell } from './types';

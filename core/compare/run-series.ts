@@ -2,7 +2,7 @@
 import { median } from 'simple-statistics';
 import type { Recording } from '../session/events';
 import type { Row } from '../session/tables';
-import { gathered } from './gathered';
+import { gathered } from '../groups';
 import { isTime, type Series } from './series';
 
 export function runSeries({ session, tables }: Recording): Series[] {

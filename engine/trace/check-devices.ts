@@ -63,9 +63,13 @@ export async function checkDevices(
   // The program's own variables may choose its driver. A trace around this one must not record these trials.
   const launch: LaunchWorker = (more) => launchThrowaway({ ...environment, ...more, CLGAUGE_TRACE_SPOOL: '' });
   const early = new HeadStart();
-  const found = await survey(launch, signal, (worker) => (early.surveyor = worker));
-  const probes = deviceTimes === 'off' ? null : await probeAll(found, launch, signal, early);
-  await early.close();
+  let found: Survey, probes: Map<string, Probe | null> | null;
+  try {
+    found = await survey(launch, signal, (worker) => (early.surveyor = worker));
+    probes = deviceTimes === 'off' ? null : await probeAll(found, launch, signal, early);
+  } finally {
+    await early.close();
+  }
   const probeOf = (device: Device): Probe | null => probes?.get(kindOf(device)) ?? null;
   const warnings = [...surveyWarnings(found), ...(process.env.CLGAUGE_TRACE_SPOOL ? [TRACED_TWICE] : [])];
 

@@ -23,16 +23,6 @@ export function middleOf<Item>(items: readonly Item[], value: (item: Item) => nu
   return items.length > 0 ? median(items.map(value)) : 0;
 }
 
-export function groupsOf<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Item[][] {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(item);
-  }
-  return [...groups.values()];
-}
-
 /** The threads that launch on queues of their own. */
 export function rivalsIn(frames: readonly Frame[], { trace }: TracedSession): Set<number> {
   const launches = frames.flatMap(({ steps }) => steps.filter(({ launch }) => launch));

@@ -1,4 +1,5 @@
 // A sweep of the user's kernel.
+import { gathered } from '../../groups';
 import { resultsOf } from '../../analysis/select';
 import { formatSpeedUp, outvotedNote, ranked, unwrittenNotes, workbenchAnswer } from '../../kernel/answer';
 import type { Configuration, Workbench } from '../../kernel/workbench';
@@ -65,9 +66,9 @@ function heatMap(workbench: Workbench): Block[] {
 
 function faults({ configurations }: Workbench, fate: Configuration['fate'], title: string): Block[] {
   const found = configurations.filter((each) => each.fate === fate);
-  const byReason = new Map<string | null, string[]>();
-  for (const { reason, variant } of found) byReason.set(reason, [...(byReason.get(reason) ?? []), variant]);
-  const lines = [...byReason].slice(0, FAULTS_SHOWN).map(([reason, variants]) => {
+  const byReason = gathered(found, ({ reason }) => reason);
+  const lines = [...byReason].slice(0, FAULTS_SHOWN).map(([reason, alike]) => {
+    const variants = alike.map(({ variant }) => variant);
     const others = variants.length > 3 ? ` and ${variants.length - 3} more` : '';
     return `${variants.slice(0, 3).join(', ')}${others}: ${reason}`;
   });

@@ -1,4 +1,4 @@
-import { gathered } from '../../../core/compare/gathered';
+import { gathered } from '../../../core/groups';
 import { changesBySize, formatRatio, isChange } from '../../../core/compare/wording';
 import type { Shelf, Shelved } from '../../../core/shelf';
 import { counted, listed } from '../../../core/text';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { gathered } from '../../../core/compare/gathered';
+import { gathered } from '../../../core/groups';
 import { formatPercent, formatRatio } from '../../../core/compare/wording';
 import { ratioScale } from '../../charts/scales';
 import { useChoice } from '../../choices';

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { groupsOf } from '../../../groups';
 import { counted, listed } from '../../../text';
 import type { TraceData } from '../../../trace/trace';
 import { formatNs } from '../../../units/format';
@@ -7,7 +8,7 @@ import type { PatternRule, TracedSession } from '../../rule';
 import { contestCost, mapped, medianOf, summed, widened } from '../../saving';
 import { thingAt, typicalFrames, type Frame, type Step, type Thing } from '../../walk';
 import { middles } from '../figures';
-import { endOf, groupsOf, idleness, isOnOtherDevice, middleOf, sumOf, wholeOf, withoutRivals } from '../steps';
+import { endOf, idleness, isOnOtherDevice, middleOf, sumOf, wholeOf, withoutRivals } from '../steps';
 
 const KINDS = ['program', 'kernel', 'context', 'queue'] as const;
 

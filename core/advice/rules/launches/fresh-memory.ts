@@ -1,12 +1,13 @@
 // Finds the memory that a program makes and releases in every frame, and what the trace shows of its cost.
 import * as z from 'zod';
+import { groupsOf } from '../../../groups';
 import { firstWhere } from '../../../trace/analysis/numbers';
 import { NONE } from '../../../trace/tables';
 import type { TraceData } from '../../../trace/trace';
 import type { TracedSession } from '../../rule';
 import type { Frame, Step, Thing } from '../../walk';
 import { lifetimesSchema, LONGEST_RUN_NS, type Lifetimes } from './params';
-import { baseOf, endOf, groupsOf, idleness, MEM, middleOf, replayableFrames, runOf, sumOf, wholeOf } from '../steps';
+import { baseOf, endOf, idleness, MEM, middleOf, replayableFrames, runOf, sumOf, wholeOf } from '../steps';
 
 /** Counts and times are those of a frame. */
 export const freshMemorySchema = z.object({

@@ -1,5 +1,6 @@
 // Finds the waits that stand between two launches and give the host nothing.
 import * as z from 'zod';
+import { groupsOf } from '../../../groups';
 import { Role, roleOf } from '../../../trace/analysis/roles';
 import { NONE, OBJECT_KINDS } from '../../../trace/tables';
 import type { TraceData } from '../../../trace/trace';
@@ -9,7 +10,6 @@ import { legsSchema, LONGEST_RUN_NS } from './params';
 import {
   baseOf,
   endOf,
-  groupsOf,
   itemsOf,
   memoryOf,
   MEM,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { groupsOf } from '../../../groups';
 import { listed, printable } from '../../../text';
 import type { TraceData } from '../../../trace/trace';
 import { formatNs } from '../../../units/format';
@@ -9,7 +10,7 @@ import { contestCost, summed, widened, type Measured } from '../../saving';
 import type { Frame, Step, Thing } from '../../walk';
 import { beyondLuckNs, middles, roundFigure, type Round } from '../figures';
 import { LONGEST_RUN_NS, planesSchema } from './params';
-import { endOf, groupsOf, idleness, middleOf, replayableFrames, runOf, sumOf } from '../steps';
+import { endOf, idleness, middleOf, replayableFrames, runOf, sumOf } from '../steps';
 
 /** Images of one size, and what a frame does with them. Writes and reads count in whole planes. */
 const groupSchema = z.object({

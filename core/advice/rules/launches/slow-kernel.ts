@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { groupsOf } from '../../../groups';
 import type { Device } from '../../../device';
 import { counted, printable } from '../../../text';
 import type { TraceData } from '../../../trace/trace';
@@ -11,7 +12,7 @@ import { contestCost, contestSaving, mapped } from '../../saving';
 import type { Step } from '../../walk';
 import { middles } from '../figures';
 import { streamSchema, type Stream } from './params';
-import { groupsOf, itemsOf, MEM, middleOf, replayableFrames, runOf, sumOf } from '../steps';
+import { itemsOf, MEM, middleOf, replayableFrames, runOf, sumOf } from '../steps';
 
 const kernelSchema = z.object({
   label: z.string(),
