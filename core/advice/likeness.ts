@@ -4,7 +4,7 @@ import { formatNs } from '../units/format';
 import { widened, type Measured } from './saving';
 
 /** A machine's pace drifts by less than this between a trace and its replay. */
-const MOST_DRIFT = 1.5;
+export const MOST_DRIFT = 1.5;
 /** The most that two readings of one saving may differ by, as a factor. */
 export const MOST_APART = 2;
 

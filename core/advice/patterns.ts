@@ -6,26 +6,33 @@ import type { TraceData } from '../trace/trace';
 import { RULES } from './list';
 import type { AdviceRecord, Contest, ContestOrder } from './record';
 import type { PatternRule, Rule, TracedSession } from './rule';
+import { STAND_IN_ITEMS } from './rules/steps';
 
 function patternRules(rules: readonly Rule[]): PatternRule<unknown>[] {
   return rules.filter((rule) => 'find' in rule);
 }
 
-/** The same for an order and for its contest, whatever the order of their keys. */
-function contestKey({ replay, params }: Pick<Contest, 'replay' | 'params'>, without: string[] = []): string {
-  return JSON.stringify([replay, params], (key, value: unknown) => {
-    if (without.includes(key)) return undefined;
+type Revision = (key: string, value: unknown) => unknown;
+
+/** The same for an order and for its contest, whatever the order of their keys. A limit on a replay identifies nothing. */
+function contestKey({ replay, params }: Pick<Contest, 'replay' | 'params'>, revise?: Revision): string {
+  return JSON.stringify([replay, params], (key, given: unknown) => {
+    if (key === 'withinNs') return undefined;
+    const value = revise ? revise(key, given) : given;
     if (!value || typeof value !== 'object' || Array.isArray(value)) return value;
     return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
   });
 }
 
-/** Parameters that make a replay more like the program, and that the contests of older sessions lack. */
-const REFINEMENTS = ['sweeps', 'isSentAhead'];
+/** Older sessions' contests lack some of what makes a replay more like the program, and have narrower stand-ins. */
+const asOlder: Revision = (key, value) => {
+  if (key === 'sweeps' || key === 'isSentAhead') return undefined;
+  return key === 'items' && typeof value === 'number' ? Math.min(value, STAND_IN_ITEMS.ample) : value;
+};
 
-/** The contest that was played for an order, if need be without the refinements. */
+/** The contest that was played for an order, if need be a plainer one. */
 export function contestFor(order: ContestOrder, contests: readonly Contest[]): Contest | null {
-  const keys = [contestKey(order), contestKey(order, REFINEMENTS)];
+  const keys = [contestKey(order), contestKey(order, asOlder)];
   return keys.flatMap((key) => contests.find((contest) => contestKey(contest) === key) ?? [])[0] ?? null;
 }
 

@@ -57,7 +57,8 @@ test('2,000 tiny kernels with a wait after each should be batched, unless the ho
 test('waits on events count too, beside a thread that launches on its own', async () => {
   const env = { ...slowIn('clWaitForEvents'), STEPS: '8', ITEMS: '128', EVENTS: '1', THREADS: '2' };
   const slow = await advised(onDriver(env, [compiled(`${PAIRS}/solver.c`), 'slow', '10']), env);
-  expectEstimate(slow, 'batch-launches');
+  const hasSpareCore = slow.report.trace.devices[0].computeUnits > 2;
+  expect(slow.finding('batch-launches')).toMatchObject({ savingKind: hasSpareCore ? 'estimate' : 'bound' });
   expect(slow.finding('batch-launches').before).toContain('clWaitForEvents');
 });
 

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { faulty } from '../support/drivers';
 import { useFolder } from '../support/use-board';
-import { advised } from './support';
+import { advised, compiled } from './support';
 
 const ROOT = resolve(__dirname, '../..');
 const RULES = /^(map-instead|align-host|overlap-transfers|needless-round|import-instead)/;
@@ -47,6 +47,14 @@ test('mapping is not advised where the driver moves its cost into the next kerne
   });
   expect(found).toEqual({});
   expect(checked['map-instead-of-copy'].reason).toMatch(/would add|noise/);
+});
+
+test('a kernel that touches one slot of a large ring is not replayed over all of it', async () => {
+  const { advice, trace } = (await advised([compiled('e2e/advice/ring.c'), 'slow', '200'])).report;
+  const { params, rounds } = advice.contests.find(({ replay }) => replay === 'cycle');
+  expect(params.sweeps.resident).toEqual([64 * 2 ** 20]);
+  // The whole ring would take over ten times as long as the frame.
+  expect(Math.min(...rounds.present.total)).toBeLessThan(5 * trace.frames.medianNs);
 });
 
 test('aligning is advised where a misaligned pointer costs, and not once it is aligned', async () => {

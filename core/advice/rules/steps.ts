@@ -75,7 +75,7 @@ export function itemsOf({ launch }: Step): number {
 }
 
 /** A stand-in may always have so many work-items, which take every core of a CPU device; and never more than the most. */
-const STAND_IN_ITEMS = { ample: 2 ** 14, most: 2 ** 18 };
+export const STAND_IN_ITEMS = { ample: 2 ** 14, most: 2 ** 18 };
 /** Several times what an empty work-item takes on a CPU. */
 const LEAST_ITEM_NS = 4;
 

@@ -15,6 +15,8 @@ const BATCHED = [LOOP, `${LAUNCH} NULL);`, '}', 'clFinish(queue); /* Or the bloc
 
 /** Of a trip. A wait's cost is a difference of two long times, so beside a long kernel it says little of the pace. */
 const BLUR = 0.03;
+/** A traced wait that is longer still than the replay's is held up by something else, which the fix leaves. */
+const MOST_DEARER = 4;
 
 /** What the replay saves for each wait, at the traced length of a leg. */
 function perWaitNs({ replay, shrink }: NeedlessWaits, savedNs: number): number {
@@ -29,7 +31,7 @@ function perWaitNs({ replay, shrink }: NeedlessWaits, savedNs: number): number {
  * goes behind the host's work, and the cost of the wait.
  */
 function savingNs(found: NeedlessWaits, round: Round): number {
-  const { waits, replay, shrink } = found;
+  const { waits, replay, shrink, rivals } = found;
   const { hostNs, legs } = replay;
   const waitingNs = round('waiting', 'total');
   const savedNs = (waitingNs - round('batched', 'total')) / (legs - 1);
@@ -37,14 +39,17 @@ function savingNs(found: NeedlessWaits, round: Round): number {
   const tripNs = Math.max(waitingNs / legs - hostNs, Math.abs(savedNs));
   const pace = (tracedTripNs * shrink) / tripNs;
   const deviceNs = round('waiting', 'device');
-  if (replay.deviceNs === null || !(deviceNs > 0)) return waits * pace * perWaitNs(found, savedNs * (legs - 1));
+  // A wait behind another thread's kernels would pass for the cost of waiting.
+  const canSplit = rivals === 0 && deviceNs > 0;
+  if (replay.deviceNs === null || !canSplit) return waits * pace * perWaitNs(found, savedNs * (legs - 1));
 
   const hiddenNs = Math.max(0, Math.min(savedNs, hostNs, deviceNs));
   const tracedHiddenNs =
     hiddenNs && (hiddenNs * Math.min(hostNs, replay.deviceNs)) / Math.min(hostNs, deviceNs) / shrink;
   const blurNs = BLUR * tracedTripNs;
   const tracedWaitNs = Math.max(0, tracedTripNs - replay.deviceNs / shrink);
-  const dearer = (tracedWaitNs + blurNs) / (Math.max(0, tripNs - deviceNs) + blurNs);
+  const replayedWaitNs = Math.max(0, tripNs - deviceNs, savedNs - hiddenNs);
+  const dearer = Math.min((tracedWaitNs + blurNs) / (replayedWaitNs + blurNs), MOST_DEARER);
   return waits * (tracedHiddenNs + (savedNs - hiddenNs) * dearer);
 }
 

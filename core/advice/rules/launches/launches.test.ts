@@ -113,7 +113,9 @@ describe('reuse-buffers', () => {
       };
     };
     expectSaving(said('reuse-buffers', twins, replay()), 3 * MS);
-    expectSaving(said('reuse-buffers', twins, replay({ use: 2.6 * MS })), 3.3 * MS);
+    const middle = said('reuse-buffers', twins, replay({ use: 2.6 * MS }));
+    expectSaving(middle, 3.3 * MS);
+    expect(middle.finding.savingRangeNs).toEqual([expect.closeTo(3 * MS, -5), expect.closeTo(3.6 * MS, -5)]);
     expectSaving(said('reuse-buffers', twins, replay(), { type: 'cpu' }), 2 * MS);
   });
 
@@ -289,6 +291,14 @@ describe('batch-launches', () => {
       };
     };
     expect(said('batch-launches', twoThreads, replay, device).finding).toMatchObject({ savingKind });
+  });
+
+  test('saves no more than the traced waits took, though the replay’s stamps leave its own no time', () => {
+    const blurred = ({ legs, deviceNs }) => ({
+      waiting: { total: legs * (9 * US + deviceNs), device: 9 * US + deviceNs },
+      batched: { total: 9 * US + legs * deviceNs },
+    });
+    expectSaving(said('batch-launches', loop(finish, { kernelNs: 40 * US }), blurred), 19 * 9 * US, 0.12);
   });
 
   test('says that it would not help between long kernels', () => {

@@ -183,7 +183,9 @@ export const packPixels: PatternRule<Group[]> = {
         verdict: `One work-item handles each 8-bit pixel in ${listed(kernels.map(printable))}: packing four in a CL_RGBA texel would save ${amount}.`,
         evidence: [
           { text: `The frame waits ${formatNs(computeNs)} for launches over ${replay.width}×${height} pixels.`, call },
-          { text: `On this device a kernel that only copies such a plane takes ${took('kernel')}.` },
+          {
+            text: `On this device a kernel that only copies such a plane, and the wait for it, take ${took('kernel')}.`,
+          },
           ...(writes > 0 ? [{ text: `Writing one takes ${took('write')}.` }] : []),
           ...(reads > 0 ? [{ text: `Reading one takes ${took('read')}.` }] : []),
           {

@@ -1,4 +1,4 @@
-import { extent } from 'simple-statistics';
+import { extent, max, mean, min } from 'simple-statistics';
 import { counted } from '../../../text';
 import { formatBytes, formatNs } from '../../../units/format';
 import { estimate } from '../../gate';
@@ -38,15 +38,15 @@ function replayedDeferredNs(found: FreshMemory, round: Round, onCpu: boolean): n
   return Math.min(Math.max(inUsesNs(found, round, onCpu), onCpu ? 0 : inCallsNs), roomNs(found));
 }
 
-/** What the first uses spend on new memory, from the trace's reading and the replay's. */
-function deferredNs(found: FreshMemory, replayedNs: number, onCpu: boolean): number {
+/** The least and the most that the first uses spend on new memory, from the trace's reading and the replay's. */
+function deferredNs(found: FreshMemory, replayedNs: number, onCpu: boolean): [number, number] {
   const { newPages } = found.replay;
   // A CPU device's memory is the heap's, and costs little without page faults. What the trace then sees is mostly the
   // tracer's own readings around each first use.
-  if (onCpu && !newPages) return Math.max(0, replayedNs);
+  if (onCpu && !newPages) return extent([Math.max(0, replayedNs)]);
   const [lessNs, moreNs] = extent([tracedDeferredNs(found), replayedNs]);
   // Where one reading is far below the other, the cost lies where that one cannot see it.
-  return lessNs > 0 && (newPages || moreNs <= MOST_APART * lessNs) ? (lessNs + moreNs) / 2 : moreNs;
+  return lessNs > 0 && (newPages || moreNs <= MOST_APART * lessNs) ? [lessNs, moreNs] : [moreNs, moreNs];
 }
 
 /** New memory is cold in the caches and the page tables, so reading it back takes longer too. */
@@ -101,23 +101,19 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
     const onCpu = session.trace.devices[0]?.type === 'cpu';
     const tracedNs = tracedDeferredNs(found);
     const callsNs = middleOf(found.allocateNs, Number) - tracedNs;
-    const savingWith = (firstUseNs: (replayedNs: number) => number): Measured =>
+    const savingWith = (pick: (readingsNs: number[]) => number): Measured =>
       roundFigure(
         contest,
         (round) =>
           callsNs +
-          firstUseNs(replayedDeferredNs(found, round, onCpu)) +
+          pick(deferredNs(found, replayedDeferredNs(found, round, onCpu), onCpu)) +
           inReadsNs(found, round) -
           scale * round('kept', 'make'),
       );
-    const both = savingWith((replayedNs) => deferredNs(found, replayedNs, onCpu));
-    const alone = found.replay.newPages
-      ? middles(
-          savingWith(Number),
-          savingWith(() => tracedNs),
-        )
-      : [];
-    const saving = withSpread(widened(both, ...alone), found.allocateNs);
+    const saving = withSpread(
+      widened(savingWith(mean), ...middles(savingWith(min), savingWith(max))),
+      found.allocateNs,
+    );
     const pages = roundFigure(contest, (round) => inUsesNs(found, round, onCpu));
     const [pagesNs = 0] = middles(pages);
     const claim =

@@ -113,7 +113,7 @@ function fillEvidence({ runNs, scale }: Suspect, contest: Contest | null | undef
     fill.lowNs > runNs ? 'be slower' : fill.highNs * CLEARLY_FASTER < runNs ? 'be faster' : 'gain little or nothing';
   return [
     {
-      text: `If it only fills its buffer, clEnqueueFillBuffer would ${outcome}: here that takes ${formatNs(fill.ns)}.`,
+      text: `If it only fills its buffer, clEnqueueFillBuffer would ${outcome}: here that takes ${formatNs(fill.ns)} with a 16-byte pattern.`,
     },
   ];
 }

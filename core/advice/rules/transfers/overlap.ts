@@ -137,7 +137,11 @@ function find(data: TraceData, session: TracedSession): z.infer<typeof patternSc
  * Once another core does the copying, the host must take its arrays back from that core's cache. What that costs depends on
  * how the program writes them, from nothing to about twice what the replay's host loses.
  */
-function withHostsLoss(contest: Contest | null | undefined, frameNs: number, reading: Reading): Reading {
+function withHostsLoss(
+  contest: Contest | null | undefined,
+  frameNs: number,
+  reading: Reading,
+): Reading & { mostNs?: number } {
   const { saving } = reading;
   const loss = roundFigure(
     contest,
@@ -148,7 +152,7 @@ function withHostsLoss(contest: Contest | null | undefined, frameNs: number, rea
     return { ...reading, saving: widened(saving, saving.ns - loss.ns, saving.ns + loss.ns) };
   }
   const doubt = `Overlapped, the replay’s host took ${formatNs(loss.ns)} longer over its arrays. A program that writes them in a plain loop may lose more there than it gains.`;
-  return { doubt, ...reading };
+  return reading.doubt ? reading : { saving, doubt, mostNs: saving.highNs + loss.ns };
 }
 
 export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
@@ -184,20 +188,18 @@ export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
       mapped(kept, (ratio) => frameNs * (1 - ratio)),
       ...middles(mapped(replayed, (ns) => ns / share)),
     );
-    const claim = {
-      fix: 'Overlapping the transfers',
-      ...withHostsLoss(
-        contest,
-        frameNs,
-        checkedAgainstTrace(saving, {
-          what: 'the frame',
-          replayed: mapped(contestCost(contest, 'present'), (ns) => ns / share),
-          tracedNs: frameNs,
-          unscaled: mapped(contestCost(contest, 'overlapped'), (ns) => frameNs - ns / share),
-        }),
-      ),
-      ceilingNs: frameNs - Math.max(pace.hostNs, pace.kernelNs),
-    };
+    const { mostNs = Infinity, ...reading } = withHostsLoss(
+      contest,
+      frameNs,
+      checkedAgainstTrace(saving, {
+        what: 'the frame',
+        replayed: mapped(contestCost(contest, 'present'), (ns) => ns / share),
+        tracedNs: frameNs,
+        unscaled: mapped(contestCost(contest, 'overlapped'), (ns) => frameNs - ns / share),
+      }),
+    );
+    const ceilingNs = Math.min(frameNs - Math.max(pace.hostNs, pace.kernelNs), mostNs);
+    const claim = { fix: 'Overlapping the transfers', ...reading, ceilingNs };
     const passed = gate(claim.fix, saving, session, claim.ceilingNs);
     if (session.device?.type === 'cpu' && 'ns' in passed && passed.ns < LEAST_SHARE_ON_CPU * frameNs) {
       return {

@@ -174,6 +174,7 @@ export function scriptOf(
     if (fetches || !moved.has(step.object!))
       moved.set(step.object!, { buffer: move.buffer, bytes, isFetched: fetches });
   }
-  const sweeps = sweepsOf(frame, { moved, buffers: script.buffers.length, scale });
+  const ownerOf = (memory: Thing): Thing => baseOf(data, session, memory);
+  const sweeps = sweepsOf(frame, { moved, buffers: script.buffers.length, scale, ownerOf });
   return { script, share: movedBytes(script) / sum(moving.map(bytesOf)), sweeps };
 }

@@ -2,7 +2,7 @@
 // with the host's arrays and without them, decides much of what a fix saves.
 import * as z from 'zod';
 import type { Frame, Thing } from '../../walk';
-import { itemsOf, MEM } from '../steps';
+import { itemsOf, MEM, runOf, sumOf } from '../steps';
 import { PAGE_BYTES } from './moves';
 
 const bytes = z.number().int().positive();
@@ -12,6 +12,8 @@ export const sweepsSchema = z.object({
   resident: z.array(bytes),
   /** `buffer` counts through the script's buffers, and on through the resident ones. */
   list: z.array(z.object({ buffer: z.number().int().nonnegative(), bytes, writes: z.boolean() })),
+  /** What the traced kernels take. Sweeps that take far longer go over memory that the program never touches. */
+  withinNs: z.number().nonnegative().optional(),
 });
 
 export type Sweeps = z.infer<typeof sweepsSchema>;
@@ -33,33 +35,41 @@ interface Played {
   /** How many buffers the script has, and what their sizes were multiplied by. */
   buffers: number;
   scale: number;
+  /** The memory behind a view. */
+  ownerOf: (memory: Thing) => Thing;
 }
 
 /** A trace shows only a kernel's arguments. Each work-item is taken to touch up to a cache line of each. */
-export function sweepsOf({ steps }: Frame, { moved, buffers, scale }: Played): Sweeps | null {
-  const sweeps: Sweeps = { resident: [], list: [] };
+export function sweepsOf({ steps, partsNs }: Frame, { moved, buffers, scale, ownerOf }: Played): Sweeps | null {
+  const runNs = sumOf(steps, (step) => (step.launch ? runOf(step) : 0));
+  const withinNs = Math.round(scale * Math.max(runNs, partsNs.launch + partsNs.compute));
+  const sweeps: Sweeps = { resident: [], list: [], withinNs };
+  const movedOwners = new Set([...moved.keys()].map(ownerOf));
   const residents = new Map<Thing, number>();
   const touched = new Set<Thing>();
   let leftBytes = MAX_BYTES;
   for (const step of steps) {
     for (const memory of step.launch?.memory ?? []) {
       const own = moved.get(memory);
+      const flags = memory.flags | ownerOf(memory).flags;
       const isFirst = !touched.has(memory);
       touched.add(memory);
       // The stand-in's own pass is the first, and no kernel may read what is write-only.
-      if (memory.kind !== 'buffer' || (own && (isFirst || memory.flags & MEM.WRITE_ONLY))) continue;
+      if (memory.kind !== 'buffer' || (own && (isFirst || flags & MEM.WRITE_ONLY))) continue;
+      // Another view of what the script already has is no further memory.
+      if (!own && (movedOwners.has(memory) || moved.has(ownerOf(memory)))) continue;
       const lines = Math.ceil(Math.min(memory.bytes / LINE_BYTES, itemsOf(step)) * scale);
-      const bytes = Math.min(lines * LINE_BYTES, own?.bytes ?? Infinity);
-      if (bytes <= PAGE_BYTES || bytes > leftBytes || sweeps.list.length === MAX_SWEEPS) continue;
+      const bytes = Math.min(lines * LINE_BYTES, own?.bytes ?? Infinity, leftBytes);
+      if (bytes <= PAGE_BYTES || sweeps.list.length === MAX_SWEEPS) continue;
       leftBytes -= bytes;
       if (own) {
-        sweeps.list.push({ buffer: own.buffer, bytes, writes: own.isFetched && !(memory.flags & MEM.READ_ONLY) });
+        sweeps.list.push({ buffer: own.buffer, bytes, writes: own.isFetched && !(flags & MEM.READ_ONLY) });
         continue;
       }
       const at = residents.get(memory) ?? residents.size;
       residents.set(memory, at);
       sweeps.resident[at] = Math.max(sweeps.resident[at] ?? 0, bytes);
-      sweeps.list.push({ buffer: buffers + at, bytes, writes: !(memory.flags & MEM.READ_ONLY) });
+      sweeps.list.push({ buffer: buffers + at, bytes, writes: !(flags & MEM.READ_ONLY) });
     }
   }
   return sweeps.list.length > 0 ? sweeps : null;

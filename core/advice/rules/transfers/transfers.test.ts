@@ -143,11 +143,31 @@ describe('map-instead-of-copy', () => {
         { buffer: 2, bytes: MIB, writes: true },
         { buffer: 3, bytes: MIB, writes: false },
       ],
+      withinNs: expect.closeTo(2 * MS, -5),
     });
     expect(pipeline.params.script.sweeps).toBeUndefined();
     // A session from before there were sweeps keeps its contest when its patterns are found again.
     const older = { replay: 'cycle', params: pipeline.params.script, rounds: {}, lacks: {} };
     expect([contestFor(cycle, [older]), contestFor(pipeline, [older])]).toEqual([older, null]);
+  });
+
+  test('takes a view of a moved buffer for no further memory, and cuts a huge one to the limit', () => {
+    const { orders } = traced((program, input, output) => {
+      const view = program.create('clCreateSubBuffer', 'buffer', 1000, { bytes: MIB, parent: input });
+      [view, output, program.buffer(256 * MIB)].forEach((memory, at) => program.argument(program.blur, at, memory));
+      return () => {
+        program.move('Write', input, 3 * MS, CAMERA);
+        program.launch(program.blur, MS, { global: [4 * MIB] });
+        program.move('Read', output, 3 * MS, SCREEN);
+      };
+    });
+    expect(orders.find(({ replay }) => replay === 'cycle').params.sweeps.resident).toEqual([128 * MIB]);
+  });
+
+  test('finds the contest of a session whose stand-in was narrower', () => {
+    const order = (items) => ({ replay: 'pipeline', params: { pace: { items } }, rounds: {}, lacks: {} });
+    const [narrow, narrower] = [order(16384), order(8192)];
+    expect([contestFor(order(65536), [narrow]), contestFor(order(65536), [narrower])]).toEqual([narrow, null]);
   });
 
   test('promises nothing where the cost only moves, within noise, or unmeasured', () => {
@@ -249,7 +269,7 @@ describe('overlap-transfers', () => {
     const said = (total, host, type = 'gpu') =>
       judge({ present: { total: 10, host: 1 }, overlapped: { total, host } }, 0.001, type)[OVERLAP];
     expect(said(7, 2).savingRangeNs.map((ns) => ns / MS)).toEqual([expect.closeTo(2, 1), expect.closeTo(4, 1)]);
-    expect(said(9, 2).savingKind).toBe('bound');
+    expect(said(9, 2)).toMatchObject({ savingKind: 'bound', savingNsPerFrame: expect.closeTo(2 * MS, -5) });
     expect(said(9, 2).evidence.at(-1).text).toMatch(/1 ms longer over its arrays/);
     expect(said(9, 2, 'cpu').reason).toMatch(/may be no gain at all/);
   });

@@ -43,6 +43,8 @@ export function planeTrial(
     context.setMemory(kernel, index, image);
     return image;
   });
+  // Repeats run warm, so either both formats have them or neither.
+  const firstsNs = bench.common('firsts', () => new Map<boolean, number>());
   const copy = (): number => {
     const startNs = now();
     queue.launchGrid(kernel, 2, region.extent, 0);
@@ -60,7 +62,8 @@ export function planeTrial(
       queue.finish();
       const write = now() - startNs;
       const firstNs = copy();
-      const kernelNs = firstNs < SHORT_NS ? median(Array.from({ length: REPEATS }, copy)) : firstNs;
+      const isShort = Math.max(...firstsNs.set(packed, firstNs).values()) < SHORT_NS;
+      const kernelNs = isShort ? median(Array.from({ length: REPEATS }, copy)) : firstNs;
       const copiedNs = now();
       queue.readImage(to, region, fetched);
       const read = now() - copiedNs;
