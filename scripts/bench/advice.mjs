@@ -14,8 +14,7 @@ import { UNSEEN_PAIRS } from './pairs/unseen.mjs';
 /** @typedef {import('./advice-score.mjs').Times & { traces: { slow: string[], fixed: string[] } }} Runs */
 
 /** How long a run's frames take in all, and how many there may be. */
-const RUN_NS = 300e6;
-const TRACED_RUN_NS = 600e6;
+const RUN_NS = 400e6;
 const FRAMES = { fewest: 11, most: 2000 };
 /** Nine rounds are the fewest whose interval leaves out the worst at each end. */
 const MAX_ROUNDS = 9;
@@ -52,19 +51,17 @@ function fileName({ name }) {
  */
 async function runPair(pair, { program, folder, env: shared, rounds }) {
   const env = { ...shared, ...pair.env };
-  /** @param {string} mode @param {number} frames */
-  const plain = async (mode, frames) => parseFloat(await output(program, [mode, String(frames)], env));
-  // Both modes run as many frames, since the heap has a history.
-  const frameNs = await plain('slow', 3);
-  const framesIn = (/** @type {number} */ ns) =>
-    Math.max(pair.frames ?? FRAMES.fewest, Math.min(Math.round(ns / frameNs), FRAMES.most));
+  const frameNs = parseFloat(await output(program, ['slow', '3'], env));
+  // Every run has as many frames, traced or not, since the heap has a history: page faults may die away as it settles.
+  const frames = String(Math.max(pair.frames ?? FRAMES.fewest, Math.min(Math.round(RUN_NS / frameNs), FRAMES.most)));
+  const plain = async (/** @type {string} */ mode) => parseFloat(await output(program, [mode, frames], env));
 
   /** @type {Runs} */
   const runs = { slow: [], fixed: [], again: [], traces: { slow: [], fixed: [] } };
   /** @param {'slow' | 'fixed'} mode */
   const traced = async (mode) => {
     const file = `${fileName(pair)}.${mode}.${runs.traces[mode].length}.clgauge`;
-    const command = [program, mode, String(framesIn(TRACED_RUN_NS))];
+    const command = [program, mode, frames];
     await output(process.execPath, ['dist/cli.js', 'trace', '-o', join(folder, file), '--', ...command], env);
     runs.traces[mode].push(file);
   };
@@ -73,9 +70,9 @@ async function runPair(pair, { program, folder, env: shared, rounds }) {
   let latestNs = null;
   for (let round = 0; round < rounds; round++) {
     // Each fixed run lies between two slow ones, so that a steady drift cancels. Neighbouring rounds share one.
-    runs.slow.push(latestNs ?? (await plain('slow', framesIn(RUN_NS))));
-    runs.fixed.push(await plain('fixed', framesIn(RUN_NS)));
-    runs.again.push((latestNs = await plain('slow', framesIn(RUN_NS))));
+    runs.slow.push(latestNs ?? (await plain('slow')));
+    runs.fixed.push(await plain('fixed'));
+    runs.again.push((latestNs = await plain('slow')));
     while (runs.traces.slow.length < Math.round(((round + 1) * traces) / rounds)) {
       await traced('slow');
       latestNs = null;

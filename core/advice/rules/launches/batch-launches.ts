@@ -81,7 +81,10 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
     );
     const saving = widened(anchored, ...middles(replayed));
 
-    const claim = { fix: 'Waiting less often', saving, doubt: doubtOf(found, session), ceilingNs: legsNs };
+    const doubt = doubtOf(found, session);
+    // The kernels must still run.
+    const ceilingNs = legsNs - (doubt ? (waits * (replay.deviceNs ?? 0)) / found.shrink : 0);
+    const claim = { fix: 'Waiting less often', saving, doubt, ceilingNs };
     return estimate(session, claim, ({ ns }, amount) => {
       const [waiting = 0, batched = 0] = middles(...variants.map((variant) => contestCost(contest, variant)));
       const what = found.acrossFrames

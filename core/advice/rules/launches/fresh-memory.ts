@@ -30,6 +30,8 @@ export const freshMemorySchema = z.object({
   readNs: z.number().default(0),
   /** Page faults around the first uses. Null where the tracer took no readings. */
   faults: z.number().nullable(),
+  /** Of the frames with readings, those whose new memory came as new pages. */
+  newPagesShare: z.number().default(0),
   /** Rows of `calls`, for the largest object of one frame. */
   calls: z.object({ create: z.number(), use: z.number(), release: z.number() }),
   replay: lifetimesSchema,
@@ -179,6 +181,7 @@ export function findFreshMemory(data: TraceData, session: TracedSession): FreshM
   const readings = costs.flatMap(({ faults }) => faults ?? []);
   const faults = readings.length > 0 ? middleOf(readings, Number) : null;
   const { buffers, share } = replayOf(lives, middle('createNs') + middle('useNs') + middle('releaseNs'));
+  const areNewPages = (count: number): boolean => count >= Math.max(STRAY_FAULTS, middle('bytes') / BYTES_PER_FAULT);
   const anyWith = (flag: number): boolean => lives.some(({ memory }) => memory.flags & flag);
   return {
     ...{
@@ -192,12 +195,13 @@ export function findFreshMemory(data: TraceData, session: TracedSession): FreshM
     // The replay has buffers alone, and an image's transfers are not theirs. Nor can it time a write that goes ahead.
     sendNs: lives.every((life) => life.memory.kind === 'buffer' && !isSentAhead(life)) ? middle('sendNs') : null,
     ...{ useNs: middle('useNs'), mappedNs: middle('mappedNs'), readNs: middle('readNs'), faults },
+    newPagesShare: readings.filter(areNewPages).length / Math.max(readings.length, 1),
     calls: {
       create: largest.create.call,
       use: (largest.use ?? largest.create).call,
       release: largest.memory.releasedBy,
     },
-    replay: { buffers, newPages: (faults ?? 0) >= Math.max(STRAY_FAULTS, middle('bytes') / BYTES_PER_FAULT) },
+    replay: { buffers, newPages: areNewPages(faults ?? 0) },
     scale: wholeOf(frame) / share,
   };
 }

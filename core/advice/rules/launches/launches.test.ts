@@ -175,6 +175,24 @@ describe('reuse-buffers', () => {
     expect(finding).toMatchObject({ savingKind: 'bound', verdict: expect.stringContaining('at most') });
   });
 
+  test('gives only a bound where some frames get new pages and most do not', () => {
+    const fitful = (program) => {
+      const kernel = program.kernel('stamp');
+      let faults = 0;
+      return (frame) => {
+        const buffer = program.buffer(16 * MIB, { ns: MS });
+        program.argument(kernel, 0, buffer);
+        program.add('usage', { call: program.launch(kernel, 2 * MS), faultsBefore: faults, faultsAfter: faults });
+        if (frame % 3 === 0) faults += 4096;
+        program.add('usage', { call: program.finish(), faultsBefore: faults, faultsAfter: faults });
+        program.release(buffer);
+      };
+    };
+    const { finding } = said('reuse-buffers', fitful, replay(), { type: 'cpu' });
+    expect(finding.savingKind).toBe('bound');
+    expect(finding.evidence.at(-1).text).toMatch(/new pages in only \d+% of the ordinary frames/);
+  });
+
   test('allows for the write that takes the place of COPY_HOST_PTR', () => {
     const copying = loop({ flags: COPY_HOST_PTR, createNs: 4 * MS });
     const result = said('reuse-buffers', copying, replay({}, { make: 3 * MS }));
@@ -290,7 +308,9 @@ describe('batch-launches', () => {
         program.thread = 0;
       };
     };
-    expect(said('batch-launches', twoThreads, replay, device).finding).toMatchObject({ savingKind });
+    const { finding, pattern } = said('batch-launches', twoThreads, replay, device);
+    expect(finding).toMatchObject({ savingKind });
+    expect(finding.savingNsPerFrame).toBeLessThan(Math.max(...pattern.legsNs) - 0.9 * pattern.waits * US);
   });
 
   test('saves no more than the traced waits took, though the replay’s stamps leave its own no time', () => {

@@ -1,17 +1,25 @@
 import { extent, max, mean, min } from 'simple-statistics';
 import { counted } from '../../../text';
-import { formatBytes, formatNs } from '../../../units/format';
+import { formatBytes, formatNs, formatShare } from '../../../units/format';
 import { estimate } from '../../gate';
-import { MOST_APART } from '../../likeness';
-import type { PatternRule } from '../../rule';
+import { MOST_APART, type Reading } from '../../likeness';
+import type { PatternRule, TracedSession } from '../../rule';
 import { contestCost, mapped, widened, type Measured } from '../../saving';
 import { beyondLuckNs, middles, roundFigure, withSpread, type Round } from '../figures';
 import { findFreshMemory, freshMemorySchema, type FreshMemory } from './fresh-memory';
 import { middleOf, sumOf } from '../steps';
 
+/** With new pages in so many of the frames, the middle one does not tell what the program pays. */
+const NOW_AND_THEN = 0.2;
+
 /** What the analysis of the trace put down to first uses. */
 function tracedDeferredNs({ allocateNs, createNs, releaseNs }: FreshMemory): number {
   return Math.max(0, middleOf(allocateNs, Number) - createNs - releaseNs);
+}
+
+/** What creating and releasing take. */
+function makingNs(found: FreshMemory): number {
+  return middleOf(found.allocateNs, Number) - tracedDeferredNs(found);
 }
 
 /** The most that the traced first uses can have spent on new memory. */
@@ -56,6 +64,30 @@ function inReadsNs({ readNs, scale }: FreshMemory, round: Round): number {
   return beyondLuckNs(freshNs, scale * round('kept', 'read')) * Math.min(1, readNs / freshNs);
 }
 
+/** The saving, or where its model does not hold, a doubt and a ceiling. `pages` is the replay's cost of new pages. */
+function claimOf(
+  found: FreshMemory,
+  saving: Measured,
+  pages: Measured,
+  { trace }: TracedSession,
+): Reading & { ceilingNs: number } {
+  const { partsNs, medianNs } = trace.frames;
+  const [pagesNs = 0] = middles(pages);
+  const { newPages } = found.replay;
+  if (newPages && pagesNs > MOST_APART * roomNs(found)) {
+    const doubt = 'Most of the page faults come after the first uses, where they may be of the program’s own memory.';
+    return { saving: pages, ceilingNs: makingNs(found) + MOST_APART * pagesNs, doubt };
+  }
+  const ceilingNs = Math.min(
+    makingNs(found) + roomNs(found) + found.readNs,
+    medianNs - Math.max(0, partsNs.host - found.mappedNs),
+  );
+  if (newPages || found.newPagesShare < NOW_AND_THEN) return { saving, ceilingNs };
+  const doubt = `The memory comes as new pages in only ${formatShare(found.newPagesShare)} of the ordinary frames. Those gain much, and the others may gain nothing.`;
+  const ns = Math.min(ceilingNs, max(found.allocateNs));
+  return { saving: { ns, lowNs: ns, highNs: ns }, ceilingNs: ns, doubt };
+}
+
 function code({ copied, wrapped }: FreshMemory): { before: string; after: string } {
   const launch = '  clEnqueueNDRangeKernel(queue, kernel, ...);';
   const create = (flags: string, host: string): string =>
@@ -97,10 +129,9 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
 
   judge(found, [contest], session) {
     const { count, bytes, createNs, releaseNs, calls, scale } = found;
-    const { partsNs, medianNs } = session.trace.frames;
+    const { partsNs } = session.trace.frames;
     const onCpu = session.trace.devices[0]?.type === 'cpu';
-    const tracedNs = tracedDeferredNs(found);
-    const callsNs = middleOf(found.allocateNs, Number) - tracedNs;
+    const callsNs = makingNs(found);
     const savingWith = (pick: (readingsNs: number[]) => number): Measured =>
       roundFigure(
         contest,
@@ -115,21 +146,7 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
       found.allocateNs,
     );
     const pages = roundFigure(contest, (round) => inUsesNs(found, round, onCpu));
-    const [pagesNs = 0] = middles(pages);
-    const claim =
-      found.replay.newPages && pagesNs > MOST_APART * roomNs(found)
-        ? {
-            saving: pages,
-            ceilingNs: callsNs + MOST_APART * pagesNs,
-            doubt: 'Most of the page faults come after the first uses, where they may be of the program’s own memory.',
-          }
-        : {
-            saving,
-            ceilingNs: Math.min(
-              callsNs + roomNs(found) + found.readNs,
-              medianNs - Math.max(0, partsNs.host - found.mappedNs),
-            ),
-          };
+    const claim = claimOf(found, saving, pages, session);
     const [refillNs = 0] = middles(mapped(contestCost(contest, 'kept', 'make'), (ns) => ns * scale));
     const objects = counted(Math.round(count), 'memory object');
 
@@ -141,7 +158,10 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
         verdict: `Every frame makes and releases ${objects} (${formatBytes(bytes)}): keeping that memory would save ${amount}.`,
         evidence: [
           { text: `Creating takes ${formatNs(createNs)} a frame.`, call: calls.create },
-          { text: `The driver defers about ${formatNs(laterNs)} to first use${faults}.`, call: calls.use },
+          {
+            text: `The driver defers ${claim.doubt ? 'at most' : 'about'} ${formatNs(laterNs)} to first use${faults}.`,
+            call: calls.use,
+          },
           { text: `Releasing takes ${formatNs(releaseNs)} a frame.`, call: calls.release },
           ...(found.copied || found.wrapped ? [{ text: refill }] : []),
         ],
