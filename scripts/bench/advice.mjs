@@ -200,6 +200,8 @@ export async function advice({ rounds, device }) {
         const [slow, fixed] = await Promise.all([read(runs.traces.slow), read(runs.traces.fixed)]);
         const result = score(pair, runs, { slow, fixed });
         rows.push({ pair, frameNs: median(runs.slow), result, sessions: [...slow, ...fixed] });
+        // At once, so that a run on the wrong device can be stopped.
+        if (rows.length === 1) console.error(`  On ${slow[0]?.driver}`);
         const reasons = slow.flatMap(({ checked }) => checked.filter(({ rule }) => rule === pair.rule));
         const figures = `real ${ranged(result.real)}, predicted ${ranged(result.predicted)}`;
         const seconds = ((Date.now() - beganMs) / 1000).toFixed(0);

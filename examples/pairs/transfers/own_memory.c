@@ -1,9 +1,18 @@
 /* Scales SAMPLES ints in the program's own memory, under USE_HOST_PTR. Slow: that memory starts OFFSET bytes past a
-   page, as after a header. Fixed: at the page. With WRAP=1 each frame gets a new buffer over the same memory. */
+   page, as after a header. Fixed: at the page. With WRAP=1 each frame gets a new buffer over the same memory.
+   HASH=1 gives the kernel much arithmetic. */
 #include "../setting.h"
 
 static const char *SOURCE =
     "kernel void gain(global const int *in, global int *out) { out[get_global_id(0)] = 3 * in[get_global_id(0)]; }";
+static const char *HASHING =
+    "kernel void gain(global const int *in, global int *out) {"
+    "  int sample = in[get_global_id(0)];"
+    "  uint hash = sample + get_global_id(0);\n"
+    "#pragma unroll\n"
+    "  for (int i = 0; i < 24; i++) hash = (hash ^ hash >> 7) * 2654435761u;"
+    "  out[get_global_id(0)] = 3 * sample + (hash == 12345 && sample < 0);"
+    "}";
 static cl_kernel kernel;
 static cl_mem input, output;
 static int *recorded, *scaled, wraps;
@@ -43,7 +52,7 @@ int main(int argc, char **argv) {
   recorded = (int *)((char *)aligned_alloc(4096, bytes + 4096) + offset);
   scaled = (int *)((char *)aligned_alloc(4096, bytes + 4096) + offset);
   open_device(0);
-  kernel = build_kernel(SOURCE, "gain");
+  kernel = build_kernel(setting("HASH", 0) ? HASHING : SOURCE, "gain");
   if (!wraps) input = wrap(0, CL_MEM_READ_ONLY, recorded);
   output = wrap(1, CL_MEM_WRITE_ONLY, scaled);
   run_frames(argc, argv, frame_of, frame_of);

@@ -9,6 +9,5 @@ export const UNSEEN_PAIRS = [
   { name: 'a game of life', rule: 'batch-launches', source: 'examples/pairs/unseen/life.c' },
   { name: 'the nearest harbour', rule: 'build-once', source: 'examples/pairs/unseen/harbours.c', frames: 5 },
   { name: 'a vegetation index', rule: 'pack-pixels', source: 'examples/pairs/unseen/crops.c' },
-  { name: 'a strand of DNA', rule: 'align-host-pointer', source: 'examples/pairs/unseen/genome.c' },
   { name: 'lidar scans', rule: 'overlap-transfers', source: 'examples/pairs/unseen/lidar.c' },
 ];

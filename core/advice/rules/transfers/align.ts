@@ -51,7 +51,7 @@ export const alignHostPointer: PatternRule<z.infer<typeof patternSchema>> = {
     const spentNs = cycle.movingNs + cycle.kernelNs;
     const claim = {
       fix: 'Aligning the host memory',
-      ...cycleSaving(cycle, contest, 'aligned'),
+      ...cycleSaving(cycle, contest, 'aligned', { slowsKernels: true }),
       ceilingNs: contest ? spentNs + Math.min(cycle.hostNs, cycle.movingNs) : spentNs,
     };
     return estimate(session, claim, ({ ns }, amount) => ({

@@ -242,6 +242,21 @@ describe('align-host-pointer', () => {
     expect(judge({ present, aligned: present })[ALIGN].reason).toBeDefined();
     expect(traced(wrapped(0n)).patterns).toEqual({});
   });
+
+  test('counts a delay that the trace sees in the kernel, and the replay in the map', () => {
+    const { judge } = traced(wrapped(32n));
+    const aligned = { total: 2, host: 1 };
+    const finding = judge({ present: { total: 6, host: 1, moving: 4 }, aligned })[ALIGN];
+    expect(finding.savingNsPerFrame / MS).toBeCloseTo(4, 1);
+    // The kernel may as well be slow by itself.
+    expect(finding.savingRangeNs[0] / MS).toBeCloseTo(3, 1);
+  });
+
+  test("takes a long kernel for no more delay than the replay's", () => {
+    const present = { total: 4.6, host: 1, moving: 3.5 };
+    const finding = traced(wrapped(32n)).judge({ present, aligned: { total: 1.1, host: 1 } })[ALIGN];
+    expect(finding.savingNsPerFrame / MS).toBeCloseTo(3.5, 1);
+  });
 });
 
 describe('overlap-transfers', () => {
