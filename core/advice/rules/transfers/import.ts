@@ -4,7 +4,7 @@ import { formatBytes } from '../../../units/format';
 import { bound, ofFrame } from '../../gate';
 import type { PatternRule } from '../../rule';
 import type { Step } from '../../walk';
-import { cite, citedEvidence, citedSchema, costNs, isHostCopy, isLarge, loopWith } from './moves';
+import { citeOrdinary, citedEvidence, citedSchema, costNs, isHostCopy, isLarge, loopWith } from './moves';
 
 /** The first that the device has is advised. */
 const EXTENSIONS = [
@@ -62,7 +62,7 @@ export const importInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
     const loop = extension && loopWith(data, session, isLargeCopy);
     if (!extension || !loop) return null;
     const bytes = sum(loop.frame.steps.filter(isLargeCopy).map((step) => step.bytes));
-    return { extension, bytes, copyNs: costNs(loop, isLargeCopy), copies: cite(loop.frame, isLargeCopy) };
+    return { extension, bytes, copyNs: costNs(loop, isLargeCopy), copies: citeOrdinary(loop, isLargeCopy) };
   },
 
   judge({ extension, bytes, copyNs, copies }, _, session) {

@@ -7,7 +7,7 @@ import type { PatternRule } from '../../rule';
 import type { Frame } from '../../walk';
 import { MEM } from '../steps';
 import { cycleOf, cycleOrders, cycleSaving, cycleSchema, replayEvidence } from './cycle';
-import { cite, citedEvidence, citedSchema, costNs, isSerial, loopWith } from './moves';
+import { citeOrdinary, citedEvidence, citedSchema, costNs, isSerial, loopWith } from './moves';
 import { isPlayedCopy, movesOf, type Script } from './script';
 
 const patternSchema = z.object({
@@ -75,7 +75,7 @@ export const mapInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
     if (!loop || !cycle) return null;
     return {
       cycle,
-      copies: cite(loop.frame, isPlayedCopy),
+      copies: citeOrdinary(loop, isPlayedCopy),
       bytes: sum(loop.frame.steps.filter(isPlayedCopy).map(({ bytes }) => bytes)),
       copyNs: costNs(loop, isPlayedCopy),
       overlaps: !isSerial(loop.frame) || worksBesideCopies(loop.frame),

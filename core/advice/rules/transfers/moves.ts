@@ -110,6 +110,17 @@ export function cite(frame: Frame, wanted: (step: Step) => boolean): Cited[] {
     }));
 }
 
+/** The same, from the frame in which they cost nearest to their mean, so that they agree with the finding's totals. */
+export function citeOrdinary(loop: Loop, wanted: (step: Step) => boolean): Cited[] {
+  const meanNs = costNs(loop, wanted);
+  const offNs = (frame: Frame): number => Math.abs(frameCostNs(frame, wanted) - meanNs);
+  const bytesIn = ({ steps }: Frame): number => sum(steps.filter(wanted).map(({ bytes }) => bytes));
+  const nearest = loop.frames
+    .filter((frame) => bytesIn(frame) === bytesIn(loop.frame))
+    .reduce((best, frame) => (offNs(frame) < offNs(best) ? frame : best), loop.frame);
+  return cite(nearest, wanted);
+}
+
 export function citedEvidence({ call, api, bytes, ns }: Cited): Evidence {
   return { text: `${api} moves ${formatBytes(bytes)}, and holds the frame up for ${formatNs(ns)}.`, call };
 }

@@ -13,7 +13,7 @@ import { middles, roundFigure } from '../figures';
 import { isOnOtherDevice, itemsOf, runOf, standInItems } from '../steps';
 import { replayEvidence } from './cycle';
 import {
-  cite,
+  citeOrdinary,
   citedEvidence,
   citedSchema,
   costNs,
@@ -128,7 +128,7 @@ function find(data: TraceData, session: TracedSession): z.infer<typeof patternSc
       items: widthOf(frame, share),
     },
     copyNs,
-    copies: cite(frame, isPlayedCopy),
+    copies: citeOrdinary(loop, isPlayedCopy),
     span: { startNs: frame.startNs, endNs: frame.endNs },
   };
 }

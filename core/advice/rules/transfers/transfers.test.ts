@@ -67,6 +67,20 @@ const CYCLE = {
 };
 
 describe('map-instead-of-copy', () => {
+  test('cites copies of ordinary length, which add up to what the frame spends', () => {
+    const uneven = (program, input, output) => (count) => {
+      const extraNs = count % 5 === 0 ? MS : count % 5 === 1 ? -MS : 0;
+      program.move('Write', input, 3 * MS + extraNs, CAMERA);
+      program.launch(program.blur, 2 * MS);
+      program.move('Read', output, 3 * MS, SCREEN);
+      program.host(2 * MS - extraNs);
+    };
+    for (const frames of [20, 21, 22, 23, 24, 25]) {
+      const { copies } = traced(uneven, {}, frames).patterns[MAP];
+      expect((copies[0].ns + copies[1].ns) / MS).toBeCloseTo(6, 1);
+    }
+  });
+
   test("takes the share that goes from the replay, and the copies' time from the trace", () => {
     const { judge, orders, data } = traced(video());
     expect(orders.find(({ replay }) => replay === 'cycle').params).toMatchObject({
