@@ -259,6 +259,27 @@ describe('cost deferred to first use', () => {
     expect(noted(trace)).toEqual(['first-use']);
   });
 
+  it.each([
+    [1, false],
+    [20, true],
+  ])('with no page faults and system time in %i of 20 launches is told: %s', (ticked, isTold) => {
+    let launches = 0;
+    const trace = anew(
+      (p, kernel) => {
+        const [queuedNs, startNs] = [p.nowNs, p.nowNs + 10 * MS];
+        const call = p.launch(kernel, 3 * MS, { ns: 10 * MS, timed: false });
+        p.add('commands', { call, queuedNs, submitNs: queuedNs, startNs, endNs: startNs + 3 * MS });
+        return call;
+      },
+      (p, launch, read) => {
+        // Linux's scaling leaves a sliver in any call.
+        p.add('usage', { call: launch, systemAfterNs: ++launches > 20 - ticked ? 10 * MS : 50_000 });
+        p.add('usage', { call: read });
+      },
+    );
+    expect(fresh(trace).firstUseNs !== null).toBe(isTold);
+  });
+
   it('is not made up where the trace cannot tell', () => {
     const trace = anew((p, kernel) => p.launch(kernel, 13 * MS));
     expectParts(trace, { allocate: 3, compute: 13 });

@@ -25,6 +25,7 @@ class Sums {
   /** Of the calls that do not block, beside their command's run. */
   callNs = 0;
   callSystemNs = 0;
+  mostCallSystemNs = 0;
   /** Their work before the driver stamped the command QUEUED, which is next to none on used memory. */
   unqueuedNs = 0;
   /** After a map. */
@@ -81,6 +82,7 @@ function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
         sums.callNs += calls.durationNs(call);
         const inCallNs = rise(usage.systemAfterNs, row, usage.systemBeforeNs, row);
         sums.callSystemNs += inCallNs;
+        sums.mostCallSystemNs = Math.max(sums.mostCallSystemNs, inCallNs);
         const command = firstWhere(commands.call.length, (at) => commands.call[at]! >= call);
         const unqueuedNs = commands.call[command] === call ? commands.queuedNs[command]! - calls.startNs(call) : 0;
         sums.unqueuedNs += sane(Math.min(unqueuedNs, inCallNs + rise(usage.userAfterNs, row, usage.userBeforeNs, row)));
@@ -104,7 +106,8 @@ export function faultsAround(calls: Calls, schedule: Schedule): Map<Kind, Deferr
     const enough = sums.uses * Math.max(MIN_FAULTS, kind.freshBytes / BYTES_PER_FAULT);
     const isFirst = kind.warmth === Warmth.first;
     const usualNs = sums.uses * USUAL_CALL_NS;
-    const inSystemNs = sane(Math.min(sums.callSystemNs, sums.callNs - usualNs));
+    const isStrayTick = sums.faults < enough && sums.uses > 2 && sums.mostCallSystemNs > sums.callSystemNs / 2;
+    const inSystemNs = isStrayTick ? 0 : sane(Math.min(sums.callSystemNs, sums.callNs - usualNs));
     const inCallNs = isFirst ? 0 : Math.max(inSystemNs, sums.unqueuedNs > usualNs ? sums.unqueuedNs : 0);
     // Threads that fault side by side cost less time than their sum. A CPU device's may also have to wait for a core.
     const byShareNs = shareOf(sums.systemNs, sums.cpuNs) * (isFirst ? sums.runNs : sums.wallNs);
