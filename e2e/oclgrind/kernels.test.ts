@@ -1,6 +1,6 @@
 // The shipped kernels under Oclgrind, which simulates a device and reports bad accesses, races and misused calls.
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, cpSync, openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI } from '../support/cli';
@@ -20,11 +20,21 @@ const CHECKS = {
 /** clgauge's progress and warnings, and Oclgrind's counts of instructions. Any other line is a complaint. */
 const HARMLESS = /^(\[ *\d+%\] |Warning: |Instructions executed for | +[\d,.]+ - |$)/;
 
-/** In clgauge's own process, all that the driver prints reaches stderr. */
+/**
+ * In clgauge's own process, all that the driver prints reaches stderr. That is a file, since Node makes a pipe
+ * non-blocking, and Oclgrind says nothing more once it has found one full.
+ */
 function simulate(args: string, env: object = OCLGRIND, cli = CLI) {
   const command = [cli, 'run', '--quick', '--json', '--engine', 'in-process', ...args.split(' ')];
   const options = { env: { ...process.env, ...CHECKS, ...env }, encoding: 'utf8', maxBuffer: 2 ** 28 } as const;
-  const { status, stdout, stderr } = spawnSync(process.execPath, command, options);
+  const log = join(useFolder(), 'stderr');
+  const descriptor = openSync(log, 'w');
+  const { status, stdout } = spawnSync(process.execPath, command, {
+    ...options,
+    stdio: ['ignore', 'pipe', descriptor],
+  });
+  closeSync(descriptor);
+  const stderr = readFileSync(log, 'utf8');
   expect(status, stderr.slice(-2000)).toBe(0);
   const { device, skipped } = JSON.parse(stdout);
   expect(device.platform).toBe('Oclgrind');
