@@ -1,10 +1,9 @@
-import { sum } from 'simple-statistics';
 import * as z from 'zod';
 import { formatBytes } from '../../../units/format';
 import { bound, ofFrame } from '../../gate';
 import type { PatternRule } from '../../rule';
 import type { Step } from '../../walk';
-import { citeOrdinary, citedEvidence, citedSchema, costNs, isHostCopy, isLarge, loopWith } from './moves';
+import { bytesIn, citeOrdinary, citedEvidence, citedSchema, costNs, isHostCopy, isLarge, loopWith } from './moves';
 
 /** The first that the device has is advised. */
 const EXTENSIONS = [
@@ -61,7 +60,7 @@ export const importInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
     const extension = EXTENSIONS.find((name) => session.trace.devices[0]?.extensions.includes(name));
     const loop = extension && loopWith(data, session, isLargeCopy);
     if (!extension || !loop) return null;
-    const bytes = sum(loop.frame.steps.filter(isLargeCopy).map((step) => step.bytes));
+    const bytes = bytesIn(loop.frame, isLargeCopy);
     return { extension, bytes, copyNs: costNs(loop, isLargeCopy), copies: citeOrdinary(loop, isLargeCopy) };
   },
 

@@ -1,4 +1,3 @@
-import { sum } from 'simple-statistics';
 import * as z from 'zod';
 import { formatBytes, formatNs } from '../../../units/format';
 import type { Finding } from '../../finding';
@@ -7,7 +6,7 @@ import type { PatternRule } from '../../rule';
 import type { Frame } from '../../walk';
 import { MEM } from '../steps';
 import { cycleOf, cycleOrders, cycleSaving, cycleSchema, replayEvidence } from './cycle';
-import { citeOrdinary, citedEvidence, citedSchema, costNs, isSerial, loopWith } from './moves';
+import { bytesIn, citeOrdinary, citedEvidence, citedSchema, costNs, isSerial, loopWith } from './moves';
 import { isPlayedCopy, movesOf, type Script } from './script';
 
 const patternSchema = z.object({
@@ -76,7 +75,7 @@ export const mapInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
     return {
       cycle,
       copies: citeOrdinary(loop, isPlayedCopy),
-      bytes: sum(loop.frame.steps.filter(isPlayedCopy).map(({ bytes }) => bytes)),
+      bytes: bytesIn(loop.frame, isPlayedCopy),
       copyNs: costNs(loop, isPlayedCopy),
       overlaps: !isSerial(loop.frame) || worksBesideCopies(loop.frame),
     };

@@ -47,6 +47,10 @@ export function loopWith(data: TraceData, session: TracedSession, wanted: (step:
   return middle?.bytes ? { frames, frame: middle.frame } : null;
 }
 
+export function bytesIn({ steps }: Frame, wanted: (step: Step) => boolean): number {
+  return sum(steps.filter(wanted).map(({ bytes }) => bytes));
+}
+
 export function partNs({ frames }: Loop, ...parts: Part[]): number {
   return Math.round(mean(frames.map(({ partsNs }) => sum(parts.map((part) => partsNs[part])))));
 }
@@ -113,12 +117,10 @@ export function cite(frame: Frame, wanted: (step: Step) => boolean): Cited[] {
 /** The same, from the frame in which they cost nearest to their mean, so that they agree with the finding's totals. */
 export function citeOrdinary(loop: Loop, wanted: (step: Step) => boolean): Cited[] {
   const meanNs = costNs(loop, wanted);
-  const offNs = (frame: Frame): number => Math.abs(frameCostNs(frame, wanted) - meanNs);
-  const bytesIn = ({ steps }: Frame): number => sum(steps.filter(wanted).map(({ bytes }) => bytes));
-  const nearest = loop.frames
-    .filter((frame) => bytesIn(frame) === bytesIn(loop.frame))
-    .reduce((best, frame) => (offNs(frame) < offNs(best) ? frame : best), loop.frame);
-  return cite(nearest, wanted);
+  const bytes = bytesIn(loop.frame, wanted);
+  const alike = [loop.frame, ...loop.frames.filter((frame) => bytesIn(frame, wanted) === bytes)];
+  const offsNs = alike.map((frame) => Math.abs(frameCostNs(frame, wanted) - meanNs));
+  return cite(alike[offsNs.indexOf(Math.min(...offsNs))] ?? loop.frame, wanted);
 }
 
 export function citedEvidence({ call, api, bytes, ns }: Cited): Evidence {
