@@ -260,9 +260,11 @@ describe('cost deferred to first use', () => {
   });
 
   it.each([
-    [1, false],
-    [20, true],
-  ])('with no page faults and system time in %i of 20 launches is told: %s', (ticked, isTold) => {
+    // Linux's scaling leaves a sliver in any call.
+    [50_000, false],
+    [MS, true],
+    [10 * MS, true],
+  ])('with no page faults, a tick in one launch and %i ns of system time in the rest is told: %s', (ns, isTold) => {
     let launches = 0;
     const trace = anew(
       (p, kernel) => {
@@ -272,8 +274,7 @@ describe('cost deferred to first use', () => {
         return call;
       },
       (p, launch, read) => {
-        // Linux's scaling leaves a sliver in any call.
-        p.add('usage', { call: launch, systemAfterNs: ++launches > 20 - ticked ? 10 * MS : 50_000 });
+        p.add('usage', { call: launch, systemAfterNs: ++launches === 20 ? 25 * MS : ns });
         p.add('usage', { call: read });
       },
     );

@@ -11,6 +11,8 @@ const BYTES_PER_FAULT = 4 * 1024 * 1024;
 const MIN_FAULTS = 16;
 /** What a launch's call costs anyway. */
 const USUAL_CALL_NS = 20_000;
+/** Of a call. Linux shares CPU time out by the process's past ticks, which leaves less system time than this in any call. */
+const SLIVER = 0.05;
 /** How far on the readings are searched for the end of a use. */
 const READINGS_AHEAD = 32;
 
@@ -23,6 +25,7 @@ class Sums {
   wallNs = 0;
   runNs = 0;
   /** Of the calls that do not block, beside their command's run. */
+  calls = 0;
   callNs = 0;
   callSystemNs = 0;
   mostCallSystemNs = 0;
@@ -79,6 +82,7 @@ function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
       sums.wallNs += share * wallNs;
       sums.runNs += schedule.runNs(call);
       if (kind.role === Role.kernel && schedule.startNs[call]! >= calls.endNs(call) - USUAL_CALL_NS) {
+        sums.calls++;
         sums.callNs += calls.durationNs(call);
         const inCallNs = rise(usage.systemAfterNs, row, usage.systemBeforeNs, row);
         sums.callSystemNs += inCallNs;
@@ -98,6 +102,13 @@ function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
   return all;
 }
 
+/** Where no page fault bears it out, system time that lies mostly in one call is a stray tick, and only the rest counts. */
+function withoutStrayTick({ calls, callNs, callSystemNs, mostCallSystemNs }: Sums): number {
+  const restNs = callSystemNs - mostCallSystemNs;
+  if (calls < 3 || restNs >= mostCallSystemNs) return callSystemNs;
+  return restNs > SLIVER * callNs ? (restNs * calls) / (calls - 1) : 0;
+}
+
 /** What the readings show of each kind's deferred cost. A kind of which they show nothing is left out. */
 export function faultsAround(calls: Calls, schedule: Schedule): Map<Kind, Deferred> {
   const onCpu = calls.capture.devices[0]?.type === 'cpu';
@@ -106,8 +117,8 @@ export function faultsAround(calls: Calls, schedule: Schedule): Map<Kind, Deferr
     const enough = sums.uses * Math.max(MIN_FAULTS, kind.freshBytes / BYTES_PER_FAULT);
     const isFirst = kind.warmth === Warmth.first;
     const usualNs = sums.uses * USUAL_CALL_NS;
-    const isStrayTick = sums.faults < enough && sums.uses > 2 && sums.mostCallSystemNs > sums.callSystemNs / 2;
-    const inSystemNs = isStrayTick ? 0 : sane(Math.min(sums.callSystemNs, sums.callNs - usualNs));
+    const callSystemNs = sums.faults < enough ? withoutStrayTick(sums) : sums.callSystemNs;
+    const inSystemNs = sane(Math.min(callSystemNs, sums.callNs - usualNs));
     const inCallNs = isFirst ? 0 : Math.max(inSystemNs, sums.unqueuedNs > usualNs ? sums.unqueuedNs : 0);
     // Threads that fault side by side cost less time than their sum. A CPU device's may also have to wait for a core.
     const byShareNs = shareOf(sums.systemNs, sums.cpuNs) * (isFirst ? sums.runNs : sums.wallNs);
