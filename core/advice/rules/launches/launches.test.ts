@@ -175,22 +175,41 @@ describe('reuse-buffers', () => {
     expect(finding).toMatchObject({ savingKind: 'bound', verdict: expect.stringContaining('at most') });
   });
 
-  test('gives only a bound where some frames get new pages and most do not', () => {
-    const fitful = (program) => {
-      const kernel = program.kernel('stamp');
-      let faults = 0;
-      return (frame) => {
-        const buffer = program.buffer(16 * MIB, { ns: MS });
-        program.argument(kernel, 0, buffer);
-        program.add('usage', { call: program.launch(kernel, 2 * MS), faultsBefore: faults, faultsAfter: faults });
-        if (frame % 3 === 0) faults += 4096;
-        program.add('usage', { call: program.finish(), faultsBefore: faults, faultsAfter: faults });
-        program.release(buffer);
+  describe('where some frames get new pages and most do not', () => {
+    const fitful =
+      ({ flags = 1, enqueueNs = US } = {}) =>
+      (program) => {
+        const kernel = program.kernel('stamp');
+        let faults = 0;
+        return (frame) => {
+          const buffer = program.buffer(16 * MIB, { ns: MS, flags });
+          program.argument(kernel, 0, buffer);
+          const call = program.launch(kernel, 2 * MS, { ns: enqueueNs });
+          program.add('usage', { call, faultsBefore: faults, faultsAfter: faults });
+          if (frame % 3 === 0) faults += 4096;
+          program.add('usage', { call: program.finish(), faultsBefore: faults, faultsAfter: faults });
+          program.release(buffer);
+        };
       };
-    };
-    const { finding } = said('reuse-buffers', fitful, replay(), { type: 'cpu' });
-    expect(finding.savingKind).toBe('bound');
-    expect(finding.evidence.at(-1).text).toMatch(/new pages in only \d+% of the ordinary frames/);
+
+    test('gives only a bound', () => {
+      const { finding } = said('reuse-buffers', fitful(), replay(), { type: 'cpu' });
+      expect(finding.savingKind).toBe('bound');
+      expect(finding.evidence.at(-1).text).toMatch(/new pages in only \d+% of the ordinary frames/);
+    });
+
+    test('keeps the bound above what only the replay finds', () => {
+      const { finding } = said('reuse-buffers', fitful({ enqueueNs: 3 * MS }), replay(), { type: 'gpu' });
+      expect(finding.savingKind).toBe('bound');
+      expect(finding.savingNsPerFrame).toBeGreaterThan(3.9 * MS);
+    });
+
+    test('claims no allowance for a refill, and nothing unmeasured', () => {
+      const copying = fitful({ flags: COPY_HOST_PTR });
+      const { evidence } = said('reuse-buffers', copying, replay({}, { make: MS / 2 })).finding;
+      expect(evidence.map(({ text }) => text).join()).toMatch(/given its data, which takes [\d.]+ µs a frame\./);
+      expect(said('reuse-buffers', copying).checked.unjudged).toBe(true);
+    });
   });
 
   test('allows for the write that takes the place of COPY_HOST_PTR', () => {

@@ -82,9 +82,9 @@ function claimOf(
     makingNs(found) + roomNs(found) + found.readNs,
     medianNs - Math.max(0, partsNs.host - found.mappedNs),
   );
-  if (newPages || found.newPagesShare < NOW_AND_THEN) return { saving, ceilingNs };
+  if (newPages || found.newPagesShare < NOW_AND_THEN || 'missing' in saving) return { saving, ceilingNs };
   const doubt = `The memory comes as new pages in only ${formatShare(found.newPagesShare)} of the ordinary frames. Those gain much, and the others may gain nothing.`;
-  const ns = Math.min(ceilingNs, max(found.allocateNs));
+  const ns = Math.min(ceilingNs, Math.max(max(found.allocateNs), saving.highNs));
   return { saving: { ns, lowNs: ns, highNs: ns }, ceilingNs: ns, doubt };
 }
 
@@ -151,9 +151,11 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
     const objects = counted(Math.round(count), 'memory object');
 
     return estimate(session, { fix: 'Reusing buffers', ...claim }, ({ ns }, amount) => {
-      const laterNs = Math.max(0, Math.min(ns + refillNs - callsNs, roomNs(found)));
+      // A bound has nothing taken off for the refill.
+      const allowedNs = claim.doubt ? 0 : refillNs;
+      const laterNs = Math.max(0, Math.min(ns + allowedNs - callsNs, roomNs(found)));
       const faults = found.replay.newPages ? `, with ${counted(Math.round(found.faults ?? 0), 'page fault')}` : '';
-      const refill = `Kept memory must still be given its data, which takes ${formatNs(refillNs)} a frame and is allowed for.`;
+      const refill = `Kept memory must still be given its data, which takes ${formatNs(refillNs)} a frame${claim.doubt ? '' : ' and is allowed for'}.`;
       return {
         verdict: `Every frame makes and releases ${objects} (${formatBytes(bytes)}): keeping that memory would save ${amount}.`,
         evidence: [
