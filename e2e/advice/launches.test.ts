@@ -83,3 +83,11 @@ test('nothing is promised for the row loop', async () => {
   expect(report.findings.filter(({ savingKind }) => savingKind === 'estimate')).toEqual([]);
   expect(report.checked.filter(({ unjudged }) => unjudged)).toEqual([]);
 });
+
+test('a slow fill is timed in part, and scaled to the whole buffer', async () => {
+  const env = faulty({ FAULT: '', SLOW_MOVES: 'fill' });
+  const { report } = await advised([compiled('examples/row_fill.c', env.CLGAUGE_OPENCL_LIBRARY), 'slow', '40'], env);
+  const { params, rounds, lacks } = report.advice.contests.find(({ replay }) => replay === 'stream');
+  expect(lacks).toEqual({});
+  expect(Math.min(...rounds.fill.total)).toBeGreaterThan((10e6 * params.bytes) / 2 ** 18);
+});

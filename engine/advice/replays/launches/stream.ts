@@ -1,8 +1,9 @@
 // The pace of memory: a kernel that only copies, and the driver's own fill, against a kernel that does nothing.
-import { streamSchema, type Stream } from '../../../../core/advice/rules/launches/params';
+import { LONGEST_RUN_NS, streamSchema, type Stream } from '../../../../core/advice/rules/launches/params';
 import { CL } from '../../../../core/opencl-constants';
 import source from '../../../../kernels/advice-launches.cl';
 import type { Trial } from '../../../experiments/experiment';
+import { timeAlone } from '../../../experiments/frame/frame-kernel';
 import { Unsupported } from '../../../experiments/support/needs';
 import { expectOutput, nextByte } from '../../../experiments/support/output';
 import type { Bench } from '../../../worker/bench';
@@ -11,6 +12,7 @@ import { spinner } from './legs';
 import { planeTrial } from './planes';
 
 const ITEM_BYTES = 16;
+const PROBE_BYTES = 2 ** 20;
 
 function timed({ now }: Bench, work: () => void, check: () => void): Trial {
   return {
@@ -59,14 +61,23 @@ function bufferFill(bench: Bench, bytes: number): Trial {
   ];
   const byte = nextByte();
   host.fill(pattern, byte, ITEM_BYTES);
-  const fill = (): void => {
-    queue.fill(buffer, pattern, ITEM_BYTES, bytes);
-    queue.finish();
-  };
-  return timed(bench, fill, () => {
-    queue.read(buffer, true, ITEM_BYTES, tail, 0, bytes - ITEM_BYTES);
-    expectOutput(host.isUniform(tail, byte, ITEM_BYTES), 'the buffer does not end with the pattern');
-  });
+  const fill = (length: number): void => queue.fill(buffer, pattern, ITEM_BYTES, length);
+  // Some drivers fill so slowly that the whole would take the time of every other variant. Those fill a part.
+  const probeBytes = Math.min(bytes, PROBE_BYTES);
+  const fitting = (probeBytes * LONGEST_RUN_NS) / timeAlone(bench, queue, () => fill(probeBytes));
+  const part = Math.min(bytes, Math.max(probeBytes, Math.floor(fitting / ITEM_BYTES) * ITEM_BYTES));
+  const trial = timed(
+    bench,
+    () => {
+      fill(part);
+      queue.finish();
+    },
+    () => {
+      queue.read(buffer, true, ITEM_BYTES, tail, 0, part - ITEM_BYTES);
+      expectOutput(host.isUniform(tail, byte, ITEM_BYTES), 'the fill does not end with the pattern');
+    },
+  );
+  return { ...trial, run: (last) => ({ total: ((trial.run(last).total ?? NaN) * bytes) / part }) };
 }
 
 export const stream: Replay<Stream> = {
