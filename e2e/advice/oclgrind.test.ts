@@ -38,6 +38,7 @@ const planes = [1, 2].flatMap((inputs) =>
 );
 const CONTESTS = [
   ['cycle', 'present map', { ...script, sweeps }],
+  ['delay', 'present aligned', { script, kernelNs: 0, items: 3 }],
   [
     'pipeline',
     'overlapped',

@@ -89,6 +89,12 @@ export function standInItems(items: number, ns: number): number {
   return Math.max(1, Math.min(Math.round(items), Math.max(ample, Math.min(fitting, most))));
 }
 
+/** The same for a frame's longest kernel, played at this share of its length. */
+export function standInWidth({ steps }: Frame, share: number): number {
+  const [longest] = steps.filter(({ launch }) => launch).sort((a, b) => runOf(b) - runOf(a));
+  return longest ? standInItems(itemsOf(longest), runOf(longest) * share) : 1;
+}
+
 export function endOf({ startNs, durationNs }: Step): number {
   return startNs + durationNs;
 }

@@ -1,11 +1,16 @@
 import * as z from 'zod';
 import { counted } from '../../../text';
 import { formatBytes, formatNs } from '../../../units/format';
+import type { Saving } from '../../finding';
 import { estimate } from '../../gate';
+import type { Contest } from '../../record';
 import type { PatternRule } from '../../rule';
+import { summed, widened } from '../../saving';
 import type { Step } from '../../walk';
-import { baseOf } from '../steps';
-import { cycleOf, cycleOrders, cycleSaving, cycleSchema, replayEvidence } from './cycle';
+import { roundFigure } from '../figures';
+import { baseOf, standInWidth } from '../steps';
+import { cycleOf, cycleOrders, cycleSaving, cycleSchema, replayEvidence, type Cycle } from './cycle';
+import { delayOrders, delaySaving } from './delay';
 import { loopWith, PAGE_BYTES } from './moves';
 import { isPlayed, pastPageBytes } from './script';
 
@@ -13,6 +18,8 @@ const patternSchema = z.object({
   cycle: cycleSchema,
   buffers: z.array(z.object({ call: z.number().int(), bytes: z.number(), pastPageBytes: z.number() })),
   count: z.number().int(),
+  /** Of a stand-in kernel, on a device that shares the host's cores. */
+  items: z.number().int().positive().optional(),
 });
 
 const MAX_CITED = 4;
@@ -23,6 +30,19 @@ buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, size, pixels, &status);`;
 const AFTER = `size = (size + 4095) / 4096 * 4096;
 void *pixels = aligned_alloc(4096, size);
 buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, size, pixels, &status);`;
+
+/** Of the replay's transfers. Where aligning saves less, the driver made no hidden copy. */
+const LEAST_COPY_SHARE = 0.5;
+
+/** The kernels' delay, where there is a hidden copy to cause one. Else the long kernel's noise might pass for it. */
+function soundDelay(cycle: Cycle, [moves, kernels]: readonly (Contest | null)[]): Saving | null {
+  const gone = roundFigure(moves, (round) => {
+    const driverNs = (variant: string): number => round(variant, 'total') - round(variant, 'host');
+    return (driverNs('present') - driverNs('aligned')) / round('present', 'moving');
+  });
+  const delay = delaySaving(cycle, kernels);
+  return 'missing' in gone || 'missing' in delay || gone.lowNs < LEAST_COPY_SHARE || delay.lowNs <= 0 ? null : delay;
+}
 
 export const alignHostPointer: PatternRule<z.infer<typeof patternSchema>> = {
   name: 'align-host-pointer',
@@ -41,17 +61,26 @@ export const alignHostPointer: PatternRule<z.infer<typeof patternSchema>> = {
     const buffers = [...owners]
       .slice(0, MAX_CITED)
       .map((owner) => ({ call: owner.createdBy, bytes: owner.bytes, pastPageBytes: pastPageBytes(owner) }));
-    return { cycle, buffers, count: owners.size };
+    const onCpu = session.trace.devices[0]?.type === 'cpu';
+    return { cycle, buffers, count: owners.size, ...(onCpu && { items: standInWidth(loop.frame, cycle.share) }) };
   },
 
   // A driver may make its hidden copy in a launch as well as in a map.
-  orders: ({ cycle }) => cycleOrders(cycle, ['aligned'], cycle.movingNs + cycle.kernelNs),
+  orders: ({ cycle, items }) => [
+    ...cycleOrders(cycle, ['aligned'], cycle.movingNs + cycle.kernelNs),
+    ...(items ? delayOrders(cycle, items) : []),
+  ],
 
-  judge({ cycle, buffers, count }, [contest], session) {
+  judge({ cycle, buffers, count }, contests, session) {
+    const [contest] = contests;
+    const { saving, doubt } = cycleSaving(cycle, contest, 'aligned');
+    const delay = soundDelay(cycle, contests);
     const spentNs = cycle.movingNs + cycle.kernelNs;
     const claim = {
       fix: 'Aligning the host memory',
-      ...cycleSaving(cycle, contest, 'aligned', { slowsKernels: true }),
+      // A kernel that is held back by memory may gain nothing from another core.
+      saving: delay && 'ns' in saving ? widened(summed([saving, delay]), saving.lowNs) : saving,
+      doubt,
       ceilingNs: contest ? spentNs + Math.min(cycle.hostNs, cycle.movingNs) : spentNs,
     };
     return estimate(session, claim, ({ ns }, amount) => ({
@@ -63,8 +92,16 @@ export const alignHostPointer: PatternRule<z.infer<typeof patternSchema>> = {
         })),
         { text: `Handing buffers to the device and back takes ${formatNs(cycle.movingNs)} a frame.` },
         replayEvidence(contest, cycle.share, { present: 'as it is', aligned: 'aligned' }),
+        ...(delay
+          ? [
+              {
+                text: `The driver’s hidden copy also slows the kernels behind it, by about ${formatNs(delay.ns)} a frame.`,
+              },
+            ]
+          : []),
       ],
-      parts: ns > cycle.movingNs ? ['transfer', 'allocate', 'launch', 'compute', 'host'] : ['transfer', 'allocate'],
+      parts:
+        delay || ns > cycle.movingNs ? ['transfer', 'allocate', 'launch', 'compute', 'host'] : ['transfer', 'allocate'],
       before: BEFORE,
       after: AFTER,
     }));

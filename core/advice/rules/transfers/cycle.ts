@@ -50,16 +50,8 @@ export function cycleOrders({ script, frameNs }: Cycle, alternatives: string[], 
  * The replay says what share of the transfers' time goes, and the trace how long they take. A change also speeds up or
  * slows down the host's own pass over the data, through the caches. That is less sure, since our work
  * on the data is not the program's, so the range also holds the saving without it.
- *
- * `slowsKernels` is for transfers that slow the kernel behind them. The replay counts that as `moving`, and the trace as
- * the kernel's time.
  */
-export function cycleSaving(
-  cycle: Cycle,
-  contest: Contest | null | undefined,
-  alternative: string,
-  { slowsKernels = false }: { slowsKernels?: boolean } = {},
-): Reading {
+export function cycleSaving(cycle: Cycle, contest: Contest | null | undefined, alternative: string): Reading {
   const replayed = contestSaving(contest, 'present', alternative);
   if ('missing' in replayed || !contest) return { saving: replayed };
   const rounds = (contest.rounds[alternative]?.total ?? []).map((_, round) => {
@@ -70,19 +62,12 @@ export function cycleSaving(
     const launchedNs = Math.max(before('total') - before('host') - before('moving'), 1);
     const beyondNs = driverNs - movingNs;
     const leftNs = (before('moving') - movingNs) / cycle.share;
-    const scaled = (scale: number): Record<'direct' | 'all' | 'unscaled', number> => {
-      const kernels = beyondNs * (beyondNs > 0 ? Math.min(scale, cycle.kernelNs / launchedNs) : 1 / cycle.share);
-      const direct = movingNs * scale + kernels;
-      // The host gains only through copies that are gone. Anything more is the luck of where the pages lie.
-      const host = Math.min(saved('host') * Math.min(scale, cycle.hostNs / before('host')), Math.max(direct, 0));
-      return { direct, all: direct + host, unscaled: cycle.movingNs - leftNs + kernels + host };
-    };
-    const ofTransfers = cycle.movingNs / before('moving');
-    const plain = scaled(ofTransfers);
-    if (!slowsKernels) return plain;
-    // A kernel may be long by itself, so it never stands for more than the replay saved.
-    const ofBoth = Math.min((cycle.movingNs + cycle.kernelNs) / (before('moving') + launchedNs), 1 / cycle.share);
-    return { ...plain, all: scaled(Math.max(ofTransfers, ofBoth)).all };
+    const scale = cycle.movingNs / before('moving');
+    const kernels = beyondNs * (beyondNs > 0 ? Math.min(scale, cycle.kernelNs / launchedNs) : 1 / cycle.share);
+    const direct = movingNs * scale + kernels;
+    // The host gains only through copies that are gone. Anything more is the luck of where the pages lie.
+    const host = Math.min(saved('host') * Math.min(scale, cycle.hostNs / before('host')), Math.max(direct, 0));
+    return { direct, all: direct + host, unscaled: cycle.movingNs - leftNs + kernels + host };
   });
   const figure = (key: 'direct' | 'all' | 'unscaled'): Measured =>
     medianOf(rounds.map((round) => round[key]).filter(Number.isFinite));

@@ -3,7 +3,17 @@ import { formatBytes } from '../../../units/format';
 import { bound, ofFrame } from '../../gate';
 import type { PatternRule } from '../../rule';
 import type { Step } from '../../walk';
-import { bytesIn, citeOrdinary, citedEvidence, citedSchema, costNs, isHostCopy, isLarge, loopWith } from './moves';
+import {
+  bytesIn,
+  cite,
+  citedEvidence,
+  citedSchema,
+  costNs,
+  isHostCopy,
+  isLarge,
+  loopWith,
+  ordinaryFrame,
+} from './moves';
 
 /** The first that the device has is advised. */
 const EXTENSIONS = [
@@ -61,7 +71,12 @@ export const importInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
     const loop = extension && loopWith(data, session, isLargeCopy);
     if (!extension || !loop) return null;
     const bytes = bytesIn(loop.frame, isLargeCopy);
-    return { extension, bytes, copyNs: costNs(loop, isLargeCopy), copies: citeOrdinary(loop, isLargeCopy) };
+    return {
+      extension,
+      bytes,
+      copyNs: costNs(loop, isLargeCopy),
+      copies: cite(ordinaryFrame(loop, isLargeCopy), isLargeCopy),
+    };
   },
 
   judge({ extension, bytes, copyNs, copies }, _, session) {

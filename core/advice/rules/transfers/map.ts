@@ -6,7 +6,7 @@ import type { PatternRule } from '../../rule';
 import type { Frame } from '../../walk';
 import { MEM } from '../steps';
 import { cycleOf, cycleOrders, cycleSaving, cycleSchema, replayEvidence } from './cycle';
-import { bytesIn, citeOrdinary, citedEvidence, citedSchema, costNs, isSerial, loopWith } from './moves';
+import { bytesIn, cite, citedEvidence, citedSchema, costNs, isSerial, loopWith, ordinaryFrame } from './moves';
 import { isPlayedCopy, movesOf, type Script } from './script';
 
 const patternSchema = z.object({
@@ -74,7 +74,7 @@ export const mapInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
     if (!loop || !cycle) return null;
     return {
       cycle,
-      copies: citeOrdinary(loop, isPlayedCopy),
+      copies: cite(ordinaryFrame(loop, isPlayedCopy), isPlayedCopy),
       bytes: bytesIn(loop.frame, isPlayedCopy),
       copyNs: costNs(loop, isPlayedCopy),
       overlaps: !isSerial(loop.frame) || worksBesideCopies(loop.frame),

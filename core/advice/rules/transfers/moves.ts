@@ -114,13 +114,13 @@ export function cite(frame: Frame, wanted: (step: Step) => boolean): Cited[] {
     }));
 }
 
-/** The same, from the frame in which they cost nearest to their mean, so that they agree with the finding's totals. */
-export function citeOrdinary(loop: Loop, wanted: (step: Step) => boolean): Cited[] {
+/** The frame in which they cost nearest to their mean. What is cited from it agrees with the finding's totals. */
+export function ordinaryFrame(loop: Loop, wanted: (step: Step) => boolean): Frame {
   const meanNs = costNs(loop, wanted);
   const bytes = bytesIn(loop.frame, wanted);
   const alike = [loop.frame, ...loop.frames.filter((frame) => bytesIn(frame, wanted) === bytes)];
   const offsNs = alike.map((frame) => Math.abs(frameCostNs(frame, wanted) - meanNs));
-  return cite(alike[offsNs.indexOf(Math.min(...offsNs))] ?? loop.frame, wanted);
+  return alike[offsNs.indexOf(Math.min(...offsNs))] ?? loop.frame;
 }
 
 export function citedEvidence({ call, api, bytes, ns }: Cited): Evidence {

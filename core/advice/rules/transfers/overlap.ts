@@ -10,10 +10,10 @@ import type { PatternRule, TracedSession } from '../../rule';
 import { contestCost, contestFigure, contestSaving, mapped, widened } from '../../saving';
 import { framesAt, type Frame, type Step } from '../../walk';
 import { middles, roundFigure } from '../figures';
-import { isOnOtherDevice, itemsOf, runOf, standInItems } from '../steps';
+import { isOnOtherDevice, runOf, standInWidth } from '../steps';
 import { replayEvidence } from './cycle';
 import {
-  citeOrdinary,
+  cite,
   citedEvidence,
   citedSchema,
   costNs,
@@ -22,6 +22,7 @@ import {
   isLarge,
   isSerial,
   loopWith,
+  ordinaryFrame,
   partNs,
   shareHostMemory,
 } from './moves';
@@ -96,11 +97,6 @@ function dependenceOf(frame: Frame, next: Frame | undefined): keyof typeof DEPEN
   return !reads.every(isLarge) && hasNewParameters ? 'steered' : null;
 }
 
-function widthOf({ steps }: Frame, share: number): number {
-  const [longest] = steps.filter(({ launch }) => launch).sort((a, b) => runOf(b) - runOf(a));
-  return longest ? standInItems(itemsOf(longest), runOf(longest) * share) : 1;
-}
-
 function find(data: TraceData, session: TracedSession): z.infer<typeof patternSchema> | null {
   const loop = loopWith(data, session, isPlayedCopy);
   if (!loop) return null;
@@ -119,17 +115,18 @@ function find(data: TraceData, session: TracedSession): z.infer<typeof patternSc
   const enqueues = frame.steps.filter(({ role }) => role === 'kernel' || role === 'argument');
   const enqueueNs = Math.round(Math.min(sum(enqueues.map(({ durationNs }) => durationNs)), partNs(loop, 'launch')));
   const { script, share } = scriptOf(data, session, frame, Math.min(1, MAX_REPLAY_NS / frameNs));
+  const shown = ordinaryFrame(loop, isPlayedCopy);
   return {
     script,
     share,
     pace: {
       hostNs: Math.max(0, partNs(loop, 'host') - tracerNs(session.trace)) + enqueueNs,
       kernelNs: Math.max(0, partNs(loop, 'launch', 'compute', 'transfer') - copyNs - enqueueNs),
-      items: widthOf(frame, share),
+      items: standInWidth(frame, share),
     },
     copyNs,
-    copies: citeOrdinary(loop, isPlayedCopy),
-    span: { startNs: frame.startNs, endNs: frame.endNs },
+    copies: cite(shown, isPlayedCopy),
+    span: { startNs: shown.startNs, endNs: shown.endNs },
   };
 }
 

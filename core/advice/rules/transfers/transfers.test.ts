@@ -27,19 +27,22 @@ function traced(setUp, capture = {}, frames = 30) {
   const { patterns, failures, orders } = findPatterns(data, session, TRANSFER_RULES);
   expect(failures).toEqual({});
 
-  /** `replayed` gives each variant's metrics in milliseconds. Rounds differ by up to `noise` of them. */
+  /** `replayed` gives each variant's metrics in milliseconds, under `delay` for that replay. Rounds differ by up to `noise` of them. */
   const judge = (replayed = {}, noise = 0.005, type = 'gpu') => {
-    const roundsOf = (variant, at) =>
+    const given = (replay) => (replay === 'delay' ? (replayed.delay ?? {}) : replayed);
+    const roundsOf = (metrics, at) =>
       Object.fromEntries(
-        Object.entries(replayed[variant]).map(([metric, ms]) => [
+        Object.entries(metrics).map(([metric, ms]) => [
           metric,
           Array.from({ length: 8 }, (_, round) => Number(ms) * MS * (1 + noise * Math.sin(round * (2 + at)))),
         ]),
       );
     const contests = orders
-      .filter(({ variants }) => variants.every((variant) => variant in replayed))
+      .filter(({ replay, variants }) => variants.every((variant) => variant in given(replay)))
       .map(({ replay, params, variants }) => {
-        const rounds = Object.fromEntries(variants.map((variant, at) => [variant, roundsOf(variant, at)]));
+        const rounds = Object.fromEntries(
+          variants.map((variant, at) => [variant, roundsOf(given(replay)[variant], at)]),
+        );
         return { replay, params, rounds, lacks: {} };
       });
     const advice = { patterns, failures, contests, unmeasured: null, durationNs: 0 };
@@ -236,15 +239,17 @@ describe('map-instead-of-copy', () => {
 });
 
 describe('align-host-pointer', () => {
-  const wrapped = (pastPage) => (program) => {
-    const buffer = program.buffer(4 * MIB, { flags: 9, hostAddress: CAMERA + pastPage });
-    return () => {
-      program.launch(program.blur, 2 * MS);
-      program.move('Map', buffer, 3 * MS, CAMERA + pastPage, { flags: 1 });
-      program.host(MS);
-      program.enqueue('clEnqueueUnmapMemObject', buffer, 100, { queue: program.queue, bytes: 4 * MIB });
+  const wrapped =
+    (pastPage, kernelMs = 2) =>
+    (program) => {
+      const buffer = program.buffer(4 * MIB, { flags: 9, hostAddress: CAMERA + pastPage });
+      return () => {
+        program.launch(program.blur, kernelMs * MS);
+        program.move('Map', buffer, 3 * MS, CAMERA + pastPage, { flags: 1 });
+        program.host(MS);
+        program.enqueue('clEnqueueUnmapMemObject', buffer, 100, { queue: program.queue, bytes: 4 * MIB });
+      };
     };
-  };
 
   test('claims a saving only where the device shows one', () => {
     const { judge, orders } = traced(wrapped(32n));
@@ -257,19 +262,48 @@ describe('align-host-pointer', () => {
     expect(traced(wrapped(0n)).patterns).toEqual({});
   });
 
-  test('counts a delay that the trace sees in the kernel, and the replay in the map', () => {
-    const { judge } = traced(wrapped(32n));
-    const aligned = { total: 2, host: 1 };
-    const finding = judge({ present: { total: 6, host: 1, moving: 4 }, aligned })[ALIGN];
-    expect(finding.savingNsPerFrame / MS).toBeCloseTo(4, 1);
-    // The kernel may as well be slow by itself.
-    expect(finding.savingRangeNs[0] / MS).toBeCloseTo(3, 1);
-  });
+  describe('with a long kernel', () => {
+    const onCpu = { devices: [makeDevice({ type: 'cpu' })] };
+    const copying = { present: { total: 5, host: 1, moving: 3 }, aligned: { total: 2, host: 1 } };
+    /** The replay's kernels take `total` behind a hidden copy, and else 10 ms. */
+    const delayed = (total, moves = copying) => ({
+      ...moves,
+      delay: { present: { total, alone: 10 }, aligned: { total: 10, alone: 10 } },
+    });
 
-  test("takes a long kernel for no more delay than the replay's", () => {
-    const present = { total: 4.6, host: 1, moving: 3.5 };
-    const finding = traced(wrapped(32n)).judge({ present, aligned: { total: 1.1, host: 1 } })[ALIGN];
-    expect(finding.savingNsPerFrame / MS).toBeCloseTo(3.5, 1);
+    test('adds the delay that a replay measures behind the hidden copy', () => {
+      const finding = traced(wrapped(32n, 20), onCpu).judge(delayed(20))[ALIGN];
+      expect(finding.savingNsPerFrame / MS).toBeCloseTo(13, 0);
+      expect(finding.savingRangeNs[0] / MS).toBeCloseTo(3, 0);
+      expect(finding.evidence.at(-1).text).toMatch(/slows the kernels behind it, by about (9\.9\d|10\.\d) ms/);
+    });
+
+    test('stretches only the range to a kernel that is longer than the replay’s', () => {
+      const finding = traced(wrapped(32n, 60), onCpu).judge(delayed(20))[ALIGN];
+      expect(finding.savingNsPerFrame / MS).toBeCloseTo(13, 0);
+      expect(finding.savingRangeNs[1] / MS).toBeCloseTo(33, 0);
+    });
+
+    test.each([
+      ['none is measured', delayed(10)],
+      ['it was never played', copying],
+    ])('adds no delay where %s', (_, replayed) => {
+      const finding = traced(wrapped(32n, 20), onCpu).judge(replayed)[ALIGN];
+      expect(finding.savingKind).toBe('estimate');
+      expect(finding.savingNsPerFrame / MS).toBeCloseTo(3, 1);
+    });
+
+    test('takes no delay without a hidden copy to cause it', () => {
+      const alike = { present: copying.present, aligned: copying.present };
+      expect(traced(wrapped(32n, 20), onCpu).judge(delayed(20, alike))[ALIGN].reason).toMatch(/noise|nothing/);
+    });
+
+    test('on a GPU, saves no more than the traced transfers, however dear the replay’s', () => {
+      const { judge, orders } = traced(wrapped(32n, 200), { devices: [makeDevice({ type: 'gpu' })] });
+      expect(orders.map(({ replay }) => replay)).toEqual(['cycle']);
+      const dear = { present: { total: 14, host: 1, moving: 12 }, aligned: { total: 2, host: 1 } };
+      expect(judge(dear)[ALIGN].reason).toMatch(/under 3%/);
+    });
   });
 });
 

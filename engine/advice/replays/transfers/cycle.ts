@@ -1,9 +1,16 @@
 // A frame's whole cycle, one step after another: the host writes every byte, a kernel touches them, the host reads.
 // Drivers move a transfer's cost into the unmap or the next kernel, so nothing less compares two ways fairly.
 import { MEM } from '../../../../core/advice/rules/steps';
-import { movesOf, scriptSchema, type Move, type Script } from '../../../../core/advice/rules/transfers/script';
+import {
+  movesOf,
+  scriptSchema,
+  type Move,
+  type Pass,
+  type Script,
+} from '../../../../core/advice/rules/transfers/script';
 import type { Sample } from '../../../experiments/experiment';
 import { Unsupported } from '../../../experiments/support/needs';
+import type { Bench } from '../../../worker/bench';
 import type { Replay } from '../../replay';
 import { Lane } from './lane';
 import { sweeper } from './sweeper';
@@ -25,12 +32,45 @@ function mapping(script: Script, inPlace: boolean): Script {
   };
 }
 
+export function aligned(script: Script): Script {
+  return { ...script, buffers: script.buffers.map((buffer) => ({ ...buffer, pastPageBytes: 0 })) };
+}
+
 const VARIANTS: Record<string, (script: Script) => Script> = {
   present: (script) => script,
   map: (script) => mapping(script, true),
   'map-memcpy': (script) => mapping(script, false),
-  aligned: (script) => ({ ...script, buffers: script.buffers.map((buffer) => ({ ...buffer, pastPageBytes: 0 })) }),
+  aligned,
 };
+
+/**
+ * Plays one frame. `more` launches what follows a pass's own kernels. With `apart`, the kernels are waited for on their own,
+ * which gives their time.
+ */
+export function playCycle(
+  { now, queue }: Bench,
+  { lane, passes, more }: { lane: Lane; passes: Pass[]; more: (pass: Pass) => void },
+  apart: boolean,
+): { total: number; host: number; kernels: number } {
+  lane.hostNs = 0;
+  let kernels = 0;
+  const startNs = now();
+  for (const pass of passes) {
+    lane.begin();
+    for (const move of pass.sends) lane.send(move);
+    if (apart) queue.finish();
+    const launchedNs = now();
+    lane.launch(pass);
+    more(pass);
+    if (apart) {
+      queue.finish();
+      kernels += now() - launchedNs;
+    }
+    lane.fetch(pass);
+  }
+  lane.release();
+  return { total: now() - startNs, host: lane.hostNs, kernels };
+}
 
 /** Its metrics are `total`, the `host`'s pass over the data, and for the present pattern the time spent `moving`. */
 export const cycleReplay: Replay<Script> = {
@@ -40,36 +80,16 @@ export const cycleReplay: Replay<Script> = {
   open(bench, traced, variant) {
     const script = VARIANTS[variant]?.(traced);
     if (!script) throw new Unsupported(`There is no variant "${variant}".`);
-    const { now, queue } = bench;
-    const lane = new Lane(bench, queue, script);
+    const { passes } = script;
+    const lane = new Lane(bench, bench.queue, script);
     const sweep = sweeper(bench, script, (buffer) => lane.buffer(buffer));
-
-    /** With `apart`, the kernels are waited for on their own, which gives their time. */
-    const frame = (apart: boolean): { total: number; host: number; kernels: number } => {
-      lane.hostNs = 0;
-      let kernels = 0;
-      const startNs = now();
-      for (const pass of script.passes) {
-        lane.begin();
-        for (const move of pass.sends) lane.send(move);
-        if (apart) queue.finish();
-        const launchedNs = now();
-        lane.launch(pass);
-        if (pass === script.passes.at(-1)) sweep();
-        if (apart) {
-          queue.finish();
-          kernels += now() - launchedNs;
-        }
-        lane.fetch(pass);
-      }
-      lane.release();
-      return { total: now() - startNs, host: lane.hostNs, kernels };
-    };
+    const more = (pass: Pass): void => (pass === passes.at(-1) ? sweep() : undefined);
+    const frame = { lane, passes, more };
 
     return {
       run(last): Sample {
-        const split = variant === 'present' ? frame(true) : null;
-        const { total, host } = frame(false);
+        const split = variant === 'present' ? playCycle(bench, frame, true) : null;
+        const { total, host } = playCycle(bench, frame, false);
         if (last) lane.check();
         if (!split) return { total, host };
         // A saving is set against `moving`, so both come from one frame: a copy that takes twice as long now and then
