@@ -261,10 +261,10 @@ describe('cost deferred to first use', () => {
 
   it.each([
     // Linux's scaling leaves a sliver in any call.
-    [50_000, false],
-    [MS, true],
-    [10 * MS, true],
-  ])('with no page faults, a tick in one launch and %i ns of system time in the rest is told: %s', (ns, isTold) => {
+    [50_000, null],
+    [MS, 1],
+    [10 * MS, 10],
+  ])('with no page faults, a tick in one launch and %i ns of system time in the rest is %s ms', (ns, ms) => {
     let launches = 0;
     const trace = anew(
       (p, kernel) => {
@@ -278,7 +278,9 @@ describe('cost deferred to first use', () => {
         p.add('usage', { call: read });
       },
     );
-    expect(fresh(trace).firstUseNs !== null).toBe(isTold);
+    const { firstUseNs } = fresh(trace);
+    // It is the sum over all launches but the kernel's first.
+    expect(firstUseNs && Math.round(firstUseNs / 19 / MS)).toBe(ms);
   });
 
   it('is not made up where the trace cannot tell', () => {

@@ -103,9 +103,9 @@ function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
 }
 
 /** Where no page fault bears it out, system time that lies mostly in one call is a stray tick, and only the rest counts. */
-function withoutStrayTick({ calls, callNs, callSystemNs, mostCallSystemNs }: Sums): number {
+function withoutStrayTick({ uses, calls, callNs, callSystemNs, mostCallSystemNs }: Sums): number {
   const restNs = callSystemNs - mostCallSystemNs;
-  if (calls < 3 || restNs >= mostCallSystemNs) return callSystemNs;
+  if (uses < 3 || restNs >= mostCallSystemNs) return callSystemNs;
   return restNs > SLIVER * callNs ? (restNs * calls) / (calls - 1) : 0;
 }
 
