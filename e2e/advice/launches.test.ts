@@ -89,5 +89,5 @@ test('a slow fill is timed in part, and scaled to the whole buffer', async () =>
   const { report } = await advised([compiled('examples/row_fill.c', env.CLGAUGE_OPENCL_LIBRARY), 'slow', '40'], env);
   const { params, rounds, lacks } = report.advice.contests.find(({ replay }) => replay === 'stream');
   expect(lacks).toEqual({});
-  expect(Math.min(...rounds.fill.total)).toBeGreaterThan((10e6 * params.bytes) / 2 ** 18);
+  expect(Math.min(...rounds.fill.total)).toBeGreaterThan((0.5 * 10e6 * params.bytes) / 2 ** 18);
 });

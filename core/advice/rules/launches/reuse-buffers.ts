@@ -151,9 +151,7 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
     const objects = counted(Math.round(count), 'memory object');
 
     return estimate(session, { fix: 'Reusing buffers', ...claim }, ({ ns }, amount) => {
-      // A bound has nothing taken off for the refill.
-      const allowedNs = claim.doubt ? 0 : refillNs;
-      const laterNs = Math.max(0, Math.min(ns + allowedNs - callsNs, roomNs(found)));
+      const laterNs = Math.max(0, Math.min(claim.doubt ? Infinity : ns + refillNs - callsNs, roomNs(found)));
       const faults = found.replay.newPages ? `, with ${counted(Math.round(found.faults ?? 0), 'page fault')}` : '';
       const refill = `Kept memory must still be given its data, which takes ${formatNs(refillNs)} a frame${claim.doubt ? '' : ' and is allowed for'}.`;
       return {

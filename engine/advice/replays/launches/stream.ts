@@ -64,7 +64,8 @@ function bufferFill(bench: Bench, bytes: number): Trial {
   const fill = (length: number): void => queue.fill(buffer, pattern, ITEM_BYTES, length);
   // Some drivers fill so slowly that the whole would take the time of every other variant. Those fill a part.
   const probeBytes = Math.min(bytes, PROBE_BYTES);
-  const fitting = (probeBytes * LONGEST_RUN_NS) / timeAlone(bench, queue, () => fill(probeBytes));
+  const tripNs = timeAlone(bench, queue, () => fill(ITEM_BYTES));
+  const fitting = (probeBytes * LONGEST_RUN_NS) / Math.max(timeAlone(bench, queue, () => fill(probeBytes)) - tripNs, 1);
   const part = Math.min(bytes, Math.max(probeBytes, Math.floor(fitting / ITEM_BYTES) * ITEM_BYTES));
   const trial = timed(
     bench,
@@ -77,7 +78,8 @@ function bufferFill(bench: Bench, bytes: number): Trial {
       expectOutput(host.isUniform(tail, byte, ITEM_BYTES), 'the fill does not end with the pattern');
     },
   );
-  return { ...trial, run: (last) => ({ total: ((trial.run(last).total ?? NaN) * bytes) / part }) };
+  const scaled = (ns: number): number => ns + Math.max(ns - tripNs, 0) * (bytes / part - 1);
+  return { ...trial, run: (last) => ({ total: scaled(trial.run(last).total ?? NaN) }) };
 }
 
 export const stream: Replay<Stream> = {
