@@ -64,13 +64,12 @@ test('aligning is advised where a misaligned pointer costs, and not once it is a
   expect(await said(pair('own_memory'), 'fixed 12', settings)).toEqual({ found: {}, checked: {} });
 });
 
-test('a long kernel behind a misaligned pointer is replayed, and no delay is claimed on PoCL, which makes no copy', async () => {
+test('a long kernel behind a misaligned pointer gets a contest for its delay', async () => {
   const env = { ...pocl(), SAMPLES: '262144', HASH: '1' };
-  const { report, finding } = await advised([compiled(pair('own_memory')), 'slow', '30'], env);
+  const { report } = await advised([compiled(pair('own_memory')), 'slow', '30'], env);
   const { params, rounds, lacks } = report.advice.contests.find(({ replay }) => replay === 'delay');
   expect(lacks).toEqual({});
   expect(Math.max(...rounds.present.alone)).toBeGreaterThan(params.kernelNs / 10);
-  expect(JSON.stringify(finding('align-host-pointer') ?? {})).not.toContain('hidden copy');
 });
 
 test('data that comes back only to be sent again gets a bound, and no overlap', async () => {

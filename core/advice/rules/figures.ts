@@ -4,10 +4,14 @@ import { contestCost, medianOf, type Measured } from '../saving';
 /** A round's time for a variant and a metric. */
 export type Round = (variant: string, metric: string) => number;
 
-/** A figure that is worked out round by round from several metrics. */
-export function roundFigure(contest: Contest | null | undefined, figure: (round: Round) => number): Measured {
+/** A figure that is worked out round by round from several metrics. It `needs` every variant, or only those named. */
+export function roundFigure(
+  contest: Contest | null | undefined,
+  figure: (round: Round) => number,
+  needs?: readonly string[],
+): Measured {
   if (!contest) return { missing: null };
-  const variants = [...Object.keys(contest.lacks), ...Object.keys(contest.rounds)];
+  const variants = needs ?? [...Object.keys(contest.lacks), ...Object.keys(contest.rounds)];
   const missing = variants.map((variant) => contestCost(contest, variant)).find((cost) => 'missing' in cost);
   if (missing) return missing;
   const totals = Object.values(contest.rounds)[0]?.total ?? [];

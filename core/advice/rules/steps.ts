@@ -89,8 +89,8 @@ export function standInItems(items: number, ns: number): number {
   return Math.max(1, Math.min(Math.round(items), Math.max(ample, Math.min(fitting, most))));
 }
 
-/** The same for a frame's longest kernel, played at this share of its length. */
-export function standInWidth({ steps }: Frame, share: number): number {
+/** The same for the longest kernel of some steps, played at this share of its length. */
+export function standInWidth(steps: readonly Step[], share: number): number {
   const [longest] = steps.filter(({ launch }) => launch).sort((a, b) => runOf(b) - runOf(a));
   return longest ? standInItems(itemsOf(longest), runOf(longest) * share) : 1;
 }

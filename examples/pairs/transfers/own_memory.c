@@ -1,6 +1,6 @@
 /* Scales SAMPLES ints in the program's own memory, under USE_HOST_PTR. Slow: that memory starts OFFSET bytes past a
    page, as after a header. Fixed: at the page. With WRAP=1 each frame gets a new buffer over the same memory.
-   HASH=1 gives the kernel much arithmetic. */
+   HASH=1 gives the kernel much arithmetic. WAIT=1 waits for the input before the launch. */
 #include "../setting.h"
 
 static const char *SOURCE =
@@ -15,7 +15,7 @@ static const char *HASHING =
     "}";
 static cl_kernel kernel;
 static cl_mem input, output;
-static int *recorded, *scaled, wraps;
+static int *recorded, *scaled, wraps, waits;
 static size_t samples, bytes;
 
 static cl_mem wrap(cl_uint index, cl_mem_flags flags, int *memory) {
@@ -35,6 +35,7 @@ static void frame_of(int frame) {
     memset(view, frame % 40, bytes);
     CHECK(clEnqueueUnmapMemObject(queue, input, view, 0, NULL, NULL));
   }
+  if (waits) CHECK(clFinish(queue));
   CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &samples, NULL, 0, NULL, NULL));
   int *view = clEnqueueMapBuffer(queue, output, CL_TRUE, CL_MAP_READ, 0, bytes, 0, NULL, NULL, &status);
   CHECK(status);
@@ -48,6 +49,7 @@ int main(int argc, char **argv) {
   samples = setting("SAMPLES", 2 << 20) / 1024 * 1024;
   bytes = samples * sizeof(int);
   wraps = setting("WRAP", 0);
+  waits = setting("WAIT", 0);
   expect(samples > 0 && offset < 4096 && offset % sizeof(int) == 0);
   recorded = (int *)((char *)aligned_alloc(4096, bytes + 4096) + offset);
   scaled = (int *)((char *)aligned_alloc(4096, bytes + 4096) + offset);

@@ -38,6 +38,7 @@ const ALIGN = [
   },
   { name: 'own_memory, wrapped each frame', source: OWN_MEMORY, env: { SAMPLES: '1048576', WRAP: '1' } },
   { name: 'own_memory, long kernel', source: OWN_MEMORY, env: { HASH: '1' } },
+  { name: 'own_memory, long kernel after a wait', source: OWN_MEMORY, env: { HASH: '1', WAIT: '1' } },
   { name: 'a sound file in place', source: 'examples/pairs/transfers/wave.c' },
   { name: 'a strand of DNA', source: 'examples/pairs/transfers/genome.c' },
 ];

@@ -1,16 +1,14 @@
 import * as z from 'zod';
 import { counted } from '../../../text';
 import { formatBytes, formatNs } from '../../../units/format';
-import type { Saving } from '../../finding';
+import type { Evidence } from '../../finding';
 import { estimate } from '../../gate';
-import type { Contest } from '../../record';
 import type { PatternRule } from '../../rule';
-import { summed, widened } from '../../saving';
-import type { Step } from '../../walk';
-import { roundFigure } from '../figures';
-import { baseOf, standInWidth } from '../steps';
-import { cycleOf, cycleOrders, cycleSaving, cycleSchema, replayEvidence, type Cycle } from './cycle';
-import { delayOrders, delaySaving } from './delay';
+import { widened, type Measured } from '../../saving';
+import type { Step, Thing } from '../../walk';
+import { baseOf } from '../steps';
+import { cycleOf, cycleOrders, cycleSaving, cycleSchema, replayEvidence } from './cycle';
+import { delayOrder, delaySaving, exposedIn, exposedSchema, showsHiddenCopy } from './delay';
 import { loopWith, PAGE_BYTES } from './moves';
 import { isPlayed, pastPageBytes } from './script';
 
@@ -18,8 +16,8 @@ const patternSchema = z.object({
   cycle: cycleSchema,
   buffers: z.array(z.object({ call: z.number().int(), bytes: z.number(), pastPageBytes: z.number() })),
   count: z.number().int(),
-  /** Of a stand-in kernel, on a device that shares the host's cores. */
-  items: z.number().int().positive().optional(),
+  /** Only on a device that shares the host's cores. */
+  exposed: exposedSchema.optional(),
 });
 
 const MAX_CITED = 4;
@@ -31,17 +29,21 @@ const AFTER = `size = (size + 4095) / 4096 * 4096;
 void *pixels = aligned_alloc(4096, size);
 buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, size, pixels, &status);`;
 
-/** Of the replay's transfers. Where aligning saves less, the driver made no hidden copy. */
-const LEAST_COPY_SHARE = 0.5;
+const UNMEASURED_DELAY = 'The driver’s hidden copy may also slow the kernels behind it. That was not measured.';
 
-/** The kernels' delay, where there is a hidden copy to cause one. Else the long kernel's noise might pass for it. */
-function soundDelay(cycle: Cycle, [moves, kernels]: readonly (Contest | null)[]): Saving | null {
-  const gone = roundFigure(moves, (round) => {
-    const driverNs = (variant: string): number => round(variant, 'total') - round(variant, 'host');
-    return (driverNs('present') - driverNs('aligned')) / round('present', 'moving');
-  });
-  const delay = delaySaving(cycle, kernels);
-  return 'missing' in gone || 'missing' in delay || gone.lowNs < LEAST_COPY_SHARE || delay.lowNs <= 0 ? null : delay;
+/** Adds the kernels' `delay`, which is `mostNs` at most, to the transfers' saving. */
+function withDelay(saving: Measured, delay: Measured, mostNs: number): { saving: Measured; evidence: Evidence[] } {
+  if ('missing' in saving) return { saving, evidence: [] };
+  if ('missing' in delay)
+    return { saving: widened(saving, saving.ns + mostNs), evidence: [{ text: UNMEASURED_DELAY }] };
+  if (delay.lowNs <= 0) return { saving, evidence: [] };
+  return {
+    // The range keeps its foot, since a kernel that is held back by memory may gain nothing from another core.
+    saving: widened({ ...saving, ns: saving.ns + delay.ns }, saving.ns + delay.highNs),
+    evidence: [
+      { text: `The driver’s hidden copy also slows the kernels behind it, by about ${formatNs(delay.ns)} a frame.` },
+    ],
+  };
 }
 
 export const alignHostPointer: PatternRule<z.infer<typeof patternSchema>> = {
@@ -49,11 +51,12 @@ export const alignHostPointer: PatternRule<z.infer<typeof patternSchema>> = {
   pattern: patternSchema,
 
   find(data, session) {
-    const isMisaligned = (step: Step): boolean => {
-      if (step.object?.kind !== 'buffer' || !(isPlayed(step) || step.role === 'create')) return false;
-      const owner = baseOf(data, session, step.object);
+    const isOff = (memory: Thing): boolean => {
+      const owner = baseOf(data, session, memory);
       return owner.bytes > PAGE_BYTES && pastPageBytes(owner) > 0;
     };
+    const isMisaligned = (step: Step): boolean =>
+      step.object?.kind === 'buffer' && (isPlayed(step) || step.role === 'create') && isOff(step.object);
     const loop = loopWith(data, session, isMisaligned);
     const cycle = loop && cycleOf(data, session, loop);
     if (!loop || !cycle) return null;
@@ -61,29 +64,31 @@ export const alignHostPointer: PatternRule<z.infer<typeof patternSchema>> = {
     const buffers = [...owners]
       .slice(0, MAX_CITED)
       .map((owner) => ({ call: owner.createdBy, bytes: owner.bytes, pastPageBytes: pastPageBytes(owner) }));
-    const onCpu = session.trace.devices[0]?.type === 'cpu';
-    return { cycle, buffers, count: owners.size, ...(onCpu && { items: standInWidth(loop.frame, cycle.share) }) };
+    const mayCopy = (step: Step): boolean =>
+      isMisaligned(step) || (step.role === 'unmap' && step.object?.kind === 'buffer' && isOff(step.object));
+    const exposed = session.trace.devices[0]?.type === 'cpu' && exposedIn(loop.frame, cycle, mayCopy);
+    return { cycle, buffers, count: owners.size, ...(exposed && { exposed }) };
   },
 
-  // A driver may make its hidden copy in a launch as well as in a map.
-  orders: ({ cycle, items }) => [
+  orders: ({ cycle, exposed }) => [
+    // A driver may make its hidden copy in a launch as well as in a map.
     ...cycleOrders(cycle, ['aligned'], cycle.movingNs + cycle.kernelNs),
-    ...(items ? delayOrders(cycle, items) : []),
+    ...(exposed ? [delayOrder(cycle, exposed)] : []),
   ],
 
-  judge({ cycle, buffers, count }, contests, session) {
-    const [contest] = contests;
-    const { saving, doubt } = cycleSaving(cycle, contest, 'aligned');
-    const delay = soundDelay(cycle, contests);
+  judge({ cycle, buffers, count, exposed }, [contest, delayContest], session) {
+    const moves = cycleSaving(cycle, contest, 'aligned');
+    const delay = exposed && showsHiddenCopy(contest) ? delaySaving(cycle, exposed, delayContest) : null;
+    const { saving, evidence } =
+      exposed && delay ? withDelay(moves.saving, delay, exposed.kernelNs) : { saving: moves.saving, evidence: [] };
     const spentNs = cycle.movingNs + cycle.kernelNs;
     const claim = {
       fix: 'Aligning the host memory',
-      // A kernel that is held back by memory may gain nothing from another core.
-      saving: delay && 'ns' in saving ? widened(summed([saving, delay]), saving.lowNs) : saving,
-      doubt,
+      ...moves,
+      saving,
       ceilingNs: contest ? spentNs + Math.min(cycle.hostNs, cycle.movingNs) : spentNs,
     };
-    return estimate(session, claim, ({ ns }, amount) => ({
+    const judged = estimate(session, claim, ({ ns }, amount) => ({
       verdict: `Start the host memory of ${counted(count, 'USE_HOST_PTR buffer')} at a page boundary, to save ${amount}.`,
       evidence: [
         ...buffers.map(({ call, bytes, pastPageBytes: past }) => ({
@@ -92,18 +97,16 @@ export const alignHostPointer: PatternRule<z.infer<typeof patternSchema>> = {
         })),
         { text: `Handing buffers to the device and back takes ${formatNs(cycle.movingNs)} a frame.` },
         replayEvidence(contest, cycle.share, { present: 'as it is', aligned: 'aligned' }),
-        ...(delay
-          ? [
-              {
-                text: `The driver’s hidden copy also slows the kernels behind it, by about ${formatNs(delay.ns)} a frame.`,
-              },
-            ]
-          : []),
+        ...evidence,
       ],
       parts:
-        delay || ns > cycle.movingNs ? ['transfer', 'allocate', 'launch', 'compute', 'host'] : ['transfer', 'allocate'],
+        evidence.length > 0 || ns > cycle.movingNs
+          ? ['transfer', 'allocate', 'launch', 'compute', 'host']
+          : ['transfer', 'allocate'],
       before: BEFORE,
       after: AFTER,
     }));
+    const isPartial = judged && 'reason' in judged && delay && 'missing' in delay;
+    return isPartial ? { reason: `${judged.reason} ${UNMEASURED_DELAY}`, unjudged: true } : judged;
   },
 };

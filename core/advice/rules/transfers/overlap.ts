@@ -122,7 +122,7 @@ function find(data: TraceData, session: TracedSession): z.infer<typeof patternSc
     pace: {
       hostNs: Math.max(0, partNs(loop, 'host') - tracerNs(session.trace)) + enqueueNs,
       kernelNs: Math.max(0, partNs(loop, 'launch', 'compute', 'transfer') - copyNs - enqueueNs),
-      items: standInWidth(frame, share),
+      items: standInWidth(frame.steps, share),
     },
     copyNs,
     copies: cite(shown, isPlayedCopy),

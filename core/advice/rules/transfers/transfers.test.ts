@@ -240,11 +240,11 @@ describe('map-instead-of-copy', () => {
 
 describe('align-host-pointer', () => {
   const wrapped =
-    (pastPage, kernelMs = 2) =>
+    (pastPage, kernelMs = 2, launch = (program) => program.launch(program.blur, kernelMs * MS)) =>
     (program) => {
       const buffer = program.buffer(4 * MIB, { flags: 9, hostAddress: CAMERA + pastPage });
       return () => {
-        program.launch(program.blur, kernelMs * MS);
+        launch(program);
         program.move('Map', buffer, 3 * MS, CAMERA + pastPage, { flags: 1 });
         program.host(MS);
         program.enqueue('clEnqueueUnmapMemObject', buffer, 100, { queue: program.queue, bytes: 4 * MIB });
@@ -284,18 +284,43 @@ describe('align-host-pointer', () => {
       expect(finding.savingRangeNs[1] / MS).toBeCloseTo(33, 0);
     });
 
-    test.each([
-      ['none is measured', delayed(10)],
-      ['it was never played', copying],
-    ])('adds no delay where %s', (_, replayed) => {
-      const finding = traced(wrapped(32n, 20), onCpu).judge(replayed)[ALIGN];
-      expect(finding.savingKind).toBe('estimate');
-      expect(finding.savingNsPerFrame / MS).toBeCloseTo(3, 1);
+    test('has a fixed delay in its range, and counts that of the cycle’s own kernels only once', () => {
+      const slowed = { present: { total: 8, host: 1, moving: 4.4 }, aligned: { total: 3.6, host: 1 } };
+      const finding = traced(wrapped(32n, 10), onCpu).judge(delayed(14, slowed))[ALIGN];
+      expect(finding.savingNsPerFrame / MS).toBeCloseTo(3 + (10 * 4) / 14, 0);
+      expect(finding.savingRangeNs[1] / MS).toBeCloseTo(3 + 4, 0);
+    });
+
+    test('adds no delay where the replay shows none', () => {
+      const finding = traced(wrapped(32n, 20), onCpu).judge(delayed(10))[ALIGN];
+      expect(finding.savingRangeNs.map((ns) => Math.round(ns / MS))).toEqual([3, 3]);
+    });
+
+    test('says so where the delay was not measured', () => {
+      const finding = traced(wrapped(32n, 20), onCpu).judge(copying)[ALIGN];
+      expect([finding.savingNsPerFrame, finding.savingRangeNs[1]].map((ns) => Math.round(ns / MS))).toEqual([3, 23]);
+      expect(finding.evidence.at(-1).text).toMatch(/not measured/);
+      expect(traced(wrapped(32n, 200), onCpu).judge(copying)[ALIGN].unjudged).toBe(true);
     });
 
     test('takes no delay without a hidden copy to cause it', () => {
-      const alike = { present: copying.present, aligned: copying.present };
-      expect(traced(wrapped(32n, 20), onCpu).judge(delayed(20, alike))[ALIGN].reason).toMatch(/noise|nothing/);
+      const slight = { present: copying.present, aligned: { total: 4, host: 1 } };
+      const finding = traced(wrapped(32n, 20), onCpu).judge(delayed(20, slight))[ALIGN];
+      expect(finding.savingNsPerFrame / MS).toBeCloseTo(1, 1);
+    });
+
+    test.each([
+      ['a wait before the launch', (program) => (program.finish(), program.launch(program.blur, 20 * MS)), undefined],
+      ['one work-group', (program) => program.launch(program.blur, 20 * MS, { global: [64], local: [64] }), undefined],
+      [
+        'a wait after the first of four launches',
+        (program) => [0, 1, 2, 3].forEach(() => (program.launch(program.blur, 5 * MS), program.finish())),
+        5,
+      ],
+    ])('replays only the kernels that the copy can delay: %s', (_, launch, ms) => {
+      const { orders } = traced(wrapped(32n, 0, launch), onCpu);
+      const order = orders.find(({ replay }) => replay === 'delay');
+      expect(order && Math.round((2 * order.params.kernelNs) / MS)).toBe(ms);
     });
 
     test('on a GPU, saves no more than the traced transfers, however dear the replay’s', () => {
