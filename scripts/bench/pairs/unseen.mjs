@@ -7,6 +7,8 @@ export const UNSEEN_PAIRS = [
   { name: 'bills from meters', rule: 'map-instead-of-copy', source: 'examples/pairs/unseen/billing.c' },
   { name: 'a radar sweep', rule: 'reuse-buffers', source: 'examples/pairs/unseen/radar.c' },
   { name: 'a game of life', rule: 'batch-launches', source: 'examples/pairs/unseen/life.c' },
+  { name: 'dust on a circuit board', rule: 'batch-launches', source: 'examples/pairs/unseen/dust.c' },
+  { name: 'the pitch of a singer', rule: 'batch-launches', source: 'examples/pairs/unseen/pitch.c' },
   { name: 'the nearest harbour', rule: 'build-once', source: 'examples/pairs/unseen/harbours.c', frames: 5 },
   { name: 'a vegetation index', rule: 'pack-pixels', source: 'examples/pairs/unseen/crops.c' },
   { name: 'lidar scans', rule: 'overlap-transfers', source: 'examples/pairs/unseen/lidar.c' },
