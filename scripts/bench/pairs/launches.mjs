@@ -20,6 +20,7 @@ export const PAIRS = [
   { name: 'two solvers in two threads', ...SOLVER, env: { THREADS: '2' } },
   { name: 'a sort of 1K keys', ...SORT },
   { name: 'a sort of 16K keys', ...SORT, env: { KEYS: '16384' } },
+  { name: 'a game of life', rule: 'batch-launches', source: 'examples/pairs/launches/life.c' },
   { name: 'a build in every frame', ...REBUILD },
   { name: 'a build, a queue and 8 passes of 16 MB', ...REBUILD, env: { ITEMS: '4000000', PASSES: '8', QUEUE: '1' } },
   { name: 'a matrix product', ...REBUILD, source: 'examples/pairs/launches/matrices.c' },
