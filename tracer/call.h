@@ -52,10 +52,11 @@ enum { TRUSTED_VALUE_BYTES = 128 };
 /* results.c: what a call made, and what is known only after it. */
 void record_results(const struct call *call);
 
-/* usage.c: evidence of the cost that a driver puts off until new memory is used. */
+/* usage.c: evidence of the cost that a driver puts off until new memory is used, and of how busy a CPU device is. */
 void choose_usage(struct call *call);
 void read_usage(uint64_t usage[3]);
 void note_allocation(uint64_t bytes);
+void note_cpu_device(uint32_t compute_units);
 
 /* callbacks.c: lets the calls that the program makes in its callback count as its own. */
 void wrap_callback(struct call *call);

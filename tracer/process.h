@@ -13,6 +13,10 @@ struct recorder {
   int core;
   uint64_t core_stale_ns;
   unsigned calls_until_sample;
+  struct usage_pace {
+    unsigned allocations, quiet_calls;
+    uint64_t due_ns;
+  } usage_pace;
   /* The arguments last written for each slot. A loop repeats them, and then only the slot's number is written. */
   struct slot {
     uint64_t api_and_count, words[SLOT_WORDS];

@@ -17,12 +17,15 @@ static const void *add_info(const struct call *call, enum api api, word handle, 
 static void describe_device(const struct call *call, word device) {
   static const uint16_t QUERIES[] = {
       CL_DEVICE_NAME,           CL_DEVICE_VENDOR,            CL_DRIVER_VERSION,
-      CL_DEVICE_TYPE,           CL_DEVICE_MAX_COMPUTE_UNITS, CL_DEVICE_GLOBAL_MEM_SIZE,
       CL_DEVICE_IMAGE_SUPPORT,  CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT,
       CL_DEVICE_EXTENSIONS,     CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_DEVICE_HOST_UNIFIED_MEMORY,
-      CL_DEVICE_PROFILING_TIMER_RESOLUTION,
+      CL_DEVICE_GLOBAL_MEM_SIZE, CL_DEVICE_PROFILING_TIMER_RESOLUTION,
   };
   for (size_t i = 0; i < LENGTH(QUERIES); i++) add_info(call, clGetDeviceInfo, device, QUERIES[i]);
+  const uint64_t *type = add_info(call, clGetDeviceInfo, device, CL_DEVICE_TYPE);
+  bool is_cpu = type && (*type & CL_DEVICE_TYPE_CPU);
+  const uint32_t *units = add_info(call, clGetDeviceInfo, device, CL_DEVICE_MAX_COMPUTE_UNITS);
+  if (is_cpu && units) note_cpu_device(*units);
   const char *version = add_info(call, clGetDeviceInfo, device, CL_DEVICE_VERSION);
   if (version && strncmp(version, "OpenCL 1", 8)) add_info(call, clGetDeviceInfo, device, CL_DEVICE_SVM_CAPABILITIES);
   word platform = 0;

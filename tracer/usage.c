@@ -1,18 +1,46 @@
 #include "call.h"
 
+#include <sched.h>
 #include <sys/resource.h>
 
 /* So many commands and waits are watched after an allocation of this size. */
 enum { WATCHED_CALLS = 12, WATCHED_BYTES = 256 << 10 };
 
+/* With a CPU device, a thread's waits are also read, at most this often, to show how many cores its kernels kept busy.
+   That pauses for so many commands and waits after an allocation, which keeps the two kinds of reading apart. */
+enum { SAMPLE_GAP_NS = 500000, QUIET_CALLS = 128 };
+
 static _Atomic int calls_to_watch;
+static _Atomic unsigned allocations;
+static _Atomic bool samples_waits;
 
 void note_allocation(uint64_t bytes) {
-  if (bytes >= WATCHED_BYTES) calls_to_watch = WATCHED_CALLS;
+  if (bytes < WATCHED_BYTES) return;
+  calls_to_watch = WATCHED_CALLS;
+  allocations++;
+}
+
+/* A program that is confined to fewer cores leaves some idle whatever it does, so its readings would mislead. */
+void note_cpu_device(uint32_t compute_units) {
+  cpu_set_t allowed;
+  samples_waits = !sched_getaffinity(0, sizeof allowed, &allowed) && (uint32_t)CPU_COUNT(&allowed) >= compute_units;
+}
+
+static bool is_sample_due(const struct call *call) {
+  struct usage_pace *pace = &call->recorder->usage_pace;
+  unsigned made = atomic_load_explicit(&allocations, memory_order_relaxed);
+  if (made != pace->allocations) *pace = (struct usage_pace){.allocations = made, .quiet_calls = QUIET_CALLS};
+  if (pace->quiet_calls) return pace->quiet_calls--, false;
+  uint64_t clock_ns = call->recorder->stream.clock_ns;
+  if (call->entry->action != WAIT || clock_ns < pace->due_ns) return false;
+  pace->due_ns = clock_ns + SAMPLE_GAP_NS;
+  return true;
 }
 
 void choose_usage(struct call *call) {
-  call->counts_usage = atomic_load_explicit(&calls_to_watch, memory_order_relaxed) > 0 && calls_to_watch-- > 0;
+  bool is_sample = atomic_load_explicit(&samples_waits, memory_order_relaxed) && is_sample_due(call);
+  bool is_watched = atomic_load_explicit(&calls_to_watch, memory_order_relaxed) > 0 && calls_to_watch-- > 0;
+  call->counts_usage = is_watched || is_sample;
 }
 
 static uint64_t nanoseconds(struct timeval time) { return (uint64_t)time.tv_sec * 1000000000 + time.tv_usec * 1000; }

@@ -1,9 +1,12 @@
 import { counted } from '../../../text';
 import { formatNs } from '../../../units/format';
+import type { Evidence } from '../../finding';
 import { estimate } from '../../gate';
+import type { Contest } from '../../record';
 import type { PatternRule, TracedSession } from '../../rule';
 import { contestCost, contestFigure, widened } from '../../saving';
 import { middles, roundFigure, type Round } from '../figures';
+import { spreadShare } from './busy-cores';
 import { findNeedlessWaits, needlessWaitsSchema, type NeedlessWaits } from './needless-waits';
 import { middleOf } from '../steps';
 
@@ -17,6 +20,8 @@ const BATCHED = [LOOP, `${LAUNCH} NULL);`, '}', 'clFinish(queue); /* Or the bloc
 const BLUR = 0.03;
 /** A traced wait that is longer still than the replay's is held up by something else, which the fix leaves. */
 const MOST_DEARER = 4;
+/** A saving of so many times the waits' own cost needs explaining. */
+const SPREAD_LEADS = 1.25;
 
 /** What the replay saves for each wait, at the traced length of a leg. */
 function perWaitNs({ replay, shrink }: NeedlessWaits, savedNs: number): number {
@@ -26,11 +31,11 @@ function perWaitNs({ replay, shrink }: NeedlessWaits, savedNs: number): number {
 }
 
 /**
- * What a frame saves. The stand-in is never quite as long as the program's kernels, and a wait is dearer or cheaper than
+ * What the waits themselves cost a frame. The stand-in is never quite as long as the program's kernels, and a wait is dearer or cheaper than
  * in the trace, by the tracer's cost and by luck with the scheduler. So the two are scaled apart: the kernels' time that
  * goes behind the host's work, and the cost of the wait.
  */
-function savingNs(found: NeedlessWaits, round: Round): number {
+function waitsCostNs(found: NeedlessWaits, round: Round): number {
   const { waits, replay, shrink, rivals } = found;
   const { hostNs, legs } = replay;
   const waitingNs = round('waiting', 'total');
@@ -53,6 +58,25 @@ function savingNs(found: NeedlessWaits, round: Round): number {
   return waits * (tracedHiddenNs + (savedNs - hiddenNs) * dearer);
 }
 
+function batchedCores(round: Round): number {
+  return round('batched', 'settlingCpu') / round('batched', 'settling');
+}
+
+/** What a frame saves on a CPU device whose kernels get more cores once batched. The host's work cannot be shared out. */
+function spreadNs({ busy, rivals, legsNs, waits, replay, shrink }: NeedlessWaits, round: Round): number {
+  if (!busy || rivals > 0) return -Infinity;
+  const allNs = middleOf(legsNs, Number);
+  const share = spreadShare(busy, batchedCores(round));
+  return share > 0 ? Math.min(share * allNs, allNs - (waits * replay.hostNs) / shrink) : -Infinity;
+}
+
+/** Says so where more busy cores, and not the waits' own cost, set the figure. */
+function spreadEvidence({ busy }: NeedlessWaits, contest: Contest | null | undefined): Evidence[] {
+  return middles(roundFigure(contest, batchedCores)).map((cores) => ({
+    text: `Much of that is idle cores: with the waits the program keeps ${busy?.cores.toFixed(1)} busy, and like kernels without them keep ${cores.toFixed(1)}. A kernel that cannot use more cores gains less.`,
+  }));
+}
+
 /** One thread's wait leaves its core to the others. The replay, which runs alone, leaves it idle. */
 function doubtOf({ rivals }: NeedlessWaits, { trace }: TracedSession): string | undefined {
   const { type, computeUnits = Infinity } = trace.devices[0] ?? {};
@@ -73,13 +97,14 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
     const { waits, waitNs, replay, call, span } = found;
     const legsNs = middleOf(found.legsNs, Number);
     const variants = ['waiting', 'batched'];
-    const anchored = roundFigure(contest, (round) => savingNs(found, round));
+    const waitsAlone = roundFigure(contest, (round) => waitsCostNs(found, round));
+    const anchored = roundFigure(contest, (round) => Math.max(waitsCostNs(found, round), spreadNs(found, round)));
     const replayed = contestFigure(
       contest,
       variants,
       (waiting, batched) => waits * perWaitNs(found, waiting - batched),
     );
-    const saving = widened(anchored, ...middles(replayed));
+    const saving = widened(anchored, ...middles(replayed, waitsAlone));
 
     const doubt = doubtOf(found, session);
     // The kernels must still run.
@@ -102,6 +127,7 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
           {
             text: `On this device ${launches} took ${formatNs(waiting)} with the waits, and ${formatNs(batched)} without.`,
           },
+          ...(ns > SPREAD_LEADS * (middles(waitsAlone)[0] ?? ns) ? spreadEvidence(found, contest) : []),
         ],
         // Kernels that then run beside the host's work are no longer waited for.
         parts: ns > session.trace.frames.partsNs.launch ? ['launch', 'compute'] : ['launch'],

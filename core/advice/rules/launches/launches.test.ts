@@ -332,6 +332,56 @@ describe('batch-launches', () => {
     expect(finding.savingNsPerFrame).toBeLessThan(Math.max(...pattern.legsNs) - 0.9 * pattern.waits * US);
   });
 
+  describe('on a CPU device whose cores idle between waits', () => {
+    const CPU = { type: 'cpu', computeUnits: 2 };
+    /** Twenty kernels of 200 µs, with the process's CPU time read at each wait. */
+    const keeping =
+      (cores, { hostNs = 0, local = undefined, isRead = true } = {}) =>
+      (program) => {
+        const [kernel, buffer] = [program.kernel('add'), program.buffer(512)];
+        return () => {
+          for (let step = 0; step < 20; step++) {
+            program.launch(kernel, 200 * US, { global: [16384], local });
+            const call = program.finish();
+            if (isRead) program.add('usage', { call, userAfterNs: cores * program.nowNs });
+            if (hostNs) program.host(hostNs);
+          }
+          program.transfer('Read', buffer, US);
+        };
+      };
+    const batchedOn = (cores) => (params) => {
+      const { waiting, batched } = replay(params);
+      return { waiting, batched: { ...batched, settling: 25 * MS, settlingCpu: cores * 25 * MS } };
+    };
+    const WAITS_NS = 19 * 9 * US;
+
+    test('counts the cores that batching puts to work, says so, and keeps the waits alone in its range', () => {
+      const result = said('batch-launches', keeping(1), batchedOn(2), CPU);
+      expect(result.pattern.busy.cores).toBeCloseTo(1);
+      expectSaving(result, (19 * 209 * US) / 2, 0.05);
+      expect(result.finding.savingRangeNs[0]).toBeLessThan(1.1 * WAITS_NS);
+      expect(result.finding.evidence.at(-1).text).toMatch(/keeps 1\.0 busy.* keep 2\.0/);
+    });
+
+    test.each([
+      ['already keeps both busy', keeping(1.9), batchedOn(2), CPU],
+      ['has one work-group to a launch', keeping(1, { local: [16384] }), batchedOn(2), CPU],
+      ['was traced without CPU times', keeping(1, { isRead: false }), batchedOn(2), CPU],
+      ['was measured without them', keeping(1), replay, CPU],
+      ['gets no more cores when batched', keeping(1), batchedOn(1.1), CPU],
+      ['runs on a GPU', keeping(1), batchedOn(2), { type: 'gpu', computeUnits: 2 }],
+    ])('promises only the waits to a program that %s', (_, program, replayed, device) => {
+      const result = said('batch-launches', program, replayed, device);
+      expectSaving(result, WAITS_NS, 0.15);
+      expect(JSON.stringify(result.finding.evidence)).not.toContain('idle cores');
+    });
+
+    test('does not share out the time of a host that sleeps', () => {
+      const result = said('batch-launches', keeping(0.3, { hostNs: 500 * US }), batchedOn(2), CPU);
+      expectSaving(result, 19 * 209 * US, 0.05);
+    });
+  });
+
   test('saves no more than the traced waits took, though the replay’s stamps leave its own no time', () => {
     const blurred = ({ legs, deviceNs }) => ({
       waiting: { total: legs * (9 * US + deviceNs), device: 9 * US + deviceNs },

@@ -6,6 +6,7 @@ import { NONE, OBJECT_KINDS } from '../../../trace/tables';
 import type { TraceData } from '../../../trace/trace';
 import type { TracedSession } from '../../rule';
 import { framesAt, thingAt, typicalFrames, type Frame, type Step, type Thing } from '../../walk';
+import { busyCoresSchema, findBusyCores } from './busy-cores';
 import { legsSchema, LONGEST_RUN_NS } from './params';
 import {
   baseOf,
@@ -36,6 +37,7 @@ export const needlessWaitsSchema = z.object({
   shrink: z.number(),
   /** Other threads that launch meanwhile. The replay has none. */
   rivals: z.number().default(0),
+  busy: busyCoresSchema.optional(),
 });
 
 export type NeedlessWaits = z.infer<typeof needlessWaitsSchema>;
@@ -188,6 +190,16 @@ function runTimes(commands: Step[], { trace }: TracedSession): (step: Step) => n
   return (step) => known.get(kindOf(step)) ?? (step.launch ? (means.get(step.launch.label) ?? NaN) : 0);
 }
 
+/** The waits of legs that follow one another. */
+function chainsOf(legs: Leg[]): Step[][] {
+  const chains: Step[][] = [];
+  for (const { waits, continues } of legs) {
+    if (continues) chains.at(-1)?.push(...waits);
+    else chains.push([...waits]);
+  }
+  return chains;
+}
+
 export function findNeedlessWaits(data: TraceData, session: TracedSession): NeedlessWaits | null {
   const frames = replayableFrames(data, session);
   if (!frames[0]) return null;
@@ -247,5 +259,6 @@ export function findNeedlessWaits(data: TraceData, session: TracedSession): Need
     },
     shrink,
     rivals: rivalsIn(typicalFrames(data, session), session).size,
+    busy: findBusyCores(data, session, { chains: chainsOf(all), commands, runNs }),
   };
 }

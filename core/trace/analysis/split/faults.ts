@@ -15,6 +15,8 @@ const USUAL_CALL_NS = 20_000;
 const SLIVER = 0.05;
 /** How far on the readings are searched for the end of a use. */
 const READINGS_AHEAD = 32;
+/** A reading that follows the last by more calls than this is one of a CPU device's samples, or of another use. */
+const READINGS_APART = 100;
 
 /** Sums over the uses of one kind. Those that share a stretch of readings share it by their run times. */
 class Sums {
@@ -46,9 +48,11 @@ function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
   /** The readings of one process, from a row on. */
   const ahead = (first: number): number[] => {
     const process = calls.processOf(table.thread[usage.call[first]!]!);
-    return Array.from({ length: Math.min(READINGS_AHEAD, rows - first) }, (_, by) => first + by).filter(
+    const own = Array.from({ length: Math.min(READINGS_AHEAD, rows - first) }, (_, by) => first + by).filter(
       (row) => usage.call[row]! >= 0 && calls.processOf(table.thread[usage.call[row]!]!) === process,
     );
+    const far = own.findIndex((row, at) => at > 0 && usage.call[row]! - usage.call[own[at - 1]!]! > READINGS_APART);
+    return far < 0 ? own : own.slice(0, far);
   };
 
   for (let first = firstWhere(rows, (row) => usage.call[row]! >= 0); first < rows; first++) {

@@ -16,12 +16,16 @@ import { closestTurns } from '../turns';
 const COUNT_BYTES = 8;
 /** Each length is tried for about this long. */
 const TRYING_NS = 2e6;
+/** After waits, the scheduler takes about this long to spread a CPU driver's threads over the cores again. */
+const SETTLING_NS = 50e6;
 const TRIES = { fewest: 5, most: 31 };
 
 interface Spinner {
   setTurns(turns: number): void;
   launchOn(queue: Queue, event: Word): void;
   leg(launches: number, wait: 'finish' | 'event' | 'none'): void;
+  /** Waits as most frames end. A CPU driver's threads wake otherwise after it than after clFinish. */
+  read(): void;
   /** That no launch was lost. */
   check(): void;
 }
@@ -41,16 +45,18 @@ export function spinner(bench: Bench, items: number): Spinner {
     on.launch(kernel, size, wanted);
     launched++;
   };
+  const read = (): void => void queue.read(count, true, COUNT_BYTES, array);
   return {
     setTurns,
     launchOn,
+    read,
     leg(launches, wait) {
       for (let left = launches; left > 0; left--) launchOn(queue, wait === 'event' && left === 1 ? event : 0);
       if (wait === 'event') queue.wait(event);
       else if (wait === 'finish') queue.finish();
     },
     check(): void {
-      queue.read(count, true, COUNT_BYTES, array);
+      read();
       expectOutput(
         host.read(array, new Uint32Array(1))[0] === launched,
         `the count is not that of ${launched} launches`,
@@ -96,7 +102,22 @@ function turnsFor(bench: Bench, { items, launches, onEvents, tripNs, deviceNs }:
   return closestTurns(time, wantedNs);
 }
 
-/** Its metrics are `total`, and for `waiting` a leg's time on the `device`, if the trace knows the program's. */
+/** Plays frames until a CPU driver has settled, and gives the length and CPU time of as many again. */
+function settle({ now }: Bench, frame: () => void): Sample {
+  const playFor = (ns: number): void => {
+    for (const untilNs = now() + ns; now() < untilNs;) frame();
+  };
+  playFor(SETTLING_NS / 2);
+  const [startNs, before] = [now(), process.cpuUsage()];
+  playFor(SETTLING_NS / 2);
+  const { user, system } = process.cpuUsage(before);
+  return { settling: now() - startNs, settlingCpu: (user + system) * 1e3 };
+}
+
+/**
+ * Its metrics are `total`; for `waiting` a leg's time on the `device`, if the trace knows the program's; and for `batched`
+ * on a CPU device those of `settle`.
+ */
 export const legs: Replay<Legs> = {
   name: 'legs',
   params: legsSchema,
@@ -117,15 +138,25 @@ export const legs: Replay<Legs> = {
     ]);
     // Behind a queue of real work, the binding's cost delays nothing.
     const isHidden = wait === 'none' && turns > 0 && (params.deviceNs ?? params.tripNs) > hostNs;
+    const onCpu = bench.device.type === 'cpu';
+    const frame = (): void => {
+      for (let left = count; left > 0; left--) {
+        const reads = onCpu && left === 1;
+        leg(sizes[left - 1]!, reads ? 'none' : left === 1 && wait === 'none' ? 'finish' : wait);
+        if (reads) spin.read();
+        for (const untilNs = now() + hostNs; now() < untilNs;);
+      }
+    };
+    let settled: Sample = {};
     return {
+      begin(): void {
+        if (onCpu && wait === 'none') settled = settle(bench, frame);
+      },
       run(last): Sample {
         const startNs = now();
-        for (let left = count; left > 0; left--) {
-          leg(sizes[left - 1]!, left === 1 && wait === 'none' ? 'finish' : wait);
-          for (const untilNs = now() + hostNs; now() < untilNs;);
-        }
+        frame();
         const total = now() - startNs;
-        const sample: Sample = stamp ? { total, device: launches * stamp() } : { total };
+        const sample: Sample = stamp ? { total, device: launches * stamp() } : { total, ...settled };
         if (last) bench.aside(check);
         return sample;
       },
