@@ -26,7 +26,7 @@ function contestKey({ replay, params }: Pick<Contest, 'replay' | 'params'>, revi
 
 /** Older sessions' contests lack some of what makes a replay more like the program, and have narrower stand-ins. */
 const asOlder: Revision = (key, value) => {
-  if (key === 'sweeps' || key === 'isSentAhead') return undefined;
+  if (key === 'sweeps' || key === 'isSentAhead' || key === 'twins') return undefined;
   return key === 'items' && typeof value === 'number' ? Math.min(value, STAND_IN_ITEMS.ample) : value;
 };
 

@@ -100,6 +100,8 @@ type Exported = keyof typeof EXPORTED;
 export type Api = { readonly [Name in Exported]: Call<Name> } & {
   /** The entry points that the library does not export. Calling one throws. */
   readonly missing: readonly EntryPoint[];
+  /** What it was loaded from, for another thread to load too. */
+  readonly library: string;
 };
 
 /** Loads an ICD loader, or a driver such as libmali that stands in for one. */
@@ -125,5 +127,5 @@ export function loadApi(name: string): Api {
     return [entry, absent];
   });
   if (missing.includes('clGetPlatformIDs')) throw new Error(`${name} is no OpenCL library: it has no clGetPlatformIDs`);
-  return Object.fromEntries([...entries, ['missing', missing]]) as Api;
+  return Object.fromEntries([...entries, ['missing', missing], ['library', name]]) as Api;
 }

@@ -18,6 +18,13 @@ export const PAIRS = [
   { name: '12 sweeps of 256K cells, on events', ...SOLVER, env: { STEPS: '12', ITEMS: '262144', EVENTS: '1' } },
   { name: '40 sweeps with host work between', ...SOLVER, env: { STEPS: '40', ITEMS: '16384', HOST_TERMS: '10000' } },
   { name: 'two solvers in two threads', ...SOLVER, env: { THREADS: '2' } },
+  { name: 'two solvers of 128K cells', ...SOLVER, env: { THREADS: '2', STEPS: '20', ITEMS: '131072' } },
+  { name: 'two solvers of 32K cells', ...SOLVER, env: { THREADS: '2', STEPS: '30', ITEMS: '32768' } },
+  {
+    name: 'two solvers with host work',
+    ...SOLVER,
+    env: { THREADS: '2', STEPS: '30', ITEMS: '16384', HOST_TERMS: '10000' },
+  },
   { name: 'a sort of 1K keys', ...SORT },
   { name: 'a sort of 16K keys', ...SORT, env: { KEYS: '16384' } },
   { name: 'a game of life', rule: 'batch-launches', source: 'examples/pairs/launches/life.c' },

@@ -8,6 +8,7 @@ import { contestCost, contestFigure, widened } from '../../saving';
 import { middles, roundFigure, type Round } from '../figures';
 import { spreadShare } from './busy-cores';
 import { findNeedlessWaits, needlessWaitsSchema, type NeedlessWaits } from './needless-waits';
+import { legsSchema } from './params';
 import { middleOf } from '../steps';
 
 const LOOP = 'for (int i = 0; i < count; i++) {';
@@ -77,7 +78,7 @@ function spreadEvidence({ busy }: NeedlessWaits, contest: Contest | null | undef
   }));
 }
 
-/** One thread's wait leaves its core to the others. The replay, which runs alone, leaves it idle. */
+/** One thread's wait leaves its core to the others. A replay that runs alone leaves it idle. */
 function doubtOf({ rivals }: NeedlessWaits, { trace }: TracedSession): string | undefined {
   const { type, computeUnits = Infinity } = trace.devices[0] ?? {};
   if (type !== 'cpu' || rivals === 0 || rivals + 1 < computeUnits) return undefined;
@@ -106,7 +107,9 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
     );
     const saving = widened(anchored, ...middles(replayed, waitsAlone));
 
-    const doubt = doubtOf(found, session);
+    // An older session's contest may lack the twins that its pattern now has.
+    const twins = legsSchema.safeParse(contest?.params).data?.twins ?? 0;
+    const doubt = twins > 0 ? undefined : doubtOf(found, session);
     // The kernels must still run.
     const ceilingNs = legsNs - (doubt ? (waits * (replay.deviceNs ?? 0)) / found.shrink : 0);
     const claim = { fix: 'Waiting less often', saving, doubt, ceilingNs };
@@ -127,6 +130,13 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
           {
             text: `On this device ${launches} took ${formatNs(waiting)} with the waits, and ${formatNs(batched)} without.`,
           },
+          ...(twins > 0
+            ? [
+                {
+                  text: `${twins + 1} threads launch these kernels. The figure is for the change in all of them, as in the replay.`,
+                },
+              ]
+            : []),
           ...(ns > SPREAD_LEADS * (middles(waitsAlone)[0] ?? ns) ? spreadEvidence(found, contest) : []),
         ],
         // Kernels that then run beside the host's work are no longer waited for.

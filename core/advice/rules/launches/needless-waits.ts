@@ -8,6 +8,7 @@ import type { TracedSession } from '../../rule';
 import { framesAt, thingAt, typicalFrames, type Frame, type Step, type Thing } from '../../walk';
 import { busyCoresSchema, findBusyCores } from './busy-cores';
 import { legsSchema, LONGEST_RUN_NS } from './params';
+import { areTwins } from './twins';
 import {
   baseOf,
   endOf,
@@ -35,7 +36,7 @@ export const needlessWaitsSchema = z.object({
   replay: legsSchema,
   /** What the replay's times were multiplied by. */
   shrink: z.number(),
-  /** Other threads that launch meanwhile. The replay has none. */
+  /** Other threads that launch meanwhile. The replay has them only if they are twins. */
   rivals: z.number().default(0),
   busy: busyCoresSchema.optional(),
 });
@@ -243,6 +244,7 @@ export function findNeedlessWaits(data: TraceData, session: TracedSession): Need
   const legs = Math.min(inARow, Math.max(fitting, FEWEST_LEGS));
   const shrink = Math.min(1, LONGEST_RUN_NS / (legs * (tripNs + hostNs)));
   const waits = middleOf(found, ({ legs, whole }) => whole * legs.length);
+  const rivals = rivalsIn(typicalFrames(data, session), session);
   const shown = found[found.length >> 1]!.legs;
   return {
     waits,
@@ -256,9 +258,10 @@ export function findNeedlessWaits(data: TraceData, session: TracedSession): Need
       items: standInItems(middleOf(commands, itemsOf), (deviceNs * shrink) / launches),
       ...{ hostNs: Math.round(hostNs * shrink), tripNs: Math.round(tripNs * shrink) },
       deviceNs: Number.isFinite(deviceNs) ? Math.round(deviceNs * shrink) : null,
+      ...(areTwins(rivals, typicalFrames(data, session), session) && { twins: rivals.size }),
     },
     shrink,
-    rivals: rivalsIn(typicalFrames(data, session), session).size,
+    rivals: rivals.size,
     busy: findBusyCores(data, session, { chains: chainsOf(all), commands, runNs }),
   };
 }

@@ -4,6 +4,8 @@ import * as z from 'zod';
 const count = z.number().int().positive();
 const duration = z.number().nonnegative();
 
+export const MOST_TWINS = 7;
+
 /** Variants `fresh` and `kept`. */
 export const lifetimesSchema = z.object({
   buffers: z.array(
@@ -34,6 +36,8 @@ export const legsSchema = z.object({
   hostNs: duration,
   tripNs: duration,
   deviceNs: duration.nullable(),
+  /** Further threads that play the same frames. */
+  twins: count.max(MOST_TWINS).optional(),
 });
 
 /** Variants `single` and `packed`. */

@@ -8,8 +8,8 @@ import { Unsupported } from '../../../experiments/support/needs';
 import { expectOutput, nextByte } from '../../../experiments/support/output';
 import type { Bench } from '../../../worker/bench';
 import type { Replay } from '../../replay';
-import { spinner } from './legs';
 import { planeTrial } from './planes';
+import { spinner } from './spinner';
 
 const ITEM_BYTES = 16;
 const PROBE_BYTES = 2 ** 20;
@@ -87,8 +87,12 @@ export const stream: Replay<Stream> = {
   params: streamSchema,
   open(bench, { bytes, image }, variant) {
     if (variant === 'empty') {
-      const { leg, check } = spinner(bench, 1);
-      return timed(bench, () => leg(1, 'finish'), check);
+      const { player, check } = spinner(bench, 1);
+      return timed(
+        bench,
+        () => player.leg(1, 'finish'),
+        () => check(player.launched),
+      );
     }
     if (variant === 'fill') return bufferFill(bench, bytes);
     if (!image) return bufferCopy(bench, bytes / 2);
