@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { makeLoopTrace, TraceBuilder } from '../../../e2e/support/traces';
 import { analyseTrace } from '.';
@@ -134,6 +135,30 @@ describe('finding the frame', () => {
     expect([...frames.startNs]).toEqual(program.starts);
     expect(summary.startUp).toMatchObject({ startNs: 0, endNs: program.starts[0] });
     expect(summary.shutDown.startNs).toBe(frames.endNs.at(-1));
+  });
+
+  it('finds any count of frames that send, launch and fetch, each several times over, and wait at the end', () => {
+    const few = (max) => fc.integer({ min: 1, max });
+    const shapes = fc.record({
+      count: fc.integer({ min: 8, max: 130 }),
+      writes: few(4),
+      launches: fc.array(few(5), { minLength: 1, maxLength: 3 }),
+      reads: few(3),
+      blocking: fc.boolean(),
+    });
+    fc.assert(
+      fc.property(shapes, ({ count, writes, launches, reads, blocking }) => {
+        const { p, a, b, c, write, read, frames, starts } = start();
+        frames(count, () => {
+          times(writes, () => write({ blocking }));
+          launches.forEach((each, at) => times(each, () => p.launch([a, b, c][at], 1e4)));
+          times(reads, () => read({ blocking }));
+          if (!blocking) p.finish();
+        });
+        expect([...analyse(p).frames.startNs]).toEqual(starts);
+      }),
+      { seed: 6, numRuns: 150, examples: [[{ count: 113, writes: 3, launches: [3], reads: 3, blocking: true }]] },
+    );
   });
 
   it.each(Object.keys(NO_LOOPS))('splits the whole run of: %s', (name) => {

@@ -117,7 +117,15 @@ class Chooser {
   private isOccasional(outer: Described, inner: Described): boolean {
     const { calls, stream } = this;
     const [innerRounds, outerRounds] = [beatsWithin(inner, outer), outer.beats.length - 1];
-    if (!inner.waits || innerRounds < OCCASIONAL * outerRounds || (outer.fetches && !inner.fetches)) return false;
+    // A call that comes several times in a frame beats as often, but only one of its rounds has the whole frame.
+    const regularRounds = (innerRounds * inner.regularRounds) / (inner.beats.length - 1);
+    if (
+      !inner.waits ||
+      innerRounds < OCCASIONAL * outerRounds ||
+      regularRounds < NESTED * outerRounds ||
+      (outer.fetches && !inner.fetches)
+    )
+      return false;
     const own = { steps: 0, bytes: 0 };
     const extra = { steps: 0, bytes: 0 };
     const looked = Math.min(outerRounds, ROUNDS_LOOKED_AT);
