@@ -54,12 +54,24 @@ test('2,000 tiny kernels with a wait after each should be batched, unless the ho
   expectSilence(await advised(command, { ...env, READ_EACH: '1' }, UNMEASURED), 'batch-launches');
 });
 
-test('waits on events count too, beside a thread that launches on its own', async () => {
+test('waits on events count too, and a second thread that runs the same code is replayed as well', async () => {
   const env = { ...slowIn('clWaitForEvents'), STEPS: '8', ITEMS: '128', EVENTS: '1', THREADS: '2' };
   const slow = await advised(onDriver(env, [compiled(`${PAIRS}/solver.c`), 'slow', '10']), env);
-  const hasSpareCore = slow.report.trace.devices[0].computeUnits > 2;
-  expect(slow.finding('batch-launches')).toMatchObject({ savingKind: hasSpareCore ? 'estimate' : 'bound' });
+  expectEstimate(slow, 'batch-launches');
+  const { params, lacks } = slow.report.advice.contests.find(({ replay }) => replay === 'legs');
+  expect([params.twins, lacks]).toEqual([1, {}]);
   expect(slow.finding('batch-launches').before).toContain('clWaitForEvents');
+});
+
+test('on a CPU device, both the trace and the replay say how many cores were busy', async () => {
+  const env = { ...pocl(), STEPS: '40', ITEMS: '262144', POCL_MAX_PTHREAD_COUNT: '2' };
+  const { report } = await advised([compiled(`${PAIRS}/solver.c`), 'slow', '40'], env);
+  const most = 1.2 * report.trace.devices[0].computeUnits;
+  const { settling, settlingCpu } = report.advice.contests.find(({ replay }) => replay === 'legs').rounds.batched;
+  for (const cores of [report.advice.patterns['batch-launches'].busy.cores, settlingCpu[0] / settling[0]]) {
+    expect(cores).toBeGreaterThan(0.02);
+    expect(cores).toBeLessThan(most);
+  }
 });
 
 test('a program built in every frame should be built once, unless its options change', async () => {

@@ -1,10 +1,18 @@
 // koffi makes every call on a stack of its own, which lies far below the thread's. Intel's CPU runtime minds that.
+import type { ResourceLimits } from 'node:worker_threads';
 import type { Device } from '../../core/device';
 import { bind, bindOptional } from './ffi';
-import { self } from './libc';
-import { cString, lend, PAGE_BYTES, readWord, words, write } from './memory';
+import { libc, self } from './libc';
+import { allocate, cString, lend, PAGE_BYTES, readWord, words, write } from './memory';
 
 const PROT_READ_WRITE = 3;
+/** The gap is large enough that malloc maps it apart, and the stack too large for any gap. Neither is ever touched. */
+const GAP_BYTES = 48 * 2 ** 20;
+const LOW_STACK_MIB = 256;
+
+function mindsStack({ platform, type }: Device): boolean {
+  return type === 'cpu' && platform.startsWith('Intel');
+}
 
 /**
  * In a C program, a thread that waits for Intel's runtime runs a share of the kernels and copies. Its scheduler, oneTBB,
@@ -12,8 +20,8 @@ const PROT_READ_WRITE = 3;
  * device would then be short of a core. oneTBB asks glibc for the stack once, in `clCreateContext`, and takes the one in
  * use if it gets no answer. glibc finds the main thread's by `__libc_stack_end`, so that is blank while `create` runs.
  */
-export function withCallStack<Value>({ platform, type }: Device, create: () => Value): Value {
-  if (type !== 'cpu' || !platform.startsWith('Intel')) return create();
+export function withCallStack<Value>(device: Device, create: () => Value): Value {
+  if (!mindsStack(device)) return create();
   const dlsym = bindOptional(self, 'dlsym', ['ptr', 'ptr', 'ptr']);
   const address = Number(lend(cString('__libc_stack_end'), (name) => dlsym?.(0, name) ?? 0));
   const protect = bind(self, 'mprotect', ['int', 'ptr', 'size', 'int']);
@@ -24,5 +32,19 @@ export function withCallStack<Value>({ platform, type }: Device, create: () => V
     return create();
   } finally {
     write(address, words(end));
+  }
+}
+
+/**
+ * The same for a new thread, whose stack glibc always knows. Linux maps from the top down, so a gap that is left above the
+ * thread's stack takes koffi's, which then never seems to be past the middle.
+ */
+export function withLowStack<Value>(device: Device, start: (limits: ResourceLimits) => Value): Value {
+  if (!mindsStack(device)) return start({});
+  const gap = allocate(GAP_BYTES);
+  try {
+    return start({ stackSizeMb: LOW_STACK_MIB });
+  } finally {
+    libc.free(gap);
   }
 }

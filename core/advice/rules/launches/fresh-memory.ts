@@ -91,7 +91,10 @@ function isSentAhead(life: Life): boolean {
 function faultsIn({ usage }: TraceData, { steps }: Frame, uses: readonly Step[]): number | null {
   const first = firstWhere(usage.call.length, (row) => usage.call[row]! >= (uses[0]?.call ?? Infinity));
   const last = firstWhere(usage.call.length, (row) => usage.call[row]! > steps.at(-1)!.call) - 1;
-  return last < first ? null : Math.max(0, usage.faultsAfter[last]! - usage.faultsBefore[first]!);
+  // Readings of waits alone are a CPU device's samples, which do not span the uses.
+  const read = new Set(usage.call.subarray(first, last + 1));
+  const isWatched = steps.some(({ call, role }) => read.has(call) && role !== 'finish' && role !== 'wait');
+  return !isWatched ? null : Math.max(0, usage.faultsAfter[last]! - usage.faultsBefore[first]!);
 }
 
 type Sum = 'count' | 'bytes' | `${'create' | 'release' | 'enqueue' | 'send' | 'use' | 'mapped' | 'read'}Ns`;

@@ -11,8 +11,9 @@ const [USE_HOST_PTR, COPY_HOST_PTR] = [8, 32];
 /**
  * Traces 30 frames, and gives what one rule says. `setUp` gives the function that plays a frame.
  * `replayed` gives each variant's metrics, from the contest's parameters; without it nothing is measured.
+ * `saved` gives the parameters as the session holds them.
  */
-function said(name, setUp, replayed = undefined, device = {}) {
+function said(name, setUp, replayed = undefined, device = {}, saved = (params) => params) {
   const program = new TraceBuilder();
   const frame = setUp(program);
   for (let count = 0; count < 30; count++) frame(count);
@@ -30,7 +31,7 @@ function said(name, setUp, replayed = undefined, device = {}) {
     const rounds = Object.fromEntries(
       variants.map((variant, at) => [variant, Object.fromEntries(roundsOf(variant, at))]),
     );
-    return { replay, params, rounds, lacks: {} };
+    return { replay, params: saved(params), rounds, lacks: {} };
   });
   const advice = { patterns, failures, contests, cpus: null, unmeasured: null, durationNs: 0 };
   const { findings, checked } = advise({ ...session, advice }, rules);
@@ -330,6 +331,44 @@ describe('batch-launches', () => {
     const { finding, pattern } = said('batch-launches', twoThreads, replay, device);
     expect(finding).toMatchObject({ savingKind });
     expect(finding.savingNsPerFrame).toBeLessThan(Math.max(...pattern.legsNs) - 0.9 * pattern.waits * US);
+  });
+
+  describe('beside a thread that runs the same code', () => {
+    const CPU = { type: 'cpu', computeUnits: 2 };
+    const twoThreads = (waitsEach) => (program) => {
+      const [kernel, buffer, fromNs] = [program.kernel('add'), program.buffer(512), program.nowNs];
+      const queues = [program.queue, program.newQueue()];
+      const clocks = [fromNs + 10 * US, fromNs + 13 * US];
+      return () =>
+        queues.forEach((queue, thread) => {
+          Object.assign(program, { thread, nowNs: clocks[thread] });
+          for (let step = 0; step < 20; step++) {
+            program.launch(kernel, 10 * US, { queue });
+            if (thread === 0 || waitsEach) program.finish(queue);
+            else program.host(12 * US);
+          }
+          program.transfer('Read', buffer, US, { queue });
+          clocks[thread] = program.nowNs;
+        });
+    };
+
+    test('replays it too, and gives an estimate for the change in both', () => {
+      const result = said('batch-launches', twoThreads(true), replay, CPU);
+      expect(result.params.twins).toBe(1);
+      expect(result.finding.savingKind).toBe('estimate');
+      expectSaving(result, 19 * 9 * US, 0.15);
+      expect(result.finding.evidence.at(-1).text).toContain('2 threads launch these kernels');
+    });
+
+    test('keeps to a bound where the saved contest had one thread', () => {
+      const { finding } = said('batch-launches', twoThreads(true), replay, CPU, ({ twins: _, ...older }) => older);
+      expect(finding.savingKind).toBe('bound');
+    });
+
+    test('does not take a thread that never waits for a twin', () => {
+      const { params, pattern } = said('batch-launches', twoThreads(false), replay, CPU);
+      expect([pattern.rivals, params.twins]).toEqual([1, undefined]);
+    });
   });
 
   describe('on a CPU device whose cores idle between waits', () => {

@@ -17,6 +17,8 @@ const TRYING_NS = 2e6;
 const TRIES = { fewest: 5, most: 31 };
 /** After waits, the scheduler takes about this long to spread a CPU driver's threads over the cores again. */
 const SETTLING_NS = 50e6;
+/** Threads that share a CPU device's cores take turns of some milliseconds, so a shorter run is all luck. */
+const SHARED_RUN_NS = 30e6;
 const WAIT_CALLS = {
   none: [],
   finish: ['clFinish'],
@@ -39,7 +41,7 @@ function planOf(bench: Bench, { legs, launches, hostNs, onEvents }: Legs): Omit<
 function startTwins(bench: Bench, params: Legs): Twins {
   const all = Array.from({ length: params.twins ?? 0 }, () => {
     const spin = spinner(bench, params.items, bench.extraQueue());
-    const twin = new Twin({
+    const twin = new Twin(bench.device, {
       library: bench.context.cl.library,
       handles: spin.player.handles,
       plan: planOf(bench, params),
@@ -114,15 +116,26 @@ function settle({ now }: Bench, frame: () => void): Sample {
   return playHalf();
 }
 
+/** The median of as many frames as start within this time, and of one at least. */
+function timeFrames({ now }: Bench, frame: () => void, forNs: number): number {
+  const lengthsNs: number[] = [];
+  const untilNs = now() + forNs;
+  do {
+    const startNs = now();
+    frame();
+    lengthsNs.push(now() - startNs);
+  } while (now() < untilNs);
+  return median(lengthsNs);
+}
+
 /**
  * Its metrics are `total`; for `waiting` a leg's time on the `device`, if the trace knows the program's; and for `batched`
- * on a CPU device those of `settle`.
+ * alone on a CPU device those of `settle`.
  */
 export const legs: Replay<Legs> = {
   name: 'legs',
   params: legsSchema,
   open(bench, params, variant) {
-    const { now } = bench;
     const { turns, twins } = bench.common(`turns ${JSON.stringify(params)}`, (common) => {
       const twins = startTwins(common, params);
       return { twins, turns: turnsFor(common, params, twins) };
@@ -139,16 +152,15 @@ export const legs: Replay<Legs> = {
     ]);
     // Behind a queue of real work, the binding's cost delays nothing.
     const isHidden = isBatched && turns > 0 && (params.deviceNs ?? params.tripNs) > params.hostNs;
+    const onCpu = bench.device.type === 'cpu';
     let settled: Sample = {};
     return {
       begin(): void {
         twins.tell(isBatched ? 'batched' : 'waiting');
-        if (isBatched && bench.device.type === 'cpu') settled = settle(bench, frame);
+        if (isBatched && onCpu && !params.twins) settled = settle(bench, frame);
       },
       run(last): Sample {
-        const startNs = now();
-        frame();
-        const total = now() - startNs;
+        const total = timeFrames(bench, frame, onCpu && params.twins ? SHARED_RUN_NS : 0);
         const sample: Sample = stamp ? { total, device: params.launches * stamp() } : { total, ...settled };
         if (last) bench.aside(() => (twins.check(), spin.check(spin.player.launched)));
         return sample;

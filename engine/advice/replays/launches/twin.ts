@@ -1,7 +1,9 @@
 // A further thread that plays the same frames on a queue of its own, as the program's other threads do.
 import { Worker } from 'node:worker_threads';
+import type { Device } from '../../../../core/device';
 import { messageOf } from '../../../../core/errors';
 import { loadApi } from '../../../opencl/api';
+import { withLowStack } from '../../../opencl/call-stack';
 import { LegPlayer, type FramePlan, type Handles } from './leg-player';
 
 /** What the thread is told to do, and what it says that it is doing. */
@@ -49,10 +51,11 @@ export class Twin {
   private readonly fault = new Uint8Array(new SharedArrayBuffer(FAULT_ROOM));
 
   /** The thread runs the worker's own bundle, which hands `workerData` to `beTwin`. */
-  constructor(data: Omit<TwinData, 'state' | 'fault'>) {
+  constructor(device: Device, data: Omit<TwinData, 'state' | 'fault'>) {
     const { state, fault } = this;
     state[TOLD] = Mode.resting;
-    new Worker(__filename, { workerData: { ...data, state, fault } satisfies TwinData }).unref();
+    const workerData: TwinData = { ...data, state, fault };
+    withLowStack(device, (resourceLimits) => new Worker(__filename, { workerData, resourceLimits })).unref();
   }
 
   /** Returns once the thread has ended its frame, and is in the new mode. */
