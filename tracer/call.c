@@ -52,7 +52,7 @@ static void prepare(struct call *call) {
 static void record_cost(const struct call *call, uint64_t arrived_ns, bool was_slow) {
   struct stream *stream = &call->recorder->stream;
   if (was_slow) {
-    write_cost(stream, false, now_ns() - call->end_ns);
+    write_cost(stream, false, (call->counts_usage ? call->start_ns - arrived_ns : 0) + now_ns() - call->end_ns);
   } else if (arrived_ns) {
     uint64_t own_ns = call->start_ns - arrived_ns + now_ns() - call->end_ns;
     if (own_ns < LONGEST_COST_SAMPLE_NS) write_cost(stream, true, own_ns);
@@ -81,6 +81,7 @@ word trace_call(struct binding *binding, word *frame, word caller) {
     arrived_ns = now_ns();
   }
   prepare(&call);
+  if (call.counts_usage) arrived_ns = now_ns();
   if (call.recorder && !record_entry(&call)) call.recorder = NULL;
   if (!call.recorder) control->dropped++;
 

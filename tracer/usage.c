@@ -7,7 +7,7 @@
 enum { WATCHED_CALLS = 12, WATCHED_BYTES = 256 << 10 };
 
 /* With a CPU device, a thread's waits are also read, at most this often, to show how many cores its kernels kept busy.
-   That pauses for so many commands and waits after an allocation, which keeps the two kinds of reading apart. */
+   That pauses for so many commands and waits after an allocation, by which analysis/readings.ts tells them apart. */
 enum { SAMPLE_GAP_NS = 500000, QUIET_CALLS = 128 };
 
 static _Atomic int calls_to_watch;

@@ -7,7 +7,7 @@ import { PARTS } from '../trace/summary';
 import { advise } from './advise';
 import { combinedSavingNs } from './combined';
 import { bound, estimate, gate } from './gate';
-import { findPatterns } from './patterns';
+import { contestFor, findPatterns } from './patterns';
 import { contestSaving, mapped, medianOf, summed, widened } from './saving';
 import { framesAt, typicalFrames } from './walk';
 
@@ -184,4 +184,10 @@ test('a walk gives typical frames, with the arguments that each launch had at th
     expect(launch.device.endNs - launch.device.startNs).toBe(2e6);
     expect(finish).toMatchObject({ blocking: true, queue: program.queue, device: null });
   }
+});
+
+test('a contest that was played without twins still serves, however wide its stand-in', () => {
+  const older = { replay: 'legs', params: { items: 131072 }, rounds: {}, lacks: {} };
+  const order = { replay: 'legs', params: { items: 131072, twins: 1 }, variants: [], bytes: 0, stakeNs: 1 };
+  expect(contestFor(order, [older])).toBe(older);
 });

@@ -24,6 +24,8 @@ function contestKey({ replay, params }: Pick<Contest, 'replay' | 'params'>, revi
   });
 }
 
+const withoutTwins: Revision = (key, value) => (key === 'twins' ? undefined : value);
+
 /** Older sessions' contests lack some of what makes a replay more like the program, and have narrower stand-ins. */
 const asOlder: Revision = (key, value) => {
   if (key === 'sweeps' || key === 'isSentAhead' || key === 'twins') return undefined;
@@ -32,7 +34,7 @@ const asOlder: Revision = (key, value) => {
 
 /** The contest that was played for an order, if need be a plainer one. */
 export function contestFor(order: ContestOrder, contests: readonly Contest[]): Contest | null {
-  const keys = [contestKey(order), contestKey(order, asOlder)];
+  const keys = [undefined, withoutTwins, asOlder].map((revise) => contestKey(order, revise));
   return keys.flatMap((key) => contests.find((contest) => contestKey(contest) === key) ?? [])[0] ?? null;
 }
 

@@ -23,6 +23,10 @@ const BLUR = 0.03;
 const MOST_DEARER = 4;
 /** A saving of so many times the waits' own cost needs explaining. */
 const SPREAD_LEADS = 1.25;
+/** Linux moves a thread to an idle core within about a tick. A kernel that leaves one idle for longer has no use for it. */
+const BALANCING_NS = 4e6;
+/** Beside other threads, legs that are so many times as long as the replay's were held up by those threads' kernels. */
+const MOST_HELD_UP = 3;
 
 /** What the replay saves for each wait, at the traced length of a leg. */
 function perWaitNs({ replay, shrink }: NeedlessWaits, savedNs: number): number {
@@ -59,30 +63,45 @@ function waitsCostNs(found: NeedlessWaits, round: Round): number {
   return waits * (tracedHiddenNs + (savedNs - hiddenNs) * dearer);
 }
 
-function batchedCores(round: Round): number {
-  return round('batched', 'settlingCpu') / round('batched', 'settling');
+function batchedCores({ busy }: NeedlessWaits, round: Round): number {
+  return Math.min(round('batched', 'settlingCpu') / round('batched', 'settling'), busy?.mostCores ?? 1);
 }
 
 /** What a frame saves on a CPU device whose kernels get more cores once batched. The host's work cannot be shared out. */
-function spreadNs({ busy, rivals, legsNs, waits, replay, shrink }: NeedlessWaits, round: Round): number {
+function spreadNs(found: NeedlessWaits, round: Round): number {
+  const { busy, rivals, legsNs, waits, replay, shrink } = found;
   if (!busy || rivals > 0) return -Infinity;
   const allNs = middleOf(legsNs, Number);
-  const share = spreadShare(busy, batchedCores(round));
-  return share > 0 ? Math.min(share * allNs, allNs - (waits * replay.hostNs) / shrink) : -Infinity;
+  const share = spreadShare(busy, batchedCores(found, round));
+  return share > 0
+    ? Math.min(share * allNs, waits * BALANCING_NS, allNs - (waits * replay.hostNs) / shrink)
+    : -Infinity;
 }
 
 /** Says so where more busy cores, and not the waits' own cost, set the figure. */
-function spreadEvidence({ busy }: NeedlessWaits, contest: Contest | null | undefined): Evidence[] {
-  return middles(roundFigure(contest, batchedCores)).map((cores) => ({
-    text: `Much of that is idle cores: with the waits the program keeps ${busy?.cores.toFixed(1)} busy, and like kernels without them keep ${cores.toFixed(1)}. A kernel that cannot use more cores gains less.`,
+function spreadEvidence(found: NeedlessWaits, contest: Contest | null | undefined): Evidence[] {
+  return middles(roundFigure(contest, (round) => batchedCores(found, round))).map((cores) => ({
+    text: `Much of that is idle cores: with the waits the program keeps ${found.busy?.cores.toFixed(1)} busy, and like kernels without them keep ${cores.toFixed(1)}. A kernel that cannot use more cores gains less.`,
   }));
 }
 
-/** One thread's wait leaves its core to the others. A replay that runs alone leaves it idle. */
-function doubtOf({ rivals }: NeedlessWaits, { trace }: TracedSession): string | undefined {
+/** `twins` are the other threads that the replay had, and `replayedNs` its time with the waits. */
+function doubtOf(
+  found: NeedlessWaits,
+  twins: number,
+  replayedNs: number,
+  { trace }: TracedSession,
+): string | undefined {
+  const { rivals, replay } = found;
+  if (rivals === 0) return undefined;
   const { type, computeUnits = Infinity } = trace.devices[0] ?? {};
-  if (type !== 'cpu' || rivals === 0 || rivals + 1 < computeUnits) return undefined;
-  return `${counted(rivals + 1, 'thread')} launch on this device’s ${counted(computeUnits, 'core')}. One may work while another waits, and then there is nothing to save.`;
+  // One thread's wait leaves its core to the others. A replay that runs alone leaves it idle.
+  if (twins === 0 && type === 'cpu' && rivals + 1 >= computeUnits) {
+    return `${counted(rivals + 1, 'thread')} launch on this device’s ${counted(computeUnits, 'core')}. One may work while another waits, and then there is nothing to save.`;
+  }
+  return replay.legs * (replay.tripNs + replay.hostNs) > MOST_HELD_UP * replayedNs
+    ? 'The waits took far longer than the replay’s. Most of that may be other threads’ kernels, which must still run.'
+    : undefined;
 }
 
 export const batchLaunches: PatternRule<NeedlessWaits> = {
@@ -109,12 +128,12 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
 
     // An older session's contest may lack the twins that its pattern now has.
     const twins = legsSchema.safeParse(contest?.params).data?.twins ?? 0;
-    const doubt = twins > 0 ? undefined : doubtOf(found, session);
+    const [waiting = 0, batched = 0] = middles(...variants.map((variant) => contestCost(contest, variant)));
+    const doubt = doubtOf(found, twins, waiting || Infinity, session);
     // The kernels must still run.
     const ceilingNs = legsNs - (doubt ? (waits * (replay.deviceNs ?? 0)) / found.shrink : 0);
     const claim = { fix: 'Waiting less often', saving, doubt, ceilingNs };
     return estimate(session, claim, ({ ns }, amount) => {
-      const [waiting = 0, batched = 0] = middles(...variants.map((variant) => contestCost(contest, variant)));
       const what = found.acrossFrames
         ? 'The host waits after every launch and reads nothing back'
         : `Every frame has ${counted(Math.round(waits), 'wait')} between launches with no result read`;

@@ -9,6 +9,8 @@ import { endOf, itemsOf, sumOf } from '../steps';
 export const busyCoresSchema = z.object({
   /** The process's CPU time over the time that passed, between needless waits. */
   cores: z.number(),
+  /** The traced device's. A sub-device has fewer than the device that the replay runs on. */
+  mostCores: z.number(),
   /** Of the commands' time: the share of kernels with work for every core. */
   wideShare: z.number(),
 });
@@ -51,7 +53,9 @@ export function findBusyCores(
   const cores = sumOf(spans, ({ cpuNs }) => cpuNs) / readNs;
   const wide = commands.filter((command) => isWide(command, computeUnits));
   const wideShare = sumOf(wide, runNs) / sumOf(commands, runNs);
-  return readNs >= LEAST_READ_NS && cores > 0 && wideShare > 0 ? { cores, wideShare } : undefined;
+  return readNs >= LEAST_READ_NS && cores > 0 && wideShare > 0
+    ? { cores, mostCores: computeUnits, wideShare }
+    : undefined;
 }
 
 /** The share of the legs' time that goes if all their CPU time stays, but keeps so many cores busy. */

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { groupsOf } from '../../../groups';
 import { firstWhere } from '../../../trace/analysis/numbers';
+import { allocationReadings, type Readings } from '../../../trace/analysis/readings';
 import { NONE } from '../../../trace/tables';
 import type { TraceData } from '../../../trace/trace';
 import type { TracedSession } from '../../rule';
@@ -88,13 +89,10 @@ function isSentAhead(life: Life): boolean {
   return firstUseOf(life) === 'write' && !life.use?.blocking;
 }
 
-function faultsIn({ usage }: TraceData, { steps }: Frame, uses: readonly Step[]): number | null {
+function faultsIn(usage: Readings, { steps }: Frame, uses: readonly Step[]): number | null {
   const first = firstWhere(usage.call.length, (row) => usage.call[row]! >= (uses[0]?.call ?? Infinity));
   const last = firstWhere(usage.call.length, (row) => usage.call[row]! > steps.at(-1)!.call) - 1;
-  // Readings of waits alone are a CPU device's samples, which do not span the uses.
-  const read = new Set(usage.call.subarray(first, last + 1));
-  const isWatched = steps.some(({ call, role }) => read.has(call) && role !== 'finish' && role !== 'wait');
-  return !isWatched ? null : Math.max(0, usage.faultsAfter[last]! - usage.faultsBefore[first]!);
+  return last < first ? null : Math.max(0, usage.faultsAfter[last]! - usage.faultsBefore[first]!);
 }
 
 type Sum = 'count' | 'bytes' | `${'create' | 'release' | 'enqueue' | 'send' | 'use' | 'mapped' | 'read'}Ns`;
@@ -105,7 +103,7 @@ function bytesOf(lives: Life[]): number {
 }
 
 /** `made` is all of the frame's new memory. What is deferred to first use is shared out by size. */
-function costsOf(data: TraceData, frame: Frame, made: Life[], canKeep: (memory: Thing) => boolean): Costs {
+function costsOf(usage: Readings, frame: Frame, made: Life[], canKeep: (memory: Thing) => boolean): Costs {
   const lives = made.filter(({ memory }) => canKeep(memory));
   const share = bytesOf(lives) / bytesOf(made);
   const shareIn = (use: Step): number =>
@@ -123,7 +121,7 @@ function costsOf(data: TraceData, frame: Frame, made: Life[], canKeep: (memory: 
   const releases = calls.filter(({ role, object }) => role === 'release' && object?.parent === NONE && canKeep(object));
   const othersNs = callsNs(calls.filter(({ object }) => object && !canKeep(object)));
   const deferredNs = Math.max(0, frame.partsNs.allocate - callsNs(calls));
-  const faults = faultsIn(data, frame, uses);
+  const faults = faultsIn(usage, frame, uses);
   return {
     frame,
     lives,
@@ -173,8 +171,9 @@ export function findFreshMemory(data: TraceData, session: TracedSession): FreshM
     const isOfLoop = (data.calls.startNs[createdBy] ?? -Infinity) >= data.frames.startNs[0]!;
     return isOfLoop && releasedBy !== NONE && (!(flags & MEM.USE_HOST_PTR) || recurring.has(hostAddress));
   };
+  const usage = allocationReadings(data, session.trace.apis);
   const costs = frames.flatMap((frame, at) =>
-    all[at]!.some(({ memory }) => canKeep(memory)) ? [costsOf(data, frame, all[at]!, canKeep)] : [],
+    all[at]!.some(({ memory }) => canKeep(memory)) ? [costsOf(usage, frame, all[at]!, canKeep)] : [],
   );
   if (costs.length <= frames.length / 2) return null;
 

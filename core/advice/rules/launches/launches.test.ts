@@ -335,22 +335,24 @@ describe('batch-launches', () => {
 
   describe('beside a thread that runs the same code', () => {
     const CPU = { type: 'cpu', computeUnits: 2 };
-    const twoThreads = (waitsEach) => (program) => {
-      const [kernel, buffer, fromNs] = [program.kernel('add'), program.buffer(512), program.nowNs];
-      const queues = [program.queue, program.newQueue()];
-      const clocks = [fromNs + 10 * US, fromNs + 13 * US];
-      return () =>
-        queues.forEach((queue, thread) => {
-          Object.assign(program, { thread, nowNs: clocks[thread] });
-          for (let step = 0; step < 20; step++) {
-            program.launch(kernel, 10 * US, { queue });
-            if (thread === 0 || waitsEach) program.finish(queue);
-            else program.host(12 * US);
-          }
-          program.transfer('Read', buffer, US, { queue });
-          clocks[thread] = program.nowNs;
-        });
-    };
+    const twoThreads =
+      (waitsEach, items = [1024, 1024]) =>
+      (program) => {
+        const [kernel, buffer, fromNs] = [program.kernel('add'), program.buffer(512), program.nowNs];
+        const queues = [program.queue, program.newQueue()];
+        const clocks = [fromNs + 10 * US, fromNs + 13 * US];
+        return () =>
+          queues.forEach((queue, thread) => {
+            Object.assign(program, { thread, nowNs: clocks[thread] });
+            for (let step = 0; step < 20; step++) {
+              program.launch(kernel, 10 * US, { queue, global: [items[thread]] });
+              if (thread === 0 || waitsEach) program.finish(queue);
+              else program.host(12 * US);
+            }
+            program.transfer('Read', buffer, US, { queue });
+            clocks[thread] = program.nowNs;
+          });
+      };
 
     test('replays it too, and gives an estimate for the change in both', () => {
       const result = said('batch-launches', twoThreads(true), replay, CPU);
@@ -365,8 +367,18 @@ describe('batch-launches', () => {
       expect(finding.savingKind).toBe('bound');
     });
 
-    test('does not take a thread that never waits for a twin', () => {
-      const { params, pattern } = said('batch-launches', twoThreads(false), replay, CPU);
+    test('keeps to a bound where the replay is far quicker than the trace', () => {
+      const quick = ({ legs }) => ({ waiting: { total: legs * 4 * US }, batched: { total: legs * US } });
+      const { finding } = said('batch-launches', twoThreads(true), quick, { type: 'gpu' });
+      expect(finding.savingKind).toBe('bound');
+      expect(finding.evidence.at(-1).text).toContain('other threads’ kernels');
+    });
+
+    test.each([
+      ['never waits', twoThreads(false)],
+      ['has far more work-items', twoThreads(true, [256, 16384])],
+    ])('does not take a thread that %s for a twin', (_, program) => {
+      const { params, pattern } = said('batch-launches', program, replay, CPU);
       expect([pattern.rivals, params.twins]).toEqual([1, undefined]);
     });
   });
@@ -408,6 +420,7 @@ describe('batch-launches', () => {
       ['was traced without CPU times', keeping(1, { isRead: false }), batchedOn(2), CPU],
       ['was measured without them', keeping(1), replay, CPU],
       ['gets no more cores when batched', keeping(1), batchedOn(1.1), CPU],
+      ['has a sub-device of one core', keeping(1), batchedOn(2), { type: 'cpu', computeUnits: 1 }],
       ['runs on a GPU', keeping(1), batchedOn(2), { type: 'gpu', computeUnits: 2 }],
     ])('promises only the waits to a program that %s', (_, program, replayed, device) => {
       const result = said('batch-launches', program, replayed, device);

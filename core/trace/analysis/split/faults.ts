@@ -2,6 +2,7 @@
 // use. Linux splits CPU time by timer ticks, so one reading means little: they are summed over each kind of command.
 import type { Calls } from '../calls';
 import { firstWhere, sane, shareOf } from '../numbers';
+import { allocationReadings } from '../readings';
 import { Role } from '../roles';
 import { Warmth, type Deferred, type Kind } from './kinds';
 import type { Schedule } from './schedule';
@@ -15,8 +16,6 @@ const USUAL_CALL_NS = 20_000;
 const SLIVER = 0.05;
 /** How far on the readings are searched for the end of a use. */
 const READINGS_AHEAD = 32;
-/** A reading that follows the last by more calls than this is one of a CPU device's samples, or of another use. */
-const READINGS_APART = 100;
 
 /** Sums over the uses of one kind. Those that share a stretch of readings share it by their run times. */
 class Sums {
@@ -39,7 +38,8 @@ class Sums {
 }
 
 function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
-  const { usage, commands, calls: table } = calls.tables;
+  const { commands, calls: table } = calls.tables;
+  const usage = allocationReadings(calls.tables, calls.capture.apis);
   const rows = usage.call.length;
   const all = new Map<Kind, Sums>();
   const rise = (later: Float64Array, last: number, earlier: Float64Array, first: number): number =>
@@ -48,11 +48,9 @@ function sumReadings(calls: Calls, schedule: Schedule): Map<Kind, Sums> {
   /** The readings of one process, from a row on. */
   const ahead = (first: number): number[] => {
     const process = calls.processOf(table.thread[usage.call[first]!]!);
-    const own = Array.from({ length: Math.min(READINGS_AHEAD, rows - first) }, (_, by) => first + by).filter(
+    return Array.from({ length: Math.min(READINGS_AHEAD, rows - first) }, (_, by) => first + by).filter(
       (row) => usage.call[row]! >= 0 && calls.processOf(table.thread[usage.call[row]!]!) === process,
     );
-    const far = own.findIndex((row, at) => at > 0 && usage.call[row]! - usage.call[own[at - 1]!]! > READINGS_APART);
-    return far < 0 ? own : own.slice(0, far);
   };
 
   for (let first = firstWhere(rows, (row) => usage.call[row]! >= 0); first < rows; first++) {
