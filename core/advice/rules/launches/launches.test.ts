@@ -363,7 +363,10 @@ describe('batch-launches', () => {
     });
 
     test('keeps to a bound where the saved contest had one thread', () => {
-      const { finding } = said('batch-launches', twoThreads(true), replay, CPU, ({ twins: _, ...older }) => older);
+      const { finding } = said('batch-launches', twoThreads(true), replay, CPU, (params) => ({
+        ...params,
+        twins: undefined,
+      }));
       expect(finding.savingKind).toBe('bound');
     });
 
