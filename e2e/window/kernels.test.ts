@@ -31,9 +31,13 @@ function benchOf({ page, electron }) {
     },
     figures: async () => ({
       text: await page.locator('h1, [role=alert], .sweep-results, table').allInnerTexts(),
-      cells: await page
-        .getByRole('gridcell', { name: ':' })
-        .evaluateAll((cells) => cells.map((cell) => cell.outerHTML)),
+      // Not outerHTML: attributes stand in the order in which a live sweep gave them.
+      cells: await page.getByRole('gridcell', { name: ':' }).evaluateAll((cells) =>
+        cells.map((cell) => ({
+          attributes: Object.fromEntries([...cell.attributes].map(({ name, value }) => [name, value])),
+          content: cell.innerHTML,
+        })),
+      ),
     }),
   };
 }
