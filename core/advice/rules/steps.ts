@@ -74,6 +74,11 @@ export function itemsOf({ launch }: Step): number {
   return launch?.global.reduce((items, size) => items * size, 1) ?? 0;
 }
 
+/** The work-items of one work-group; null where the driver makes the groups. */
+export function groupItemsOf({ launch }: Step): number | null {
+  return launch?.local?.reduce((items, size) => items * Math.max(size, 1), 1) ?? null;
+}
+
 /** A stand-in may always have so many work-items, which take every core of a CPU device; and never more than the most. */
 export const STAND_IN_ITEMS = { ample: 2 ** 14, most: 2 ** 18 };
 /** Several times what an empty work-item takes on a CPU. */

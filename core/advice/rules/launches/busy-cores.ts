@@ -4,7 +4,7 @@ import { firstWhere } from '../../../trace/analysis/numbers';
 import type { TraceData } from '../../../trace/trace';
 import type { TracedSession } from '../../rule';
 import type { Step } from '../../walk';
-import { endOf, itemsOf, sumOf } from '../steps';
+import { endOf, groupItemsOf, itemsOf, sumOf } from '../steps';
 
 export const busyCoresSchema = z.object({
   /** The process's CPU time over the time that passed, between needless waits. */
@@ -25,7 +25,7 @@ const WIDE = { groups: 2, items: 256 };
 const LEAST_SPREAD = 1.25;
 
 function isWide(step: Step, cores: number): boolean {
-  const groupItems = step.launch?.local?.reduce((items, size) => items * size, 1);
+  const groupItems = groupItemsOf(step);
   return itemsOf(step) >= cores * (groupItems ? WIDE.groups * groupItems : WIDE.items);
 }
 

@@ -12,7 +12,7 @@ import { contestCost, contestSaving, mapped } from '../../saving';
 import type { Step } from '../../walk';
 import { middles } from '../figures';
 import { streamSchema, type Stream } from './params';
-import { itemsOf, MEM, middleOf, replayableFrames, runOf, sumOf } from '../steps';
+import { groupItemsOf, itemsOf, MEM, middleOf, replayableFrames, runOf, sumOf } from '../steps';
 
 const kernelSchema = z.object({
   label: z.string(),
@@ -75,9 +75,10 @@ function find(data: TraceData, session: TracedSession): Suspect[] | null {
     const fastestNs = timed.reduce((ns, each) => Math.min(ns, runOf(each)), runNs);
     const waitedNs = Math.min(waitedPerFrameNs, (runNs * steps.length) / frames.length, summary.partsNs.compute);
     if (!(waitedNs >= LARGE_SHARE * summary.medianNs)) return [];
-    const { memory, local } = step.launch;
+    const { memory } = step.launch;
     const [bytes, items] = [sumOf(memory, (each) => each.bytes), itemsOf(step)];
-    const groups = local && Math.ceil(items / local.reduce((product, size) => product * Math.max(size, 1), 1));
+    const groupItems = groupItemsOf(step);
+    const groups = groupItems && Math.ceil(items / groupItems);
     return [
       {
         label,

@@ -6,7 +6,7 @@ import type { Contest, ContestOrder } from '../../record';
 import { mapped, widened, type Measured } from '../../saving';
 import type { Frame, Step } from '../../walk';
 import { roundFigure, type Round } from '../figures';
-import { itemsOf, runOf, standInWidth, sumOf } from '../steps';
+import { groupItemsOf, itemsOf, runOf, standInWidth, sumOf } from '../steps';
 import type { Cycle } from './cycle';
 import { heldBytes, paceSchema, scriptSchema } from './script';
 
@@ -27,8 +27,7 @@ const STAND_IN_SHARE = 0.5;
 const LEAST_COPY_SHARE = 0.5;
 
 function isOneGroup(step: Step): boolean {
-  const local = step.launch?.local;
-  return itemsOf(step) <= (local?.reduce((product, size) => product * Math.max(size, 1), 1) ?? 1);
+  return itemsOf(step) <= (groupItemsOf(step) ?? 1);
 }
 
 /** The launches that could use another core, and follow a step that `mayCopy` with no wait between. Null if too short to matter. */
