@@ -16,7 +16,7 @@ export function compiled(source: string, driver?: string) {
   if (!built.has(file)) {
     const libraries = [...(driver ? [driver] : []), '-lOpenCL', '-pthread', '-lm'];
     mkdirSync(CACHE, { recursive: true });
-    execFileSync('gcc', ['-O2', join(ROOT, source), '-o', `${file}.${process.pid}`, ...libraries]);
+    execFileSync('gcc', ['-O2', '-g', join(ROOT, source), '-o', `${file}.${process.pid}`, ...libraries]);
     renameSync(`${file}.${process.pid}`, file);
     built.add(file);
   }

@@ -71,6 +71,13 @@ function listRigs() {
       findFault: () => (hasProgram('gcc') ? findIcdFault('pocl') : 'There is no gcc.'),
     },
     {
+      name: 'OpenCV and PyOpenCL',
+      tests: ['e2e/cases'],
+      projects: ['e2e', 'timed'],
+      packages: ['python3-opencv', 'python3-pyopencl'],
+      findFault: () => null,
+    },
+    {
       name: 'Rusticl',
       tests: ['e2e/rusticl'],
       projects: ['rigs'],
