@@ -56,7 +56,7 @@ async function unpack(file: FileHandle, { traceTables = true }: ReadOptions): Pr
   const session = await withRounds(checked, saved);
   const tables = await readTables(saved);
   if (!session.trace || !traceTables) return { session, tables };
-  return { session, tables, trace: await readTraceEntries(zip, session.trace) };
+  return { session, tables, trace: await readTraceEntries(zip, session.trace, saved.lacks) };
 }
 
 /** Throws an InputError that names the path and the cause. */

@@ -12,6 +12,7 @@ import type { Trace, TraceData } from '~/core/session/trace';
 import { decodeColumns, decodeTexts, encodeColumns, encodeTexts } from './columns';
 import { undamaged } from './file-errors';
 import { expectMemory } from './memory';
+import type { TraceAdditions } from './upgrade/upgrader';
 import type { NewEntry, ZipReader } from './zip';
 
 const MAX_TABLE_BYTES = 2 ** 31 - 1;
@@ -65,13 +66,24 @@ function openingBytes(zip: ZipReader): number {
   return openingCost((table) => zip.unpackedBytes(`${table}.arrow`));
 }
 
-export async function readTraceEntries(zip: ZipReader, trace: Trace): Promise<TraceData> {
+/** Reads a table, and gives it the columns that its format lacked. */
+async function readColumns(zip: ZipReader, name: keyof typeof COLUMNS, lacks: TraceAdditions): Promise<unknown> {
+  const added = lacks[name];
+  const all = Object.entries(COLUMNS[name]);
+  if (added === null) return Object.fromEntries(all.map(([column, Class]) => [column, new Class(0)]));
+  const bytes = await zip.read(`${name}.arrow`, MAX_TABLE_BYTES);
+  const saved = Object.fromEntries(all.filter(([column]) => added?.[column] === undefined));
+  const table = await undamaged(`${name}.arrow`, () => decodeColumns(saved, bytes));
+  const rows = rowCount(table);
+  return Object.fromEntries(
+    all.map(([column, Class]) => [column, table[column] ?? new Class(rows).fill(added![column]!)]),
+  );
+}
+
+export async function readTraceEntries(zip: ZipReader, trace: Trace, lacks: TraceAdditions = {}): Promise<TraceData> {
   expectMemory(openingBytes(zip));
   const tables: Record<string, unknown> = {};
-  for (const name of NAMES) {
-    const bytes = await zip.read(`${name}.arrow`, MAX_TABLE_BYTES);
-    tables[name] = await undamaged(`${name}.arrow`, () => decodeColumns(COLUMNS[name], bytes));
-  }
+  for (const name of NAMES) tables[name] = await readColumns(zip, name, lacks);
   const texts = await zip.read('texts.arrow', MAX_TEXTS_BYTES);
   const data = { ...tables, texts: await undamaged('texts.arrow', () => decodeTexts(texts)) } as TraceData;
   await undamaged('its trace', () => checkTables(data, trace));

@@ -35,6 +35,16 @@ const framesSchema = z.object({
   medianNs: duration,
   /** The parts are means over the middle half of the frames. */
   partsNs: partsSchema,
+  /** How `partsNs.host` divides. It is null if the trace cannot tell. */
+  hostNs: z.object({ working: duration, sleeping: duration, descheduled: duration }).nullable(),
+  /** The loop waits for a clock, a camera or a display, so less work would not shorten its frame. */
+  paced: z.boolean(),
+  /** The median frame less its pacing. */
+  busyNs: duration,
+  /** The frames that a second holds. It is null with no loop. */
+  ratePerSecond: z.number().nonnegative().nullable(),
+  /** The frames over the budget, or over a paced loop's own period. It is null with neither. */
+  late: count.nullable(),
   loop: z.enum(['found', 'named', 'none']),
   /** The thread whose calls mark the frames: an index into `threads`, or NONE. */
   thread: row,

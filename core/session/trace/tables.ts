@@ -44,6 +44,30 @@ export const TRACE_COLUMNS = {
     object: Int32Array,
     /** A row of `details`, which calls with the same arguments may share. */
     detail: Int32Array,
+    /** The row of `stacks` that holds the call's innermost frame. Calls from one place share it. */
+    stack: Int32Array,
+  },
+  /** The frames of all call stacks, as a tree. A caller's row comes before its callee's. */
+  stacks: {
+    caller: Int32Array,
+    /** A row of `texts`: the StackFrame, as JSON. */
+    text: Int32Array,
+  },
+  /** What a thread did outside OpenCL between its previous call and this one, where that was read; ascending by `call`. */
+  gaps: {
+    call: Int32Array,
+    /** The thread worked for the rest of the gap. */
+    sleepingNs: Float64Array,
+    descheduledNs: Float64Array,
+  },
+  /** The frames and ranges that the program marked itself, ascending by `startNs`. */
+  marks: {
+    startNs: Float64Array,
+    /** It is 0 for the mark of a frame. */
+    durationNs: Float64Array,
+    thread: Uint16Array,
+    /** The row of `texts` with a range's name, or NONE for the mark of a frame. */
+    name: Int32Array,
   },
   /** A call's other arguments. What does not apply is NONE or 0. */
   details: {
@@ -138,7 +162,10 @@ export const TRACE_TABLE_NAMES = Object.keys(TRACE_COLUMNS) as TraceTableName[];
 
 /** The columns that hold a row's number, and the table that it is in. */
 export const REFERENCES: { [Name in TraceTableName]: { [Column in keyof Columns[Name]]?: keyof TraceTables } } = {
-  calls: { object: 'objects', detail: 'details' },
+  calls: { object: 'objects', detail: 'details', stack: 'stacks' },
+  stacks: { caller: 'stacks', text: 'texts' },
+  gaps: { call: 'calls' },
+  marks: { name: 'texts' },
   details: { queue: 'objects', other: 'objects', text: 'texts' },
   commands: { call: 'calls' },
   events: { call: 'calls', madeBy: 'calls' },

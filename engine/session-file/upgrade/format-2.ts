@@ -1,5 +1,6 @@
 // Format 3 gives a session a kind, and only the parts of that kind. It requires the keys that format 2 gained over time.
 import { adviceRecordSchema } from '~/core/session/advice';
+import { NONE } from '~/core/session/trace/tables';
 import { undamaged } from '../file-errors';
 import { encodeRounds } from '../rounds';
 import { upgradedAdvice } from './format-2-advice';
@@ -21,11 +22,18 @@ const CAPTURE = {
 /** These were always empty in a trace. */
 const RUN_PARTS = ['experiments', 'results', 'skipped', 'comparisons', 'energy', 'kernels'];
 
+/** Format 2 could not tell work from sleep, and so knew no pacing. */
+function upgradedFrames(frames: unknown): unknown {
+  if (!isObject(frames)) return frames;
+  return { paced: false, busyNs: frames.medianNs, ratePerSecond: null, late: null, hostNs: null, ...frames };
+}
+
 function upgradedTrace(trace: Json): Json {
   return {
     ...CAPTURE,
     ...trace,
     devices: withDefaults(trace.devices, DEVICE),
+    frames: upgradedFrames(trace.frames),
     buffers: withDefaults(trace.buffers, { earlier: false }),
   };
 }
@@ -67,6 +75,7 @@ function session({ trace, advice = null, workbench, ...json }: Json): Json {
 
 export const fromFormat2: Upgrader = {
   session,
+  traceAdditions: { calls: { stack: NONE }, stacks: null, gaps: null, marks: null },
   tables: {
     rounds: ({ json }) =>
       undamaged('session.json', () => {

@@ -24,6 +24,7 @@ export function upgrade(saved: Saved): Saved {
   return upgrade({
     json: { ...upgrader.session(json), format: format + 1 },
     readTable: (name) => upgrader.tables?.[name]?.(saved) ?? saved.readTable(name),
+    lacks: { ...saved.lacks, ...upgrader.traceAdditions },
   });
 }
 

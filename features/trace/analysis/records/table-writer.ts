@@ -47,6 +47,9 @@ export class TableWriter {
   overflow: StopCause | null = null;
   private readonly events: GrowingTable<typeof TRACE_COLUMNS.events>;
   private readonly usage: GrowingTable<typeof TRACE_COLUMNS.usage>;
+  private readonly stacks = new GrowingTable(TRACE_COLUMNS.stacks, SMALL_ROWS);
+  private readonly gaps = new GrowingTable(TRACE_COLUMNS.gaps, SMALL_ROWS);
+  private readonly marks = new GrowingTable(TRACE_COLUMNS.marks, SMALL_ROWS);
   private readonly texts = new Texts();
   private readonly details: Details;
   private readonly objects: Objects;
@@ -153,6 +156,7 @@ export class TableWriter {
     columns.status[call] = NEVER_RETURNED;
     columns.object[call] = slot.object;
     columns.detail[call] = slot.detail;
+    columns.stack[call] = NONE;
 
     const { given } = slot;
     if (given.has(TAG.WAITS) || given.has(TAG.EVENT)) this.addEvents(process, call, given);
@@ -220,6 +224,9 @@ export class TableWriter {
       },
       tables: {
         calls: this.table.view(),
+        stacks: this.stacks.view(),
+        gaps: this.gaps.view(),
+        marks: this.marks.view(),
         details: this.details.table.view(),
         commands,
         events: this.events.view(),

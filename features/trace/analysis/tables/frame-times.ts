@@ -31,9 +31,15 @@ export function frameTimes(frames: FrameTable): FrameTimes {
   const count = sortedNs.length;
   const percentile = (share: number): number => sortedNs[Math.ceil(share * count) - 1] ?? 0;
   const worstNs = percentile(1);
+  const medianNs = (percentile(0.5) + (sortedNs[count >> 1] ?? 0)) / 2;
   return {
     count,
-    medianNs: (percentile(0.5) + (sortedNs[count >> 1] ?? 0)) / 2,
+    medianNs,
+    hostNs: null,
+    paced: false,
+    busyNs: medianNs,
+    ratePerSecond: null,
+    late: null,
     partsNs: middleParts(frames, sortedNs),
     p90Ns: percentile(0.9),
     p99Ns: percentile(0.99),

@@ -1,0 +1,36 @@
+// Where in the program a call was made.
+import * as z from 'zod';
+
+const placeSchema = z.object({
+  function: z.string().nullable(),
+  file: z.string().nullable(),
+  line: z.number().int().nullable(),
+});
+
+/** One frame of a call stack, which is a row of `texts` as JSON. */
+export const stackFrameSchema = z
+  .object({
+    /** The path of the program or library, its build id in hexadecimal, and the return address as that file numbers it. */
+    module: z.string(),
+    buildId: z.string(),
+    address: z.number(),
+    /** It is a frame of an interpreted script, which has a place and no address. */
+    script: z.boolean(),
+    /** What the address stands for, with the innermost inlined function first. It is absent until it is resolved. */
+    places: z.array(placeSchema),
+  })
+  .partial();
+
+/** The innermost place in the user's own code that led to a call. What is unknown is null. */
+export const siteSchema = z.object({
+  /** The file name of the program or library. */
+  module: z.string().nullable(),
+  ...placeSchema.shape,
+  /** The library that made the OpenCL call, such as "OpenCV". It is null if the user's own code did. */
+  library: z.string().nullable(),
+  /** The function by which the user's code entered that library, such as "cv::medianBlur". */
+  entry: z.string().nullable(),
+});
+
+export type StackFrame = z.infer<typeof stackFrameSchema>;
+export type Site = z.infer<typeof siteSchema>;
