@@ -5,9 +5,11 @@ import { withCleanTexts, type Warning } from '~/core/diagnostics/warnings';
 import { NO_SOURCE, type KernelOptions } from '~/core/session/kernel-options';
 import type { Configuration } from '~/core/session/workbench';
 import { sessionSchema, type MeasuredSession, type Session } from '~/core/session/schema';
+import type { KeptSites } from '~/core/session/trace/sites';
 import { withoutUntracedNames } from '~/features/trace/analysis/completeness';
 import { KEPT_IN_PATTERNS, KEPT_PATHS, KEPT_WARNINGS, REWORDED_WARNINGS } from './kept';
 import { cleanersOf, LEFT_OUT, withheld } from './prose';
+import { withoutFolders } from './sites';
 import { rewritten, type Change, type Policy } from './walk';
 
 const DEFINES = 'DEFINES';
@@ -55,6 +57,8 @@ function changes(
     'host.name': () => 'anonymous',
     'host.remote settings.device trace.settings.folder': () => null,
     'trace.settings.command': ([program = '']: string[]) => [(keepsNames && program.split('/').at(-1)) || 'program'],
+    'trace.sites': (all: KeptSites) =>
+      keepsNames ? all.map((each) => ({ ...each, site: withoutFolders(each.site) })) : [],
     'trace.settings.environment': () => ({}),
     'trace.processes.name trace.untraced.name': keepsNames ? caption : () => 'process',
     'trace.notes.text': keepsNames

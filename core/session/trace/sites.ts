@@ -21,16 +21,37 @@ export const stackFrameSchema = z
   })
   .partial();
 
-/** The innermost place in the user's own code that led to a call. What is unknown is null. */
-export const siteSchema = z.object({
+const ownPlaceSchema = z.object({
   /** The file name of the program or library. */
   module: z.string().nullable(),
   ...placeSchema.shape,
+  /** The end of `file`, with as many folders as tell it from the trace's other files. */
+  shortFile: z.string().nullable(),
+  /** The return address within `module`, where the line is unknown. */
+  address: z.number().nullable(),
+});
+
+/** The innermost place in the user's own code that led to a call. What is unknown is null. */
+export const siteSchema = z.object({
+  ...ownPlaceSchema.shape,
   /** The library that made the OpenCL call, such as "OpenCV". It is null if the user's own code did. */
   library: z.string().nullable(),
   /** The function by which the user's code entered that library, such as "cv::medianBlur". */
   entry: z.string().nullable(),
+  /** The nearest places in the user's code that led there, the innermost first. */
+  callers: z.array(ownPlaceSchema),
 });
 
+/** A session keeps the sites of the calls that its summary and its patterns refer to. `calls` are rows of that table. */
+export const keptSitesSchema = z.array(z.object({ calls: z.array(z.number().int()), site: siteSchema }));
+
+export type Place = z.infer<typeof placeSchema>;
+export type OwnPlace = z.infer<typeof ownPlaceSchema>;
 export type StackFrame = z.infer<typeof stackFrameSchema>;
 export type Site = z.infer<typeof siteSchema>;
+export type KeptSites = z.infer<typeof keptSitesSchema>;
+
+/** Gives the site of a call that the summary or a pattern refers to, without the trace's tables. */
+export function keptSite({ sites }: { sites: KeptSites }, call: number | undefined): Site | null {
+  return call === undefined ? null : (sites.find(({ calls }) => calls.includes(call))?.site ?? null);
+}

@@ -1,6 +1,7 @@
 // What analysis makes of a trace. It is saved with the session, so that a report needs no tables.
 // Every list is capped, the costliest first, and `omitted` counts the rest. docs/method.md has the method.
 import * as z from 'zod';
+import { keptSitesSchema } from './sites';
 import { OBJECT_KINDS, type FRAME_COLUMNS } from './tables';
 
 const count = z.number().int().nonnegative();
@@ -182,6 +183,7 @@ export const summarySchema = z.object({
   busy: z.object({ totalNs: duration, perFrameNs: duration, estimated: z.boolean() }).nullable(),
   /** What a reader should know, in plain words. */
   notes: z.array(z.object({ kind: z.enum(NOTE_KINDS), text: z.string() })),
+  sites: keptSitesSchema,
   /** The rows left off each list. */
   omitted: z.object({ calls: count, kernels: count, buffers: count, leaks: count, failures: count }),
 });

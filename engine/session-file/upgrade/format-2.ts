@@ -31,6 +31,7 @@ function upgradedFrames(frames: unknown): unknown {
 function upgradedTrace(trace: Json): Json {
   return {
     ...CAPTURE,
+    sites: [],
     ...trace,
     devices: withDefaults(trace.devices, DEVICE),
     frames: upgradedFrames(trace.frames),

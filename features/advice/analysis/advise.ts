@@ -6,6 +6,7 @@ import { NOISE_SHARE } from '~/core/stats/verdict';
 import { formatNs } from '~/core/units/format';
 import { combinedSavingNs } from './combined';
 import type { Advice, Checked, Finding } from './finding';
+import { findingSites } from './finding-sites';
 import { TIME_IT, TRY_IT } from './gate';
 import { isGuessed, largestParts } from './largest-parts';
 import { RULES } from './list';
@@ -74,7 +75,7 @@ export function advise(session: Session, rules = RULES): Advice {
     }
     if (judgement && 'verdict' in judgement) {
       const evidence = judgement.evidence.flatMap((each) => (typeof each === 'string' ? { text: each } : each || []));
-      findings.push({ rule: rule.name, ...judgement, evidence });
+      findings.push({ rule: rule.name, ...judgement, evidence, sites: findingSites(session, evidence) });
     } else if (judgement) checked.push({ rule: rule.name, ...judgement });
   }
   findings.sort((a, b) => rank(a) - rank(b) || (b.savingNsPerFrame ?? 0) - (a.savingNsPerFrame ?? 0));

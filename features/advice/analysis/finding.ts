@@ -1,4 +1,5 @@
 // What advice says. It is worked out from a session each time, and is never saved.
+import type { Site } from '~/core/session/trace/sites';
 import type { Part } from '~/core/session/trace/summary';
 
 /** A saving and its range are in nanoseconds a frame. */
@@ -15,11 +16,20 @@ export interface Evidence {
   span?: { startNs: number; endNs: number };
 }
 
+export interface FindingSite extends Site {
+  /** It is one of the `callers` of an earlier site. */
+  isCaller?: true;
+}
+
 export interface Finding {
   rule: string;
   /** The verdict is one sentence. */
   verdict: string;
   evidence: Evidence[];
+  /** The name of the kernel that it is about. */
+  kernel?: string;
+  /** Where the evidence's calls are in the user's code, the chief place first, and then the places that led there. */
+  sites: FindingSite[];
   /** The saving is for this fix alone. An estimate comes from measurement; a bound is only a ceiling. */
   savingNsPerFrame?: number;
   savingKind?: 'estimate' | 'bound';

@@ -1,6 +1,7 @@
 // Joins what the rules see in a trace to its session.
 import type { Recording } from '~/core/session/events';
 import type { Trace, TraceData } from '~/core/session/trace';
+import { sitesToKeep } from '~/features/trace/analysis/sites/kept';
 import { RULES } from './list';
 import { findPatterns } from './patterns';
 import {
@@ -22,9 +23,11 @@ const BLANK: AdviceRecord = {
 };
 
 export function withAdvice(recording: Recording, change: Partial<AdviceRecord>): Recording {
-  const { session } = recording;
+  const { session, trace: data } = recording;
   if (!session.trace) return recording;
-  return { ...recording, session: { ...session, advice: { ...(session.advice ?? BLANK), ...change } } };
+  const advice = { ...(session.advice ?? BLANK), ...change };
+  const sites = data && change.patterns ? sitesToKeep(data, session.trace, advice.patterns) : session.trace.sites;
+  return { ...recording, session: { ...session, trace: { ...session.trace, sites }, advice } };
 }
 
 function lacksFrames({ calls, frames }: Trace): string | null {

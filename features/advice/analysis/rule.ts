@@ -8,7 +8,7 @@ import type { Checked, Evidence, Finding } from './finding';
 import type { Benchmark, BenchmarkRequest } from '~/core/session/advice';
 
 /** In a rule's own finding, a bare sentence is evidence with no link, and what is false or absent is left out. */
-export interface Draft extends Omit<Finding, 'rule' | 'evidence'> {
+export interface Draft extends Omit<Finding, 'rule' | 'evidence' | 'sites'> {
   evidence: (Evidence | string | false | null | undefined)[];
 }
 

@@ -7,6 +7,7 @@ import { Calls } from './calls';
 import { Kernels } from './kernels';
 import { findLoop } from './loop';
 import { partEstimates, traceNotes } from './notes';
+import { sitesToKeep } from './sites/kept';
 import { estimateDeferred } from './split/deferred-allocation';
 import { findRunOrders } from './split/run-order';
 import { splitTime } from './split';
@@ -58,6 +59,7 @@ export function analyseTrace(
     busy: busyTime(schedule, orders, range),
     notes: traceNotes(inputs),
     ...lists,
+    sites: [],
     omitted: {
       calls: omitted('calls'),
       kernels: omitted('kernels'),
@@ -66,5 +68,6 @@ export function analyseTrace(
       failures: omitted('failures'),
     },
   };
+  summary.sites = sitesToKeep(trace.tables, summary);
   return { summary, frames: split.frames };
 }

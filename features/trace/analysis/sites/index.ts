@@ -17,5 +17,13 @@ export function siteOf(tables: TraceTables, call: number): Site | null {
   const [frame] = stackFrames(tables, tables.calls.stack[call] ?? NONE);
   if (!frame) return null;
   const place = frame.places?.[0] ?? { function: null, file: null, line: null };
-  return { module: frame.module?.split('/').at(-1) ?? null, ...place, library: null, entry: null };
+  return {
+    module: frame.module?.split('/').at(-1) ?? null,
+    ...place,
+    shortFile: place.file?.split('/').at(-1) ?? null,
+    address: null,
+    library: null,
+    entry: null,
+    callers: [],
+  };
 }
