@@ -156,8 +156,8 @@ test('rules share a benchmark, the largest estimate leads, and a broken rule cos
   const { findings, checked, combinedSavingNsPerFrame } = advise(makeSession({ ...session, advice }), rules);
   expect(findings.map((finding) => [finding.rule, finding.savingKind, finding.savingNsPerFrame])).toEqual([
     ['large', 'estimate', 3e6],
-    ['small', 'estimate', 1e6],
     ['bound', 'bound', 10e6],
+    ['small', 'estimate', 1e6],
     ['evidence', undefined, undefined],
   ]);
   expect(combinedSavingNsPerFrame).toBe(3e6);

@@ -10,6 +10,7 @@ import { findingSites } from './finding-sites';
 import { TIME_IT, TRY_IT } from './gate';
 import { isGuessed, largestParts } from './largest-parts';
 import { RULES } from './list';
+import { ordered } from './order';
 import { tracerNs } from './program-frame';
 import { benchmarksOf, type Benchmark } from '~/core/session/advice';
 import type { Judgement, Rule } from './rule';
@@ -58,11 +59,6 @@ function judged(rule: Rule, session: Session): Judgement {
   return { ...judgement, evidence: [...judgement.evidence, text] };
 }
 
-/** Estimates come first, then bounds, then findings with evidence alone. */
-function rank({ savingKind }: Finding): number {
-  return savingKind ? ['estimate', 'bound'].indexOf(savingKind) : 2;
-}
-
 export function advise(session: Session, rules = RULES): Advice {
   const findings: Finding[] = [];
   const checked: Checked[] = [];
@@ -78,11 +74,10 @@ export function advise(session: Session, rules = RULES): Advice {
       findings.push({ rule: rule.name, ...judgement, evidence, sites: findingSites(session, evidence) });
     } else if (judgement) checked.push({ rule: rule.name, ...judgement });
   }
-  findings.sort((a, b) => rank(a) - rank(b) || (b.savingNsPerFrame ?? 0) - (a.savingNsPerFrame ?? 0));
   const medianNs = adviceFrameNs(session) ?? Infinity;
   const combined = combinedSavingNs(findings, { medianNs, partsNs: session.trace?.frames.partsNs });
   return {
-    findings,
+    findings: ordered(findings, session.trace?.frames.partsNs),
     checked,
     ...(findings.some(({ savingKind }) => savingKind) && Number.isFinite(medianNs) && { savingsFrameNs: medianNs }),
     ...(combined === null ? {} : { combinedSavingNsPerFrame: combined }),

@@ -36,7 +36,13 @@ export interface Finding {
   savingRangeNs?: [low: number, high: number];
   /** A second figure under another assumption, such as "if the program must still copy". Null where that gains nothing. */
   alternative?: { condition: string; saving: Saving | null };
-  /** The parts of the frame that the saving comes out of. */
+  /** The name of the kernel that it is about. */
+  kernel?: string;
+  /** The time in a frame that it accounts for, which gives its place in the order. Without this, that is its saving. */
+  aboutNs?: number;
+  /** It says where time goes, and not why. A fix or a cause for the same time then comes before it. */
+  describes?: boolean;
+  /** The parts of the frame that the saving, or the time that it is about, comes out of. */
   parts?: Part[];
   /** The code before and after the fix has a few lines each. */
   before?: string;
@@ -71,7 +77,7 @@ export interface LargePart {
 }
 
 export interface Advice {
-  /** A rule has one finding at most, and the largest estimate comes first. */
+  /** A rule has one finding at most, and the one that accounts for most of the frame comes first. */
   findings: Finding[];
   checked: Checked[];
   /** The frame that the savings are shares of, if there are any. It leaves out the tracer's own work. */
