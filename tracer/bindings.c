@@ -62,12 +62,16 @@ word forward(struct binding *binding, const word *w) {
                             w[14], w[15], w[16]);
 }
 
-int32_t ask(struct library *library, enum api api, word handle, word name, size_t room, void *answer, size_t *bytes) {
+int32_t ask_with(struct library *library, enum api api, const word *frame) {
   if (library->closed || !library->bindings[api]) return CL_INVALID_VALUE;
   int *error = program_libc.errno_location(), saved = *error;
   local.asking = true;
-  word status = forward(library->bindings[api], (word[FRAME_WORDS]){handle, name, room, (word)answer, (word)bytes});
+  word status = forward(library->bindings[api], frame);
   local.asking = false;
   *error = saved;
   return (int32_t)status;
+}
+
+int32_t ask(struct library *library, enum api api, word handle, word name, size_t room, void *answer, size_t *bytes) {
+  return ask_with(library, api, (word[FRAME_WORDS]){handle, name, room, (word)answer, (word)bytes});
 }

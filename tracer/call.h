@@ -80,6 +80,9 @@ void record_results(const struct call *call);
 void add_made(const struct call *call, word made);
 void add_long_value(const struct call *call, struct fields *fields);
 
+/* build-log.c: adds the log of a build that failed, and nothing for any other call. */
+void add_build_log(const struct call *call, struct fields *fields);
+
 /* usage.c: evidence of the cost that a driver puts off until new memory is used, and of how busy a CPU device is. */
 void choose_usage(struct call *call);
 void read_usage(uint64_t usage[3]);

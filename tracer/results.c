@@ -127,6 +127,7 @@ void record_results(const struct call *call) {
     add_long_value(call, fields);
   }
   add_fetched_digest(call, fields);
+  if (call->status != CL_SUCCESS) add_build_log(call, fields);
   if (call->counts_usage) add_bytes(fields, USAGE, call->usage, sizeof call->usage);
   if (fields->count) write_record(&call->recorder->stream, RECORD_RESULTS, 0, 0, fields->words, fields->count);
 }

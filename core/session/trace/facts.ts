@@ -19,6 +19,8 @@ export const callFactsSchema = z
     sourceOrigin: sizes,
     /** A build's options. */
     options: z.string(),
+    /** The start of the log of a build that failed. */
+    log: z.string(),
     /** A fill's pattern, or the whole of a kernel's argument of more than eight bytes, in hexadecimal. */
     hex: z.string(),
     /** A kernel's argument has a size and no value: it is local memory, or a null buffer. */

@@ -1,5 +1,6 @@
 // Turns a call's recorded arguments into its object and its row of `details`.
 import { NONE } from '~/core/session/trace/tables';
+import { failedBuildFacts } from './build-log';
 import { CallTexts } from './call-texts';
 import type { UsedDevice } from './devices';
 import { Detail, type Details } from './details';
@@ -70,6 +71,13 @@ export class Resolver {
       this.setValue(results, TAG.VALUE);
       detail.text = this.texts.add({ hex: results.hex(TAG.VALUE) });
     }
+    return this.details.add(detail);
+  }
+
+  /** The row of details for a build whose results hold its log. */
+  withLog(row: number, given: Fields, results: Fields): number {
+    const detail = this.details.read(row, this.detail);
+    detail.text = this.texts.add(failedBuildFacts(given, results));
     return this.details.add(detail);
   }
 

@@ -210,6 +210,10 @@ export class Footprint {
     if (results.has(TAG.USAGE)) seen.usage++;
     if (results.has(TAG.VALUE)) texts.addFacts(results);
     if (results.has(TAG.MADE) || results.has(TAG.VALUE)) seen.amended++;
+    if (slot?.entry?.meaning.takesBuildOptions && results.has(TAG.INFO)) {
+      texts.addLog(slot.given, results);
+      seen.amended++;
+    }
     if (!results.has(TAG.MADE) || !slot?.entry) return;
 
     const { action, meaning } = slot.entry;

@@ -186,11 +186,13 @@ export class TableWriter {
     if (results.has(TAG.TICKET)) process.tickets.set(results.number(TAG.TICKET), call);
     if (results.has(TAG.USAGE)) this.addUsage(call, results);
     if (results.has(TAG.UNTIMED)) this.untimed.add(results.low(TAG.UNTIMED) & 0xff);
+    const { object, detail } = this.table.columns;
+    if (entry.meaning.takesBuildOptions && results.has(TAG.INFO))
+      detail[call] = this.resolver.withLog(detail[call] as number, given, results);
     if (!results.has(TAG.MADE) && !results.has(TAG.VALUE)) return;
 
     if (entry.action === 'GET_FUNCTION') return this.addUnrecorded(given);
     if (entry.action === 'MAKE_EVENT') return this.addEvent(process, results.key(TAG.MADE), call);
-    const { object, detail } = this.table.columns;
     const made = this.objects.make({ process, entry, call, atNs, references: 1, given }, results);
     if (made !== NONE && entry.action !== 'MAKE_KERNELS') object[call] = made;
     const amended = (detail[call] = this.resolver.amend(detail[call] as number, entry, results, made));

@@ -45,6 +45,11 @@ export class TextSizes {
     this.add(FACT_TAGS.reduce((sum, tag) => sum + (fields.has(tag) ? KEY_BYTES + fieldBytes(fields, tag) : 0), 2));
   }
 
+  /** Takes a failed build. A mask may be longer than its secret, but not than the secret and its name together. */
+  addLog(given: Fields, results: Fields): void {
+    this.add(2 * (KEY_BYTES + jsonBytes(results.dataOf(TAG.INFO))) + fieldBytes(given, TAG.OPTIONS));
+  }
+
   addArguments(given: Fields): void {
     if (hasFacts(given)) this.addFacts(given);
   }
