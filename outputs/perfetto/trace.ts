@@ -34,7 +34,7 @@ function* frameEvents(tracks: Tracks, pid: number, source: TraceSource, budgetNs
     (part === 'allocate' && frames.allocate[row]! > 0);
   const label = (row: number): string =>
     labelOf('Frame', 'frame', {
-      Number: row + 1,
+      Number: source.trace.frames.warmUp + row + 1,
       'Over budget': frames.endNs[row]! - frames.startNs[row]! > budgetNs,
       ...Object.fromEntries(PARTS.map((part) => [`${part} ns`, Math.round(frames[part][row]!)])),
       Estimated: PARTS.filter((part) => isEstimate(part, row)).join(', '),

@@ -5,6 +5,9 @@ export const DEVICE_TIMES = ['sampled', 'all', 'off'] as const;
 /** `auto` is `sampled`, but for the queues of a driver on which profiling serialises the device. */
 export const DEVICE_TIMES_CHOICES = ['auto', ...DEVICE_TIMES] as const;
 
+export const FRAME_LOOPS = ['inner', 'outer'] as const;
+export type FrameLoop = (typeof FRAME_LOOPS)[number];
+
 export const traceSettingsSchema = z.object({
   /** The program and its arguments. No shell sees them. */
   command: z.array(z.string()).min(1),
@@ -17,6 +20,8 @@ export const traceSettingsSchema = z.object({
   autoDeviceTimes: z.boolean().optional(),
   /** The kernel whose launch marks a frame; null to find the loop. */
   frameKernel: z.string().nullable(),
+  /** Which of two nested loops makes the frames, where both are plausible. Without it, the likelier does. */
+  frameLoop: z.enum(FRAME_LOOPS).optional(),
   /** The recording ends when its records reach this size. */
   limitBytes: z.number().positive(),
 });

@@ -1,6 +1,7 @@
 // What analysis makes of a trace. It is saved with the session, so that a report needs no tables.
 // Every list is capped, the costliest first, and `omitted` counts the rest. docs/method.md has the method.
 import * as z from 'zod';
+import { FRAME_LOOPS } from './launch';
 import { keptSitesSchema } from './sites';
 import { OBJECT_KINDS, type FRAME_COLUMNS } from './tables';
 
@@ -33,6 +34,12 @@ const phaseSchema = z.object({
 const framesSchema = z.object({
   /** With no loop, the whole run is one frame. An empty trace has no frames. */
   count,
+  /** So many first frames are part of start-up. They are in `count`, but in no other figure, nor in the table of frames. */
+  warmUp: count,
+  /** Another plausible reading of the frames: a loop inside them, or one round them. */
+  other: z.object({ loop: z.enum(FRAME_LOOPS), count, medianNs: duration }).nullable(),
+  /** The median time that the host takes over a frame, where it runs ahead and the frames follow the device. Else null. */
+  enqueueNs: duration.nullable(),
   medianNs: duration,
   /** The parts are means over the middle half of the frames. */
   partsNs: partsSchema,
@@ -52,7 +59,7 @@ const framesSchema = z.object({
   p90Ns: duration,
   p99Ns: duration,
   worstNs: duration,
-  /** A row of the table of frames. */
+  /** A row of the table of frames. A frame's number is its row plus `warmUp` plus one. */
   worstFrame: row,
   /** The parts that are not wholly measured. A reason is one sentence, which several parts may share. */
   estimates: z.array(z.object({ part: z.enum(PARTS), reason: z.string() })),

@@ -19,13 +19,14 @@ const CAPTURE = {
   untimed: [],
   unrecorded: [],
 };
+const FRAMES = { warmUp: 0, other: null, enqueueNs: null };
 /** These were always empty in a trace. */
 const RUN_PARTS = ['experiments', 'results', 'skipped', 'comparisons', 'energy', 'kernels'];
 
 /** Format 2 could not tell work from sleep, and so knew no pacing. */
 function upgradedFrames(frames: unknown): unknown {
   if (!isObject(frames)) return frames;
-  return { paced: false, busyNs: frames.medianNs, ratePerSecond: null, late: null, hostNs: null, ...frames };
+  return { paced: false, busyNs: frames.medianNs, ratePerSecond: null, late: null, hostNs: null, ...FRAMES, ...frames };
 }
 
 function upgradedTrace(trace: Json): Json {

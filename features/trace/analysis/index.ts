@@ -5,7 +5,7 @@ import type { FrameTable, TraceSummary } from '~/core/session/trace/summary';
 import { NONE } from '~/core/session/trace/tables';
 import { Calls } from './calls';
 import { Kernels } from './kernels';
-import { findLoop } from './loop';
+import { findLoop, loopFacts } from './loop';
 import { partEstimates, traceNotes } from './notes';
 import { sitesToKeep } from './sites/kept';
 import { estimateDeferred } from './split/deferred-allocation';
@@ -18,6 +18,7 @@ import { busyTime, frameTimes } from './tables/frame-times';
 import { kernelRows } from './tables/kernel-rows';
 import { findLeaks, liveMemory } from './tables/memory';
 import { LoopRange } from './loop/range';
+import { withoutWarmUp } from './loop/warm-up';
 import { WorkSizes } from './work-sizes';
 
 const MAX_ROWS = 200;
@@ -28,10 +29,10 @@ export function analyseTrace(
 ): { summary: TraceSummary; frames: FrameTable } {
   const calls = new Calls(trace);
   const kernels = new Kernels(calls);
-  const loop = findLoop(calls, kernels, frameKernel);
+  const sized = new WorkSizes(calls, kernels);
+  const loop = withoutWarmUp(calls, sized, findLoop(calls, kernels, frameKernel));
   const range = new LoopRange(calls, loop);
 
-  const sized = new WorkSizes(calls, kernels);
   const schedule = new Schedule(calls, sized);
   estimateDeferred(calls, schedule);
   const orders = findRunOrders(calls, schedule);
@@ -49,6 +50,7 @@ export function analyseTrace(
   const summary: TraceSummary = {
     frames: {
       ...frameTimes(split.frames),
+      ...loopFacts(loop),
       loop: loop.how,
       thread: loop.threads[0] ?? NONE,
       estimates: partEstimates(inputs),

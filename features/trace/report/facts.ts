@@ -41,12 +41,12 @@ function recordingFacts(trace: Trace): Facts {
 }
 
 function frameTimes({ frames, settings }: Trace, budgetNs: number): string {
-  const { count, medianNs, p90Ns, p99Ns, worstNs, worstFrame, loop } = frames;
+  const { count, medianNs, p90Ns, p99Ns, worstNs, worstFrame, loop, warmUp } = frames;
   const marker = loop === 'named' ? `, marked by kernel ${settings.frameKernel}` : '';
   const verdict = medianNs > budgetNs ? `${formatNs(medianNs - budgetNs)} over` : 'within';
   return (
-    `${withCommas(count)}${marker}. Median ${formatNs(medianNs)}, 90% within ${formatNs(p90Ns)}, 99% within ` +
-    `${formatNs(p99Ns)}, worst ${formatNs(worstNs)} (frame ${worstFrame + 1}). ` +
+    `${withCommas(count)}${marker}${warmUp > 0 ? `, with ${withCommas(warmUp)} of warm-up in start-up` : ''}. Median ${formatNs(medianNs)}, 90% within ${formatNs(p90Ns)}, 99% within ` +
+    `${formatNs(p99Ns)}, worst ${formatNs(worstNs)} (frame ${warmUp + worstFrame + 1}). ` +
     `The median is ${verdict} the budget of ${formatNs(budgetNs)}.`
   );
 }

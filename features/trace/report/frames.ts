@@ -25,9 +25,9 @@ export function frameTimesChart(
   thinned: FrameBars,
   isCapped: boolean,
 ): Extract<Chart, { type: 'columns' }> {
-  const { count, medianNs, p90Ns, worstNs } = trace.frames;
+  const { count, warmUp, medianNs, p90Ns, worstNs } = trace.frames;
   const { bars, framesPerBar } = thinned;
-  const edge = (bar: number): number => Math.min(bar * framesPerBar, count) + 0.5;
+  const edge = (bar: number): number => Math.min(warmUp + bar * framesPerBar, count) + 0.5;
   const budget = { value: settings.budgetNs, label: `budget ${formatNs(settings.budgetNs)}` };
   return {
     type: 'columns',

@@ -14,9 +14,9 @@ import { frameTimesChart, MOST_FRAME_BARS } from '../report/frames';
 import { showOnTimeline } from './timeline/store';
 
 /** Lies over the chart's columns, and leads from each to its frame on the timeline. */
-function FramePointer({ bars, framesPerBar, count }: FrameBars & { count: number }): ReactNode {
+function FramePointer({ bars, framesPerBar, count, warmUp }: FrameBars & Trace['frames']): ReactNode {
   const [at, setAt] = useState<number | null>(null);
-  const barShare = framesPerBar / count;
+  const barShare = framesPerBar / (count - warmUp);
   const within = (bar: number): number => Math.min(bars.length - 1, Math.max(0, bar));
   const barAt = ({ clientX, currentTarget }: MouseEvent): number => {
     const box = currentTarget.getBoundingClientRect();
@@ -45,7 +45,7 @@ function FramePointer({ bars, framesPerBar, count }: FrameBars & { count: number
     >
       {at !== null && <i style={{ left: `${100 * at * barShare}%`, width: `${100 * barShare}%` }} />}
       <span className="hint" aria-live="polite">
-        {pointed && `Frame ${pointed.frame + 1}: ${formatNs(pointed.totalNs)}`}
+        {pointed && `Frame ${warmUp + pointed.frame + 1}: ${formatNs(pointed.totalNs)}`}
       </span>
     </div>
   );
@@ -117,7 +117,7 @@ export function FrameTimes({ session }: { session: TraceSession }): ReactNode {
       </ul>
       <div className="frame-bars">
         <PlainChart chart={chart} />
-        {drawn && <FramePointer {...drawn} count={frames.count} />}
+        {drawn && <FramePointer {...drawn} {...frames} />}
       </div>
     </Panel>
   );

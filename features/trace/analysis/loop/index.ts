@@ -1,4 +1,5 @@
 // Finds a program's frames.
+import type { TraceSummary } from '~/core/session/trace/summary';
 import type { Calls } from '../calls';
 import type { Kernels } from '../kernels';
 import { indexesWhere, Sample } from '../numbers';
@@ -10,6 +11,8 @@ import { refineCuts } from './refine';
 import { findRepeats, roundsOf, type Rounds } from './repeats';
 import { findSequences, type Sequence } from './sequences';
 
+type Frames = TraceSummary['frames'];
+
 export interface Loop {
   how: 'found' | 'named' | 'none';
   /** Each frame's start, and then the last one's end, in whole nanoseconds. */
@@ -18,6 +21,13 @@ export interface Loop {
   threads: number[];
   /** Threads that launch kernels in loops of their own meanwhile. */
   otherLoopThreads: number[];
+  /** So many frames came before these, and are part of start-up. */
+  warmUp?: number;
+}
+
+/** What the summary says of how the frames were found. */
+export function loopFacts({ edgesNs, warmUp = 0 }: Loop): Pick<Frames, 'count' | 'warmUp' | 'other' | 'enqueueNs'> {
+  return { count: warmUp + edgesNs.length - 1, warmUp, other: null, enqueueNs: null };
 }
 
 /** Only so many sequences are searched, those with the most steps. */

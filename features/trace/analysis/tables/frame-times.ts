@@ -3,7 +3,7 @@ import type { RunOrders } from '../split/run-order';
 import type { Schedule } from '../split/schedule';
 import type { LoopRange } from '../loop/range';
 
-type FrameTimes = Omit<TraceSummary['frames'], 'loop' | 'thread' | 'estimates'>;
+type FrameTimes = Omit<TraceSummary['frames'], 'loop' | 'warmUp' | 'other' | 'enqueueNs' | 'thread' | 'estimates'>;
 
 /** Means over the middle half of the frames, ranked by their length, as estimatePart takes them for an experiment. */
 function middleParts(frames: FrameTable, sortedNs: Float64Array): PartTimes {

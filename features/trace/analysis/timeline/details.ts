@@ -69,7 +69,7 @@ function hostFacts({ trace, data: { calls, frames, usage } }: TraceSource, call:
     'Page faults':
       used < 0 ? null : `${withCommas(usage.faultsAfter[used]! - usage.faultsBefore[used]!)}, in all threads`,
     Core: core < 0 ? null : String(core),
-    Frame: trace.frames.loop === 'none' ? null : inFrame ? String(frame + 1) : outside,
+    Frame: trace.frames.loop === 'none' ? null : inFrame ? String(trace.frames.warmUp + frame + 1) : outside,
   };
 }
 

@@ -131,7 +131,7 @@ export class TraceSource {
       untilNs: endNs,
       durations: false,
       tones: tones ?? tonesOf(startNs.length, (row) => (endNs[row]! - startNs[row]! > budgetNs ? LATE : FRAME)),
-      label: (row) => `Frame ${row + 1}: ${formatNs(endNs[row]! - startNs[row]!)}`,
+      label: (row) => `Frame ${this.trace.frames.warmUp + row + 1}: ${formatNs(endNs[row]! - startNs[row]!)}`,
       groups: 1,
       group: (row) => (looped && startNs[row]! <= endNs[row]! ? 0 : NONE),
     };
