@@ -46,7 +46,7 @@ export function withoutWarmUp(calls: Calls, sized: WorkSizes, loop: Loop): Loop 
   const frames = loop.edgesNs.length - 1;
   if (loop.how === 'none' || calls.beginsMidway) return loop;
   const { building, cold } = coldFrames(calls, sized, loop);
-  const warmUp = (cold.findLast((frame, earlier) => 2 * (earlier + 1) >= frame + 1) ?? -1) + 1;
+  const warmUp = cold.reduce((most, frame, earlier) => (2 * (earlier + 1) > frame ? frame + 1 : most), 0);
   if (2 * Math.max(building, warmUp) > frames) return loop;
   return { ...loop, warmUp, edgesNs: loop.edgesNs.subarray(warmUp) };
 }
