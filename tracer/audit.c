@@ -4,6 +4,7 @@
 #include "confinement.h"
 #include "lazy-binding.h"
 #include "process.h"
+#include "python.h"
 #include "static-tls.h"
 #include "symbols.h"
 
@@ -15,6 +16,8 @@ static const enum api NEEDED[] = {clGetEventProfilingInfo, clGetEventInfo,    cl
                                   clGetDeviceInfo,         clGetPlatformInfo, clGetKernelInfo};
 
 static bool recording, has_old_linker, has_started;
+/* The cookie of the object that holds CPython. */
+static const uintptr_t *python_cookie;
 
 static bool offers_opencl(const struct symbols *symbols) {
   for (size_t i = 0; i < LENGTH(NEEDED); i++)
@@ -83,9 +86,10 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
   *cookie = 0;
   /* An auditor does these two kinds of harm just by being there, so they are undone even if nothing is recorded. */
   if (has_old_linker) bind_as_unaudited(map);
+  struct symbols symbols = symbols_of(map);
+  if (recording && namespace == LM_ID_BASE && find_python(&symbols)) python_cookie = cookie;
   /* The program itself has no name. If it defines cl* functions, they forward to a library. */
   if (!map->l_name[0]) return 0;
-  struct symbols symbols = symbols_of(map);
   if (!has_started) make_room_for_tls(map, &symbols);
   if (!recording) return 0;
   if (namespace == LM_ID_BASE && is_libc(map->l_name)) {
@@ -100,5 +104,6 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
 EXPORTED unsigned la_objclose(uintptr_t *cookie) {
   /* Objects that la_objopen never saw have their link map here, which is even. */
   if (*cookie & 1) ((struct library *)(*cookie - 1))->closed = true;
+  if (cookie == python_cookie) forget_python();
   return 0;
 }

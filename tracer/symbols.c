@@ -16,38 +16,53 @@ struct symbols symbols_of(const struct link_map *map) {
   return symbols;
 }
 
-static bool defines(const struct symbols *symbols, uint32_t index, const char *name) {
+static bool defines(const struct symbols *symbols, uint32_t index, const char *name, unsigned types) {
   const ElfW(Sym) *symbol = &symbols->table[index];
-  int type = ELF32_ST_TYPE(symbol->st_info);
-  return symbol->st_shndx != SHN_UNDEF && (type == STT_FUNC || type == STT_GNU_IFUNC) &&
+  return symbol->st_shndx != SHN_UNDEF && (types >> ELF32_ST_TYPE(symbol->st_info) & 1) &&
          !strcmp(symbols->names + symbol->st_name, name);
 }
 
-static uint32_t find_by_gnu_hash(const struct symbols *symbols, const char *name) {
+static uint32_t find_by_gnu_hash(const struct symbols *symbols, const char *name, unsigned types) {
   uint32_t hash = 5381, bucket_count = symbols->gnu_hash[0], first = symbols->gnu_hash[1];
   if (!bucket_count) return 0;
   for (const char *letter = name; *letter; letter++) hash = hash * 33 + (uint8_t)*letter;
   const uint32_t *buckets = symbols->gnu_hash + 4 + symbols->gnu_hash[2] * (sizeof(word) / sizeof *buckets);
   for (uint32_t index = buckets[hash % bucket_count]; index; index++) {
-    if (defines(symbols, index, name)) return index;
+    if (defines(symbols, index, name, types)) return index;
     if (buckets[bucket_count + index - first] & 1) break;
   }
   return 0;
 }
 
 /* Few libraries have only the old table, so it serves just to tell the number of symbols. */
-static uint32_t find_by_scan(const struct symbols *symbols, const char *name) {
+static uint32_t find_by_scan(const struct symbols *symbols, const char *name, unsigned types) {
   for (uint32_t index = 1; index < symbols->old_hash[1]; index++)
-    if (defines(symbols, index, name)) return index;
+    if (defines(symbols, index, name, types)) return index;
   return 0;
 }
 
-ElfW(Sym) *find_function(const struct symbols *symbols, const char *name) {
+/* `types` has a bit for each type of symbol that will do. */
+static ElfW(Sym) *find(const struct symbols *symbols, const char *name, unsigned types) {
   if (!symbols->table || !symbols->names) return NULL;
-  uint32_t index = symbols->gnu_hash ? find_by_gnu_hash(symbols, name)
-                   : symbols->old_hash ? find_by_scan(symbols, name)
+  uint32_t index = symbols->gnu_hash ? find_by_gnu_hash(symbols, name, types)
+                   : symbols->old_hash ? find_by_scan(symbols, name, types)
                                        : 0;
   return index ? &symbols->table[index] : NULL;
+}
+
+ElfW(Sym) *find_function(const struct symbols *symbols, const char *name) {
+  return find(symbols, name, 1 << STT_FUNC | 1 << STT_GNU_IFUNC);
+}
+
+ElfW(Sym) *find_variable(const struct symbols *symbols, const char *name) {
+  return find(symbols, name, 1 << STT_OBJECT);
+}
+
+void replace_function(const struct symbols *symbols, const char *name, word *real, word stand_in) {
+  ElfW(Sym) *symbol = find(symbols, name, 1 << STT_FUNC);
+  if (!symbol) return;
+  if (!*real) *real = symbols->base + symbol->st_value;
+  symbol->st_value = stand_in - symbols->base;
 }
 
 /* A prelinked library has no header at its base, and perhaps no page. The advice only tests for one.

@@ -14,6 +14,9 @@ struct symbols {
 struct symbols symbols_of(const struct link_map *map);
 /* The function of that name that the library defines, or null. */
 ElfW(Sym) *find_function(const struct symbols *symbols, const char *name);
+ElfW(Sym) *find_variable(const struct symbols *symbols, const char *name);
+/* Points a plain function's symbol at a stand-in, and sets `real` unless it is set. The table must be writable. */
+void replace_function(const struct symbols *symbols, const char *name, word *real, word stand_in);
 /* The loaded segment that holds an address of the file, or null. */
 const ElfW(Phdr) *segment_at(const struct symbols *symbols, word address);
 /* The first segment of that type, or null. */
