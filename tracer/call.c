@@ -1,5 +1,6 @@
 #include "call.h"
 
+#include "contents.h"
 #include "fallback.h"
 #include "kept.h"
 #include "sampling.h"
@@ -91,6 +92,7 @@ word trace_call(struct binding *binding, word *frame, word caller) {
     call.recorder->calls_until_sample = COST_INTERVAL - 1;
     arrived_ns = now_ns();
   }
+  if (call.entry->action == UNMAP) watch_unmap(&call);
   prepare(&call);
   if (call.counts_usage) arrived_ns = now_ns();
   if (call.recorder && !record_entry(&call)) call.recorder = NULL;
@@ -105,6 +107,7 @@ word trace_call(struct binding *binding, word *frame, word caller) {
   if (call.entry->action == GET_FUNCTION && call.result) call.result = wrap_function(&call);
   /* This is the child of a fork made within the call, or a callback has gone on to a later window. */
   if (call.recorder != local.recorder || window != local.window) call.recorder = NULL;
+  if (call.status == CL_SUCCESS) watch_contents(&call);
   if (call.recorder) {
     record_results(&call);
     write_moment(&call.recorder->stream, RECORD_LEAVE, 0, MAX(MIN(call.status, INT16_MAX - 1), INT16_MIN), call.end_ns);

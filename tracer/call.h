@@ -16,6 +16,7 @@ struct call {
   struct queue *timed_on;
   /* Set for one command of a queue in each window. */
   enum untimed untimed;
+  enum contents contents;
   bool counts_usage;
   /* It hands out a function that enqueues, and that has no stand-in. */
   bool gives_unrecorded;

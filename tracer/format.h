@@ -7,6 +7,8 @@ enum { RING_MAGIC = 0x32676c63 /* "clg2" */, MAX_STREAMS = 8192, MAX_BLOCKS = 20
 enum device_times { TIMES_SAMPLED, TIMES_ALL, TIMES_OFF };
 /* Why a queue's commands have no device times. */
 enum untimed { TIMED, UNTIMED_REFUSED, UNTIMED_SERIALISING, UNTIMED_PROPERTIES, UNTIMED_PROTECTED, UNTIMED_REJECTED };
+/* What a call took from outside OpenCL. contents.c explains. */
+enum contents { CONTENTS_UNKNOWN, CONTENTS_SAME, CONTENTS_CHANGED, IMPORTS_NOTHING, IMPORTS_HOST, IMPORTS_HANDLE };
 /* The reasons that the tracer finds itself. The reader has more. */
 enum stop { STOP_NONE, STOP_LIMIT, STOP_STREAMS = 3, STOP_OVERRUN, STOP_NO_MEMORY };
 
@@ -90,7 +92,7 @@ enum role {
   /* Bytes. A VALUE of none is a null pointer. */
   VALUE, PATTERN, OPTIONS, NAME,
   /* Fields of results, processes and threads. */
-  MADE, EVENT_OUT, TICKET, SOURCES, INFO, UNTIMED, IDENTITY, TABLE, USAGE, DIGEST,
+  MADE, EVENT_OUT, TICKET, SOURCES, INFO, UNTIMED, IDENTITY, TABLE, USAGE, DIGEST, CONTENTS,
   /* Arguments that are recorded under one of the tags above. A list's length is the COUNT before it. */
   INDEX, QUERY, QUEUES, OBJECTS, OTHERS, SUB_REGION, IMAGE_SHAPE, PROPERTIES,
   /* Arguments that the tracer needs and does not record. */

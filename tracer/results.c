@@ -122,6 +122,7 @@ void record_results(const struct call *call) {
   if (call->status == CL_SUCCESS) {
     const word *event = (const word *)ARGUMENT(call, EVENT_OUT), *kernels = (const word *)ARGUMENT(call, KERNELS_OUT);
     if (event && event != &call->own_event) add_number(fields, EVENT_OUT, *event);
+    if (call->contents) add_number(fields, CONTENTS, call->contents);
     if (call->timed_on) add_number(fields, TICKET, call->ticket);
     for (uint32_t i = 0; i < kernels_made(call); i++) add_made(call, kernels[i]);
     add_long_value(call, fields);

@@ -25,6 +25,10 @@ export const callFactsSchema = z
     hex: z.string(),
     /** A kernel's argument has a size and no value: it is local memory, or a null buffer. */
     noValue: z.boolean(),
+    /** Whether a large upload's source held what it did at the last upload from there, as far as a sample shows. */
+    unchanged: z.boolean(),
+    /** What a call that may import memory did import. A handle is a dma-buf, or another API's memory. */
+    imports: z.enum(['nothing', 'host', 'handle']),
   })
   .partial();
 

@@ -1,11 +1,11 @@
 // Turns a call's recorded arguments into its object and its row of `details`.
 import { NONE } from '~/core/session/trace/tables';
 import { failedBuildFacts } from './build-log';
-import { CallTexts } from './call-texts';
+import { callFactsOf, CallTexts } from './call-texts';
 import type { UsedDevice } from './devices';
 import { Detail, type Details } from './details';
 import { Fields } from './fields';
-import { TAG, type TracedEntryPoint } from './format';
+import { CONTENTS_FACTS, TAG, type TracedEntryPoint } from './format';
 import type { Texts } from './containers';
 import type { Objects } from './objects';
 import type { Process } from './process';
@@ -78,6 +78,13 @@ export class Resolver {
   withLog(row: number, given: Fields, results: Fields): number {
     const detail = this.details.read(row, this.detail);
     detail.text = this.texts.add(failedBuildFacts(given, results));
+    return this.details.add(detail);
+  }
+
+  /** The row of details for a call whose results say what it uploaded or imported. */
+  withContents(row: number, given: Fields, results: Fields): number {
+    const detail = this.details.read(row, this.detail);
+    detail.text = this.texts.add({ ...callFactsOf(given), ...CONTENTS_FACTS[results.low(TAG.CONTENTS)] });
     return this.details.add(detail);
   }
 

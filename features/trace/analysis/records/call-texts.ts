@@ -6,7 +6,7 @@ import type { Texts } from './containers';
 
 const RECENT_TEXTS = 1024;
 
-function callFactsOf(given: Fields): CallFacts {
+export function callFactsOf(given: Fields): CallFacts {
   const hexTag = given.has(TAG.PATTERN) ? TAG.PATTERN : TAG.VALUE;
   return {
     global: given.sizes(TAG.GLOBAL),

@@ -214,6 +214,10 @@ export class Footprint {
       texts.addLog(slot.given, results);
       seen.amended++;
     }
+    if (slot && results.has(TAG.CONTENTS)) {
+      texts.addFacts(slot.given, results.low(TAG.CONTENTS));
+      seen.amended++;
+    }
     if (!results.has(TAG.MADE) || !slot?.entry) return;
 
     const { action, meaning } = slot.entry;

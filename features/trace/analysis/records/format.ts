@@ -1,4 +1,5 @@
 // The reader's copy of tracer/format.h, which explains each name.
+import type { CallFacts } from '~/core/session/trace/facts';
 import { meaningOf, type Meaning } from '../meanings';
 
 export const FORMAT_MAGIC = 0x31676c63;
@@ -56,6 +57,7 @@ export const TAG = {
   TABLE: 33,
   USAGE: 34,
   DIGEST: 35,
+  CONTENTS: 36,
 } as const;
 
 /** The fields that become a call's row of `texts`. */
@@ -68,6 +70,16 @@ export function hasFacts(given: { has(tag: number): boolean; bytes(tag: number):
   if (given.has(TAG.VALUE)) return given.bytes(TAG.VALUE) === 0 || given.bytes(TAG.VALUE) > 8;
   return FACT_TAGS.some((tag) => given.has(tag));
 }
+
+/** The facts that each value of a CONTENTS field stands for. */
+export const CONTENTS_FACTS: readonly CallFacts[] = [
+  {},
+  { unchanged: true },
+  { unchanged: false },
+  { imports: 'nothing' },
+  { imports: 'host' },
+  { imports: 'handle' },
+];
 
 /** A chunk says why the recording stopped by a place in this list. */
 export const STOP_REASONS = [null, 'limit', 'disk', 'streams', 'overrun', 'tracer-memory', 'memory', 'save'] as const;

@@ -189,6 +189,7 @@ export class TableWriter {
     const { object, detail } = this.table.columns;
     if (entry.meaning.takesBuildOptions && results.has(TAG.INFO))
       detail[call] = this.resolver.withLog(detail[call] as number, given, results);
+    if (results.has(TAG.CONTENTS)) detail[call] = this.resolver.withContents(detail[call] as number, given, results);
     if (!results.has(TAG.MADE) && !results.has(TAG.VALUE)) return;
 
     if (entry.action === 'GET_FUNCTION') return this.addUnrecorded(given);

@@ -39,10 +39,13 @@ export class TextSizes {
     this.bytes += bytes;
   }
 
-  /** Takes a call's arguments, or the answer to a query. */
-  addFacts(fields: Fields): void {
-    if (!this.isNew(fields.hash(FACT_TAGS))) return;
-    this.add(FACT_TAGS.reduce((sum, tag) => sum + (fields.has(tag) ? KEY_BYTES + fieldBytes(fields, tag) : 0), 2));
+  /** Takes a call's arguments, or the answer to a query. `contents` is the CONTENTS field that joins them. */
+  addFacts(fields: Fields, contents = 0): void {
+    if (!this.isNew(contents ? mixed(fields.hash(FACT_TAGS), contents) : fields.hash(FACT_TAGS))) return;
+    const ownBytes = contents ? 2 * KEY_BYTES : 2;
+    this.add(
+      FACT_TAGS.reduce((sum, tag) => sum + (fields.has(tag) ? KEY_BYTES + fieldBytes(fields, tag) : 0), ownBytes),
+    );
   }
 
   /** Takes a failed build. A mask may be longer than its secret, but not than the secret and its name together. */
