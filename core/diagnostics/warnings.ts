@@ -1,5 +1,6 @@
 // Every warning's code, fields and sentence. A field is text, a number or a boolean, so that masking can reach them all.
 import { orNull } from '../errors';
+import type { Resolved } from '../session/trace/sites';
 import { counted } from '../text';
 import { formatBytes, formatNs, formatShare } from '../units/format';
 import { machineName, quotedCommand, type DiagnosticReader } from './reader';
@@ -79,6 +80,16 @@ const SENTENCES = {
     `The program left ${counted(count, 'process', 'processes')} behind: ${names}. ` +
     `${wereEnded ? 'What was left has been ended with the trace' : 'What runs on is no longer recorded'}. ` +
     'To trace a daemon, have it stay in the foreground.',
+  'no-lines': ({ cause }: { cause: Resolved['lacks'][number] }, reader) =>
+    `Some calls have an offset in place of their line. ${
+      {
+        'no-tool': `Install binutils on ${machineName(reader)}, and trace again.`,
+        changed: 'The program, or a library of its own, was rebuilt or removed after it had been loaded.',
+        timeout:
+          'The debug information took too long to read. llvm-addr2line is used if it is installed, and is faster.',
+        failed: "The program's debug information could not be read.",
+      }[cause]
+    }`,
   'output-held-up': ({ heldNs }: { heldNs: number }) =>
     `The program's output was held up for ${formatNs(heldNs)} by the link or its reader, and ` +
     'such waits count as host time. For true frame times, have it write to a file on the board.',

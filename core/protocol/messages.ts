@@ -7,6 +7,7 @@ import { sessionEventSchema } from '../session/event-schema';
 import { experimentInfoSchema } from '../session/schema';
 import { TABLE_COLUMNS, type ColumnType, type Tables } from '../session/tables';
 import type { Invocation } from '../session/trace/launch';
+import { resolvedSchema } from '../session/trace/sites';
 import { printable } from '../text';
 import type { RawFrame } from './framing';
 import { knownDeviceSchema } from './known-device';
@@ -77,6 +78,8 @@ const TRACE = [
   }),
   // These processes used OpenCL without the tracer, or may have.
   message('untraced', { processes: z.array(z.object({ pid: count, name: text })) }),
+  // The client adds this to a spool, since the program's files may have changed when that is recovered.
+  message('resolved', resolvedSchema.shape),
   // This is the last message of a recording. With `inSpool`, the client reads the records and readings from the file.
   message('recorded', { inSpool: z.boolean().optional() }),
   message('records', { bytes }),

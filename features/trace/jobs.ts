@@ -19,6 +19,7 @@ export const jobs = {
   /** Null lets go of the last trace's decoder. */
   resetDecoder: (options: DecoderOptions | null) => void (decoder = options && localDecoder(options)),
   decode: (bytes: Uint8Array) => begun().push(bytes),
+  unresolved: (_: null) => begun().unresolved(),
   analyse: (request: AnalysisRequest) => begun().analyse(request),
   markFrames: ({ recording, kernel }: { recording: Recording; kernel: string | null }) =>
     withFrameKernel(recording, kernel),

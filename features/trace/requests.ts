@@ -5,6 +5,7 @@ import type { Caption } from '~/core/session/caption';
 import type { Room } from '~/core/session/trace/costs';
 import { pausedProgramSchema } from '~/core/session/trace/launch';
 import type { ExampleMode, OutputStream, ProgramExit, TracePlan } from '~/core/session/trace/launch';
+import { resolvedSchema, type Unresolved } from '~/core/session/trace/sites';
 
 /** What is to become of a recording, for whoever has to recover it. */
 export interface Keeping {
@@ -49,6 +50,8 @@ export const requests = {
   signalProgram: { args: trusted<{ signal: string; toGroup: boolean }>(), reply: nothing },
   /** Deletes the last trace's records, which the client no longer needs. Otherwise they stay, to be recovered. */
   discardRecords: { args: none, reply: nothing },
+  /** Looks return addresses up in the files of the supervisor's machine. */
+  resolveAddresses: { args: trusted<Unresolved>(), reply: resolvedSchema },
   pausedPrograms: { args: none, reply: z.array(pausedProgramSchema) },
   examples: { args: none, reply: z.array(z.object({ name: text, title: text, slow: text, fixed: text })) },
   /** Compiles an example unless that is done already, and gives the command that runs it. */

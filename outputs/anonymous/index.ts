@@ -26,7 +26,7 @@ function cleaned({ session, tables, trace }: Recording, keepsNames: boolean): Re
   return {
     session: anonymousSession(session, variant, keepsNames),
     tables: keepsNames ? tables : anonymousTables(tables, variant),
-    ...(trace && { trace: anonymousTrace(trace) }),
+    ...(trace && { trace: anonymousTrace(trace, keepsNames) }),
   };
 }
 

@@ -4,6 +4,7 @@ import { NO_SOURCE } from '~/core/session/kernel-options';
 import { callFactsSchema, objectFactsSchema } from '~/core/session/trace/facts';
 import { firstWhere } from '~/features/trace/analysis/numbers';
 import type { TraceData } from '~/core/session/trace';
+import { frameWithoutFolders, withoutStacks } from './sites';
 import { rewritten, type Change, type Policy } from './walk';
 
 function parsed(text: string): unknown {
@@ -39,6 +40,8 @@ function ranks(values: BigUint64Array): BigUint64Array {
   return values.map((value) => BigInt(firstWhere(distinct.length, (at) => distinct[at]! >= value)));
 }
 
-export function anonymousTrace(data: TraceData): TraceData {
-  return { ...data, texts: cleanTexts(data.texts), details: { ...data.details, value: ranks(data.details.value) } };
+export function anonymousTrace(data: TraceData, keepsNames: boolean): TraceData {
+  const texts = cleanTexts(data.texts).map((text, row) => (keepsNames && frameWithoutFolders(data, row)) || text);
+  const details = { ...data.details, value: ranks(data.details.value) };
+  return { ...data, ...(!keepsNames && withoutStacks(data)), texts, details };
 }

@@ -7,6 +7,12 @@ const placeSchema = z.object({
   line: z.number().int().nullable(),
 });
 
+/** The `runtime` only passes calls on: the C and C++ libraries, an interpreter, or a thin wrapper of OpenCL's own calls. */
+const ownerSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['user', 'runtime']) }),
+  z.object({ kind: z.literal('library'), name: z.string(), isKnown: z.boolean() }),
+]);
+
 /** One frame of a call stack, which is a row of `texts` as JSON. */
 export const stackFrameSchema = z
   .object({
@@ -17,7 +23,7 @@ export const stackFrameSchema = z
     /** It is a frame of an interpreted script, which has a place and no address. */
     script: z.boolean(),
     /** What the address stands for, with the innermost inlined function first. It is absent until it is resolved. */
-    places: z.array(placeSchema),
+    places: z.array(placeSchema.extend({ owner: ownerSchema.optional() })),
   })
   .partial();
 
@@ -45,6 +51,24 @@ export const siteSchema = z.object({
 /** A session keeps the sites of the calls that its summary and its patterns refer to. `calls` are rows of that table. */
 export const keptSitesSchema = z.array(z.object({ calls: z.array(z.number().int()), site: siteSchema }));
 
+const tracedModuleSchema = z.object({ path: z.string(), buildId: z.string(), addresses: z.array(z.number()) });
+
+/** What the traced machine's files say of some return addresses. `places` follows `addresses`, or is empty. */
+export const resolvedSchema = z.object({
+  modules: z.array(tracedModuleSchema.extend({ places: z.array(z.array(placeSchema)) })),
+  /** Why lines are missing that the program was built with. */
+  lacks: z.array(z.enum(['no-tool', 'changed', 'timeout', 'failed'])),
+});
+
+/** The addresses that are to be resolved. The program started at `startedMs`, by its machine's calendar clock. */
+export interface Unresolved {
+  modules: TracedModule[];
+  startedMs: number;
+}
+
+export type TracedModule = z.infer<typeof tracedModuleSchema>;
+export type Resolved = z.infer<typeof resolvedSchema>;
+export type Owner = z.infer<typeof ownerSchema>;
 export type Place = z.infer<typeof placeSchema>;
 export type OwnPlace = z.infer<typeof ownPlaceSchema>;
 export type StackFrame = z.infer<typeof stackFrameSchema>;

@@ -54,7 +54,10 @@ export function lostOnBoard(board: RemoteEngine): LostSessions {
         (message) => follower.receive(message as TraceMessage),
         () => board.call('sendLost', { id }),
       );
-      return { ...(await recoveredTrace(follower)), discard: () => board.call('discardLost', { id }) };
+      return {
+        ...(await recoveredTrace(follower, undefined, board)),
+        discard: () => board.call('discardLost', { id }),
+      };
     },
     discard: (id) => board.call('discardLost', { id }),
   };

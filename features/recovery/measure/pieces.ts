@@ -33,7 +33,7 @@ export interface Head {
 /** The engine's messages that a trace is built from. */
 export type KeptMessage = Extract<
   TraceMessage,
-  { type: 'session' | 'rows' | 'running' | 'records' | 'exit' | 'untraced' }
+  { type: 'session' | 'rows' | 'running' | 'records' | 'exit' | 'untraced' | 'resolved' }
 >;
 /** The messages that a trace has many of. */
 export type BulkMessage = Extract<KeptMessage, { type: 'rows' | 'records' }>;

@@ -6,6 +6,7 @@ import { appendRows, emptyTables } from '~/core/session/tables';
 import type { TracePlan } from '~/core/session/trace/launch';
 import { withFrameKernel } from '~/features/trace/analysis/recording';
 import { TraceFollower } from '~/features/trace/measure/trace-follower';
+import type { Engine } from '~/engine/host/client';
 import { readSession } from '~/engine/session-file/read';
 import { upgradeAdvice, upgradeJson } from '~/engine/session-file/upgrade';
 import { roomToRead } from '~/features/trace/measure/disk';
@@ -42,8 +43,9 @@ function rebuildRun(pieces: Pieces): Recording {
 export async function recoveredTrace(
   follower: TraceFollower,
   outcome?: Extract<Piece, { type: 'outcome' }>,
+  board?: Engine,
 ): Promise<Rebuilt> {
-  const traced = await follower.finish(null);
+  const traced = await follower.finish(null, board);
   if (!traced) throw new Error(NOTHING_KEPT);
   const { session } = traced;
   const isPartial = follower.overflowed;

@@ -172,7 +172,7 @@ export class Spool {
       this.held.length = 0;
     }
     if (message.type === 'recorded') this.adopt();
-    if (this.supervisorsPath !== null) return;
+    if (this.supervisorsPath !== null && message.type !== 'resolved') return;
     switch (message.type) {
       case 'session':
         if (message.event.type === 'started') this.begin({ kind: 'trace', order }, message.event.session);
@@ -184,6 +184,7 @@ export class Spool {
       case 'running':
       case 'exit':
       case 'untraced':
+      case 'resolved':
         break;
       default:
         return;

@@ -39,6 +39,8 @@ export class ThreadDecoder implements Decoder {
     if (this.waitingBytes > MOST_WAITING_BYTES) return decoding;
   }
 
+  readonly unresolved: Decoder['unresolved'] = () => this.job('unresolved', null);
+
   readonly analyse: Decoder['analyse'] = async (request) => {
     try {
       // The thread answers in order, so every earlier push has settled by now.

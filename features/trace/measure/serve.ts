@@ -6,6 +6,7 @@ import { CarriedStreams } from './program/carried-streams';
 import { ClientProgram } from './program/started-by-client';
 import { buildExample, EXAMPLES } from './examples';
 import { listPaused } from './program/paused';
+import { resolveAddresses } from './symbols';
 import { trace, type TraceContext } from './trace-job';
 
 export function serve(supervisor: Supervisor): Service<typeof requests> {
@@ -38,6 +39,7 @@ export function serve(supervisor: Supervisor): Service<typeof requests> {
       closeOutput: ({ stream }) => streams?.closeOutput(stream),
       signalProgram: ({ signal, toGroup }) => streams?.signal(signal as NodeJS.Signals, toGroup),
       discardRecords: () => records?.remove(),
+      resolveAddresses: (unresolved) => resolveAddresses(unresolved),
       pausedPrograms: listPaused,
       examples: () => [...EXAMPLES],
       buildExample: ({ name, mode }) => buildExample(name, mode, supervisor.hosting.distDir),

@@ -15,6 +15,8 @@ import type { TraceSession, TraceStart } from '~/core/session/schema';
 import { appendRows, emptyTables } from '~/core/session/tables';
 import type { Capture } from '~/core/session/trace/capture';
 import type { Invocation, OutputStream, ProgramExit, TracePlan } from '~/core/session/trace/launch';
+import type { Resolved } from '~/core/session/trace/sites';
+import type { Engine } from '~/engine/host/client';
 import {
   localDecoder,
   type AnalysisRequest,
@@ -26,6 +28,7 @@ import { isAlike, type Measuring } from '~/features/advice/measure/after-trace';
 import { isBulk, readHead, readSpool } from '~/features/recovery/measure/pieces';
 import { rescue } from '~/features/recovery/measure/rescue';
 import type { StartedProgram } from './program/launcher';
+import { resolveAddresses } from './symbols';
 import type { Stdio } from './client/program-streams';
 
 export interface TraceObserver {
@@ -75,6 +78,7 @@ export class TraceFollower {
   private decoder: Decoder | null = null;
   private untraced: Capture['untraced'] = [];
   private exit: ProgramExit | null = null;
+  private resolved: Resolved | null = null;
   /** The supervisor's file, if it is on this machine, and how many of its records and readings have arrived. */
   private spoolPath: string | null = null;
   private bulkCount = 0;
@@ -85,7 +89,7 @@ export class TraceFollower {
 
   /** `room` is asked when the first records arrive. */
   constructor(
-    private readonly plan: Pick<TracePlan, 'settings'>,
+    private readonly plan: Pick<TracePlan, 'settings' | 'pid'>,
     private readonly observer: TraceObserver,
     private readonly room: () => Room,
   ) {}
@@ -114,6 +118,8 @@ export class TraceFollower {
         return this.observer.onOutput?.(message.stream, message.text);
       case 'untraced':
         return void (this.untraced = message.processes);
+      case 'resolved':
+        return void (this.resolved = message);
       case 'exit':
         this.exit = message.exit;
         return this.endLive();
@@ -135,12 +141,18 @@ export class TraceFollower {
     }
   }
 
-  /** `loss` is why the engine did not get to the trace's end, if it did not. Null if the recording never began. */
-  async finish(loss: unknown): Promise<Recording<TraceSession> | null> {
+  /**
+   * `loss` is why the engine did not get to the trace's end, if it did not. `engine` is the traced machine's, while it can
+   * be asked. Null if the recording never began.
+   */
+  async finish(loss: unknown, engine?: Engine): Promise<Recording<TraceSession> | null> {
     this.endLive();
     const decoder = this.begun();
     if (!decoder) return null;
-    const decoded = await this.analyse(decoder, { untraced: this.untraced, isCut: Boolean(loss) });
+    await this.resolve(decoder, engine);
+    const { untraced, resolved } = this;
+    const decoded = await this.analyse(decoder, { untraced, resolved, isCut: Boolean(loss) });
+    for (const cause of resolved?.lacks ?? []) this.apply({ type: 'warning', warning: { code: 'no-lines', cause } });
     this.overflowed = decoded.overflowed;
     if (loss) {
       this.apply({ type: 'warning', warning: { code: 'engine-lost', kind: 'trace', reason: messageOf(loss) } });
@@ -159,6 +171,26 @@ export class TraceFollower {
 
   private get devices(): KnownDevice[] {
     return this.running?.devices ?? [];
+  }
+
+  /** The paths in a board's trace are the board's, so they are never opened here. A trace outlasts any failure in this. */
+  private async resolve(decoder: Decoder, engine: Engine | undefined): Promise<void> {
+    const { session, running } = this;
+    if (this.resolved || !session) return;
+    try {
+      const modules = await decoder.unresolved();
+      if (modules.length === 0) return;
+      // Only a paused program is older than its session.
+      const ageNs = this.plan.pid === undefined ? 0 : (running?.delayNs ?? 0);
+      const unresolved = { modules, startedMs: Date.parse(session.startedAt) - ageNs / 1e6 };
+      if (session.host.remote && !engine) throw new Error('The board cannot be asked.');
+      const found = await (engine?.address
+        ? engine.call('resolveAddresses', unresolved)
+        : resolveAddresses(unresolved));
+      this.receive({ type: 'resolved', ...found });
+    } catch {
+      this.resolved = { modules: [], lacks: ['failed'] };
+    }
   }
 
   private begun(): Decoder | null {

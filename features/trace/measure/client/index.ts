@@ -49,7 +49,7 @@ export async function requestTrace(
     const exit = loss && plan.durationNs === undefined ? await programEnd : null;
     if (exit) follower.receive({ type: 'exit', exit });
     await follower.readRest(Boolean(loss));
-    const traced = await follower.finish(loss);
+    const traced = await follower.finish(loss, loss ? undefined : engine);
     if (!traced && loss) throw loss;
     if (!keeping) engine.tell('discardRecords', null);
     if (!traced) return null;
