@@ -65,6 +65,7 @@ if (names.includes('main')) copyFileSync('packaging/desktop/clgauge.png', 'dist/
 if (names.includes('main')) copyFileSync('packaging/desktop/choose-gbm', 'dist/choose-gbm');
 if (names.includes('renderer')) copyFileSync('renderer/index.html', 'dist/index.html');
 if (names.includes('supervisor')) cpSync('examples', 'dist/examples', { recursive: true });
+if (names.includes('cli')) cpSync('markers', 'dist/markers', { recursive: true });
 if (names.includes('governor-helper')) cpSync('features/governor/measure/system', 'dist', { recursive: true });
 try {
   const results = await Promise.all(

@@ -3,6 +3,7 @@
 #include "bindings.h"
 #include "confinement.h"
 #include "lazy-binding.h"
+#include "marks.h"
 #include "process.h"
 #include "python.h"
 #include "static-tls.h"
@@ -95,6 +96,7 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
   if (namespace == LM_ID_BASE && is_libc(map->l_name)) {
     borrow_from_libc(&symbols);
     watch_for_filters(&symbols);
+    offer_marks(&symbols);
   }
   if (offers_opencl(&symbols)) *cookie = (uintptr_t)intercept(&symbols);
   if (*cookie) *cookie |= 1;

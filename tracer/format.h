@@ -80,7 +80,9 @@ enum record {
   RECORD_PROCESS,   /* fields */
   RECORD_THREAD,    /* fields */
   RECORD_EARLIER,   /* slot of a call from before the window; the references to what it made */
+  RECORD_MARK = 16, /* its kind, the bytes of its name; the time in full, the name */
 };
+enum mark { MARK_FRAME, MARK_BEGIN, MARK_END };
 
 /* What an argument means, and so the tag of the field that records it. A field's first word holds its tag (16 bits),
    the name of a query (16 bits) and the bytes that follow (32 bits). Numbers and lists of them are 64 bits wide. */

@@ -55,6 +55,9 @@ function checkTables(data: TraceData, { apis, threads }: Trace): void {
   expectWithin('calls.api', data.calls.api, 0, apis.length);
   expectWithin('calls.thread', data.calls.thread, 0, threads.length);
   expectWithin('calls.durationNs', data.calls.durationNs, 0, Infinity);
+  expectWithin('marks.thread', data.marks.thread, 0, threads.length);
+  expectWithin('marks.durationNs', data.marks.durationNs, -1, Infinity);
+  expectAscending('marks.startNs', data.marks.startNs);
   expectWithin('objects.kind', data.objects.kind, 0, OBJECT_KINDS.length);
   expectAscending('calls.startNs', data.calls.startNs);
   expectAscending('commands.call', data.commands.call);

@@ -34,7 +34,7 @@ const sliceRequest = z.object({
 });
 
 const aim = z.union([
-  z.object({ item: z.object({ kind: z.enum(['call', 'command', 'frame']), row: z.int32() }), step: step.optional() }),
+  z.object({ item: z.object({ kind: z.enum(['call', 'command', 'frame', 'range']), row: z.int32() }), step: step.optional() }),
   z.object({ lane: row, timeNs: z.number(), reachNs: z.number() }),
 ]);
 

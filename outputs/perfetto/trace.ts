@@ -42,6 +42,15 @@ function* frameEvents(tracks: Tracks, pid: number, source: TraceSource, budgetNs
   yield* tracks.spans(source.frameSpans(budgetNs), () => ({ pid, name: 'Frames' }), label);
 }
 
+function* rangeEvents(tracks: Tracks, pid: number, source: TraceSource): Generator<string> {
+  const spans = source.rangeSpans();
+  yield* tracks.spans(
+    spans,
+    (thread) => ({ pid, name: `Ranges of thread ${source.trace.threads[thread]!.tid}` }),
+    (mark) => labelOf(spans.label(mark), 'range', {}),
+  );
+}
+
 /** A callback's calls lie wholly inside the call that ran it, so a thread needs only one lane. */
 function* callEvents(source: TraceSource, hasFlow: (command: number) => boolean): Generator<string> {
   const { processes, threads } = source.trace;
@@ -85,6 +94,7 @@ export function* traceEvents(tracks: Tracks, pid: number, source: TraceSource, b
   const hasFlow = (row: number): boolean =>
     spans.group(row) >= 0 && Math.round(commands.startNs[row]!) > Math.round(calls.startNs[commands.call[row]!]!);
   yield* frameEvents(tracks, pid, source, budgetNs);
+  yield* rangeEvents(tracks, pid, source);
   yield* callEvents(source, hasFlow);
 
   const deviceOf = source.queues.map((queue) => objectFacts(source.data, queue).device ?? NONE);

@@ -40,6 +40,11 @@ const COSTS = {
   usage: table(TRACE_COLUMNS.usage, 2 * rowBytes(TRACE_COLUMNS.usage)),
   /** An object has its lifetime, its handle's entry, its first use, and its changes to live memory. */
   objects: table(TRACE_COLUMNS.objects, 224),
+  /** A mark may start a frame. A range has its two ends in three lists and the parts between them, and may stay open. */
+  marks: {
+    memoryBytes: rowBytes(TRACE_COLUMNS.marks) + 256,
+    savedBytes: rowBytes(TRACE_COLUMNS.marks) + rowBytes(FRAME_COLUMNS),
+  },
   /** An event, a mapped address or a ticket, in a hash table that is at least three eighths full and has doubled. */
   handles: working(64),
   /** A text has an offset in the file, and a header and two entries in memory. */

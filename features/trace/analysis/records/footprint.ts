@@ -7,6 +7,7 @@ import { costOf, type Counts, type Room } from '~/core/session/trace/costs';
 import { Fields } from './fields';
 import { entryPointsOf, MAX_RECORD_WORDS, RECORD, TAG, WORD_BYTES, type TracedEntryPoint } from './format';
 import { RowMap } from './containers';
+import { isSoundMark, MARK, markName } from './marks';
 import { RecordStream } from './stream';
 import { TextSizes } from './text-sizes';
 
@@ -58,6 +59,7 @@ export class Footprint {
     ...{ arguments: 0, amended: 0, earlier: 0, tickets: 0, commands: 0, events: 0, usage: 0, objects: 0, handles: 0 },
     ...{ programs: 0, kernelObjects: 0, kernelNames: 0, processes: 0, threads: 0, slots: 0 },
     slotsWithHandles: 0,
+    marks: 0,
   };
 
   /** Takes the pieces of each stream in order. A stream is read up to any damage, as the builder reads it. */
@@ -111,6 +113,7 @@ export class Footprint {
       events: seen.events,
       usage: seen.usage,
       objects: seen.objects,
+      marks: seen.marks,
       handles: seen.handles + Math.max(0, seen.tickets - seen.commands),
       texts: texts.count,
       textBytes: texts.bytes,
@@ -148,6 +151,11 @@ export class Footprint {
         this.seen.threads++;
         stream.open.length = 0;
         stream.hasResults = false;
+        break;
+      case RECORD.MARK:
+        if (!isSoundMark(records)) return false;
+        if (records.slot !== MARK.END) this.seen.marks++;
+        if (records.slot === MARK.BEGIN) this.texts.addName(markName(records));
         break;
       case RECORD.COST:
         return true;

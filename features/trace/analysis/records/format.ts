@@ -19,6 +19,7 @@ export const RECORD = {
   PROCESS: 8,
   THREAD: 9,
   EARLIER: 10,
+  MARK: 16,
 } as const;
 
 export const TAG = {

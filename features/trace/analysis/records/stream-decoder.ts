@@ -3,6 +3,7 @@ import { Slot } from './arguments';
 import type { TableWriter, Thread } from './table-writer';
 import { Fields } from './fields';
 import { MAX_RECORD_WORDS, RECORD, TAG } from './format';
+import { isSoundMark } from './marks';
 import { Process } from './process';
 import { RecordStream } from './stream';
 
@@ -73,6 +74,9 @@ export class StreamDecoder {
         const nextNs = type === RECORD.LEAVE ? atNs : atNs + 0.5;
         if (nextNs > until) return void (this.nextNs = nextNs);
         sound = type === RECORD.ENTER ? this.enter(atNs) : type === RECORD.LEAVE ? this.leave(atNs) : this.stamps(atNs);
+      } else if (type === RECORD.MARK && isSoundMark(records)) {
+        if (this.timeAt(2) > until) return void (this.nextNs = this.timeAt(2));
+        sound = this.mark(this.timeAt(2));
       } else {
         sound = this.take(type);
       }
@@ -141,6 +145,13 @@ export class StreamDecoder {
     if (!this.shared.calls.overflow) this.inOrder(seenNs);
     this.shared.calls.addStamps(process, records.half(2) + records.half(3) * 2 ** 32, stamps, seenNs);
     return true;
+  }
+
+  private mark(atNs: number): boolean {
+    const { calls } = this.shared;
+    if (!calls.hasRoom()) return true;
+    if (this.thread) calls.addMark(this.thread, this.records, this.inOrder(atNs));
+    return this.thread !== null;
   }
 
   private take(type: number): boolean {

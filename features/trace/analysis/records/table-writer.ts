@@ -16,8 +16,10 @@ import { Details } from './details';
 import type { Fields } from './fields';
 import { TAG, type TracedEntryPoint } from './format';
 import { GrowingTable, SMALL_ROWS, Texts } from './containers';
+import { Marks } from './marks';
 import { Objects } from './objects';
 import type { Process } from './process';
+import type { RecordStream } from './stream';
 
 /** A session file holds no larger table. */
 const MAX_ROWS = 30_000_000;
@@ -49,7 +51,7 @@ export class TableWriter {
   private readonly usage: GrowingTable<typeof TRACE_COLUMNS.usage>;
   private readonly stacks = new GrowingTable(TRACE_COLUMNS.stacks, SMALL_ROWS);
   private readonly gaps = new GrowingTable(TRACE_COLUMNS.gaps, SMALL_ROWS);
-  private readonly marks = new GrowingTable(TRACE_COLUMNS.marks, SMALL_ROWS);
+  private readonly marks: Marks;
   private readonly texts = new Texts();
   private readonly details: Details;
   private readonly objects: Objects;
@@ -72,6 +74,7 @@ export class TableWriter {
     this.details = new Details(most('details'));
     this.objects = new Objects(this.texts, most('objects'));
     this.commands = new Commands(most('commands'));
+    this.marks = new Marks(this.texts, most('marks'));
     this.resolver = new Resolver(this.objects, this.details, this.texts);
   }
 
@@ -79,14 +82,15 @@ export class TableWriter {
   hasRoom(): boolean {
     if (this.overflow) return false;
     const { table, events, details, objects, texts } = this;
-    const size = table.count + events.count + details.table.count + objects.table.count + (texts.length >> 5);
+    const marks = this.marks.table.count;
+    const size = marks + table.count + events.count + details.table.count + objects.table.count + (texts.length >> 5);
     if (size < this.nextCheck && !texts.full) return true;
     this.nextCheck = size + ROWS_PER_CHECK;
     const { memoryBytes, savedBytes } = costOf(this.counts);
     if (memoryBytes > this.room.memoryBytes) this.overflow = 'memory';
     else if (savedBytes > this.room.savedBytes) this.overflow = 'save';
     else if (texts.full) this.overflow = 'text';
-    else if (Math.max(table.count, events.count, details.table.count, objects.table.count) >= MAX_ROWS) {
+    else if (Math.max(marks, table.count, events.count, details.table.count, objects.table.count) >= MAX_ROWS) {
       this.overflow = 'rows';
     }
     return !this.overflow;
@@ -101,6 +105,7 @@ export class TableWriter {
       events: this.events.count,
       usage: this.usage.count,
       objects: this.objects.table.count,
+      marks: this.marks.table.count,
       handles: this.handles,
       texts: this.texts.all.length,
       textBytes: this.texts.length,
@@ -200,6 +205,11 @@ export class TableWriter {
     if (entry.action === 'MAP') process.mappings.set(results.key(TAG.MADE), amended);
   }
 
+  addMark(thread: Thread, records: RecordStream, atNs: number): void {
+    if (thread.row === NONE) this.addThread(thread);
+    this.marks.add(thread, records, atNs);
+  }
+
   addStamps(process: Process, ticket: number, stamps: RawStamps, seenNs: number): void {
     const call = process.tickets.get(ticket);
     if (call === undefined) return;
@@ -229,7 +239,7 @@ export class TableWriter {
         calls: this.table.view(),
         stacks: this.stacks.view(),
         gaps: this.gaps.view(),
-        marks: this.marks.view(),
+        marks: this.marks.table.view(),
         details: this.details.table.view(),
         commands,
         events: this.events.view(),

@@ -53,6 +53,11 @@ export class TextSizes {
     this.add(2 * (KEY_BYTES + jsonBytes(results.dataOf(TAG.INFO))) + fieldBytes(given, TAG.OPTIONS));
   }
 
+  /** Takes the name of a range. */
+  addName(name: Uint8Array): void {
+    if (this.isNew(name.reduce(mixed, 1))) this.add(KEY_BYTES + jsonBytes(name));
+  }
+
   addArguments(given: Fields): void {
     if (hasFacts(given)) this.addFacts(given);
   }

@@ -27,6 +27,7 @@ export function detailsOf(timeline: Timeline, target: Target): Details | null {
   const { kind, row } = item;
   const tone = TONES[timeline.lanes[kind].spans.tones[timeline.rowOf(item)]!]!;
   if (kind === 'frame') return { ...located, tone, sections: frameSections(source, row), kernel: null, links: [] };
+  if (kind === 'range') return { ...located, tone, sections: rangeSections(source, row), kernel: null, links: [] };
 
   const kernel = source.kernelName(row) ? source.data.calls.object[row]! : null;
   const sides = [
@@ -52,6 +53,12 @@ function frameSections({ trace, data: { frames } }: TraceSource, row: number): D
     { title: 'Frame', facts: { Start: formatMoment(frames.startNs[row]!), Duration: formatNs(totalNs) } },
     { title: 'Parts', facts: Object.fromEntries(PARTS.map((part) => [part, share(part)])) },
   ];
+}
+
+function rangeSections({ trace, data: { marks } }: TraceSource, mark: number): Details['sections'] {
+  const { tid, name } = trace.threads[marks.thread[mark]!]!;
+  const [Start, Duration] = [formatMoment(marks.startNs[mark]!), formatNs(marks.durationNs[mark]!)];
+  return [{ title: 'Range', facts: { Start, Duration, Thread: `${tid} ${name}` } }];
 }
 
 function hostFacts({ trace, data: { calls, frames, usage } }: TraceSource, call: number): Facts {

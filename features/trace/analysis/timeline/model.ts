@@ -9,9 +9,9 @@ export interface TimeRange {
   toNs: number;
 }
 
-/** The frames, a thread or a queue. Spans that overlap lie in separate lanes, which are numbered through all groups. */
+/** The frames, a thread's ranges, a thread or a queue. Spans that overlap lie in separate lanes, which are numbered through all groups. */
 export interface LaneGroup {
-  kind: 'frames' | 'thread' | 'queue';
+  kind: 'frames' | 'ranges' | 'thread' | 'queue';
   name: string;
   detail: string;
   lanes: number;
@@ -79,7 +79,7 @@ export interface Slice {
 
 /** What can be selected. A command goes by the row of the call that enqueued it. */
 export interface Item {
-  kind: 'call' | 'command' | 'frame';
+  kind: 'call' | 'command' | 'frame' | 'range';
   row: number;
 }
 

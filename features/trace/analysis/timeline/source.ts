@@ -1,8 +1,10 @@
 // A trace as the timeline reads it: its calls, commands and frames as spans, and what each is called.
 import { columnMemory } from '~/core/column-memory';
+import { printable } from '~/core/text';
 import { formatBytes, formatNs } from '~/core/units/format';
 import { commandName, isEnqueue, meaningOf, Role, type Meaning } from '../meanings';
 import { objectFacts } from '~/core/session/trace/facts';
+import { isEndedRange, rangeName } from '~/core/session/trace/marks';
 import { NONE, OBJECT_KINDS } from '~/core/session/trace/tables';
 import type { Trace, TraceData } from '~/core/session/trace';
 import { firstWhere } from '../numbers';
@@ -23,6 +25,7 @@ export class TraceSource {
   /** The rows of `objects` that are queues. */
   readonly queues: number[] = [];
   private readonly names = new Map<number, string>();
+  private readonly rangeNames = new Map<number, string>();
 
   constructor(
     readonly trace: Trace,
@@ -91,7 +94,7 @@ export class TraceSource {
     return tones;
   }
 
-  /** These three work the tones out unless they are given. */
+  /** These four work the tones out unless they are given. */
   callSpans(tones = this.callTones()): Spans {
     const { startNs, durationNs, thread } = this.data.calls;
     return {
@@ -134,6 +137,23 @@ export class TraceSource {
       label: (row) => `Frame ${this.trace.frames.warmUp + row + 1}: ${formatNs(endNs[row]! - startNs[row]!)}`,
       groups: 1,
       group: (row) => (looped && startNs[row]! <= endNs[row]! ? 0 : NONE),
+    };
+  }
+
+  /** A range has the colour of a frame, since it is no kind of cost. One that never ended is left out. */
+  rangeSpans(tones?: Uint8Array): Spans {
+    const { startNs, durationNs, thread, name } = this.data.marks;
+    return {
+      startNs,
+      untilNs: durationNs,
+      durations: true,
+      tones: tones ?? tonesOf(startNs.length, () => FRAME),
+      label: (mark) => {
+        if (!this.rangeNames.has(name[mark]!)) this.rangeNames.set(name[mark]!, printable(rangeName(this.data, mark)));
+        return this.rangeNames.get(name[mark]!)!;
+      },
+      groups: this.trace.threads.length,
+      group: (mark) => (isEndedRange(this.data, mark) ? thread[mark]! : NONE),
     };
   }
 

@@ -55,15 +55,17 @@ export class Timeline {
     const frame = new Lanes(source.frameSpans(settings.budgetNs, built?.frame.tones), built?.frame);
     const call = new Lanes(source.callSpans(built?.call.tones), built?.call);
     const command = new Lanes(source.commandSpans(built?.command.tones), built?.command);
-    this.lanes = { frame, call, command };
+    const range = new Lanes(source.rangeSpans(built?.range.tones), built?.range);
+    this.lanes = { frame, range, call, command };
     this.index = built ?? {
       frame: frame.index,
+      range: range.index,
       call: call.index,
       command: command.index,
       failed: callBits(status.length, (row) => status[row] !== 0 && status[row] !== STILL_RUNNING),
       enqueued: enqueuedIn(source),
     };
-    this.kinds = trace.threads.length > FEW_THREADS ? ['frame', 'command', 'call'] : ['frame', 'call', 'command'];
+    this.kinds = trace.threads.length > FEW_THREADS ? ['frame', 'range', 'command', 'call'] : ['frame', 'range', 'call', 'command'];
     this.counters = mainSeries(board, clocks);
     this.failed = new CallSet(startNs, this.index.failed);
     const { frames } = data;
@@ -171,6 +173,8 @@ export class Timeline {
     switch (kind) {
       case 'frame':
         return [{ kind: 'frames', name: 'Frames', detail: '', lanes: lanes.count }];
+      case 'range':
+        return threads.map(({ tid }, at) => ({ kind: 'ranges', name: 'Ranges', detail: `thread ${tid}`, lanes: lanes.lanesIn(at) }));
       case 'call':
         return threads.map(({ tid, process, name }, at) => {
           const owner = processes.length > 1 ? `, process ${processes[process]?.pid}` : '';

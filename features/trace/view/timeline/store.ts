@@ -78,12 +78,16 @@ export function showEnd(): void {
   setState({ range: shifted(range, endNs() - range.toNs), following: true });
 }
 
+function isOfCall({ kind }: Item): boolean {
+  return kind === 'call' || kind === 'command';
+}
+
 /** Fills most of the width with the selection, and with a call's command or a command's call. */
 export function fitSelection(): void {
   const { selection, marked } = getState();
   const twins = selection?.links.filter(({ relation }) => relation === 'command' || relation === 'call') ?? [];
   const range = selection ? around([selection, ...twins].map(({ place }) => place)) : marked;
-  if (range) showRange(scaled(range, selection && selection.item.kind !== 'frame' ? 2.5 : 1.2));
+  if (range) showRange(scaled(range, selection && isOfCall(selection.item) ? 2.5 : 1.2));
 }
 
 /** Pans only if the selection is out of sight. */
@@ -142,7 +146,7 @@ export async function search(text: string): Promise<void> {
 export async function goToFound(step: -1 | 1): Promise<void> {
   const { search: text, selection, found: before } = getState();
   const { fromNs, toNs } = selection?.place ?? shownRange();
-  const onCall = selection && selection.item.kind !== 'frame';
+  const onCall = selection && isOfCall(selection.item);
   const from = onCall ? { call: selection.item.row } : { timeNs: step > 0 ? fromNs : toNs };
   const found = await bridge.call('timelineSearch', { text, from, step });
   if (getState().search !== text) return;

@@ -1,0 +1,51 @@
+#include "marks.h"
+
+#include "process.h"
+
+enum { MOST_NAME_BYTES = 120 };
+
+/* Programs keep their copies of the markers, so this and the numbers of the kinds must never change. */
+struct request {
+  char name[16];
+  void (*marker)(int kind, const char *name);
+};
+
+static word real_getenv;
+
+/* A long name is cut between letters. */
+static size_t name_bytes(const char *name) {
+  size_t bytes = strnlen(name, MOST_NAME_BYTES);
+  if (bytes == MOST_NAME_BYTES)
+    while (bytes && (name[bytes] & 0xc0) == 0x80) bytes--;
+  return bytes;
+}
+
+static void mark(int kind, const char *name) {
+  uint32_t window = open_window();
+  if (!window || is_stopped() || local.inside || (unsigned)kind > MARK_END) return;
+  local.inside = true;
+  struct recorder *recorder = local.window == window ? local.recorder : join_window(window);
+  if (recorder) {
+    uint64_t words[1 + MOST_NAME_BYTES / 8];
+    size_t bytes = name ? name_bytes(name) : 0, count = 1 + (bytes + 7) / 8;
+    words[count - 1] = 0;
+    if (bytes) memcpy(words + 1, name, bytes);
+    words[0] = now_ns();
+    close_window_if_due(window, words[0]);
+    write_record(&recorder->stream, RECORD_MARK, kind, bytes, words, count);
+  }
+  local.inside = false;
+}
+
+static char *watched_getenv(const char *name) {
+  if (!strcmp(name, "clgauge.marks.1")) ((struct request *)name)->marker = mark;
+  return ((char *(*)(const char *))real_getenv)(name);
+}
+
+void offer_marks(const struct symbols *libc) {
+  const ElfW(Sym) *symbol = find_function(libc, "getenv");
+  /* If the tracer is loaded twice, the first copy records, and has pointed the symbol out of the library. */
+  if (real_getenv || !symbol || !segment_at(libc, symbol->st_value) || !set_writable(libc, true)) return;
+  replace_function(libc, "getenv", &real_getenv, (word)watched_getenv);
+  set_writable(libc, false);
+}
