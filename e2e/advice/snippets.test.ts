@@ -25,7 +25,7 @@ const ARGUMENTS = {
   bigCoresCode: [[[4, 5, 6, 7]]],
   reuseBuffersCode: switches('copied', 'wrapped').map((flags) => [flags]),
   buildOnceCode: [[['kernel']], [['context', 'queue', 'program', 'kernel']]],
-  leakCode: OBJECT_KINDS.map((kind) => [kind]),
+  leakCode: [...OBJECT_KINDS, 'event'].map((kind) => [kind]),
   packPixelsCode: switches('normalized').map((format) => [{ ...format, width: 1918, height: 1080 }]),
 };
 

@@ -142,8 +142,8 @@ const bufferSchema = z.object({
 const leakSchema = z.object({
   /** `growing`: more are alive after every frame. `unreleased`: merely still alive when the trace ends. */
   type: z.enum(['growing', 'unreleased']),
-  kind: z.enum(OBJECT_KINDS),
-  /** These rows of `objects` and of `calls` are those of the first object. */
+  kind: z.enum([...OBJECT_KINDS, 'event']),
+  /** These rows of `objects` and of `calls` are those of the first object. An event has only the call that gave it. */
   object: row,
   call: row,
   count,

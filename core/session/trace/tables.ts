@@ -46,6 +46,8 @@ export const TRACE_COLUMNS = {
     detail: Int32Array,
     /** The row of `stacks` that holds the call's innermost frame. Calls from one place share it. */
     stack: Int32Array,
+    /** The references that the program still holds, at the trace's end, to the event that the call gave it. */
+    eventReferences: Uint8Array,
   },
   /** The frames of all call stacks, as a tree. A caller's row comes before its callee's. */
   stacks: {

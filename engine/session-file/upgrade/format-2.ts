@@ -77,7 +77,7 @@ function session({ trace, advice = null, workbench, ...json }: Json): Json {
 
 export const fromFormat2: Upgrader = {
   session,
-  traceAdditions: { calls: { stack: NONE }, stacks: null, gaps: null, marks: null },
+  traceAdditions: { calls: { eventReferences: 0, stack: NONE }, stacks: null, gaps: null, marks: null },
   tables: {
     rounds: ({ json }) =>
       undamaged('session.json', () => {

@@ -2,6 +2,12 @@ import type { Rule } from './rule';
 
 /** A new rule is a file in rules/ that exports it, and its name here. Findings without a saving keep this order. */
 const NAMES = [
+  'no-kernel-ran',
+  'failed-build',
+  'stutter',
+  'slowing',
+  'late-result',
+  'host-work',
   'map-instead-of-copy',
   'align-host-pointer',
   'overlap-transfers',
@@ -13,6 +19,7 @@ const NAMES = [
   'pack-pixels',
   'slow-kernel',
   'leak',
+  'slow-start',
   'slow-clock',
   'throttled',
   'capped',

@@ -30,9 +30,10 @@ export function withAdvice(recording: Recording, change: Partial<AdviceRecord>):
   return { ...recording, session: { ...session, trace: { ...session.trace, sites }, advice } };
 }
 
-function lacksFrames({ calls, frames }: Trace): string | null {
+function lacksFrames({ calls, frames, kernels }: Trace): string | null {
   if (calls.length === 0) return 'The trace is empty, so there is nothing to measure.';
   if (frames.loop !== 'none') return null;
+  if (kernels.length === 0) return 'No kernel ran, so there is nothing to measure.';
   return 'The program has no loop, so there is no frame to save time in. If it has one, name its kernel with --frame-kernel.';
 }
 

@@ -84,8 +84,8 @@ const MAX_STEPS = 60_000;
 const ROLE_NAMES = Object.keys(Role) as (keyof typeof Role)[];
 
 class Walker {
-  private readonly calls: Calls;
-  private readonly kernels: Kernels;
+  readonly calls: Calls;
+  readonly kernels: Kernels;
   private readonly clObjects = new Map<number, ClObject>();
   private typicalFrames?: Frame[];
 
@@ -223,4 +223,9 @@ export function framesAt(data: TraceData, session: TraceSession, rows: readonly 
 
 export function objectAt(data: TraceData, session: TraceSession, row: number): ClObject | null {
   return walkerOf(data, session).clObject(row);
+}
+
+/** The whole trace, for a rule that must go through all of it. All rules share these too. */
+export function wholeTrace(data: TraceData, session: TraceSession): { calls: Calls; kernels: Kernels } {
+  return walkerOf(data, session);
 }

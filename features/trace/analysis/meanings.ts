@@ -31,7 +31,13 @@ export const Role = {
 
 /** What an entry point does, where its role alone does not say enough. */
 export type Operation =
+  | 'find-platforms'
   | 'find-devices'
+  | 'create-context'
+  | 'create-queue'
+  | 'create-kernel'
+  | 'retain-event'
+  | 'release-event'
   | 'query-program'
   | 'clone-kernel'
   | 'retain-kernel'
@@ -81,7 +87,10 @@ export interface Meaning {
  */
 const MEANINGS: [name: RegExp, meaning: Partial<Meaning>][] = [
   [/^Get\w+Info/, { flags: 'query' }],
+  [/^GetPlatformIDs$/, { operation: 'find-platforms' }],
   [/^GetDeviceIDs$/, { operation: 'find-devices' }],
+  [/^CreateContext/, { operation: 'create-context' }],
+  [/^CreateCommandQueue/, { operation: 'create-queue' }],
   [/^(Create|Clone|SetKernel)/, { prepares: true }],
   [/^(?!Get).*Queue/, { flags: 'queue' }],
   [/^Flush$/, { role: Role.flush }],
@@ -104,6 +113,7 @@ const MEANINGS: [name: RegExp, meaning: Partial<Meaning>][] = [
   [/^LinkProgram$/, { origin: 'linked' }],
   [/^GetProgramInfo$/, { operation: 'query-program' }],
 
+  [/^CreateKernel/, { operation: 'create-kernel' }],
   [/^CloneKernel$/, { operation: 'clone-kernel' }],
   [/^RetainKernel$/, { operation: 'retain-kernel' }],
   [/^ReleaseKernel$/, { operation: 'release-kernel' }],
@@ -114,6 +124,8 @@ const MEANINGS: [name: RegExp, meaning: Partial<Meaning>][] = [
   [/^WaitForEvents$/, { role: Role.wait }],
   [/^GetEventInfo$/, { role: Role.poll }],
   [/^GetEventProfilingInfo$/, { operation: 'read-device-times' }],
+  [/^RetainEvent$/, { operation: 'retain-event' }],
+  [/^ReleaseEvent$/, { operation: 'release-event' }],
   [/^CreateUserEvent$/, { operation: 'create-user-event' }],
   [/^SetUserEventStatus$/, { role: Role.signal }],
   [/^SetEventCallback$/, { operation: 'set-callback' }],

@@ -94,6 +94,11 @@ function frameKernelNote({ frameKernel, kernels, loop }: NoteInputs): string | f
   return `No kernel named ${quoted(frameKernel)} was launched, so ${instead}. ${known}`;
 }
 
+function noLoopNote({ calls, kernels }: NoteInputs): string {
+  if (kernels.length === 0) return `No main loop was found, so the whole ${calls.beginsMidway ? 'window' : 'run'} is split as one frame.`;
+  return calls.beginsMidway ? NO_LOOP_IN_WINDOW : NO_LOOP;
+}
+
 function tinyKernelsNote({ kernels, range, loop }: NoteInputs): string | false {
   const tiny = kernels.filter(({ meanNs }) => meanNs !== null && meanNs <= TINY_KERNEL_NS);
   const deviceNs = tiny.reduce((sum, { perFrameNs }) => sum + (perFrameNs ?? 0), 0);
@@ -166,7 +171,7 @@ export function traceNotes(inputs: NoteInputs): Note[] {
       invalidTimestamps > 0 &&
       `The driver's timestamps were invalid for ${counted(invalidTimestamps, 'command')}, and are left out.`,
     'frame-kernel': frameKernelNote(inputs),
-    'no-loop': loop.how === 'none' && calls.count > 0 && (calls.beginsMidway ? NO_LOOP_IN_WINDOW : NO_LOOP),
+    'no-loop': loop.how === 'none' && calls.count > 0 && noLoopNote(inputs),
     threads: threadsNote(inputs),
     'first-use': totals.doubtedParts(Doubt.unknownFirstUse).length > 0 && UNKNOWN_FIRST_USE,
     'tiny-kernels': tinyKernelsNote(inputs),

@@ -90,7 +90,8 @@ export function FrameTimes({ session }: { session: TraceSession }): ReactNode {
     return (
       <Panel title="Frame times" controls={controls}>
         <p className="soft">
-          No repeating frame was found. If the program has one, name a kernel that it launches once in each.
+          No repeating frame was found.
+          {trace.kernels.length > 0 && ' If the program has one, name a kernel that it launches once in each.'}
         </p>
       </Panel>
     );

@@ -3,8 +3,11 @@ import { groupsOf } from '~/core/groups';
 import { LEAST_SHARE } from '~/core/stats/verdict';
 import { counted, listed } from '~/core/text';
 import type { TraceData } from '~/core/session/trace';
+import { NONE } from '~/core/session/trace/tables';
+import { Numbering } from '~/features/trace/analysis/numbers';
 import { formatNs } from '~/core/units/format';
 import { estimate } from '../gate';
+import { changeAmong, changeEvidence, changeName, changeRemedy, changeSchema, optionsShape, sourceShape, type ProgramText } from '../launches/program-changes';
 import type { TraceSession } from '~/core/session/schema';
 import type { PatternRule } from '../rule';
 import { mapped, medianOf, pointValues, summed, variantCost, widened } from '../saving';
@@ -21,20 +24,37 @@ const schema = z.object({
   callsNs: z.array(z.number()),
   /** The first launches of new programs and on new queues, and the time until they start. */
   firstLaunches: z.object({ count: z.number(), ns: z.number(), call: z.number() }).nullable(),
+  /** A program is built anew because a value in it changes. */
+  change: changeSchema.optional(),
 });
 
 type Rebuilt = z.infer<typeof schema>;
 
 const MOST_FIRST_LAUNCHES = 200;
 
-/** A call that makes or builds something, and what it would be the same as in another frame. */
+/** A call that makes or builds something. Another frame's has the same `key` if at most values in its program differ. */
 interface Making {
   step: Step;
   clObject: ClObject;
   key: string;
+  /** It is set for a call that takes a program's options. */
+  text?: ProgramText;
 }
 
-function makingsIn({ steps }: Frame, data: TraceData, session: TraceSession): Making[] {
+/** Numbers the sources by their shapes. An anonymous copy has only their rows to tell them by. */
+function shapeNumbers(data: TraceData, session: TraceSession): (program: number) => string {
+  const [byRow, shapes] = [new Map<number, string>(), new Numbering<string>()];
+  return (program) => {
+    const row = data.objects.text[program] ?? NONE;
+    if (!byRow.has(row)) {
+      const source = session.trace.anonymous ? undefined : objectAt(data, session, program)?.facts.source;
+      byRow.set(row, source === undefined ? `${row}` : `shape ${shapes.of(sourceShape(source))}`);
+    }
+    return byRow.get(row)!;
+  };
+}
+
+function makingsIn({ steps }: Frame, data: TraceData, session: TraceSession, shapeOf: (program: number) => string): Making[] {
   const options = new Map<number, string>();
   for (const { role, object, facts } of steps) {
     if (role === 'build' && object) options.set(object.row, `${options.get(object.row) ?? ''} ${facts.options ?? ''}`);
@@ -43,16 +63,16 @@ function makingsIn({ steps }: Frame, data: TraceData, session: TraceSession): Ma
     const program = objectAt(data, session, row);
     const inputs = program?.facts.inputs?.filter((input) => input < row).map(programKey);
     // Equal texts share a row. A binary is known by its size alone.
-    return `${inputs?.join('+') ?? data.objects.text[row]} ${program?.bytes} ${options.get(row) ?? ''}`;
+    return `${inputs?.join('+') ?? shapeOf(row)} ${program?.bytes} ${optionsShape(options.get(row) ?? '')}`;
   };
   return steps.flatMap((step) => {
     const clObject = step.object;
     if (!clObject || !KINDS.some((kind) => kind === clObject.kind)) return [];
     if (clObject.createdBy !== step.call && step.role !== 'build') return [];
     const program = clObject.kind === 'program' ? clObject.row : clObject.kind === 'kernel' ? clObject.parent : null;
-    return [
-      { step, clObject, key: `${clObject.kind} ${clObject.facts.name} ${program === null ? '' : programKey(program)}` },
-    ];
+    const key = `${clObject.kind} ${clObject.facts.name} ${program === null ? '' : programKey(program)}`;
+    const text = { source: clObject.facts.source ?? '', options: step.facts.options ?? '' };
+    return [{ step, clObject, key, ...(step.meaning.takesBuildOptions && { text }) }];
   });
 }
 
@@ -102,9 +122,25 @@ function costsOf(frame: Frame, makings: Making[], data: TraceData, session: Trac
   return { made, firsts, firstsNs };
 }
 
+/** Finds what changes in the costliest program. A frame may build several of one shape, which are compared in order. */
+function changeIn(all: Making[][], constant: Set<string>): Rebuilt['change'] {
+  const placed = all.flatMap((makings) =>
+    groupsOf(
+      makings.filter(({ key, text }) => text && constant.has(key)),
+      ({ key }) => key,
+    ).flatMap((same) => same.map((making, at) => ({ ...making, key: `${at} ${making.key}` }))),
+  );
+  const costOf = (builds: Making[]): number => sumOf(builds, ({ step }) => step.durationNs);
+  const changes = groupsOf(placed, ({ key }) => key)
+    .sort((a, b) => costOf(b) - costOf(a))
+    .map((builds) => changeAmong(builds.map(({ text }) => text!), builds[0].step.call));
+  return changes.find((change) => change !== null);
+}
+
 function find(data: TraceData, session: TraceSession): Rebuilt | null {
   const frames = withoutOtherThreads(typicalFrames(data, session), session);
-  const all = frames.map((frame) => makingsIn(frame, data, session));
+  const shapeOf = shapeNumbers(data, session);
+  const all = frames.map((frame) => makingsIn(frame, data, session, shapeOf));
   const keys = all.flatMap((makings) => [...new Set(makings.map(({ key }) => key))]);
   const repeated = groupsOf(keys, String).filter(({ length }) => length >= Math.max(2, 0.75 * frames.length));
   const constant = new Set(repeated.flat());
@@ -132,6 +168,7 @@ function find(data: TraceData, session: TraceSession): Rebuilt | null {
       first && firstsNs >= (LEAST_SHARE / 3) * session.trace.frames.medianNs
         ? { count: medianBy(costs, ({ firsts }) => firsts.length), ns: firstsNs, call: first.call }
         : null,
+    change: changeIn(all, constant),
   };
 }
 
@@ -154,7 +191,7 @@ export const buildOnce: PatternRule<Rebuilt> = {
         ]
       : [],
 
-  judge({ made, callsNs, firstLaunches }, [benchmark], session) {
+  judge({ made, callsNs, firstLaunches, change }, [benchmark], session) {
     const { count = 0, ns: firstsNs = 0, call } = firstLaunches ?? {};
     const measured = mapped(variantCost(benchmark, 'empty'), (ns) => Math.max(0, firstsNs - count * ns));
     const deferred = 'missing' in measured ? { ns: 0, lowNs: 0, highNs: firstsNs } : measured;
@@ -168,16 +205,19 @@ export const buildOnce: PatternRule<Rebuilt> = {
     const [deferredNs = 0] = pointValues(deferred);
 
     return estimate(session, { fix: 'Setting up once', saving, ceilingNs: host + launch }, (_, amount) => ({
-      verdict: `Every frame makes ${clObjects} just as the last one did: doing that once would save ${amount}.`,
+      verdict: change
+        ? `Every frame builds a program anew, since ${changeName(change)} changes: ${changeRemedy(change)} would save ${amount}.`
+        : `Every frame makes ${clObjects} just as the last one did: doing that once would save ${amount}.`,
       evidence: [
         ...made.map((each) => ({
           text: `${each.kind === 'program' ? 'Building' : 'Making'} and releasing ${counted(Math.round(each.count), each.kind)} takes ${formatNs(each.ns)} a frame.`,
           call: each.call,
         })),
         deferredNs > 0 && { text: `The driver defers ${formatNs(deferredNs)} more to first launches.`, call },
+        ...(change ? changeEvidence(change) : []),
       ],
       parts: deferredNs > 0 ? ['host', 'launch'] : ['host'],
-      ...buildOnceCode(made.map(({ kind }) => kind)),
+      ...(!change && buildOnceCode(made.map(({ kind }) => kind))),
     }));
   },
 };

@@ -20,7 +20,9 @@ export const leak: SessionRule = {
         bytesPerFrame > 0
           ? `The loop leaks ${formatBytes(Math.round(bytesPerFrame))} a frame` +
             `${frames > 0 ? `, which fills the device's memory in ${counted(frames, 'frame')}` : ''}.`
-          : `The loop leaks ${chief.kind} objects: more are alive as the frames go by.`,
+          : chief.kind === 'event'
+            ? `The loop leaks ${counted(Number(chief.countPerFrame.toPrecision(3)), 'event')} a frame, and the driver keeps memory for each.`
+            : `The loop leaks ${chief.kind} objects: more are alive as the frames go by.`,
       evidence: growing.map(({ kind, count, bytes, call }) => ({
         text: `${counted(count, `${kind} object`)}${bytes > 0 ? ` (${formatBytes(bytes)})` : ''} made in the loop outlived it.`,
         call,

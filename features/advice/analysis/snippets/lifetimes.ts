@@ -67,7 +67,11 @@ const LIFETIME_CALLS: Record<ObjectKind, [make: string, release: string]> = {
   ],
 };
 
-export function leakCode(kind: ObjectKind): Snippet {
+export function leakCode(kind: ObjectKind | 'event'): Snippet {
+  if (kind === 'event') {
+    const before = launch('kernel', '&done');
+    return { before, after: lines(before, 'clReleaseEvent(done); /* Or pass NULL, if nothing uses the event. */') };
+  }
   const [make, release] = LIFETIME_CALLS[kind];
   const before = lines(make, 'run_frame(made);');
   return { before, after: lines(before, release) };

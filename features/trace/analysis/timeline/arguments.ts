@@ -118,6 +118,7 @@ export function callArguments(source: TraceSource, call: number): Facts {
     'Source origin': facts.sourceOrigin?.join(', ') ?? null,
     Region: facts.region?.join('×') ?? null,
     Options: unlessLeftOut(facts.options ?? null),
+    'Build log': facts.log || null,
     [meaning.operation === 'fill' ? 'Pattern' : 'Value']: unlessLeftOut(facts.hex ? bytesInHex(facts.hex) : null),
   };
 }
