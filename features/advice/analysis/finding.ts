@@ -36,8 +36,6 @@ export interface Finding {
   savingRangeNs?: [low: number, high: number];
   /** A second figure under another assumption, such as "if the program must still copy". Null where that gains nothing. */
   alternative?: { condition: string; saving: Saving | null };
-  /** The name of the kernel that it is about. */
-  kernel?: string;
   /** The time in a frame that it accounts for, which gives its place in the order. Without this, that is its saving. */
   aboutNs?: number;
   /** It says where time goes, and not why. A fix or a cause for the same time then comes before it. */
