@@ -42,6 +42,8 @@ export interface FindingBlock {
   /** The first finding has rank 1. */
   rank: number;
   savings: string[];
+  /** These are places in the user's code, the chief one first. */
+  sites?: string[];
   evidence: string[];
   next?: string;
 }

@@ -4,7 +4,15 @@ import { advise } from './analysis/advise';
 import { unsaidWarnings } from './analysis/session/restated';
 import type { Advice, Checked, Finding } from './analysis/finding';
 import { adviceFrameNs } from './analysis/device/frame';
-import { alternativeText, combinedText, findOut, outlookText, savingText, type FindOut } from './analysis/wording';
+import {
+  alternativeText,
+  combinedText,
+  findOut,
+  outlookText,
+  savingText,
+  siteTexts,
+  type FindOut,
+} from './analysis/wording';
 import type { Session } from '~/core/session/schema';
 import { answer, list, only, prose, type Block } from '~/core/report/blocks';
 import { DOCUMENTS } from '~/core/report/reader';
@@ -30,6 +38,7 @@ function findingBlock(finding: Finding, at: number): AdviceBlock {
     rule,
     verdict,
     savings: [savingText(finding), alternativeText(finding)].filter((text) => text !== null),
+    sites: siteTexts(finding),
     evidence: evidence.map(({ text }) => text),
     before: before?.trimEnd(),
     after: after?.trimEnd(),

@@ -65,7 +65,7 @@ function chartHtml({ title, detail, charts, notes = [] }: ChartBlock): Markup {
   </figure>`;
 }
 
-function findingHtml({ rank, rule, verdict, savings, evidence, before, after, next }: FindingBlock): Markup {
+function findingHtml({ rank, rule, verdict, savings, sites, evidence, before, after, next }: FindingBlock): Markup {
   const [saving, ...alternatives] = savings;
   const side = (label: string, code?: string): Content =>
     code && markup`<div><span class="soft">${label}</span>${codeOf(code)}</div>`;
@@ -73,6 +73,7 @@ function findingHtml({ rank, rule, verdict, savings, evidence, before, after, ne
     <h3>${rank}. ${verdict}</h3>
     ${saving && markup`<p class="saving">Saves ${saving}.</p>`}
     ${alternatives.map((text) => markup`<p>${text}</p>`)}
+    ${sites?.length ? markup`<p>Where: ${sites.join('; ')}.</p>` : null}
     ${bullets(evidence)}
     ${(before || after) && markup`<div class="change">${side('Before', before)}${side('After', after)}</div>`}
     <p class="soft">${next && `${next} `}Rule: ${rule}.</p>

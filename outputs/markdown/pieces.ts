@@ -50,9 +50,13 @@ function tableText(table: Table): string {
   );
 }
 
-function findingPieces({ rank, rule, verdict, savings, evidence, before, after, next }: FindingBlock): Piece[] {
+function findingPieces({ rank, rule, verdict, savings, sites, evidence, before, after, next }: FindingBlock): Piece[] {
   const saves = savings.map((text, at) => line(at === 0 ? `Saves ${text}.` : text)).join(' ');
-  const needs: Piece = { priority: 'answer', text: paragraphs(`### ${rank}. ${rule}`, `**${line(verdict)}**`, saves) };
+  const where = sites?.length ? line(`Where: ${sites.join('; ')}.`) : '';
+  const needs: Piece = {
+    priority: 'answer',
+    text: paragraphs(`### ${rank}. ${rule}`, `**${line(verdict)}**`, saves, where),
+  };
   const code = paragraphs(before && `Before:\n${fenced(before)}`, after && `After:\n${fenced(after)}`);
   return [
     needs,

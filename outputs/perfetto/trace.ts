@@ -3,6 +3,7 @@ import { objectFacts } from '~/core/session/trace/facts';
 import { PARTS } from '~/core/session/trace/summary';
 import { NONE } from '~/core/session/trace/tables';
 import { eventsOf } from '~/features/trace/analysis/calls';
+import { sourceFacts } from '~/features/trace/analysis/sites/call-source';
 import { callArguments } from '~/features/trace/analysis/timeline/arguments';
 import type { TraceSource } from '~/features/trace/analysis/timeline/source';
 import { statusText } from '~/features/trace/analysis/wording';
@@ -13,11 +14,11 @@ const MAX_KEPT_LABELS = 20_000;
 
 /** Puts a call into words only once for all the calls that are like it. */
 function remembering(source: TraceSource, label: (call: number) => string): (call: number) => string {
-  const { api, object, detail, status } = source.data.calls;
+  const { api, object, detail, status, stack } = source.data.calls;
   const hasEvents = source.data.events.call.length > 0;
   const kept = new Map<string, string>();
   return (call) => {
-    const key = `${api[call]} ${object[call]} ${detail[call]} ${status[call]} ${hasEvents && eventsOf(source.data, call).length}`;
+    const key = `${api[call]} ${object[call]} ${detail[call]} ${status[call]} ${stack[call]} ${hasEvents && eventsOf(source.data, call).length}`;
     const known = kept.get(key);
     if (known !== undefined) return known;
     if (kept.size === MAX_KEPT_LABELS) kept.clear();
@@ -62,7 +63,11 @@ function* callEvents(source: TraceSource, hasFlow: (command: number) => boolean)
   const label = remembering(source, (call) => {
     const status = calls.status[call]!;
     const Status = status === 0 ? null : statusText(status);
-    return labelOf(source.callTitle(call), source.meaning(call).cost, { Status, ...callArguments(source, call) });
+    return labelOf(source.callTitle(call), source.meaning(call).cost, {
+      Status,
+      ...sourceFacts(source.data, call),
+      ...callArguments(source, call),
+    });
   });
   for (let call = 0, command = 0; call < calls.startNs.length; call++) {
     while (commands.call[command]! < call) command++;
@@ -105,7 +110,9 @@ export function* traceEvents(tracks: Tracks, pid: number, source: TraceSource, b
   const names = queueNames(source, spans.group);
   // Chromium's viewer warns if the two ends of an arrow have arguments of the same name.
   const label = remembering(source, (call) =>
-    labelOf(source.commandTitle(call), source.meaning(call).commandCost, { Call: callArguments(source, call) }),
+    labelOf(source.commandTitle(call), source.meaning(call).commandCost, {
+      Call: { ...sourceFacts(source.data, call), ...callArguments(source, call) },
+    }),
   );
   yield* tracks.spans(
     spans,

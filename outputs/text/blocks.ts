@@ -15,10 +15,11 @@ function labelled(label: string, lines: readonly string[] = [], isCode = false):
     .map((line) => (isCode ? printable(line).trimEnd() : paragraph(line, `${UNDER_LABEL}  `)));
 }
 
-function findingLines({ rank, rule, verdict, savings, evidence, before, after, next }: FindingBlock): string[] {
+function findingLines({ rank, rule, verdict, savings, sites, evidence, before, after, next }: FindingBlock): string[] {
   return [
     paragraph(`${`${rank}. `.padEnd(INDENT.length)}${verdict} [${rule}]`, INDENT),
     ...labelled('Saves', savings),
+    ...labelled('Where', sites),
     ...labelled('Evidence', evidence),
     ...labelled('Before', before?.split('\n'), true),
     ...labelled('After', after?.split('\n'), true),

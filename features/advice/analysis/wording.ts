@@ -4,6 +4,7 @@ import { lacksFigures, nextSeconds } from './measure-fixes';
 import type { Session } from '~/core/session/schema';
 import { listed, printable } from '~/core/text';
 import type { Part } from '~/core/session/trace/summary';
+import { siteText } from '~/features/trace/analysis/sites/wording';
 import { commandLine } from '~/features/trace/analysis/wording';
 import { formatNs, formatShare } from '~/core/units/format';
 import type { Advice, Finding, LargePart, Saving } from './finding';
@@ -26,6 +27,16 @@ export function alternativeText({ alternative }: Finding): string | null {
   if (!alternative) return null;
   const { condition, saving } = alternative;
   return `${capitalised(condition)}: ${saving ? withRange(saving) : 'no saving can be promised'}.`;
+}
+
+const MOST_SITES = 3;
+
+/** A site's own words name its callers. */
+export function siteTexts({ sites }: Finding): string[] {
+  return sites
+    .filter(({ isCaller }) => !isCaller)
+    .slice(0, MOST_SITES)
+    .map(siteText);
 }
 
 /** Words the combined saving, if there are several estimates. */

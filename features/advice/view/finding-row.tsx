@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { Evidence, Finding } from '../analysis/finding';
+import { siteTexts } from '../analysis/wording';
 import { bridge } from '~/renderer/bridge';
 import { Figures } from '~/renderer/parts/answer';
 import { showOnTimeline } from '~/features/trace/view/timeline/store';
@@ -73,6 +74,11 @@ export function FindingRow({ finding, frameNs, answer }: Props): ReactNode {
         <h3>
           <Figures>{verdict}</Figures>
         </h3>
+        {siteTexts(finding).map((text) => (
+          <p key={text} className="finding-site">
+            {text}
+          </p>
+        ))}
         {evidence.length > 0 && (
           <ul aria-label="Evidence">
             {evidence.map((each, index) => (

@@ -9,6 +9,7 @@ import { NONE } from '~/core/session/trace/tables';
 import { outsideNames, statusText } from '../wording';
 import { callArguments, kernelArguments } from './arguments';
 import { firstWhere } from '../numbers';
+import { sourceFacts, stackLines } from '../sites/call-source';
 import { formatMoment } from './format';
 import { TONES, type Target, type Details, type Item, type Link } from './model';
 import type { TraceSource } from './source';
@@ -35,11 +36,12 @@ export function detailsOf(timeline: Timeline, target: Target): Details | null {
     { title: 'Command', facts: deviceFacts(source, row) },
   ];
   const sections = [
+    { title: 'Source', facts: sourceFacts(source.data, row) },
     ...(kind === 'call' ? sides : sides.reverse()),
     { title: 'Arguments', facts: callArguments(source, row) },
     { title: 'Kernel arguments', facts: kernel === null ? {} : kernelArguments(source, row) },
   ].filter(({ facts }) => Object.values(facts).some(Boolean));
-  return { ...located, tone, sections, kernel, links: linksOf(timeline, item) };
+  return { ...located, tone, sections, stack: stackLines(source.data, row), kernel, links: linksOf(timeline, item) };
 }
 
 function frameSections({ trace, data: { frames } }: TraceSource, row: number): Details['sections'] {

@@ -104,6 +104,8 @@ export interface Details extends Located {
   tone: Tone;
   /** Each section lists names and values under a heading. */
   sections: { title: string; facts: Record<string, string | null> }[];
+  /** A call's stack, the innermost function first. */
+  stack?: { text: string; isOwn: boolean }[];
   /** For a launch, its kernel's row of `objects`. */
   kernel: number | null;
   links: Link[];

@@ -12,7 +12,7 @@ const RELATIONS: Record<Link['relation'], string> = {
 };
 
 export function SelectionDetails({ details }: { details: Details }): ReactNode {
-  const { title, tone, sections, links, kernel, item: selected } = details;
+  const { title, tone, sections, links, kernel, stack = [], item: selected } = details;
   return (
     <div className="selection" role="group" aria-label="Selection">
       <div className="row">
@@ -42,6 +42,18 @@ export function SelectionDetails({ details }: { details: Details }): ReactNode {
           </div>
         ))}
       </div>
+      {stack.length > 1 && (
+        <details className="call-stack">
+          <summary>Stack</summary>
+          <ol>
+            {stack.map(({ text, isOwn }, at) => (
+              <li key={at} className={isOwn ? undefined : 'soft'}>
+                {text}
+              </li>
+            ))}
+          </ol>
+        </details>
+      )}
     </div>
   );
 }

@@ -1,0 +1,20 @@
+// Where one call came from, in words.
+import { NONE, type TraceTables } from '~/core/session/trace/tables';
+import { siteOf, sitesOf } from '.';
+import { isOwn, libraryText, lineText, placeText } from './wording';
+
+/** The user's own line comes first. A call without a stack has no facts. */
+export function sourceFacts(tables: TraceTables, call: number): Record<string, string | null> {
+  const site = siteOf(tables, call);
+  if (!site) return {};
+  return {
+    Line: isOwn(site) ? placeText(site) : null,
+    From: site.callers.map(placeText).join(', from ') || null,
+    Made: libraryText(site) ?? (isOwn(site) ? null : `inside ${lineText(site)}`),
+  };
+}
+
+export function stackLines(tables: TraceTables, call: number): { text: string; isOwn: boolean }[] {
+  const levels = sitesOf(tables).levels(tables.calls.stack[call] ?? NONE);
+  return levels.map(({ place, owner }) => ({ text: placeText(place), isOwn: owner.kind === 'user' }));
+}
