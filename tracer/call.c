@@ -24,6 +24,8 @@ static bool record_entry(struct call *call) {
   if (slot < 0 || !reserve(&recorder->stream, 1)) return false;
   if (call->counts_usage) read_usage(call->usage[0]);
   call->start_ns = now_ns();
+  if (call->start_ns - recorder->stream.clock_ns >= SHORTEST_SLEEP_NS && !local.called_back)
+    call->start_ns = end_gap(&recorder->scheduling, &recorder->stream, call->start_ns);
   if (call->start_ns >= recorder->core_stale_ns) {
     uint64_t asked_ns = call->start_ns;
     recorder->core = is_confined() ? -1 : sched_getcpu();
@@ -107,6 +109,8 @@ word trace_call(struct binding *binding, word *frame, word caller) {
   if (call.entry->action == GET_FUNCTION && call.result) call.result = wrap_function(&call);
   /* This is the child of a fork made within the call, or a callback has gone on to a later window. */
   if (call.recorder != local.recorder || window != local.window) call.recorder = NULL;
+  if (call.recorder && !local.called_back)
+    end_call(&call.recorder->scheduling, &call.recorder->stream, call.api, call.start_ns, call.end_ns);
   if (call.status == CL_SUCCESS) watch_contents(&call);
   if (call.recorder) {
     record_results(&call);

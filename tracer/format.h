@@ -81,7 +81,16 @@ enum record {
   RECORD_THREAD,    /* fields */
   RECORD_EARLIER,   /* slot of a call from before the window; the references to what it made */
   RECORD_MARK = 16, /* its kind, the bytes of its name; the time in full, the name */
+  /* scheduling.c writes these three. */
+  RECORD_SCHEDULING = 32, /* the quality of the thread's readings */
+  /* Of the gap before the next call: how often the thread slept; the gap's length, and since the last reading the time
+     off the CPU that no call can have held (signed), the wait for a core, other threads' CPU time, and earlier gaps. */
+  RECORD_GAP,
+  RECORD_DELAY, /* -; the wait for a core within the call that is about to leave, and the sleep in earlier gaps */
 };
+enum { GAP_WORDS = 5, DELAY_WORDS = 2 };
+/* A kernel may not count the wait for a core, and a CPU clock may go in ticks. */
+enum scheduling_quality { SCHEDULING_EXACT, SCHEDULING_NO_DELAYS, SCHEDULING_COARSE };
 enum mark { MARK_FRAME, MARK_BEGIN, MARK_END };
 
 /* What an argument means, and so the tag of the field that records it. A field's first word holds its tag (16 bits),

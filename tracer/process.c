@@ -124,6 +124,7 @@ struct recorder *join_window(uint32_t window) {
   if (!introduce(recorder, RECORD_THREAD, &tid, sizeof tid, name)) return NULL;
   local.window = window;
   write_kept_calls(recorder);
+  start_scheduling(&recorder->scheduling, &recorder->stream);
   return recorder;
 }
 

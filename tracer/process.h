@@ -1,6 +1,7 @@
 /* The lives of the traced process and of its threads. */
 #pragma once
 #include "fields.h"
+#include "scheduling.h"
 #include "stream.h"
 
 enum { SLOTS = 256, SLOT_WORDS = 23 };
@@ -17,6 +18,7 @@ struct recorder {
     unsigned allocations, quiet_calls;
     uint64_t due_ns;
   } usage_pace;
+  struct scheduling scheduling;
   /* The program of whose binaries the thread's last call asked the sizes, or 0; and the size of the first of them. */
   word sized_program;
   size_t binary_bytes;

@@ -68,8 +68,22 @@ export class TraceBuilder {
     this.queue = this.newQueue();
   }
 
+  /** Whether gaps are read, as they are from the first `sleep` on. */
+  readsGaps = false;
+  private gaps = new Map();
+
+  /** The thread works. */
   host(ns) {
+    this.sleep(ns, 'workingNs', this.readsGaps);
+  }
+
+  /** The thread sleeps. `how` may also be "helpedNs" or "descheduledNs". */
+  sleep(ns, how = 'sleepingNs', readsGaps = true) {
     this.nowNs += ns;
+    this.readsGaps = readsGaps;
+    if (!readsGaps) return;
+    const gap = this.gaps.get(this.thread) ?? {};
+    this.gaps.set(this.thread, { ...gap, [how]: (gap[how] ?? 0) + ns });
   }
 
   /** `detail` is a row of `details`, as an object with `facts` for its text; reuse one object where speed matters. */
@@ -88,6 +102,10 @@ export class TraceBuilder {
     calls.status[row] = status;
     calls.object[row] = object;
     calls.detail[row] = detail ? this.details.get(detail) : NONE;
+    if (this.readsGaps && this.gaps.has(this.thread)) {
+      this.add('gaps', { ...this.gaps.get(this.thread), workingNs: undefined, call: row });
+      this.gaps.delete(this.thread);
+    }
     if (events) for (const madeBy of events) this.add('events', { call: row, madeBy });
     this.threads = Math.max(this.threads, this.thread + 1);
     this.nowNs += ns;
@@ -193,6 +211,7 @@ export class TraceBuilder {
         threads: Array.from({ length: this.threads }, (_, at) => ({ tid: 100 + at, process: 0, name: 'app' })),
         devices: [makeDevice({ index: -1 })],
         overhead: { perCallNs: 80, totalNs: 80 * startNs.length },
+        ...(this.readsGaps && { scheduling: 'exact' }),
         ...capture,
       },
       tables: { ...tables, texts: [...this.texts.keys()] },

@@ -45,8 +45,13 @@ const framesSchema = z.object({
   partsNs: partsSchema,
   /** How `partsNs.host` divides. It is null if the trace cannot tell. */
   hostNs: z.object({ working: duration, sleeping: duration, descheduled: duration }).nullable(),
+  /** How much of `hostNs.working` the frame's thread slept through while other threads worked for it. */
+  helpedNs: duration,
   /** The loop waits for a clock, a camera or a display, so less work would not shorten its frame. */
   paced: z.boolean(),
+  /** How much of `hostNs.sleeping` is pacing, and the time from one beat to the next. They are 0 and null if it is not paced. */
+  pacingNs: duration,
+  periodNs: duration.nullable(),
   /** The median frame less its pacing. */
   busyNs: duration,
   /** The frames that a second holds. It is null with no loop. */

@@ -58,9 +58,14 @@ export const TRACE_COLUMNS = {
   /** What a thread did outside OpenCL between its previous call and this one, where that was read; ascending by `call`. */
   gaps: {
     call: Int32Array,
-    /** The thread worked for the rest of the gap. */
+    /** It slept idly, slept while its process's other threads worked, or waited for a core. It worked for the rest. */
     sleepingNs: Float64Array,
+    helpedNs: Float64Array,
     descheduledNs: Float64Array,
+    /** How long it waited for a core within the call itself. */
+    descheduledInCallNs: Float64Array,
+    /** Its sleep in the gaps just before, which were too short for rows of their own. */
+    earlierSleepNs: Float64Array,
   },
   /** The frames and ranges that the program marked itself, ascending by `startNs`. */
   marks: {
@@ -147,6 +152,10 @@ export const FRAME_COLUMNS = {
   transfer: Float64Array,
   launch: Float64Array,
   compute: Float64Array,
+  /** These two lie within `host`, and `pacing` within `sleeping`. All are 0 where the trace cannot tell. */
+  sleeping: Float64Array,
+  descheduled: Float64Array,
+  pacing: Float64Array,
 } as const;
 
 type Columns = typeof TRACE_COLUMNS;

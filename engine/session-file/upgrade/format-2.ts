@@ -24,9 +24,12 @@ const FRAMES = { warmUp: 0, other: null, enqueueNs: null };
 const RUN_PARTS = ['experiments', 'results', 'skipped', 'comparisons', 'energy', 'kernels'];
 
 /** Format 2 could not tell work from sleep, and so knew no pacing. */
+const UNPACED = { hostNs: null, helpedNs: 0, paced: false, pacingNs: 0, periodNs: null, late: null };
+
 function upgradedFrames(frames: unknown): unknown {
   if (!isObject(frames)) return frames;
-  return { paced: false, busyNs: frames.medianNs, ratePerSecond: null, late: null, hostNs: null, ...FRAMES, ...frames };
+  const ratePerSecond = frames.loop !== 'none' && Number(frames.medianNs) > 0 ? 1e9 / Number(frames.medianNs) : null;
+  return { ...UNPACED,  busyNs: frames.medianNs, ratePerSecond,  ...FRAMES, ...frames };
 }
 
 function upgradedTrace(trace: Json): Json {
@@ -77,7 +80,7 @@ function session({ trace, advice = null, workbench, ...json }: Json): Json {
 
 export const fromFormat2: Upgrader = {
   session,
-  traceAdditions: { calls: { eventReferences: 0, stack: NONE }, stacks: null, gaps: null, marks: null },
+  traceAdditions: { calls: { eventReferences: 0, stack: NONE }, stacks: null, frames: { sleeping: 0, descheduled: 0, pacing: 0 }, gaps: null, marks: null },
   tables: {
     rounds: ({ json }) =>
       undamaged('session.json', () => {

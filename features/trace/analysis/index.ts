@@ -4,6 +4,7 @@ import type { TraceSettings } from '~/core/session/trace/launch';
 import type { FrameTable, TraceSummary } from '~/core/session/trace/summary';
 import { NONE } from '~/core/session/trace/tables';
 import { Calls } from './calls';
+import { divideHostTime } from './host';
 import { Kernels } from './kernels';
 import { findLoop, loopFacts } from './loop';
 import { partEstimates, traceNotes } from './notes';
@@ -37,6 +38,7 @@ export function analyseTrace(
   estimateDeferred(calls, schedule);
   const orders = findRunOrders(calls, schedule);
   const split = splitTime(calls, schedule, orders, loop, sized.list.length);
+  const host = divideHostTime(calls, loop, split.frames, split.host);
 
   const lists = {
     calls: entryPointRows(calls, range),
@@ -49,7 +51,7 @@ export function analyseTrace(
   const inputs = { calls, schedule, loop, range, totals: split.loop, frameKernel, kernels: lists.kernels };
   const summary: TraceSummary = {
     frames: {
-      ...frameTimes(split.frames),
+      ...frameTimes(split.frames, host, loop.how),
       ...loopFacts(loop),
       loop: loop.how,
       thread: loop.threads[0] ?? NONE,

@@ -59,6 +59,7 @@ export class Footprint {
     ...{ arguments: 0, amended: 0, earlier: 0, tickets: 0, commands: 0, events: 0, usage: 0, objects: 0, handles: 0 },
     ...{ programs: 0, kernelObjects: 0, kernelNames: 0, processes: 0, threads: 0, slots: 0 },
     slotsWithHandles: 0,
+    gaps: 0,
     marks: 0,
   };
 
@@ -112,6 +113,7 @@ export class Footprint {
       commands: seen.commands,
       events: seen.events,
       usage: seen.usage,
+      gaps: Math.min(seen.gaps, ofCalls.calls),
       objects: seen.objects,
       marks: seen.marks,
       handles: seen.handles + Math.max(0, seen.tickets - seen.commands),
@@ -159,6 +161,11 @@ export class Footprint {
         break;
       case RECORD.COST:
         return true;
+      case RECORD.GAP:
+      case RECORD.DELAY:
+        this.seen.gaps++;
+        break;
+      case RECORD.SCHEDULING:
       case RECORD.CLOCK:
         break;
       default:

@@ -20,7 +20,13 @@ export const RECORD = {
   THREAD: 9,
   EARLIER: 10,
   MARK: 16,
+  SCHEDULING: 32,
+  GAP: 33,
+  DELAY: 34,
 } as const;
+
+export const GAP_WORDS = 5;
+export const DELAY_WORDS = 2;
 
 export const TAG = {
   QUEUE: 1,

@@ -21,6 +21,8 @@ export class Process {
   row = NONE;
   /** The epoch rises whenever a handle changes its meaning. */
   epoch = 0;
+  /** It has given a CPU device a command, and has not waited since. */
+  isCpuDeviceBusy = false;
 
   /** Maps a handle to its row of `objects`. */
   readonly objects = new RowMap();

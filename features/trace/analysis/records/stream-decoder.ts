@@ -1,8 +1,10 @@
 import { NONE } from '~/core/session/trace/tables';
+import { sane } from '../numbers';
 import { Slot } from './arguments';
 import type { TableWriter, Thread } from './table-writer';
 import { Fields } from './fields';
-import { MAX_RECORD_WORDS, RECORD, TAG } from './format';
+import type { GapReading } from './gap-writer';
+import { DELAY_WORDS, GAP_WORDS, MAX_RECORD_WORDS, RECORD, TAG } from './format';
 import { isSoundMark } from './marks';
 import { Process } from './process';
 import { RecordStream } from './stream';
@@ -25,7 +27,15 @@ export interface DecoderState {
 }
 
 const STAMPS_WORDS = 6;
+/** A gap is read again if its thread lost its core in the first reading. */
+const MOST_GAP_READINGS = 2;
 const UNUSED_WHEN_FULL: number[] = [RECORD.ARGUMENTS, RECORD.PROCESS, RECORD.THREAD, RECORD.EARLIER];
+
+/** A blocking command leaves its queue empty, and an unmap gives a CPU device nothing to do. */
+function keepsDeviceBusy({ entry, given }: Slot, { isCpuDeviceBusy }: Process): boolean {
+  if (entry?.action !== 'COMMAND' && entry?.action !== 'MAP') return isCpuDeviceBusy;
+  return !(given.has(TAG.BLOCKING) && given.low(TAG.BLOCKING));
+}
 
 /** Decodes one stream. Records with a time are taken in order of time among all streams; the others take effect at once. */
 export class StreamDecoder {
@@ -42,6 +52,8 @@ export class StreamDecoder {
   private readonly slots: (Slot | undefined)[] = [];
   private readonly results = new Fields();
   private hasResults = false;
+  /** The readings of the gap before the next call. */
+  private readonly gaps: GapReading[] = [];
   private process: Process | null = null;
   private thread: Thread | null = null;
   /** Calls whose end the trace will never hold. */
@@ -110,6 +122,9 @@ export class StreamDecoder {
     if (!thread || !slot?.entry) return false;
     this.openCalls.push(calls.enter(thread, slot.entry, slot, records.small, this.inOrder(atNs)));
     this.openSlots.push(slot);
+    while (this.gaps.length > 0) calls.gaps.addGap(this.openCalls.at(-1)!, this.gaps.pop()!, thread.process.isCpuDeviceBusy);
+    if (slot.entry.action === 'WAIT') thread.process.isCpuDeviceBusy = false;
+    else if (slot.device?.device.type === 'cpu') thread.process.isCpuDeviceBusy = keepsDeviceBusy(slot, thread.process);
     return true;
   }
 
@@ -167,6 +182,13 @@ export class StreamDecoder {
       case RECORD.CLOCK:
         if (records.large === 1) this.clockNs = this.timeAt(2);
         return records.large === 1;
+      case RECORD.SCHEDULING:
+        calls.gaps.addQuality(records.slot);
+        return records.large === 0;
+      case RECORD.GAP:
+        return this.takeGap();
+      case RECORD.DELAY:
+        return this.takeDelay();
       case RECORD.ARGUMENTS:
         return this.takeArguments();
       case RECORD.RESULTS:
@@ -180,6 +202,25 @@ export class StreamDecoder {
       default:
         return false;
     }
+  }
+
+  private takeGap(): boolean {
+    const { records, gaps } = this;
+    if (records.large !== GAP_WORDS) return false;
+    if (this.shared.calls.overflow || gaps.length === MOST_GAP_READINGS) return true;
+    const time = (index: number): number => sane(records.number(index));
+    const [gapNs, offNs, sleeps] = [time(0), records.number(1), records.slot];
+    gaps.push({ gapNs, offNs, sleeps, descheduledNs: time(2), othersNs: time(3), earlierGapsNs: time(4) });
+    return true;
+  }
+
+  private takeDelay(): boolean {
+    const { records, shared } = this;
+    if (records.large !== DELAY_WORDS) return false;
+    const call = this.openCalls.at(-1);
+    if (call !== undefined && !shared.calls.overflow)
+      shared.calls.gaps.addDelay(call, sane(records.number(0)), sane(records.number(1)));
+    return true;
   }
 
   private takeArguments(): boolean {
@@ -219,7 +260,7 @@ export class StreamDecoder {
     if (!process || !this.records.load(fields)) return false;
     this.thread = { process, tid: fields.low(TAG.IDENTITY), name: fields.text(TAG.NAME) ?? '', row: NONE };
     for (const call of this.openCalls.splice(0)) this.abandonedCalls.push(call);
-    this.openSlots.length = 0;
+    this.openSlots.length = this.gaps.length = 0;
     this.hasResults = false;
     return true;
   }

@@ -58,6 +58,11 @@ export class RecordStream {
     return this.halves[this.at + index] as number;
   }
 
+  /** A word that follows the present record's head, as a signed number. */
+  number(index: number): number {
+    return this.half(2 + 2 * index) + (this.half(3 + 2 * index) | 0) * 2 ** 32;
+  }
+
   /** Reads the present record's fields, and returns false if they are damaged. */
   load(fields: Fields): boolean {
     return this.large <= MAX_RECORD_WORDS && fields.load(this.halves, this.at + 2, this.large * 2);

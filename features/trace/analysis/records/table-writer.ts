@@ -17,6 +17,7 @@ import type { Fields } from './fields';
 import { TAG, type TracedEntryPoint } from './format';
 import { GrowingTable, SMALL_ROWS, Texts } from './containers';
 import { Marks } from './marks';
+import { GapWriter } from './gap-writer';
 import { Objects } from './objects';
 import type { Process } from './process';
 import type { RecordStream } from './stream';
@@ -40,17 +41,17 @@ export interface Thread {
 
 type CaptureFacts = Pick<
   Capture,
-  'apis' | 'processes' | 'threads' | 'devices' | 'invalidTimestamps' | 'profilingRefused' | 'untimed' | 'unrecorded'
+  'apis' | 'processes' | 'threads' | 'devices' | 'invalidTimestamps' | 'profilingRefused' | 'untimed' | 'unrecorded' | 'scheduling'
 >;
 
 export class TableWriter {
   readonly table: GrowingTable<typeof TRACE_COLUMNS.calls>;
+  readonly gaps: GapWriter;
   /** Why no more rows are added. */
   overflow: StopCause | null = null;
   private readonly events: GrowingTable<typeof TRACE_COLUMNS.events>;
   private readonly usage: GrowingTable<typeof TRACE_COLUMNS.usage>;
   private readonly stacks = new GrowingTable(TRACE_COLUMNS.stacks, SMALL_ROWS);
-  private readonly gaps = new GrowingTable(TRACE_COLUMNS.gaps, SMALL_ROWS);
   private readonly marks: Marks;
   private readonly texts = new Texts();
   private readonly details: Details;
@@ -71,6 +72,7 @@ export class TableWriter {
     this.table = new GrowingTable(TRACE_COLUMNS.calls, most('calls'));
     this.events = new GrowingTable(TRACE_COLUMNS.events, most('events'));
     this.usage = new GrowingTable(TRACE_COLUMNS.usage, most('usage'));
+    this.gaps = new GapWriter(most('gaps'));
     this.details = new Details(most('details'));
     this.objects = new Objects(this.texts, most('objects'));
     this.commands = new Commands(most('commands'));
@@ -104,6 +106,7 @@ export class TableWriter {
       commands: this.commands.count,
       events: this.events.count,
       usage: this.usage.count,
+      gaps: this.gaps.count,
       objects: this.objects.table.count,
       marks: this.marks.table.count,
       handles: this.handles,
@@ -234,11 +237,12 @@ export class TableWriter {
         profilingRefused: untimed.includes('refused'),
         untimed: untimed.filter((cause) => cause !== 'refused'),
         unrecorded: [...this.unrecorded],
+        ...(this.gaps.quality && { scheduling: this.gaps.quality }),
       },
       tables: {
         calls: this.table.view(),
         stacks: this.stacks.view(),
-        gaps: this.gaps.view(),
+        gaps: this.gaps.view(this.table.view()),
         marks: this.marks.table.view(),
         details: this.details.table.view(),
         commands,

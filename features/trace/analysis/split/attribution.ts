@@ -38,6 +38,17 @@ export class Attributor {
       this.attributeOwn(totals, call, toNs - fromNs - this.attributeHidden(totals, call, fromNs, toNs));
   }
 
+  /** How long a call went on after the last command that ran during it, and after `fromNs`. */
+  idleTailNs(call: number, fromNs: number): number {
+    const { calls, schedule } = this;
+    const { all } = this.orders;
+    const callEndNs = calls.endNs(call);
+    const next = all.firstAfter(callEndNs);
+    if (next < all.commands.length && schedule.startNs[all.commands[next]!]! < callEndNs) return 0;
+    const doneNs = next > 0 ? schedule.endNs[all.commands[next - 1]!]! : 0;
+    return Math.max(0, callEndNs - Math.max(doneNs, fromNs, calls.startNs(call)));
+  }
+
   /** A wait is attributed to the commands of its queue, then to those of others, and the rest to the driver's latency. */
   private attributeWait(totals: PartTotals, call: number, fromNs: number, toNs: number, attributesIdle: boolean): void {
     const { startNs, endNs } = this.schedule;

@@ -2,6 +2,7 @@
 // The loop's own threads come first. Another thread's call counts only while none of theirs is under way.
 import { PARTS, type FrameTable, type PartTimes, type TraceSummary } from '~/core/session/trace/summary';
 import type { Calls } from '../calls';
+import { HostTally, type HostColumns } from '../host/host-columns';
 import type { Loop } from '../loop';
 import { Role } from '../meanings';
 import { PartTotals, HOST } from './part-totals';
@@ -19,6 +20,7 @@ export interface TimeSplit {
   shutDown: NonNullable<TraceSummary['shutDown']>;
   /** The totals of all the frames together. */
   loop: PartTotals;
+  host: HostColumns;
 }
 
 /** Fills in a row for each period of the run in turn: start-up, each frame, and shut-down. */
@@ -40,6 +42,11 @@ class Periods {
 
   get totals(): PartTotals {
     return this.allTotals[this.row === 0 ? 0 : this.row < this.edgesNs.length ? 1 : 2];
+  }
+
+  /** All the time that parts other than the host have been given so far. */
+  get claimedNs(): number {
+    return this.allTotals[0].claimedNs + this.allTotals[1].claimedNs + this.allTotals[2].claimedNs;
   }
 
   /** Moves on to a moment, and gives the end of the period that it lies in. */
@@ -130,6 +137,8 @@ export function splitTime(calls: Calls, schedule: Schedule, orders: RunOrders, l
   const [own, others] = [new CallCursor(calls, isOwn!, callbacks), new CallCursor(calls, isOther!, callbacks)];
   const { thread } = calls.tables.calls;
 
+  const tally = new HostTally(calls, loop.edgesNs);
+
   const give = (call: number, fromNs: number, toNs: number): void => {
     for (let atNs = Math.max(fromNs, periods.atNs); atNs < toNs; atNs = periods.atNs) {
       periods.atNs = Math.min(toNs, periods.moveTo(atNs));
@@ -137,13 +146,21 @@ export function splitTime(calls: Calls, schedule: Schedule, orders: RunOrders, l
         attributor.attribute(periods.totals, call, atNs, periods.atNs);
     }
   };
-  for (; ; own.advance()) {
+  for (let gapFromNs = 0; ; own.advance()) {
+    const isRead = tally.moveTo(own.call);
+    const claimedBeforeNs = isRead ? periods.claimedNs : 0;
     for (; others.fromNs < own.fromNs; others.advance()) {
       give(others.call, others.fromNs, Math.min(others.toNs, own.fromNs));
       if (others.toNs > own.fromNs) break;
     }
     if (own.fromNs === Infinity) break;
-    give(own.call, own.fromNs, own.toNs);
+    if (isRead) give(own.call, own.fromNs, calls.startNs(own.call));
+    tally.addGap(own.call, gapFromNs, isRead ? periods.claimedNs - claimedBeforeNs : 0);
+    // Once the device has finished, a thread that waits for a core is the host's delay, and no cost of the call.
+    const lateNs = isRead ? Math.min(tally.descheduledInCallNs, attributor.idleTailNs(own.call, gapFromNs)) : 0;
+    give(own.call, own.fromNs, own.toNs - (calls.roles[own.call] === Role.build ? 0 : lateNs));
+    if (lateNs > 0) tally.addDescheduled(own.toNs - lateNs, own.toNs);
+    gapFromNs = Math.max(gapFromNs, own.toNs);
     const touchNs = calls.roles[own.call] === Role.map ? schedule.kindOf(own.call)?.deferred?.touchNs : 0;
     if (touchNs) periods.totals.add(HOST, touchNs, 1);
   }
@@ -157,9 +174,13 @@ export function splitTime(calls: Calls, schedule: Schedule, orders: RunOrders, l
       startNs: loop.edgesNs.subarray(0, count),
       endNs: loop.edgesNs.subarray(1),
       ...Object.fromEntries(parts),
+      sleeping: tally.columns.sleeping,
+      descheduled: tally.columns.descheduled,
+      pacing: new Float64Array(count),
     } as FrameTable,
     startUp: periods.phase(0, periods.allTotals[0]),
     shutDown: periods.phase(count + 1, periods.allTotals[2]),
     loop: periods.allTotals[1],
+    host: tally.columns,
   };
 }

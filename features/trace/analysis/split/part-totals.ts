@@ -30,6 +30,8 @@ export class PartTotals {
   /** Compute that cannot be put down to one kernel. */
   sharedNs = 0;
   buildNs = 0;
+  /** The time of all parts but the host, over all frames. */
+  claimedNs = 0;
   /** The time spent waiting for user events and semaphores. */
   externalWaitNs = 0;
   private readonly doubtsNs = new Float64Array(Object.keys(Doubt).length * PARTS.length);
@@ -47,6 +49,7 @@ export class PartTotals {
   /** Adds time to a part, except for a share that is deferred allocation. */
   add(part: number, ns: number, deferredShare = 0): void {
     this.partsNs[part]! += ns * (1 - deferredShare);
+    if (part !== HOST) this.claimedNs += ns;
     if (deferredShare === 0) return;
     this.partsNs[ALLOCATE]! += ns * deferredShare;
     this.doubt(Doubt.deferred, part, ns * deferredShare);

@@ -1,0 +1,29 @@
+// Which frames are late. There is no budget unless one is given, or the pacing shows one.
+import type { FrameTable, TraceSummary } from '~/core/session/trace/summary';
+import { MISSED_BEAT } from './pacing';
+
+type Pace = Pick<TraceSummary['frames'], 'periodNs' | 'loop'>;
+type Frames = Pick<FrameTable, 'startNs' | 'endNs' | 'pacing'>;
+
+/** A frame's length less its pacing. */
+export function busyNsOf({ startNs, endNs, pacing }: Frames, frame: number): number {
+  return endNs[frame]! - startNs[frame]! - pacing[frame]!;
+}
+
+/** What a frame's busy time is held against: the budget that was given, or else a paced loop's own period. */
+export function deadlineNs({ periodNs, loop }: Pace, budgetNs: number | null): number | null {
+  return loop === 'none' ? null : (budgetNs ?? periodNs);
+}
+
+/** Says of a frame whether it is late. Without a budget, a paced frame is also late if it missed its beat. */
+export function lateTest(frames: Frames, pace: Pace, budgetNs: number | null): ((frame: number) => boolean) | null {
+  const limitNs = deadlineNs(pace, budgetNs);
+  if (limitNs === null) return null;
+  const longestNs = budgetNs === null ? MISSED_BEAT * limitNs : Infinity;
+  return (frame) => busyNsOf(frames, frame) > limitNs || frames.endNs[frame]! - frames.startNs[frame]! > longestNs;
+}
+
+export function countLate(frames: Frames, pace: Pace, budgetNs: number | null): number | null {
+  const isLate = lateTest(frames, pace, budgetNs);
+  return isLate && frames.startNs.reduce((count, _, frame) => count + Number(isLate(frame)), 0);
+}

@@ -1,0 +1,82 @@
+// Decides whether a loop waits for a clock, a camera or a display, and how much of each frame that takes.
+import type { FrameTable } from '~/core/session/trace/summary';
+import { Sample } from '../numbers';
+import type { HostColumns } from './host-columns';
+
+/** Fewer frames show no rhythm. */
+const LEAST_FRAMES = 4;
+/** The typical frame must sleep for this share of its length, or for the smaller one if the loop keeps time. */
+const LEAST_SLEEP = 0.1;
+const LEAST_SLEEP_ON_TIME = 0.01;
+/** Either the frames or their sleeps must typically lie within this share of their median. */
+const MOST_SPREAD = 0.25;
+/** A frame that lasts this many periods is nearer to the next beat than to its own. */
+export const MISSED_BEAT = 1.5;
+
+/** Errors that add up are at least three times as large over this many frames as over one. */
+const DRIFT_FRAMES = 10;
+const MOST_DRIFT = 1.5;
+/** A loop that keeps time typically does so within this share of its period, and waits as little for a core. */
+const MOST_JITTER = 0.05;
+
+function sampled(count: number, valueAt: (index: number) => number): Sample {
+  const sample = new Sample();
+  for (let index = 0; index < count; index++) sample.add(valueAt(index));
+  return sample;
+}
+
+/** The median, and the median distance from it. */
+function spreadOf(count: number, valueAt: (index: number) => number): { medianNs: number; spreadNs: number } {
+  const medianNs = sampled(count, valueAt).median();
+  return { medianNs, spreadNs: sampled(count, (index) => Math.abs(valueAt(index) - medianNs)).median() };
+}
+
+/** A loop that follows a clock makes up for each error. The errors of one that only works and sleeps add up. */
+function keepsTime({ startNs, endNs, descheduled }: FrameTable): boolean {
+  const count = startNs.length;
+  if (count < 4 * DRIFT_FRAMES) return false;
+  const frames = Math.min(count >> 2, 8 * DRIFT_FRAMES);
+  const one = spreadOf(count, (frame) => endNs[frame]! - startNs[frame]!);
+  const many = spreadOf(count - frames + 1, (frame) => endNs[frame + frames - 1]! - startNs[frame]!);
+  // On a busy machine, the scheduler's tick can put any loop on a beat.
+  const waitedNs = sampled(count, (frame) => descheduled[frame]!).median();
+  return (
+    one.spreadNs > 0 &&
+    many.spreadNs <= MOST_DRIFT * one.spreadNs &&
+    Math.max(one.spreadNs, waitedNs) <= MOST_JITTER * one.medianNs
+  );
+}
+
+/** The mean length of the frames that kept the pace. One that follows a late frame may be catching up. */
+function periodOf({ startNs, endNs, pacing }: FrameTable, medianNs: number): number {
+  const isOnTime = (frame: number): boolean =>
+    pacing[frame]! > 0 && endNs[frame]! - startNs[frame]! < (MISSED_BEAT + MOST_SPREAD) * medianNs;
+  let [totalNs, count] = [0, 0];
+  for (let frame = 0; frame < startNs.length; frame++) {
+    if (!isOnTime(frame) || (frame > 0 && !isOnTime(frame - 1))) continue;
+    totalNs += endNs[frame]! - startNs[frame]!;
+    count++;
+  }
+  return count > 0 ? totalNs / count : medianNs;
+}
+
+/** Fills in `frames.pacing` and gives the period, if the loop is paced. */
+export function findPacing(frames: FrameTable, { helped, unpaced }: HostColumns): number | null {
+  const { startNs, endNs, sleeping, pacing } = frames;
+  const count = startNs.length;
+  if (count < LEAST_FRAMES) return null;
+  const length = spreadOf(count, (frame) => endNs[frame]! - startNs[frame]!);
+  const idleNs = (frame: number): number => Math.max(0, sleeping[frame]! - Math.round(unpaced[frame]!));
+  const idle = spreadOf(count, idleNs);
+  const isSteady = length.spreadNs <= MOST_SPREAD * length.medianNs || idle.spreadNs <= MOST_SPREAD * idle.medianNs;
+  if (isSteady && idle.medianNs > 0 && idle.medianNs >= LEAST_SLEEP * length.medianNs) {
+    for (let frame = 0; frame < count; frame++) pacing[frame] = idleNs(frame);
+    return periodOf(frames, length.medianNs);
+  }
+  // A clock sets the pace of a loop that keeps time, whatever the device or other threads do while it sleeps.
+  const asleepNs = (frame: number): number => sleeping[frame]! + helped[frame]!;
+  if (!(sampled(count, asleepNs).median() > LEAST_SLEEP_ON_TIME * length.medianNs) || !keepsTime(frames)) return null;
+  for (let frame = 0; frame < count; frame++) pacing[frame] = sleeping[frame] = asleepNs(frame);
+  helped.fill(0);
+  return periodOf(frames, length.medianNs);
+}

@@ -1,0 +1,42 @@
+/* Whether a thread worked, slept or waited for a core, in the gaps between its calls and within them. */
+#pragma once
+#include "entry-points.h"
+#include "stream.h"
+
+/* A thread's running totals, and the CPU time of its whole process. */
+struct reading {
+  uint64_t at_ns, cpu_ns, process_ns, sleeps, preemptions;
+};
+
+struct scheduling {
+  struct reading last;
+  /* What a reading costs at least, and how much time in gaps and calls is therefore worth one. Both start at 0. */
+  uint64_t cost_ns, resolution_ns;
+  /* Since the last reading, the time in gaps and in calls that were long enough to have slept. */
+  uint64_t unread_gaps_ns, unread_calls_ns;
+  /* The run queue's delay that has been put down to a gap or a call, and what asking for it costs at least. */
+  uint64_t booked_delay_ns, delay_cost_ns;
+  /* The time off the CPU since the delay was last asked for. */
+  uint64_t unasked_ns;
+  enum scheduling_quality quality;
+  /* The thread's last call, and for each entry point how many more of its calls are expected to precede a long gap. */
+  enum api last_api;
+  uint8_t gaps_expected[APIS];
+};
+
+/* To leave the CPU and come back takes longer than this. */
+enum { SHORTEST_SLEEP_NS = 5000 };
+
+/* Takes a thread's first reading in a window. */
+void start_scheduling(struct scheduling *scheduling, struct stream *stream);
+/* Takes in a gap of SHORTEST_SLEEP_NS or more, and gives the time after any reading. */
+uint64_t end_gap(struct scheduling *scheduling, struct stream *stream, uint64_t at_ns);
+void end_long_call(struct scheduling *scheduling, struct stream *stream, uint64_t start_ns, uint64_t end_ns);
+
+/* A short call that no long gap is expected to follow costs two comparisons. */
+static inline void end_call(struct scheduling *scheduling, struct stream *stream, enum api api, uint64_t start_ns,
+                            uint64_t end_ns) {
+  scheduling->last_api = api;
+  if (end_ns - start_ns >= SHORTEST_SLEEP_NS || scheduling->gaps_expected[api])
+    end_long_call(scheduling, stream, start_ns, end_ns);
+}
