@@ -112,6 +112,18 @@ export class TraceBuilder {
     return row;
   }
 
+  markFrame() {
+    this.threads = Math.max(this.threads, this.thread + 1);
+    return this.add('marks', { startNs: this.nowNs, thread: this.thread });
+  }
+
+  markRange(name, body) {
+    const [mark, startNs] = [this.markFrame(), this.nowNs];
+    body();
+    this.rows.marks.columns.name[mark] = this.text({ range: name });
+    this.rows.marks.columns.durationNs[mark] = this.nowNs - startNs;
+  }
+
   /** A row of any table, as given. */
   add(table, values) {
     return this.rows[table].add(values);

@@ -1,6 +1,7 @@
 import type { Recording } from '~/core/session/events';
 import { TABLE_COLUMNS, TABLE_NAMES, type Tables } from '~/core/session/tables';
 import { KEPT_COLUMNS } from './kept';
+import { cleanersOf } from './prose';
 import { anonymousSession, variantNamer } from './session';
 import { anonymousTrace } from './trace';
 
@@ -26,7 +27,7 @@ function cleaned({ session, tables, trace }: Recording, keepsNames: boolean): Re
   return {
     session: anonymousSession(session, variant, keepsNames),
     tables: keepsNames ? tables : anonymousTables(tables, variant),
-    ...(trace && { trace: anonymousTrace(trace, keepsNames) }),
+    ...(trace && { trace: anonymousTrace(trace, keepsNames, cleanersOf(session, keepsNames).caption) }),
   };
 }
 

@@ -5,11 +5,13 @@ import { withCleanTexts, type Warning } from '~/core/diagnostics/warnings';
 import { NO_SOURCE, type KernelOptions } from '~/core/session/kernel-options';
 import type { Configuration } from '~/core/session/workbench';
 import { sessionSchema, type MeasuredSession, type Session } from '~/core/session/schema';
+import type { Trace } from '~/core/session/trace';
 import type { KeptSites } from '~/core/session/trace/sites';
 import { withoutUntracedNames } from '~/features/trace/analysis/completeness';
 import { KEPT_IN_PATTERNS, KEPT_PATHS, KEPT_WARNINGS, REWORDED_WARNINGS } from './kept';
 import { cleanersOf, LEFT_OUT, withheld } from './prose';
 import { withoutFolders } from './sites';
+import { rangeAlias } from './trace';
 import { rewritten, type Change, type Policy } from './walk';
 
 const DEFINES = 'DEFINES';
@@ -64,6 +66,8 @@ function changes(
     'trace.notes.text': keepsNames
       ? caption
       : (text: string) => withoutUntracedNames(text, session.trace?.untraced ?? []),
+    'trace.ranges': (all: Trace['ranges']) =>
+      all.map((each) => ({ ...each, name: keepsNames ? caption(each.name) : rangeAlias(each.text) })),
     'trace.threads.name': keepsNames ? caption : () => 'thread',
     'settings.kernel': ({ name, local, alsoLocal, exhaustive }: KernelOptions) => ({
       source: NO_SOURCE,

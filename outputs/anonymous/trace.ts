@@ -2,6 +2,8 @@
 import { orNull } from '~/core/errors';
 import { NO_SOURCE } from '~/core/session/kernel-options';
 import { callFactsSchema, objectFactsSchema } from '~/core/session/trace/facts';
+import { rangeName } from '~/core/session/trace/marks';
+import { NONE } from '~/core/session/trace/tables';
 import { firstWhere } from '~/features/trace/analysis/numbers';
 import type { TraceData } from '~/core/session/trace';
 import { frameWithoutFolders, withoutStacks } from './sites';
@@ -40,8 +42,19 @@ function ranks(values: BigUint64Array): BigUint64Array {
   return values.map((value) => BigInt(firstWhere(distinct.length, (at) => distinct[at]! >= value)));
 }
 
-export function anonymousTrace(data: TraceData, keepsNames: boolean): TraceData {
+/** What an anonymous copy calls the ranges whose name is in a row of `texts`. */
+export function rangeAlias(text: number): string {
+  return `range ${text}`;
+}
+
+/** `caption` cleans a name that is kept. */
+export function anonymousTrace(data: TraceData, keepsNames: boolean, caption: (text: string) => string): TraceData {
   const texts = cleanTexts(data.texts).map((text, row) => (keepsNames && frameWithoutFolders(data, row)) || text);
+  const markOfName = new Map<number, number>();
+  data.marks.name.forEach((text, mark) => markOfName.set(text, mark));
+  for (const [text, mark] of markOfName) {
+    if (text !== NONE) texts[text] = JSON.stringify({ range: keepsNames ? caption(rangeName(data, mark)) : rangeAlias(text) });
+  }
   const details = { ...data.details, value: ranks(data.details.value) };
   return { ...data, ...(!keepsNames && withoutStacks(data)), texts, details };
 }

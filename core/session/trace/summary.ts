@@ -58,7 +58,7 @@ const framesSchema = z.object({
   ratePerSecond: z.number().nonnegative().nullable(),
   /** The frames over the budget, or over a paced loop's own period. It is null with neither. */
   late: count.nullable(),
-  loop: z.enum(['found', 'named', 'none']),
+  loop: z.enum(['found', 'named', 'marked', 'none']),
   /** The thread whose calls mark the frames: an index into `threads`, or NONE. */
   thread: row,
   p90Ns: duration,
@@ -144,6 +144,22 @@ const bufferSchema = z.object({
   earlier: z.boolean(),
 });
 
+/** All the ranges that the program marked with one name. Time within two of them on one thread counts once. */
+const rangeSchema = z.object({
+  name: z.string(),
+  /** The row of `texts` with the name, and the row of `marks` of the longest. */
+  text: row,
+  mark: row,
+  count,
+  /** So many more began and have no end in the trace. They count in no figure. */
+  unended: count,
+  totalNs: duration,
+  countPerFrame: z.number().nonnegative(),
+  perFrameNs: duration,
+  /** How `perFrameNs` divides. It is null if the ranges lie on too many threads outside the loop. */
+  partsNs: partsSchema.nullable(),
+});
+
 const leakSchema = z.object({
   /** `growing`: more are alive after every frame. `unreleased`: merely still alive when the trace ends. */
   type: z.enum(['growing', 'unreleased']),
@@ -186,6 +202,7 @@ export const summarySchema = z.object({
   shutDown: phaseSchema.nullable(),
   kernels: z.array(kernelSchema),
   buffers: z.array(bufferSchema),
+  ranges: z.array(rangeSchema),
   /** Memory that the program holds through OpenCL. Each point of `series` is the most until the next. */
   memory: z.object({ peakBytes: bytes, peakAtNs: duration, series: z.array(z.object({ atNs: duration, bytes })) }),
   leaks: z.array(leakSchema),
@@ -197,7 +214,7 @@ export const summarySchema = z.object({
   notes: z.array(z.object({ kind: z.enum(NOTE_KINDS), text: z.string() })),
   sites: keptSitesSchema,
   /** The rows left off each list. */
-  omitted: z.object({ calls: count, kernels: count, buffers: count, leaks: count, failures: count }),
+  omitted: z.object({ calls: count, kernels: count, buffers: count, leaks: count, failures: count, ranges: count }),
 });
 
 export type Part = (typeof PARTS)[number];

@@ -70,10 +70,10 @@ export const TRACE_COLUMNS = {
   /** The frames and ranges that the program marked itself, ascending by `startNs`. */
   marks: {
     startNs: Float64Array,
-    /** It is 0 for the mark of a frame. */
+    /** It is 0 for the mark of a frame, and NONE for a range that never ended. */
     durationNs: Float64Array,
     thread: Uint16Array,
-    /** The row of `texts` with a range's name, or NONE for the mark of a frame. */
+    /** The row of `texts` with a range's name, as JSON, or NONE for the mark of a frame. */
     name: Int32Array,
   },
   /** A call's other arguments. What does not apply is NONE or 0. */

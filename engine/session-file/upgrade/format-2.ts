@@ -39,6 +39,8 @@ function upgradedTrace(trace: Json): Json {
     ...trace,
     devices: withDefaults(trace.devices, DEVICE),
     frames: upgradedFrames(trace.frames),
+    ranges: [],
+    omitted: isObject(trace.omitted) ? { ranges: 0, ...trace.omitted } : trace.omitted,
     buffers: withDefaults(trace.buffers, { earlier: false }),
   };
 }

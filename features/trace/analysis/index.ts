@@ -18,6 +18,7 @@ import { entryPointRows, failureRows } from './tables/entry-points';
 import { busyTime, frameTimes } from './tables/frame-times';
 import { kernelRows } from './tables/kernel-rows';
 import { findLeaks, liveMemory } from './tables/memory';
+import { rangeRows } from './tables/range-rows';
 import { LoopRange } from './loop/range';
 import { withoutWarmUp } from './loop/warm-up';
 import { WorkSizes } from './work-sizes';
@@ -46,6 +47,7 @@ export function analyseTrace(
     buffers: bufferRows(calls, schedule, range),
     leaks: findLeaks(calls, loop),
     failures: failureRows(calls),
+    ranges: rangeRows(calls, loop, range, (part) => splitTime(calls, schedule, orders, part, sized.list.length).frames),
   };
   const omitted = (list: keyof typeof lists): number => lists[list].splice(MAX_ROWS).length;
   const inputs = { calls, schedule, loop, range, totals: split.loop, frameKernel, kernels: lists.kernels };
@@ -70,6 +72,7 @@ export function analyseTrace(
       buffers: omitted('buffers'),
       leaks: omitted('leaks'),
       failures: omitted('failures'),
+      ranges: omitted('ranges'),
     },
   };
   summary.sites = sitesToKeep(trace.tables, summary);

@@ -42,7 +42,7 @@ function recordingFacts(trace: Trace): Facts {
 
 function frameTimes({ frames, settings }: Trace, budgetNs: number): string {
   const { count, medianNs, p90Ns, p99Ns, worstNs, worstFrame, loop, warmUp } = frames;
-  const marker = loop === 'named' ? `, marked by kernel ${settings.frameKernel}` : '';
+  const marker = loop === 'named' ? `, marked by kernel ${settings.frameKernel}` : loop === 'marked' ? ', marked by the program' : '';
   const verdict = medianNs > budgetNs ? `${formatNs(medianNs - budgetNs)} over` : 'within';
   return (
     `${withCommas(count)}${marker}${warmUp > 0 ? `, with ${withCommas(warmUp)} of warm-up in start-up` : ''}. Median ${formatNs(medianNs)}, 90% within ${formatNs(p90Ns)}, 99% within ` +

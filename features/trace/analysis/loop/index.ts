@@ -7,6 +7,7 @@ import { Role } from '../meanings';
 import { chooseLoop } from './choose';
 import { cutFrames, type Cuts } from './cut';
 import { cutOffSteps } from './window-start';
+import { markedLoop } from './marked';
 import { refineCuts } from './refine';
 import { findRepeats, roundsOf, type Rounds } from './repeats';
 import { findSequences, type Sequence } from './sequences';
@@ -14,7 +15,7 @@ import { findSequences, type Sequence } from './sequences';
 type Frames = TraceSummary['frames'];
 
 export interface Loop {
-  how: 'found' | 'named' | 'none';
+  how: 'found' | 'named' | 'marked' | 'none';
   /** Each frame's start, and then the last one's end, in whole nanoseconds. */
   edgesNs: Float64Array;
   /** The threads whose calls make the frames. */
@@ -124,6 +125,9 @@ export function findLoop(calls: Calls, kernels: Kernels, frameKernel: string | n
     })
     .sort((a, b) => Number(b.launches) - Number(a.launches) || b.regularNs - a.regularNs);
   const named = frameKernel === null ? null : namedCuts(calls, kernels, sequences, frameKernel);
+  const looping = loops.flatMap((loop) => (loop.launches ? [loop.sequence] : []));
+  const marked = named ? null : markedLoop(calls, sequences, looping);
+  if (marked) return marked;
   const [found] = loops;
   const sequence = named?.[0] ?? found?.sequence;
   const cuts = named?.[1] ?? (found && foundCuts(calls, kernels, found.sequence, found));
@@ -137,9 +141,7 @@ export function findLoop(calls: Calls, kernels: Kernels, frameKernel: string | n
       otherLoopThreads: [],
     };
   }
-  const otherLoopThreads = loops.flatMap((loop) =>
-    loop.launches && loop.sequence !== sequence ? loop.sequence.threads : [],
-  );
+  const otherLoopThreads = looping.flatMap((other) => (other === sequence ? [] : other.threads));
   return {
     how: named ? 'named' : 'found',
     edgesNs: edgesOf(calls, sequence, cuts),
