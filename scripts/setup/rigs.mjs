@@ -8,6 +8,7 @@ import { findElectronFault } from './launch.mjs';
 import { LOADER_PACKAGE, POCL_PACKAGE } from './opencl.mjs';
 import { hasProgram, outputOf } from './programs.mjs';
 import { PROJECT_ROOT } from './project.mjs';
+import { fetchPythons, findPythonsFault } from './pythons.mjs';
 import { fetchRoots, findEmulationFault, findNamespaceFault, findRootsFault } from './roots.mjs';
 import { fetchSshd, findSshdFault } from './sshd.mjs';
 import { installPackages, missingPackages } from './system-packages.mjs';
@@ -76,6 +77,21 @@ function listRigs() {
       projects: ['e2e', 'timed'],
       packages: ['python3-opencv', 'python3-pyopencl'],
       findFault: () => null,
+    },
+    {
+      name: 'Python and g++',
+      tests: ['e2e/tracer/python.test.ts', 'e2e/tracer/marks.test.ts'],
+      projects: ['e2e'],
+      packages: ['python3', 'libpython3-dev', 'g++'],
+      findFault: () => null,
+    },
+    {
+      name: 'Other releases of Python',
+      tests: ['e2e/tracer/other-pythons.test.ts'],
+      projects: ['rigs'],
+      packages: [],
+      fetch: fetchPythons,
+      findFault: findPythonsFault,
     },
     {
       name: 'Rusticl',
