@@ -4,8 +4,10 @@
 #include "confinement.h"
 #include "lazy-binding.h"
 #include "marks.h"
+#include "modules.h"
 #include "process.h"
 #include "python.h"
+#include "stack-bounds.h"
 #include "static-tls.h"
 #include "symbols.h"
 
@@ -72,7 +74,7 @@ EXPORTED unsigned la_version(unsigned version) {
   has_old_linker = version < 2;
   read_static_tls();
   recording = start_process();
-  if (recording) lay_out_entry_points();
+  if (recording) lay_out_entry_points(), find_main_stack();
   return version;
 }
 
@@ -89,6 +91,7 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
   if (has_old_linker) bind_as_unaudited(map);
   struct symbols symbols = symbols_of(map);
   if (recording && namespace == LM_ID_BASE && find_python(&symbols)) python_cookie = cookie;
+  if (recording) open_module(map, cookie, cookie == python_cookie);
   /* The program itself has no name. If it defines cl* functions, they forward to a library. */
   if (!map->l_name[0]) return 0;
   if (!has_started) make_room_for_tls(map, &symbols);
@@ -106,6 +109,7 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
 EXPORTED unsigned la_objclose(uintptr_t *cookie) {
   /* Objects that la_objopen never saw have their link map here, which is even. */
   if (*cookie & 1) ((struct library *)(*cookie - 1))->closed = true;
+  close_module(cookie);
   if (cookie == python_cookie) forget_python();
   return 0;
 }

@@ -22,10 +22,22 @@ typedef word function(PARAMETERS);
 
 static struct binding bindings[10 * 64];
 
+/* On armhf a frame has no fixed shape, so the compiler is kept from using the caller's two frame pointers here. Only
+   GCC can do that. Elsewhere a frame starts with the caller's frame pointer. */
+#if defined(__arm__) && defined(__clang__)
+#define CALLER_FRAME 0, {0}
+#elif defined(__arm__)
+register word thumb_frame_pointer __asm__("r7"), arm_frame_pointer __asm__("r11");
+#define CALLER_FRAME (word) __builtin_dwarf_cfa(), {thumb_frame_pointer, arm_frame_pointer}
+#else
+#define CALLER_FRAME (word) __builtin_dwarf_cfa(), {*(word *)__builtin_frame_address(0)}
+#endif
+
 #define DEFINE(number)                                                                                                \
   static word stand_in_##number(PARAMETERS) {                                                                         \
     word frame[] = {a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, 0};                                            \
-    return trace_call(&bindings[number], frame, (word)__builtin_return_address(0));                                   \
+    struct registers caller = {(word)__builtin_return_address(0), CALLER_FRAME};                                      \
+    return trace_call(&bindings[number], frame, &caller);                                                             \
   }
 EACH_STAND_IN(DEFINE)
 

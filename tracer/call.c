@@ -18,10 +18,12 @@ enum {
   LONGEST_COST_SAMPLE_NS = 20000,
 };
 
-static bool record_entry(struct call *call) {
+static bool record_entry(struct call *call, const struct registers *caller) {
   struct recorder *recorder = call->recorder;
   int slot = record_arguments(call);
-  if (slot < 0 || !reserve(&recorder->stream, 1)) return false;
+  if (slot < 0) return false;
+  call->unwinding_ns = record_stack(recorder, caller, slot);
+  if (!reserve(&recorder->stream, 1)) return false;
   if (call->counts_usage) read_usage(call->usage[0]);
   call->start_ns = now_ns();
   if (call->start_ns - recorder->stream.clock_ns >= SHORTEST_SLEEP_NS && !local.called_back)
@@ -49,6 +51,7 @@ static void prepare(struct call *call) {
 
 static void record_cost(const struct call *call, uint64_t arrived_ns, bool was_slow) {
   struct stream *stream = &call->recorder->stream;
+  if (arrived_ns) arrived_ns += call->unwinding_ns;
   if (was_slow) {
     write_cost(stream, false, (call->counts_usage ? call->start_ns - arrived_ns : 0) + now_ns() - call->end_ns);
   } else if (arrived_ns) {
@@ -69,10 +72,11 @@ static word wrap_function(struct call *call) {
   return stand_in ? stand_in : call->result;
 }
 
-word trace_call(struct binding *binding, word *frame, word caller) {
+word trace_call(struct binding *binding, word *frame, const struct registers *caller) {
   /* A loader that calls its driver, or a library that calls itself. If that library only wraps another, the call is
      recorded when it arrives there. */
-  if (local.inside || caller - binding->library->start < binding->library->bytes) return forward(binding, frame);
+  if (local.inside || caller->return_address - binding->library->start < binding->library->bytes)
+    return forward(binding, frame);
   local.inside = true;
 
   struct call call;
@@ -97,7 +101,7 @@ word trace_call(struct binding *binding, word *frame, word caller) {
   if (call.entry->action == UNMAP) watch_unmap(&call);
   prepare(&call);
   if (call.counts_usage) arrived_ns = now_ns();
-  if (call.recorder && !record_entry(&call)) call.recorder = NULL;
+  if (call.recorder && !record_entry(&call, caller)) call.recorder = NULL;
   if (!call.recorder && window && window == open_window()) ring->dropped++;
   if (ring->keeps_objects) count_kept_references(&call);
 

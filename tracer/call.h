@@ -3,6 +3,7 @@
 #include "bindings.h"
 #include "opencl.h"
 #include "process.h"
+#include "stacks.h"
 
 struct call {
   enum api api;
@@ -25,6 +26,8 @@ struct call {
   word result;
   int32_t status;
   uint64_t start_ns, end_ns;
+  /* The time that unwinding took, which is reported by itself. */
+  uint64_t unwinding_ns;
   uint64_t kind, ticket;
   /* Outputs that the tracer wants where the program does not. */
   int32_t own_error;
@@ -67,7 +70,7 @@ static inline uint32_t kernels_made(const struct call *call) {
   return ARGUMENT(call, KERNELS_OUT) ? MIN(*(uint32_t *)ARGUMENT(call, COUNT_OUT), SMALL_ARGUMENT(call, COUNT)) : 0;
 }
 
-word trace_call(struct binding *binding, word *frame, word caller);
+word trace_call(struct binding *binding, word *frame, const struct registers *caller);
 
 /* arguments.c: writes the arguments unless a slot holds them, and gives the slot; -1 if there is no room. */
 int record_arguments(const struct call *call);

@@ -80,6 +80,9 @@ enum record {
   RECORD_PROCESS,   /* fields */
   RECORD_THREAD,    /* fields */
   RECORD_EARLIER,   /* slot of a call from before the window; the references to what it made */
+  RECORD_MODULE,    /* -, its number; fields: its path as NAME, its build id as DIGEST */
+  RECORD_STACK,     /* -, its number; fields, innermost first: a TABLE of module << 48 | address, a script's SOURCES */
+  RECORD_SITE,      /* a slot, the stack of the calls that enter with it from now on, or 0 */
   RECORD_MARK = 16, /* its kind, the bytes of its name; the time in full, the name */
   /* scheduling.c writes these three. */
   RECORD_SCHEDULING = 32, /* the quality of the thread's readings */

@@ -2,6 +2,7 @@
 
 #include "entry-points.h"
 #include "kept.h"
+#include "stacks.h"
 #include "timing.h"
 
 #include <errno.h>
@@ -97,6 +98,7 @@ static bool introduce(struct recorder *recorder, enum record type, const uint64_
 static bool start_stream(struct recorder *recorder, uint32_t window) {
   if (!open_stream(&recorder->stream, window)) return false;
   for (size_t i = 0; i < SLOTS; i++) recorder->slots[i].api_and_count = 0;
+  forget_stacks(recorder);
   lock();
   if (!process.pid) process.pid = getpid();
   recorder->stream.pid = process.pid;

@@ -10,6 +10,7 @@ enum { SLOTS = 256, SLOT_WORDS = 23 };
 struct recorder {
   struct stream stream;
   struct fields fields;
+  struct stacks *stacks;
   struct recorder *next_idle;
   int core;
   uint64_t core_stale_ns;

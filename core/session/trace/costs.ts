@@ -35,6 +35,10 @@ const COSTS = {
   details: table(TRACE_COLUMNS.details, 0),
   /** The raw stamps are kept beside the aligned ones. */
   commands: table(TRACE_COLUMNS.commands, rowBytes(TRACE_COLUMNS.commands) + 20 + 16),
+  /** A frame has an entry in a hash table, and a site. */
+  stacks: table(TRACE_COLUMNS.stacks, 64 + 8),
+  /** A stream has an entry in a map for each of its stacks and modules. */
+  stackNumbers: working(96),
   events: table(TRACE_COLUMNS.events, 0),
   /** Analysis copies the readings that follow an allocation. */
   usage: table(TRACE_COLUMNS.usage, 2 * rowBytes(TRACE_COLUMNS.usage)),

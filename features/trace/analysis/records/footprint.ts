@@ -8,6 +8,7 @@ import { Fields } from './fields';
 import { entryPointsOf, MAX_RECORD_WORDS, RECORD, TAG, WORD_BYTES, type TracedEntryPoint } from './format';
 import { RowMap } from './containers';
 import { isSoundMark, MARK, markName } from './marks';
+import { StackSizes } from './stack-sizes';
 import { RecordStream } from './stream';
 import { TextSizes } from './text-sizes';
 
@@ -54,6 +55,7 @@ export class Footprint {
   private readonly streams = new Map<number, StreamState>();
   private readonly entryPoints = new Map<string, CountedEntryPoint>();
   private readonly texts = new TextSizes();
+  private readonly stacks = new StackSizes(this.texts);
   private readonly knownHandles = new RowMap();
   private readonly seen = {
     ...{ arguments: 0, amended: 0, earlier: 0, tickets: 0, commands: 0, events: 0, usage: 0, objects: 0, handles: 0 },
@@ -112,6 +114,8 @@ export class Footprint {
       details: resolved + seen.amended + seen.earlier,
       commands: seen.commands,
       events: seen.events,
+      stacks: this.stacks.rows,
+      stackNumbers: this.stacks.numbers,
       usage: seen.usage,
       gaps: Math.min(seen.gaps, ofCalls.calls),
       objects: seen.objects,
@@ -166,6 +170,10 @@ export class Footprint {
         this.seen.gaps++;
         break;
       case RECORD.SCHEDULING:
+      case RECORD.MODULE:
+      case RECORD.STACK:
+        return this.stacks.take(records);
+      case RECORD.SITE:
       case RECORD.CLOCK:
         break;
       default:

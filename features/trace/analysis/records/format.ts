@@ -7,6 +7,12 @@ export const WORD_BYTES = 8;
 export const MAX_STREAMS = 8192;
 /** The tracer writes no longer record. */
 export const MAX_RECORD_WORDS = 8 * 2 ** 20;
+export const MAX_STACK_FRAMES = 64;
+/** This is Linux's PATH_MAX. */
+export const MAX_PATH_BYTES = 4096;
+/** A longer build id is passed over. The longest hash that linkers offer has 32 bytes. */
+export const MAX_BUILD_ID_BYTES = 64;
+export const SLOTS = 256;
 
 export const RECORD = {
   ENTER: 1,
@@ -19,6 +25,9 @@ export const RECORD = {
   PROCESS: 8,
   THREAD: 9,
   EARLIER: 10,
+  MODULE: 11,
+  STACK: 12,
+  SITE: 13,
   MARK: 16,
   SCHEDULING: 32,
   GAP: 33,

@@ -4,9 +4,10 @@ import { Slot } from './arguments';
 import type { TableWriter, Thread } from './table-writer';
 import { Fields } from './fields';
 import type { GapReading } from './gap-writer';
-import { DELAY_WORDS, GAP_WORDS, MAX_RECORD_WORDS, RECORD, TAG } from './format';
+import { DELAY_WORDS, GAP_WORDS, MAX_RECORD_WORDS, RECORD, SLOTS, TAG } from './format';
 import { isSoundMark } from './marks';
 import { Process } from './process';
+import { StreamStacks } from './stacks';
 import { RecordStream } from './stream';
 
 /** The decoders of all streams share this state. */
@@ -59,9 +60,13 @@ export class StreamDecoder {
   /** Calls whose end the trace will never hold. */
   readonly abandonedCalls: number[] = [];
   private clockNs: number;
+  private readonly stacks: StreamStacks;
+  /** The row of `stacks` for the calls of each slot. */
+  private readonly sites = new Int32Array(SLOTS).fill(NONE);
 
   constructor(private readonly shared: DecoderState) {
     this.clockNs = this.sinceOrigin(0, 0);
+    this.stacks = new StreamStacks(shared.calls.stacks);
   }
 
   breakOff(): void {
@@ -120,9 +125,12 @@ export class StreamDecoder {
     }
     const slot = this.slots[records.slot];
     if (!thread || !slot?.entry) return false;
-    this.openCalls.push(calls.enter(thread, slot.entry, slot, records.small, this.inOrder(atNs)));
+    this.openCalls.push(
+      calls.enter(thread, slot.entry, slot, records.small, this.inOrder(atNs), this.sites[records.slot]!),
+    );
     this.openSlots.push(slot);
-    while (this.gaps.length > 0) calls.gaps.addGap(this.openCalls.at(-1)!, this.gaps.pop()!, thread.process.isCpuDeviceBusy);
+    while (this.gaps.length > 0)
+      calls.gaps.addGap(this.openCalls.at(-1)!, this.gaps.pop()!, thread.process.isCpuDeviceBusy);
     if (slot.entry.action === 'WAIT') thread.process.isCpuDeviceBusy = false;
     else if (slot.device?.device.type === 'cpu') thread.process.isCpuDeviceBusy = keepsDeviceBusy(slot, thread.process);
     return true;
@@ -193,6 +201,12 @@ export class StreamDecoder {
         return this.takeArguments();
       case RECORD.RESULTS:
         return (this.hasResults = this.records.load(this.results));
+      case RECORD.SITE:
+        this.sites[records.slot] = this.stacks.rowOf(records.small);
+        return records.large === 0;
+      case RECORD.MODULE:
+      case RECORD.STACK:
+        return calls.hasRoom() ? this.stacks.take(records) : records.large <= MAX_RECORD_WORDS;
       case RECORD.PROCESS:
         return this.takeProcess();
       case RECORD.THREAD:

@@ -20,6 +20,7 @@ import { Marks } from './marks';
 import { GapWriter } from './gap-writer';
 import { Objects } from './objects';
 import type { Process } from './process';
+import { StackTree } from './stacks';
 import type { RecordStream } from './stream';
 
 /** A session file holds no larger table. */
@@ -41,7 +42,15 @@ export interface Thread {
 
 type CaptureFacts = Pick<
   Capture,
-  'apis' | 'processes' | 'threads' | 'devices' | 'invalidTimestamps' | 'profilingRefused' | 'untimed' | 'unrecorded' | 'scheduling'
+  | 'apis'
+  | 'processes'
+  | 'threads'
+  | 'devices'
+  | 'invalidTimestamps'
+  | 'profilingRefused'
+  | 'untimed'
+  | 'unrecorded'
+  | 'scheduling'
 >;
 
 export class TableWriter {
@@ -51,9 +60,9 @@ export class TableWriter {
   overflow: StopCause | null = null;
   private readonly events: GrowingTable<typeof TRACE_COLUMNS.events>;
   private readonly usage: GrowingTable<typeof TRACE_COLUMNS.usage>;
-  private readonly stacks = new GrowingTable(TRACE_COLUMNS.stacks, SMALL_ROWS);
   private readonly marks: Marks;
   private readonly texts = new Texts();
+  readonly stacks = new StackTree(this.texts);
   private readonly details: Details;
   private readonly objects: Objects;
   private readonly commands: Commands;
@@ -85,7 +94,14 @@ export class TableWriter {
     if (this.overflow) return false;
     const { table, events, details, objects, texts } = this;
     const marks = this.marks.table.count;
-    const size = marks + table.count + events.count + details.table.count + objects.table.count + (texts.length >> 5);
+    const size =
+      marks +
+      table.count +
+      events.count +
+      details.table.count +
+      objects.table.count +
+      this.stacks.table.count +
+      (texts.length >> 5);
     if (size < this.nextCheck && !texts.full) return true;
     this.nextCheck = size + ROWS_PER_CHECK;
     const { memoryBytes, savedBytes } = costOf(this.counts);
@@ -105,6 +121,8 @@ export class TableWriter {
       details: this.details.table.count,
       commands: this.commands.count,
       events: this.events.count,
+      stacks: this.stacks.table.count,
+      stackNumbers: 0,
       usage: this.usage.count,
       gaps: this.gaps.count,
       objects: this.objects.table.count,
@@ -148,7 +166,7 @@ export class TableWriter {
   }
 
   /** Gives the call's row. Until it leaves, it has never returned. */
-  enter(thread: Thread, entry: TracedEntryPoint, slot: Slot, core: number, startNs: number): number {
+  enter(thread: Thread, entry: TracedEntryPoint, slot: Slot, core: number, startNs: number, stack: number): number {
     const { process } = thread;
     if (slot.epoch !== process.epoch) this.resolver.resolve(process, entry, slot);
     if (slot.api === NONE) slot.api = this.apiOf(entry.name);
@@ -164,7 +182,7 @@ export class TableWriter {
     columns.status[call] = NEVER_RETURNED;
     columns.object[call] = slot.object;
     columns.detail[call] = slot.detail;
-    columns.stack[call] = NONE;
+    columns.stack[call] = stack;
 
     const { given } = slot;
     if (given.has(TAG.WAITS) || given.has(TAG.EVENT)) this.addEvents(process, call, given);
@@ -241,7 +259,7 @@ export class TableWriter {
       },
       tables: {
         calls: this.table.view(),
-        stacks: this.stacks.view(),
+        stacks: this.stacks.table.view(),
         gaps: this.gaps.view(this.table.view()),
         marks: this.marks.table.view(),
         details: this.details.table.view(),

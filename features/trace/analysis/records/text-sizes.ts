@@ -14,7 +14,7 @@ const JSON_BYTES = Uint8Array.from({ length: 256 }, (_, byte) =>
   byte < 0x80 ? JSON.stringify(String.fromCharCode(byte)).length - 2 : 3,
 );
 
-function jsonBytes(data: Uint8Array): number {
+export function jsonBytes(data: Uint8Array): number {
   let bytes = 0;
   for (let at = 0; at < data.length; at++) bytes += JSON_BYTES[data[at] as number] as number;
   return bytes;
@@ -56,6 +56,11 @@ export class TextSizes {
   /** Takes the name of a range. */
   addName(name: Uint8Array): void {
     if (this.isNew(name.reduce(mixed, 1))) this.add(KEY_BYTES + jsonBytes(name));
+  }
+
+  /** Takes a frame of a stack, which has so many bytes beside its keys. */
+  addFrame(hash: number, bytes: number): void {
+    if (this.isNew(hash)) this.add(4 * KEY_BYTES + bytes);
   }
 
   addArguments(given: Fields): void {

@@ -1,0 +1,16 @@
+/* The call stack of every call. docs/method.md has the method. */
+#pragma once
+#include "unwind.h"
+
+/* The caller's registers as it made a call. A stack pointer of 0 is unknown. */
+struct registers {
+  word return_address, stack_pointer, frame_pointers[FRAME_POINTERS];
+};
+
+struct recorder;
+
+/* Writes the stack of a call that is about to enter with its arguments in that slot, as far as the stream lacks it.
+   Gives the time that this took and that the stream will report; it is 0 for a stack that was known. */
+uint64_t record_stack(struct recorder *recorder, const struct registers *caller, uint8_t slot);
+/* For a stream that starts anew. */
+void forget_stacks(struct recorder *recorder);
