@@ -1,4 +1,6 @@
 import { advise } from '~/features/advice/analysis/advise';
+import { DEFAULTS } from '~/core/settings';
+import { parseBudget } from '~/core/units/parse';
 import type { Advice } from '~/features/advice/analysis/finding';
 import { findOut, type FindOut } from '~/features/advice/analysis/wording';
 import { dvfsVerdict, type DvfsVerdict } from '~/features/dvfs/analysis';
@@ -45,13 +47,15 @@ export interface JsonReport
 }
 
 function emptyRunParts({ settings: { budgetNs, governor } }: TraceSession): RunParts {
-  const settings: RunSettings = {
+  const settings: RunSettings & { budgetGiven: boolean } = {
     experiments: [],
     variants: null,
     sizes: [],
     frame: null,
     frameGiven: false,
-    budgetNs,
+    // This key is always a number, so `budgetGiven` says whether it counts.
+    budgetNs: budgetNs ?? parseBudget(DEFAULTS.budget),
+    budgetGiven: budgetNs !== null,
     device: null,
     cpus: null,
     quick: false,

@@ -73,6 +73,9 @@ const SENTENCES = {
   'unwritten-output': ({ note }: { note: string }) => note,
 
   // The traced program.
+  'busy-machine': ({ share }: { share: number }, reader) =>
+    `${reader.remote ? 'The board' : 'The machine'} was busy: the program waited for a core for ${formatShare(share)} of its busy time, ` +
+    'and the driver may have too. For true times, stop what else is running and trace again.',
   'input-over-link': ({ bytes }: { bytes: number }) =>
     `${formatBytes(bytes)} of input came over the link, and any wait for it counts as host time. ` +
     'For true frame times, have the program read a file on the board.',

@@ -230,7 +230,8 @@ const traceStartSchema = z.object({
   /** The program's busiest device; null if it made no queue. */
   device: deviceSchema.nullable(),
   /** What was asked for, beside `trace.settings`. */
-  settings: settingsSchema.pick({ budgetNs: true, governor: true }),
+  /** A trace has no budget unless one was given. */
+  settings: settingsSchema.pick({ governor: true }).extend({ budgetNs: settingsSchema.shape.budgetNs.nullable() }),
 });
 
 const traceSessionSchema = z.object({

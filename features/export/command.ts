@@ -7,7 +7,8 @@ import { EXPORT_FORMATS } from '~/outputs/list';
 import type { Recording } from '~/core/session/events';
 import { SESSION_EXTENSION } from '~/core/session/file-name';
 import { printable } from '~/core/text';
-import { withFrameKernel } from '~/features/trace/analysis/recording';
+import { parseBudget } from '~/core/units/parse';
+import { withBudget, withFrameKernel } from '~/features/trace/analysis/recording';
 import type { FileKind } from '~/engine/session-file/file-kind';
 import { checkWritable, writeOutput } from '~/engine/session-file/output-file';
 import { TEXT_FORMAT } from '~/cli/formats';
@@ -18,6 +19,7 @@ interface Options {
   identify?: boolean;
   anonymous?: boolean;
   frameKernel?: string;
+  budget?: string;
   output?: string;
 }
 
@@ -56,10 +58,17 @@ async function checkOutput(file: string, output: string, kind: FileKind): Promis
   await checkWritable(output, kind);
 }
 
-async function open(file: string, { frameKernel }: Options, needsTables = false): Promise<Recording> {
+async function open(file: string, options: Options, needsTables = false): Promise<Recording> {
+  const { frameKernel, budget } = options;
+  const givenNs = budget === undefined ? undefined : parseBudget(budget);
   const { readSession } = await import('~/engine/session-file/read');
-  const saved = await readSession(file, { traceTables: needsTables || frameKernel !== undefined });
-  return frameKernel === undefined ? saved : withFrameKernel(saved, frameKernel.trim() || null);
+  const traceTables = needsTables || frameKernel !== undefined || givenNs !== undefined;
+  const saved = await readSession(file, { traceTables });
+  const marked = frameKernel === undefined ? saved : withFrameKernel(saved, frameKernel.trim() || null);
+  const { trace, settings } = marked.session;
+  const isUncounted = trace?.frames.late === null && trace.frames.loop !== 'none' && settings.budgetNs !== null;
+  if (givenNs === undefined && !isUncounted) return marked;
+  return traceTables ? withBudget(marked, givenNs ?? settings.budgetNs) : open(file, options, true);
 }
 
 async function copy(file: string, options: Options): Promise<void> {
@@ -107,6 +116,7 @@ export function addCommands(program: Command): void {
     .addOption(new Option('--identify', 'keep arguments, host name and folders in an export').conflicts('anonymous'))
     .option('--anonymous', "leave them out of any format, and the program's name too")
     .option('--frame-kernel <name>', 'analyse a trace anew, with this kernel marking its frames; "" finds the loop')
+    .option('--budget <time>', 'count the frames of a trace that are over this time, such as 33ms or 30fps')
     .option('-o, --output <file>', 'write the report to a file')
     .addHelpText('after', HELP)
     .action(report);

@@ -44,7 +44,7 @@ export const KEPT_COLUMNS = new Set('experiment governor local metric phase faul
 
 /** The warnings that name no program and quote no error. */
 export const KEPT_WARNINGS = new Set(
-  `already-performance cpu-device cpu-fallback debug-log environment governor-detail-lost governor-helper-lost governor-not-set
+  `already-performance busy-machine cpu-device cpu-fallback debug-log environment governor-detail-lost governor-helper-lost governor-not-set
    governor-restore-failed governor-restore-waiting governor-undone in-process input-over-link lowest-clock no-lines no-profiling
    output-held-up partial-frame program-running recovered serialising-queue throttled traced-twice unpinned
    unwritten-output wrong-output`.split(/\s+/),

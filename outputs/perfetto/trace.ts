@@ -1,4 +1,5 @@
 // A trace's frames, its threads with their calls, and its queues with the commands that were timed.
+import { lateTest } from '~/features/trace/analysis/host/late';
 import { objectFacts } from '~/core/session/trace/facts';
 import { PARTS } from '~/core/session/trace/summary';
 import { NONE } from '~/core/session/trace/tables';
@@ -28,16 +29,18 @@ function remembering(source: TraceSource, label: (call: number) => string): (cal
   };
 }
 
-function* frameEvents(tracks: Tracks, pid: number, source: TraceSource, budgetNs: number): Generator<string> {
+function* frameEvents(tracks: Tracks, pid: number, source: TraceSource, budgetNs: number | null): Generator<string> {
   const { frames } = source.data;
+  const isLate = lateTest(frames, source.trace.frames, budgetNs);
+  const hostColumns = source.trace.frames.hostNs ? (['sleeping', 'descheduled', 'pacing'] as const) : [];
   const isEstimate = (part: string, row: number): boolean =>
     source.trace.frames.estimates.some((each) => each.part === part) ||
     (part === 'allocate' && frames.allocate[row]! > 0);
   const label = (row: number): string =>
     labelOf('Frame', 'frame', {
       Number: source.trace.frames.warmUp + row + 1,
-      'Over budget': frames.endNs[row]! - frames.startNs[row]! > budgetNs,
-      ...Object.fromEntries(PARTS.map((part) => [`${part} ns`, Math.round(frames[part][row]!)])),
+      'Over budget': isLate?.(row) ?? false,
+      ...Object.fromEntries([...PARTS, ...hostColumns].map((part) => [`${part} ns`, Math.round(frames[part][row]!)])),
       Estimated: PARTS.filter((part) => isEstimate(part, row)).join(', '),
     });
   yield* tracks.spans(source.frameSpans(budgetNs), () => ({ pid, name: 'Frames' }), label);
@@ -92,7 +95,7 @@ function queueNames(source: TraceSource, groupOf: (command: number) => number): 
   });
 }
 
-export function* traceEvents(tracks: Tracks, pid: number, source: TraceSource, budgetNs: number): Generator<string> {
+export function* traceEvents(tracks: Tracks, pid: number, source: TraceSource, budgetNs: number | null): Generator<string> {
   const { calls, commands } = source.data;
   const spans = source.commandSpans();
   // Perfetto goes by time, and counts an arrow that ends before it begins as an error.

@@ -38,7 +38,7 @@ export type ProgramExit = NonNullable<z.infer<typeof launchSchema>['exit']>;
 /** All that the engine needs to trace a program. The budget and the governor are kept in the session's own settings. */
 export interface TracePlan {
   settings: TraceSettings;
-  budgetNs: number;
+  budgetNs: number | null;
   governor: 'performance' | null;
   /** Whether to measure afterwards what would help. */
   advice: boolean;
@@ -59,7 +59,7 @@ export const pausedProgramSchema = z.object({
   clgaugePid: z.int().nonnegative(),
   startedAt: z.iso.datetime(),
   settings: traceSettingsSchema,
-  budgetNs: z.number().positive(),
+  budgetNs: z.number().positive().nullable(),
 });
 
 export type PausedProgram = z.infer<typeof pausedProgramSchema>;

@@ -20,6 +20,9 @@ const CAPTURE = {
   unrecorded: [],
 };
 const FRAMES = { warmUp: 0, other: null, enqueueNs: null };
+/** A trace was saved with this budget if none was given, so it is read as none. */
+const DEFAULT_BUDGET_NS = 16.7e6;
+
 /** These were always empty in a trace. */
 const RUN_PARTS = ['experiments', 'results', 'skipped', 'comparisons', 'energy', 'kernels'];
 
@@ -70,7 +73,7 @@ function session({ trace, advice = null, workbench, ...json }: Json): Json {
     return {
       ...Object.fromEntries(Object.entries(shared).filter(([key]) => !RUN_PARTS.includes(key))),
       kind: 'trace',
-      settings: { budgetNs: settings.budgetNs, governor: settings.governor },
+      settings: { budgetNs: settings.budgetNs === DEFAULT_BUDGET_NS ? null : settings.budgetNs, governor: settings.governor },
       trace: isObject(trace) ? upgradedTrace(trace) : trace,
       advice: upgradedAdvice(advice),
     };

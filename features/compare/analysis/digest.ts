@@ -9,7 +9,7 @@ import type { SessionKind } from './types';
 /** How long a trace's frames took. */
 export interface FrameSpread {
   count: number;
-  budgetNs: number;
+  budgetNs: number | null;
   /** The time at each percentile, from the fastest frame at 0 to the slowest at 100. */
   percentilesNs: number[];
 }

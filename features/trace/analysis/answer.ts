@@ -2,10 +2,11 @@ import { counted, printable } from '~/core/text';
 import { formatNs, formatShare } from '~/core/units/format';
 import { PARTS, type Part } from '~/core/session/trace/summary';
 import type { Trace } from '~/core/session/trace';
+import { busyParts } from './host/busy';
+import { hostActivity, rateText } from './host/wording';
 import { LONGEST_ROUND_TRIP_NS, TINY } from './split/untimed-commands';
 
-const SPENT_ON: Record<Part, string> = {
-  host: 'work or sleep on the host',
+const SPENT_ON: Record<Exclude<Part, 'host'>, string> = {
   allocate: 'allocation',
   transfer: 'transfers',
   launch: 'launch overhead',
@@ -44,8 +45,8 @@ export function traceAnswer(trace: Trace): string {
   }
   const isBlurred = hasBlurredLaunches(trace);
   const { launch, compute } = trace.frames.partsNs;
-  const partsNs = { ...trace.frames.partsNs, ...(isBlurred && { launch: launch + compute, compute: 0 }) };
-  const spentOn = { ...SPENT_ON, ...(isBlurred && { launch: 'launching and running short kernels' }) };
+  const partsNs = { ...busyParts(trace.frames), ...(isBlurred && { launch: launch + compute, compute: 0 }) };
+  const spentOn = { ...SPENT_ON, host: hostActivity(trace.frames), ...(isBlurred && { launch: 'launching and running short kernels' }) };
   const totalNs = PARTS.reduce((sum, part) => sum + partsNs[part], 0) || 1;
   const shares = [...PARTS]
     .sort((a, b) => partsNs[b] - partsNs[a])
@@ -56,6 +57,10 @@ export function traceAnswer(trace: Trace): string {
       return `${about}${formatShare(partsNs[part] / totalNs)}${rank === 0 ? ' is' : ''} ${spentOn[part]}${where}`;
     })
     .join(', and ');
+  if (trace.frames.paced) {
+    const busy = `${formatNs(trace.frames.busyNs)}, the median of ${counted(count, 'frame')}`;
+    return `The loop is paced at ${rateText(trace.frames)}, and a frame is busy for ${busy}: ${shares}.`;
+  }
   return loop === 'none'
     ? `With no repeating frame, the ${trace.window ? 'window' : 'run'} takes ${formatNs(medianNs)}: ${shares}.`
     : `A frame takes ${formatNs(medianNs)}, the median of ${counted(count, 'frame')}: ${shares}.`;

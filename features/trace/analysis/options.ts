@@ -1,5 +1,4 @@
 import { InputError } from '~/core/errors';
-import { DEFAULTS } from '~/core/settings';
 import { listed, quoted } from '~/core/text';
 import { formatBytes } from '~/core/units/format';
 import { parseBudget, parseSize, parseSpan } from '~/core/units/parse';
@@ -74,7 +73,7 @@ export function parseTraceOptions(options: TraceOptions): TracePlan {
       frameKernel: options.frameKernel?.trim() || null,
       limitBytes: parseLimit(options.limit ?? TRACE_DEFAULTS.limit),
     },
-    budgetNs: parseBudget(options.budget ?? DEFAULTS.budget),
+    budgetNs: options.budget === undefined ? null : parseBudget(options.budget),
     governor: parseGovernor(options.governor),
     advice: options.advice !== false,
   };

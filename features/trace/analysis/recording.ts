@@ -4,6 +4,7 @@ import { InputError } from '~/core/errors';
 import { withoutSecrets } from '~/core/secrets';
 import type { Recording } from '~/core/session/events';
 import { analyseTrace } from '.';
+import { countLate } from './host/late';
 import { captureSchema, type CapturedTrace } from '~/core/session/trace/capture';
 import type { Trace, TraceData } from '~/core/session/trace';
 
@@ -18,6 +19,15 @@ export function analysed(
   };
 }
 
+/** The same trace, with its late frames counted against a budget, or with null against its pace if it has one. */
+export function withBudget<Of extends Recording>(recording: Of, budgetNs: number | null): Of {
+  const { session, trace: tables } = recording;
+  if (!session.trace || !tables) throw new InputError('Only a trace has frames that a budget could be set for.');
+  const frames = { ...session.trace.frames, late: countLate(tables.frames, session.trace.frames, budgetNs) };
+  const settings = { ...session.settings, budgetNs };
+  return { ...recording, session: { ...session, settings, trace: { ...session.trace, frames } } };
+}
+
 /** The same trace, with its frames marked by another kernel, or with null by its own loop. */
 export function withFrameKernel(recording: Recording, frameKernel: string | null): Recording {
   const { session, trace: tables } = recording;
@@ -25,5 +35,6 @@ export function withFrameKernel(recording: Recording, frameKernel: string | null
   const { settings, exit } = session.trace;
   const captured = { capture: captureSchema.parse(session.trace), tables };
   const { trace, data } = analysed({ settings: { ...settings, frameKernel }, exit }, captured);
-  return withPatterns({ ...recording, session: { ...session, trace }, trace: data }, tables).recording;
+  const anew = withBudget({ ...recording, session: { ...session, trace }, trace: data }, session.settings.budgetNs);
+  return withPatterns(anew, tables).recording;
 }

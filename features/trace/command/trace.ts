@@ -3,7 +3,6 @@ import { InputError, messageOf } from '~/core/errors';
 import type { Caption } from '~/core/session/caption';
 import type { Recording } from '~/core/session/events';
 import { SESSION_EXTENSION } from '~/core/session/file-name';
-import { DEFAULTS } from '~/core/settings';
 import { printable, quoted } from '~/core/text';
 import { EXAMPLE_MODES, type ProgramExit, type TraceOptions } from '~/core/session/trace/launch';
 import { parseTraceOptions, TRACE_DEFAULTS } from '../analysis/options';
@@ -165,7 +164,7 @@ export function addTrace(program: Command): void {
       `which commands the device times: every long one and a sample of the tiny ones, all, or none; auto samples unless that would slow the driver (default: ${TRACE_DEFAULTS.deviceTimes})`,
     )
     .option('--frame-kernel <name>', 'the kernel whose launch marks a frame (default: find the loop)')
-    .option('--budget <time>', `the time that a frame may take, such as 33ms or 30fps (default: ${DEFAULTS.budget})`)
+    .option('--budget <time>', 'the time that a frame may take, such as 33ms or 30fps')
     .option('--limit <size>', `end the recording, but not the program, at this size (default: ${TRACE_DEFAULTS.limit})`)
     .option('--governor <performance>', 'pin the clocks while the program runs; they are restored afterwards')
     .option('--delay <time>', 'begin the recording this long after the program, such as 30s')

@@ -24,6 +24,8 @@ import {
   type Decoder,
   type DecoderOptions,
 } from '../analysis/decoder';
+import { busyMachine } from '../analysis/host/busy-machine';
+import { withBudget } from '../analysis/recording';
 import { isAlike, type Measuring } from '~/features/advice/measure/after-trace';
 import { isBulk, readHead, readSpool } from '~/features/recovery/measure/pieces';
 import { rescue } from '~/features/recovery/measure/rescue';
@@ -161,6 +163,7 @@ export class TraceFollower {
     if (this.overflowed) this.observer.onOverflow?.();
     const known = this.knownDevice(decoded.trace.devices);
     for (const warning of known?.warnings ?? []) this.apply({ type: 'warning', warning });
+    for (const warning of busyMachine(decoded.trace, decoded.data)) this.apply({ type: 'warning', warning });
     return this.recording(decoded);
   }
 
@@ -247,10 +250,11 @@ export class TraceFollower {
     const durationNs = Math.max(this.session.durationNs, trace.endNs);
     const mask = quotedSecretsMask(this.plan.settings);
     const warnings = this.session.warnings.map((warning) => withCleanTexts(warning, mask));
-    return {
+    const recording = {
       session: { ...this.session, durationNs, device, timestamps, warnings, trace, advice: null },
       tables: this.tables,
       trace: data,
     };
+    return withBudget(recording, this.session.settings.budgetNs);
   }
 }

@@ -7,6 +7,7 @@ import { untimedCauses } from '~/core/session/trace/capture';
 import { PARTS } from '~/core/session/trace/summary';
 import { counted, printable, withCommas } from '~/core/text';
 import { formatBytes, formatNs, formatShare } from '~/core/units/format';
+import { budgetText, paceText } from '../analysis/host/wording';
 import { commandLine, runName } from '../analysis/wording';
 import { estimateSign } from './notes';
 
@@ -40,14 +41,14 @@ function recordingFacts(trace: Trace): Facts {
   };
 }
 
-function frameTimes({ frames, settings }: Trace, budgetNs: number): string {
+function frameTimes({ frames, settings }: Trace, budgetNs: number | null): string {
   const { count, medianNs, p90Ns, p99Ns, worstNs, worstFrame, loop, warmUp } = frames;
+  const standing = budgetText(frames, budgetNs);
   const marker = loop === 'named' ? `, marked by kernel ${settings.frameKernel}` : loop === 'marked' ? ', marked by the program' : '';
-  const verdict = medianNs > budgetNs ? `${formatNs(medianNs - budgetNs)} over` : 'within';
   return (
     `${withCommas(count)}${marker}${warmUp > 0 ? `, with ${withCommas(warmUp)} of warm-up in start-up` : ''}. Median ${formatNs(medianNs)}, 90% within ${formatNs(p90Ns)}, 99% within ` +
-    `${formatNs(p99Ns)}, worst ${formatNs(worstNs)} (frame ${warmUp + worstFrame + 1}). ` +
-    `The median is ${verdict} the budget of ${formatNs(budgetNs)}.`
+    `${formatNs(p99Ns)}, worst ${formatNs(worstNs)} (frame ${warmUp + worstFrame + 1}).` +
+    (standing ? ` ${standing}` : '')
   );
 }
 
@@ -84,6 +85,7 @@ export function factsBlock({ trace, settings }: TraceSession, output: Output): B
   const lines: Facts = {
     ...(isWindow && recordingFacts(trace)),
     Frames: !isWindow && frames.loop !== 'none' && frameTimes(trace, settings.budgetNs),
+    Pace: !isWindow && paceText(frames, settings.budgetNs),
     'Start-up': startUp && phase(startUp),
     Ending: !isWindow && shutDown && shutDown.endNs > shutDown.startNs && phase(shutDown),
     Device: busyTime(trace, output),

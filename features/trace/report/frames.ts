@@ -1,5 +1,5 @@
 // How a frame splits into its parts, and how long each frame took.
-import { chart, type Block } from '~/core/report/blocks';
+import { chart, prose, type Block } from '~/core/report/blocks';
 import { figureOf } from '~/core/report/cells';
 import type { Chart } from '~/core/report/chart';
 import type { Reader } from '~/core/report/reader';
@@ -10,6 +10,9 @@ import type { Trace } from '~/core/session/trace';
 import { PARTS } from '~/core/session/trace/summary';
 import { withCommas } from '~/core/text';
 import { formatNs } from '~/core/units/format';
+import { busyParts } from '../analysis/host/busy';
+import { deadlineNs } from '../analysis/host/late';
+import { hostText } from '../analysis/host/wording';
 import { frameBars } from '../analysis/timeline/frame-bars';
 import type { FrameBars } from '../analysis/timeline/model';
 import { runName } from '../analysis/wording';
@@ -19,27 +22,35 @@ export const MOST_FRAME_BARS = 200;
 /** The window's axis stops at this many times the 90th percentile, so that one stall does not flatten the rest. */
 const HEADROOM = 2;
 
+/** The line that frames are held against, if there is one. */
+export function guideOf(frames: Trace['frames'], budgetNs: number | null): { value: number; name: string; label: string } | null {
+  const value = deadlineNs(frames, budgetNs);
+  const name = budgetNs === null ? 'period' : 'budget';
+  return value === null ? null : { value, name, label: `${name} ${formatNs(value)}` };
+}
+
 /** A column for each frame, or for the slowest of every so many. The window caps the axis, and its note names the guides. */
 export function frameTimesChart(
   { trace, settings }: TraceSession,
   thinned: FrameBars,
   isCapped: boolean,
 ): Extract<Chart, { type: 'columns' }> {
-  const { count, warmUp, medianNs, p90Ns, worstNs } = trace.frames;
+  const { count, warmUp, busyNs, p90Ns, worstNs, paced } = trace.frames;
   const { bars, framesPerBar } = thinned;
   const edge = (bar: number): number => Math.min(warmUp + bar * framesPerBar, count) + 0.5;
-  const budget = { value: settings.budgetNs, label: `budget ${formatNs(settings.budgetNs)}` };
+  const guide = guideOf(trace.frames, settings.budgetNs);
+  const guides = guide ? [{ value: guide.value, label: guide.label }] : [];
   return {
     type: 'columns',
     label:
       framesPerBar > 1
-        ? `Frame times: the slowest of every ${withCommas(framesPerBar)} frames`
-        : 'The time of each frame, by its number',
+        ? `${paced ? 'Busy' : 'Frame'} times: the slowest of every ${withCommas(framesPerBar)} frames`
+        : `The ${paced ? 'busy ' : ''}time of each frame, by its number`,
     x: { unit: 'count' },
     y: { unit: 'ns', ...(isCapped && linearScale(0, Math.min(worstNs, HEADROOM * p90Ns), 4)) },
     parts: PARTS.map((name) => ({ name, colour: name })),
     columns: bars.map(({ partsNs }, bar) => ({ from: edge(bar), to: edge(bar + 1), values: partsNs })),
-    yGuides: isCapped ? [{ value: budget.value }, { value: medianNs, solid: true }] : [budget],
+    yGuides: isCapped ? [...guides.map(({ value }) => ({ value })), { value: busyNs, solid: true }] : guides,
     height: isCapped ? 'medium' : 'tall',
   };
 }
@@ -51,9 +62,10 @@ interface Split {
   hasLoop: boolean;
 }
 
-/** The parts of a frame, or of the whole trace if it has no loop. */
+/** The parts of a frame, or of the whole trace if it has no loop. Those of a paced frame are its busy time's. */
 export function splitOf(trace: Trace): Split {
-  const { partsNs, estimates, loop } = trace.frames;
+  const { estimates, loop, paced } = trace.frames;
+  const partsNs = busyParts(trace.frames);
   const totalNs = PARTS.reduce((sum, name) => sum + partsNs[name], 0);
   const parts = PARTS.map((name) => ({
     name,
@@ -62,7 +74,8 @@ export function splitOf(trace: Trace): Split {
     estimated: estimates.some(({ part }) => part === name),
   }));
   const hasLoop = loop !== 'none';
-  return { title: hasLoop ? 'A frame' : `The whole ${runName(trace)}`, parts, totalNs, hasLoop };
+  const title = paced ? 'A frame’s busy time' : hasLoop ? 'A frame' : `The whole ${runName(trace)}`;
+  return { title, parts, totalNs, hasLoop };
 }
 
 /** Documents have charts and a table. The window has room for one bar, which its view draws. */
@@ -83,5 +96,6 @@ export function frameSplit(session: TraceSession, { output, recording }: Reader)
     ...(times ? chart(times.label, times) : []),
     ...barsOf(hasLoop ? `${title}: the mean of the middle half` : title, parts),
     table(head, [...rows, ['total', figureOf(totalNs, 'ns'), '']], { shares }),
+    ...prose(hostText(trace.frames)),
   ];
 }

@@ -4,31 +4,38 @@ import type { TraceSession } from '~/core/session/schema';
 import { formatNs, formatShare } from '~/core/units/format';
 import { KeyMarker } from '~/renderer/charts/keys';
 import { Panel } from '~/renderer/parts/panel';
-import { splitOf } from '../report/frames';
+import { hostText, paceText } from '../analysis/host/wording';
+import { guideOf, splitOf } from '../report/frames';
 import { estimateNotes, estimateSign } from '../report/notes';
 
 /** Below this share of the budget, a bar drawn against it would be too short to read. */
 const LEAST_SHARE = 0.25;
 
+function standingText(ns: number, { value, name }: { value: number; name: string }): string {
+  const margin = ns > value ? `${formatNs(ns - value)} over` : `${formatShare(ns / value)} of`;
+  return `${margin} the ${formatNs(value)} ${name}`;
+}
+
 /** One stacked bar, whose key holds the figures. An estimated part is hatched. */
 export function FrameSplit({ session: { trace, settings } }: { session: TraceSession }): ReactNode {
-  const { budgetNs } = settings;
+  const { frames } = trace;
   const { title, parts, totalNs, hasLoop } = splitOf(trace);
-  const showsBudget = hasLoop && totalNs >= LEAST_SHARE * budgetNs;
-  const percent = (ns: number): string => `${(100 * ns) / Math.max(totalNs, showsBudget ? budgetNs : 1)}%`;
+  const guide = guideOf(frames, settings.budgetNs);
+  const shown = guide && totalNs >= LEAST_SHARE * guide.value ? guide : null;
+  const percent = (ns: number): string => `${(100 * ns) / Math.max(totalNs, shown?.value ?? 1)}%`;
   const timeOf = (part: (typeof parts)[number]): string =>
     estimateSign('window', part.estimated) + formatNs(part.value);
 
-  const isLate = totalNs > budgetNs;
-  const average = `The middle half of the frames average ${formatNs(totalNs)}, `;
-  const margin = isLate ? `${formatNs(totalNs - budgetNs)} over` : `${formatShare(totalNs / budgetNs)} of`;
-  const standing = `${margin} the ${formatNs(budgetNs)} budget`;
+  const isLate = guide !== null && totalNs > guide.value;
+  const average = `The middle half of the frames average ${formatNs(totalNs)}${guide ? ', ' : ''}`;
+  const standing = guide ? standingText(totalNs, guide) : '';
   const summary = hasLoop && (
     <span className="hint">
       {average}
       <span className={isLate ? 'alarm' : undefined}>{standing}</span>.
     </span>
   );
+  const notes = [hostText(frames), paceText(frames, settings.budgetNs), ...estimateNotes(trace, 'window')];
 
   const stacked = parts.map((part) => ({
     name: `${part.name} ${timeOf(part)} (${formatShare(part.share)})`,
@@ -40,13 +47,13 @@ export function FrameSplit({ session: { trace, settings } }: { session: TraceSes
     label: 'Parts',
     unit: 'ns',
     bars: [{ label: '', parts: stacked, text: formatNs(totalNs) }],
-    guide: hasLoop ? { value: budgetNs, label: 'budget' } : undefined,
+    guide: guide ? { value: guide.value, label: guide.name } : undefined,
   };
   return (
     <Panel
       title={title}
       controls={summary}
-      note={estimateNotes(trace, 'window').join(' ')}
+      note={notes.filter(Boolean).join(' ')}
       chart={{ charts: () => [saved], detail: hasLoop ? average + standing : undefined }}
     >
       <div className="parts-bar" aria-hidden>
@@ -57,7 +64,7 @@ export function FrameSplit({ session: { trace, settings } }: { session: TraceSes
             style={{ width: percent(value), backgroundColor: cssColour(name) }}
           />
         ))}
-        {showsBudget && <b style={{ left: percent(budgetNs) }} title="The budget" />}
+        {shown && <b style={{ left: percent(shown.value) }} title={`The ${shown.name}`} />}
       </div>
       <ul className="figure-list" aria-label="Parts">
         {parts.map((part) => (
@@ -66,7 +73,7 @@ export function FrameSplit({ session: { trace, settings } }: { session: TraceSes
             {part.name} <strong>{timeOf(part)}</strong> <span className="soft">{formatShare(part.share)}</span>
           </li>
         ))}
-        {showsBudget && <li className="budget-key soft">budget</li>}
+        {shown && <li className="budget-key soft">{shown.name}</li>}
       </ul>
     </Panel>
   );

@@ -1,7 +1,7 @@
 import { useEffect, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import type { TraceSession } from '~/core/session/schema';
 import type { Trace } from '~/core/session/trace';
-import { counted } from '~/core/text';
+import { counted, withCommas } from '~/core/text';
 import { formatNs } from '~/core/units/format';
 import { plotArea } from '~/outputs/svg/plots';
 import { bridge } from '~/renderer/bridge';
@@ -10,7 +10,7 @@ import { Panel } from '~/renderer/parts/panel';
 import { isTracing, useShared } from '~/renderer/shared-state';
 import { useQuery } from '~/renderer/use-query';
 import type { FrameBars } from '../analysis/timeline/model';
-import { frameTimesChart, MOST_FRAME_BARS } from '../report/frames';
+import { frameTimesChart, guideOf, MOST_FRAME_BARS } from '../report/frames';
 import { showOnTimeline } from './timeline/store';
 
 /** Lies over the chart's columns, and leads from each to its frame on the timeline. */
@@ -84,7 +84,7 @@ export function FrameTimes({ session }: { session: TraceSession }): ReactNode {
   const { trace } = session;
   const { frames } = trace;
   const drawn = useQuery('frameBars', { limit: MOST_FRAME_BARS }, trace);
-  const percentiles = { Median: frames.medianNs, '90%': frames.p90Ns, '99%': frames.p99Ns, Worst: frames.worstNs };
+  const percentiles = { Median: frames.medianNs, '90%': frames.p90Ns, '99%': frames.p99Ns, Worst: frames.worstNs, ...(frames.paced && { Busy: frames.busyNs }) };
   const controls = <FrameKernelPicker trace={trace} />;
   if (frames.loop === 'none') {
     return (
@@ -99,15 +99,16 @@ export function FrameTimes({ session }: { session: TraceSession }): ReactNode {
   const each =
     drawn && drawn.framesPerBar > 1 ? `A bar is the slowest of ${counted(drawn.framesPerBar, 'frame')}. ` : '';
   const chart = frameTimesChart(session, drawn ?? { bars: [], framesPerBar: 1 }, true);
-  const { budgetNs } = session.settings;
-  const showsBudget = budgetNs <= (chart.y.domain?.[1] ?? Infinity);
-  const budget = showsBudget ? `, and the dashed one the ${formatNs(budgetNs)} budget` : '';
+  const guide = guideOf(frames, session.settings.budgetNs);
+  const showsGuide = guide && guide.value <= (chart.y.domain?.[1] ?? Infinity);
+  const budget = showsGuide ? `, and the dashed one the ${formatNs(guide.value)} ${guide.name}` : '';
+  const busy = frames.paced ? 'A bar is a frame’s busy time. ' : '';
   return (
     <Panel
       chart={{ charts: () => [chart] }}
       title="Frame times"
       controls={controls}
-      note={`${each}The solid line is the median${budget}. A capped bar runs off the scale.`}
+      note={`${busy}${each}The solid line is the median${budget}. A capped bar runs off the scale.`}
     >
       <ul className="figure-list" aria-label="Percentiles">
         {Object.entries(percentiles).map(([name, ns]) => (
@@ -115,6 +116,12 @@ export function FrameTimes({ session }: { session: TraceSession }): ReactNode {
             <span className="soft">{name}</span> <strong>{formatNs(ns)}</strong>
           </li>
         ))}
+        {frames.late !== null && (
+          <li>
+            <span className="soft">Late</span>{' '}
+            <strong className={frames.late > 0 ? 'alarm' : undefined}>{withCommas(frames.late)}</strong>
+          </li>
+        )}
       </ul>
       <div className="frame-bars">
         <PlainChart chart={chart} />

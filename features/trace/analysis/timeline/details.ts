@@ -3,6 +3,8 @@ import { withCommas } from '~/core/text';
 import { STAMP_FAULTS } from '~/core/timestamps';
 import { formatNs, formatShare } from '~/core/units/format';
 import { commandOf, eventsOf } from '../calls';
+import { descheduledIn, gapBefore } from '../host/gaps';
+import { busyNsOf } from '../host/late';
 import { isEnqueue, Role } from '../meanings';
 import { PARTS, type Part } from '~/core/session/trace/summary';
 import { NONE } from '~/core/session/trace/tables';
@@ -38,6 +40,7 @@ export function detailsOf(timeline: Timeline, target: Target): Details | null {
   const sections = [
     { title: 'Source', facts: sourceFacts(source.data, row) },
     ...(kind === 'call' ? sides : sides.reverse()),
+    { title: 'Before it, outside OpenCL', facts: kind === 'call' ? gapFacts(source, row) : {} },
     { title: 'Arguments', facts: callArguments(source, row) },
     { title: 'Kernel arguments', facts: kernel === null ? {} : kernelArguments(source, row) },
   ].filter(({ facts }) => Object.values(facts).some(Boolean));
@@ -51,9 +54,17 @@ function frameSections({ trace, data: { frames } }: TraceSource, row: number): D
     trace.frames.estimates.some((each) => each.part === part) || (part === 'allocate' && frames.allocate[row]! > 0);
   const share = (part: Part, ns = frames[part][row]!): string =>
     `${isEstimate(part) ? '≈ ' : ''}${formatNs(ns)} (${formatShare(ns / (totalNs || 1))})`;
+  const [sleeping, descheduled] = [frames.sleeping[row]!, frames.descheduled[row]!];
+  const host = {
+    working: formatNs(frames.host[row]! - sleeping - descheduled),
+    sleeping: formatNs(sleeping),
+    descheduled: formatNs(descheduled),
+  };
+  const busy = trace.frames.paced && { Busy: formatNs(busyNsOf(frames, row)) };
   return [
-    { title: 'Frame', facts: { Start: formatMoment(frames.startNs[row]!), Duration: formatNs(totalNs) } },
+    { title: 'Frame', facts: { Start: formatMoment(frames.startNs[row]!), Duration: formatNs(totalNs), ...busy } },
     { title: 'Parts', facts: Object.fromEntries(PARTS.map((part) => [part, share(part)])) },
+    ...(trace.frames.hostNs ? [{ title: 'Host', facts: host }] : []),
   ];
 }
 
@@ -63,7 +74,7 @@ function rangeSections({ trace, data: { marks } }: TraceSource, mark: number): D
   return [{ title: 'Range', facts: { Start, Duration, Thread: `${tid} ${name}` } }];
 }
 
-function hostFacts({ trace, data: { calls, frames, usage } }: TraceSource, call: number): Facts {
+function hostFacts({ trace, data: { calls, frames, usage, gaps } }: TraceSource, call: number): Facts {
   const [startNs, status, core] = [calls.startNs[call]!, calls.status[call]!, calls.core[call]!];
   const thread = trace.threads[calls.thread[call]!]!;
   const frame = firstWhere(frames.startNs.length, (row) => frames.startNs[row]! > startNs) - 1;
@@ -73,12 +84,35 @@ function hostFacts({ trace, data: { calls, frames, usage } }: TraceSource, call:
   return {
     Start: formatMoment(startNs),
     Duration: formatNs(calls.durationNs[call]!),
+    Descheduled: timeIfAny(descheduledIn({ gaps }, call)),
     Status: statusText(status),
     Thread: `${thread.tid} ${thread.name}, process ${trace.processes[thread.process]?.pid ?? 'unknown'}`,
     'Page faults':
       used < 0 ? null : `${withCommas(usage.faultsAfter[used]! - usage.faultsBefore[used]!)}, in all threads`,
     Core: core < 0 ? null : String(core),
     Frame: trace.frames.loop === 'none' ? null : inFrame ? String(trace.frames.warmUp + frame + 1) : outside,
+  };
+}
+
+function timeIfAny(ns: number): string | null {
+  return ns > 0 ? formatNs(ns) : null;
+}
+
+/** How the thread spent the time since its previous call, if that was long enough to be read. */
+function gapFacts({ trace, data }: TraceSource, call: number): Facts {
+  const split = gapBefore(data, call);
+  if (!split) return {};
+  const { thread, startNs, durationNs } = data.calls;
+  const before = call > 0 ? thread.lastIndexOf(thread[call]!, call - 1) : NONE;
+  if (before < 0) return {};
+  const { sleepingNs, helpedNs, descheduledNs } = split;
+  const gapNs = startNs[call]! - startNs[before]! - durationNs[before]!;
+  const time = (ns: number): string | null => (ns > 0 ? (trace.scheduling === 'coarse' ? '≈ ' : '') + formatNs(ns) : null);
+  return {
+    Working: time(gapNs - sleepingNs - helpedNs - descheduledNs),
+    'Waiting for its threads': time(helpedNs),
+    Sleeping: time(sleepingNs),
+    Descheduled: time(descheduledNs),
   };
 }
 

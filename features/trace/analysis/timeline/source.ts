@@ -2,6 +2,7 @@
 import { columnMemory } from '~/core/column-memory';
 import { printable } from '~/core/text';
 import { formatBytes, formatNs } from '~/core/units/format';
+import { lateTest } from '../host/late';
 import { commandName, isEnqueue, meaningOf, Role, type Meaning } from '../meanings';
 import { objectFacts } from '~/core/session/trace/facts';
 import { isEndedRange, rangeName } from '~/core/session/trace/marks';
@@ -126,14 +127,15 @@ export class TraceSource {
     };
   }
 
-  frameSpans(budgetNs: number, tones?: Uint8Array): Spans {
+  frameSpans(budgetNs: number | null, tones?: Uint8Array): Spans {
     const { startNs, endNs } = this.data.frames;
+    const isLate = lateTest(this.data.frames, this.trace.frames, budgetNs);
     const looped = this.trace.frames.loop !== 'none';
     return {
       startNs,
       untilNs: endNs,
       durations: false,
-      tones: tones ?? tonesOf(startNs.length, (row) => (endNs[row]! - startNs[row]! > budgetNs ? LATE : FRAME)),
+      tones: tones ?? tonesOf(startNs.length, (row) => (isLate?.(row) ? LATE : FRAME)),
       label: (row) => `Frame ${this.trace.frames.warmUp + row + 1}: ${formatNs(endNs[row]! - startNs[row]!)}`,
       groups: 1,
       group: (row) => (looped && startNs[row]! <= endNs[row]! ? 0 : NONE),

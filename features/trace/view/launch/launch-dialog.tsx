@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { DEFAULTS } from '~/core/settings';
 import { listed } from '~/core/text';
 import { TRACE_DEFAULTS } from '../../analysis/options';
 import { bridge } from '~/renderer/bridge';
@@ -138,7 +137,7 @@ function Form(): ReactNode {
         </div>
         <div className="launch-options">
           <TextField label="Frame’s kernel" placeholder="Find the frame" hint="" {...bound('frameKernel')} />
-          <TextField label="Frame budget" placeholder={DEFAULTS.budget} hint="" {...bound('budget')} />
+          <TextField label="Frame budget" placeholder="None" hint="" {...bound('budget')} />
           <TextField label="Record up to" placeholder={TRACE_DEFAULTS.limit} hint="" {...bound('limit')} />
         </div>
       </div>

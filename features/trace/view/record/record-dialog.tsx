@@ -94,7 +94,7 @@ function Form(): ReactNode {
       <div className="launch-options">
         {field('duration', 'Duration', 'Until Stop')}
         {field('frameKernel', 'Frame’s kernel', printable(program?.settings.frameKernel ?? 'Find the frame'))}
-        {field('budget', 'Frame budget', program && formatNs(program.budgetNs))}
+        {field('budget', 'Frame budget', program && (program.budgetNs === null ? 'None' : formatNs(program.budgetNs)))}
         {field('limit', 'Record up to', program && formatBytes(program.settings.limitBytes))}
       </div>
     </DialogForm>
