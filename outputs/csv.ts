@@ -20,11 +20,12 @@ function cellText(text: string): string {
 }
 
 /** A trace has no results, so its lists share one table. */
-function traceRows(session: Session, { frames, calls, kernels, buffers }: Trace): object[] {
+function traceRows(session: Session, { frames, ranges, calls, kernels, buffers }: Trace): object[] {
   const isEstimate = (part: string): boolean => frames.estimates.some((estimate) => estimate.part === part);
   const tables = {
     frames: [{ ...frames, name: frames.loop === 'none' ? 'whole run' : 'frame' }],
     partsNs: PARTS.map((name) => ({ name, perFrameNs: frames.partsNs[name], estimated: isEstimate(name) })),
+    ranges,
     calls,
     kernels: kernels.map((kernel) => ({
       ...kernel,

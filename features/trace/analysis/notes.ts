@@ -87,7 +87,7 @@ function someNames(kernels: TraceSummary['kernels']): string {
 
 function frameKernelNote({ frameKernel, kernels, loop }: NoteInputs): string | false {
   if (frameKernel === null || loop.how === 'named') return false;
-  const instead = loop.how === 'found' ? 'the loop was found without it' : 'it marks no frames';
+  const instead = loop.how !== 'none' ? 'the loop was found without it' : 'it marks no frames';
   if (kernels.some(({ name, label }) => name === frameKernel || label === frameKernel))
     return `Kernel ${quoted(frameKernel)} was not launched again and again, so ${instead}.`;
   const known = kernels.length > 0 ? `The program launched ${someNames(kernels)}.` : 'The program launched no kernel.';

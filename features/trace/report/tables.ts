@@ -1,9 +1,10 @@
-// A trace's calls, kernels, buffers, leaks and failures.
+// A trace's ranges, calls, kernels, buffers, leaks and failures.
 import type { Block } from '~/core/report/blocks';
 import { figureOf, formatValue, type Cell } from '~/core/report/cells';
 import { DOCUMENTS, picked, WINDOW, type Reader } from '~/core/report/reader';
 import { tableOf, type Field } from '~/core/report/table';
 import type { Trace } from '~/core/session/trace';
+import { PARTS, type Part } from '~/core/session/trace/summary';
 import { formatBytes } from '~/core/units/format';
 import { callsChart, kernelsChart } from './charts';
 
@@ -17,6 +18,7 @@ export interface TraceRoom {
 
 /** Each table's name in the window, and its caption in documents. */
 const TABLES = {
+  ranges: ['Ranges', 'Marked ranges, with the shares of their time in the frames:'],
   calls: ['Calls', 'Calls, by time on the host:'],
   kernels: ['Kernels', 'Kernels, by time on the device:'],
   buffers: ['Buffers', 'Buffers and images, totals by size and flags:'],
@@ -50,17 +52,35 @@ function bufferFlags({ flagNames, hostAlignment, earlier }: Trace['buffers'][num
   return [flagNames.join('|'), ...(isDetailed ? details : [])].filter(Boolean).join(', ') || null;
 }
 
+function partShare({ estimates }: Trace['frames'], { partsNs, perFrameNs }: Trace['ranges'][number], part: Part): Cell {
+  const estimated = estimates.some((each) => each.part === part);
+  return partsNs?.[part] ? figureOf(partsNs[part] / perFrameNs, 'share', { estimated }) : null;
+}
+
 function leakText({ type, countPerFrame, bytesPerFrame }: Trace['leaks'][number]): Cell {
   if (type !== 'growing') return { text: 'alive at the end', help: 'This is harmless at exit.' };
   const size = bytesPerFrame > 0 ? ` (${formatBytes(bytesPerFrame)})` : '';
   return `grows by ${formatValue(countPerFrame, 'count')}${size} a frame`;
 }
 
-function fieldsOf({ frames }: Trace, isWindow: boolean, nameCharacters: number): Fields {
+function fieldsOf({ ranges, frames }: Trace, isWindow: boolean, nameCharacters: number): Fields {
   const short = (name: string): string => shortened(name, nameCharacters);
   // Without a loop there are no frames to give figures for.
   const [inLoop, inLoopInWindow] = frames.loop === 'none' ? [[], []] : [undefined, WINDOW];
   return {
+    ranges: [
+      { title: 'Range', text: true, cell: (row) => short(row.name) },
+      { title: 'Count', cell: (row) => count(row.count) },
+      {
+        title: 'No end',
+        only: ranges.some(({ unended }) => unended > 0) ? undefined : [],
+        help: 'These began and have no end in the trace, so they count in no figure',
+        cell: (row) => figureOf(row.unended || null, 'count'),
+      },
+      { title: 'Total', cell: (row) => time(row.count > 0 ? row.totalNs : null) },
+      { title: 'Time/frame', only: inLoop, cell: (row) => time(row.perFrameNs || null) },
+      ...PARTS.map((part) => ({ title: part, cell: (row: Trace['ranges'][number]) => partShare(frames, row, part) })),
+    ],
     calls: [
       { title: 'Call', text: true, cell: (row) => short(row.name) },
       { title: 'Count', cell: (row) => count(row.count) },

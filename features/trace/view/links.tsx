@@ -23,7 +23,7 @@ export function TraceAlerts({ trace, leaks = true }: { trace: Trace; leaks?: boo
   ));
 }
 
-function linkOf({ calls, kernels, failures, ...others }: Trace, list: TraceList, at: number): CallLink {
+function linkOf({ calls, kernels, failures, ...others }: Trace, list: Exclude<TraceList, 'ranges'>, at: number): CallLink {
   if (list === 'calls') return { call: calls[at]!.worstCall, like: calls[at]!.name };
   if (list === 'kernels') return { call: kernels[at]!.call, like: kernels[at]!.name };
   if (list === 'failures') return { call: failures[at]!.call, like: failures[at]!.error.replace(/ \(.*/, '') };
@@ -38,6 +38,15 @@ export function linkedCells(trace: Trace): TableHooks['renderCell'] {
     const kernel = column === 'Tune' && trace.kernels[Number(at)];
     if (kernel) return <OpenInWorkbench object={kernel.object} call={kernel.call} />;
     if (!list || index > 0) return content;
+    if (list === 'ranges') {
+      const { mark } = trace.ranges[Number(at)]!;
+      const show = (): void => void showOnTimeline({ kind: 'range', row: mark });
+      return (
+        <button className="link" title="Show the longest" disabled={mark < 0} onClick={show}>
+          {content}
+        </button>
+      );
+    }
     const link = linkOf(trace, list, Number(at));
     return (
       <button
