@@ -186,6 +186,9 @@ export class TableWriter {
 
     const { given } = slot;
     if (given.has(TAG.WAITS) || given.has(TAG.EVENT)) this.addEvents(process, call, given);
+    const { operation } = entry.meaning;
+    if (operation === 'retain-event' || operation === 'release-event')
+      this.countEventReference(process.events.get(given.key(TAG.EVENT)), operation === 'retain-event' ? 1 : -1);
     // These count at once, since another thread may get the same handle before this call returns.
     if (entry.action === 'RELEASE') this.objects.countReference(process, given.key(TAG.OBJECT), -1, call);
     else if (entry.action === 'RETAIN') this.objects.countReference(process, given.key(TAG.OBJECT), 1, call);
@@ -292,9 +295,18 @@ export class TableWriter {
   }
 
   private addEvent({ events }: Process, key: number, call: number): void {
-    const before = events.count;
+    const [before, last] = [events.count, events.get(key)];
+    // A driver uses a handle again only once its event is gone.
+    if (last !== NONE) this.table.columns.eventReferences[last] = 0;
     events.set(key, call);
     this.handles += events.count - before;
+    this.table.columns.eventReferences[call] = 1;
+  }
+
+  /** A count that outgrows its byte stops there, so its event may seem released, but never wrongly leaked. */
+  private countEventReference(madeBy: number, change: 1 | -1): void {
+    const { eventReferences } = this.table.columns;
+    if (madeBy !== NONE) eventReferences[madeBy] = Math.min(Math.max(eventReferences[madeBy]! + change, 0), 255);
   }
 
   private addEvents(process: Process, call: number, given: Fields): void {
