@@ -61,6 +61,8 @@ function changes(
     'trace.settings.command': ([program = '']: string[]) => [(keepsNames && program.split('/').at(-1)) || 'program'],
     'trace.sites': (all: KeptSites) =>
       keepsNames ? all.map((each) => ({ ...each, site: withoutFolders(each.site) })) : [],
+    'trace.lines': (all: Trace['lines']) =>
+      keepsNames ? all.map((each) => ({ ...each, site: each.site && withoutFolders(each.site) })) : [],
     'trace.settings.environment': () => ({}),
     'trace.processes.name trace.untraced.name': keepsNames ? caption : () => 'process',
     'trace.notes.text': keepsNames

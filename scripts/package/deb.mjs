@@ -113,7 +113,7 @@ function addControl(root, kind, arch, version, isTest) {
     Maintainer: maintainer(),
     'Installed-Size': files.reduce((sum, path) => sum + Math.ceil(statSync(path).size / 1024), 0),
     Depends: [`libc6 (>= ${GLIBC})`, `libstdc++6 (>= ${libstdcxx})`, ...kind.depends].join(', '),
-    Recommends: `openssh-client, ${kind.embeds ? '' : 'sudo | '}pkexec | policykit-1`,
+    Recommends: `binutils, openssh-client, ${kind.embeds ? '' : 'sudo | '}pkexec | policykit-1`,
     // No more than suggested: where a board's libOpenCL is its Mali driver, a loader would hide the GPU.
     Suggests: 'ocl-icd-libopencl1 | libopencl1',
     Section: 'devel',

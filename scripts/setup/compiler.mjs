@@ -14,7 +14,8 @@ function compilerFinds(header, macro) {
 }
 
 /**
- * The packages without which the tracer, or the examples to try it on, cannot be compiled.
+ * The packages without which the tracer, or the examples to try it on, cannot be compiled. A compiler brings binutils,
+ * whose addr2line gives a trace its lines.
  * @returns {string[]}
  */
 export function compilerPackages() {

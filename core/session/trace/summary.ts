@@ -2,7 +2,7 @@
 // Every list is capped, the costliest first, and `omitted` counts the rest. docs/method.md has the method.
 import * as z from 'zod';
 import { FRAME_LOOPS } from './launch';
-import { keptSitesSchema } from './sites';
+import { keptSitesSchema, siteSchema } from './sites';
 import { OBJECT_KINDS, type FRAME_COLUMNS } from './tables';
 
 const count = z.number().int().nonnegative();
@@ -160,6 +160,17 @@ const rangeSchema = z.object({
   partsNs: partsSchema.nullable(),
 });
 
+/** A site's share of the frame's parts: the time in its calls, and the host's time that led up to them. */
+const lineSchema = z.object({
+  /** It is null in a last row, which holds the rest of the frame. */
+  site: siteSchema.nullable(),
+  /** The row of `calls` that had the most of it. */
+  call: row,
+  countPerFrame: z.number().nonnegative(),
+  perFrameNs: duration,
+  partsNs: partsSchema,
+});
+
 const leakSchema = z.object({
   /** `growing`: more are alive after every frame. `unreleased`: merely still alive when the trace ends. */
   type: z.enum(['growing', 'unreleased']),
@@ -212,6 +223,8 @@ export const summarySchema = z.object({
   busy: z.object({ totalNs: duration, perFrameNs: duration, estimated: z.boolean() }).nullable(),
   /** What a reader should know, in plain words. */
   notes: z.array(z.object({ kind: z.enum(NOTE_KINDS), text: z.string() })),
+  /** The rows add up to `frames.partsNs`. There are none without stacks. */
+  lines: z.array(lineSchema),
   sites: keptSitesSchema,
   /** The rows left off each list. */
   omitted: z.object({ calls: count, kernels: count, buffers: count, leaks: count, failures: count, ranges: count }),

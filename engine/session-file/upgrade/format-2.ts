@@ -32,12 +32,13 @@ const UNPACED = { hostNs: null, helpedNs: 0, paced: false, pacingNs: 0, periodNs
 function upgradedFrames(frames: unknown): unknown {
   if (!isObject(frames)) return frames;
   const ratePerSecond = frames.loop !== 'none' && Number(frames.medianNs) > 0 ? 1e9 / Number(frames.medianNs) : null;
-  return { ...UNPACED,  busyNs: frames.medianNs, ratePerSecond,  ...FRAMES, ...frames };
+  return { ...UNPACED, busyNs: frames.medianNs, ratePerSecond, ...FRAMES, ...frames };
 }
 
 function upgradedTrace(trace: Json): Json {
   return {
     ...CAPTURE,
+    lines: [],
     sites: [],
     ...trace,
     devices: withDefaults(trace.devices, DEVICE),
@@ -85,7 +86,13 @@ function session({ trace, advice = null, workbench, ...json }: Json): Json {
 
 export const fromFormat2: Upgrader = {
   session,
-  traceAdditions: { calls: { eventReferences: 0, stack: NONE }, stacks: null, frames: { sleeping: 0, descheduled: 0, pacing: 0 }, gaps: null, marks: null },
+  traceAdditions: {
+    calls: { eventReferences: 0, stack: NONE },
+    stacks: null,
+    frames: { sleeping: 0, descheduled: 0, pacing: 0 },
+    gaps: null,
+    marks: null,
+  },
   tables: {
     rounds: ({ json }) =>
       undamaged('session.json', () => {

@@ -72,6 +72,8 @@ export interface LargePart {
   /** It is not wholly measured. */
   estimated: boolean;
   kernels: { kernel: string; ns: number }[];
+  /** Where no kernel is named, these are the places in the user's code that have the most of it. */
+  lines: { site: Site; ns: number }[];
 }
 
 export interface Advice {

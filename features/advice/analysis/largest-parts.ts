@@ -31,6 +31,17 @@ function kernelsIn(trace: Trace, part: Part, partNs: number, leastNs: number): L
     .slice(0, MOST_NAMED);
 }
 
+/** The lines that a part was spent at, by their shares of it. */
+function linesIn({ lines, frames }: Trace, part: Part, partNs: number, leastNs: number): LargePart['lines'] {
+  return lines
+    .flatMap(({ site, partsNs }) =>
+      site ? { site, ns: Math.round((partNs * partsNs[part]) / frames.partsNs[part]) } : [],
+    )
+    .sort((a, b) => b.ns - a.ns)
+    .filter(({ ns }, rank) => ns > 0 && (rank === 0 || ns >= leastNs))
+    .slice(0, MOST_NAMED);
+}
+
 /** The largest part comes first. */
 export function largestParts(trace: Trace): LargePart[] {
   const partsNs = { ...trace.frames.partsNs, host: trace.frames.partsNs.host - tracerNs(trace) };
@@ -45,5 +56,9 @@ export function largestParts(trace: Trace): LargePart[] {
       share: partsNs[part] / totalNs,
       estimated: trace.frames.estimates.some((each) => each.part === part),
       kernels: kernelsIn(trace, part, partsNs[part], leastNs),
+    }))
+    .map((each) => ({
+      ...each,
+      lines: each.kernels.length > 0 ? [] : linesIn(trace, each.part, partsNs[each.part], leastNs),
     }));
 }

@@ -4,7 +4,7 @@ import { lacksFigures, nextSeconds } from './measure-fixes';
 import type { Session } from '~/core/session/schema';
 import { listed, printable } from '~/core/text';
 import type { Part } from '~/core/session/trace/summary';
-import { siteText } from '~/features/trace/analysis/sites/wording';
+import { shortSiteText, siteText } from '~/features/trace/analysis/sites/wording';
 import { commandLine } from '~/features/trace/analysis/wording';
 import { formatNs, formatShare } from '~/core/units/format';
 import type { Advice, Finding, LargePart, Saving } from './finding';
@@ -56,8 +56,11 @@ const PART_NAMES: Record<Part, string> = {
   compute: 'in compute',
 };
 
-function partText({ part, ns, share, estimated }: LargePart): string {
-  return `${estimated ? 'about ' : ''}${formatNs(ns)} ${PART_NAMES[part]} (${formatShare(share)})`;
+function partText({ part, ns, share, estimated, lines: [line] }: LargePart): string {
+  const where = line
+    ? `, ${formatNs(line.ns)} of it ${part === 'host' ? 'up to' : 'at'} ${shortSiteText(line.site)}`
+    : '';
+  return `${estimated ? 'about ' : ''}${formatNs(ns)} ${PART_NAMES[part]} (${formatShare(share)}${where})`;
 }
 
 function kernelsText(parts: readonly LargePart[]): string {

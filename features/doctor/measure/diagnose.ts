@@ -8,6 +8,7 @@ import { checkGpuAccess } from './checks/gpu-access';
 import { checkGpuDriver } from './checks/gpu-driver';
 import { checkIcdFiles } from './checks/icd-files';
 import { checkLibrary } from './checks/library';
+import { checkLineTool } from './checks/line-tool';
 import { checkMali } from './checks/mali';
 import { checkMaliRegistration } from './checks/mali-registration';
 import { checkRusticl } from './checks/rusticl';
@@ -25,6 +26,7 @@ const CHECKS: readonly ((evidence: MachineEvidence) => Check[])[] = [
   checkDevices,
   checkCpuOnly,
   checkClocks,
+  checkLineTool,
 ];
 
 /** Explains what a survey found, from files alone: no driver is loaded into this process. */

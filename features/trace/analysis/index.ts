@@ -17,6 +17,7 @@ import { bufferRows } from './tables/buffer-rows';
 import { entryPointRows, failureRows } from './tables/entry-points';
 import { busyTime, frameTimes } from './tables/frame-times';
 import { kernelRows } from './tables/kernel-rows';
+import { lineRows } from './tables/line-rows';
 import { findLeaks, liveMemory } from './tables/memory';
 import { rangeRows } from './tables/range-rows';
 import { LoopRange } from './loop/range';
@@ -65,6 +66,7 @@ export function analyseTrace(
     busy: busyTime(schedule, orders, range),
     notes: traceNotes(inputs),
     ...lists,
+    lines: [],
     sites: [],
     omitted: {
       calls: omitted('calls'),
@@ -75,6 +77,7 @@ export function analyseTrace(
       ranges: omitted('ranges'),
     },
   };
+  summary.lines = lineRows(trace.tables, split.sites, summary.frames.partsNs);
   summary.sites = sitesToKeep(trace.tables, summary);
   return { summary, frames: split.frames };
 }

@@ -53,7 +53,7 @@ async function compile(source: string, program: string): Promise<void> {
   const fail = (why: string): DeviceError => new DeviceError(`Cannot build the example: ${why}`);
   for (const library of LIBRARIES) {
     try {
-      const args = [...flags, '-O2', source, '-o', program, library];
+      const args = [...flags, '-O2', '-g', source, '-o', program, library];
       await promisify(execFile)(compiler, args, { env: { ...process.env, LC_ALL: 'C' }, timeout: COMPILE_LIMIT_MS });
       return;
     } catch (error) {

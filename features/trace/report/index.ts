@@ -7,6 +7,7 @@ import { traceAnswer } from '../analysis/answer';
 import { memoryBlocks } from './charts';
 import { factsBlock } from './facts';
 import { frameSplit } from './frames';
+import { lineBlocks } from './lines';
 import { noteBlocks } from './notes';
 import { traceTables, type TraceRoom } from './tables';
 
@@ -22,6 +23,7 @@ export function traceBlocks(session: TraceSession, reader: Reader, room?: TraceR
     ...frameSplit(session, reader),
     ...only(DOCUMENTS, [facts]),
     { kind: 'slot', name: 'timeline' },
+    ...lineBlocks(trace, reader, room?.rows),
     { kind: 'slot', name: 'frameTimes' },
     ...memoryBlocks(trace),
     ...traceTables(trace, reader, room),

@@ -6,8 +6,10 @@ import { Notice } from '~/renderer/parts/notice';
 import type { TableHooks } from '~/renderer/parts/report-table';
 import { isTracing, useShared } from '~/renderer/shared-state';
 import { traceAlerts, type CallLink } from '../report/notes';
-import type { TraceList } from '../report/tables';
+import type { TraceList as TotalsList } from '../report/tables';
 import { search, showOnTimeline } from './timeline/store';
+
+type TraceList = TotalsList | 'lines';
 
 function follow({ call, like }: CallLink): void {
   void search(like ? `"${like}"` : '');
@@ -30,7 +32,11 @@ function linkOf({ calls, kernels, failures, ...others }: Trace, list: Exclude<Tr
   return others[list][at]!;
 }
 
-const HELP: Partial<Record<TraceList, string>> = { calls: 'Show the slowest', kernels: 'Show a typical launch' };
+const HELP: Partial<Record<TraceList, string>> = {
+  calls: 'Show the slowest',
+  kernels: 'Show a typical launch',
+  lines: 'Show its longest call',
+};
 
 export function linkedCells(trace: Trace): TableHooks['renderCell'] {
   return (content, { row, column, index }) => {

@@ -17,7 +17,7 @@ function gatherCalls(value: unknown, calls: Set<number>, isUnderKey = false, isC
 export function sitesToKeep(tables: TraceTables, summary: TraceSummary, patterns: object = {}): KeptSites {
   if (tables.stacks.text.length === 0) return [];
   const calls = new Set<number>();
-  gatherCalls([{ ...summary, sites: null }, patterns], calls);
+  gatherCalls([{ ...summary, sites: null, lines: null }, patterns], calls);
   const kept = new Map<string, KeptSites[number]>();
   for (const call of [...calls].sort((a, b) => a - b)) {
     const site = siteOf(tables, call);

@@ -10,6 +10,7 @@ import { CallbackWaits } from './callback-waits';
 import { Attributor } from './attribution';
 import type { RunOrders } from './run-order';
 import type { Schedule } from './schedule';
+import { SiteTimes } from './site-times';
 
 /** Polls no further apart than this are one wait: a sleep of a millisecond between them is usual. */
 const POLL_GAP_NS = 2e6;
@@ -20,6 +21,8 @@ export interface TimeSplit {
   shutDown: NonNullable<TraceSummary['shutDown']>;
   /** The totals of all the frames together. */
   loop: PartTotals;
+  /** It is null if the trace has no stacks. */
+  sites: SiteTimes | null;
   host: HostColumns;
 }
 
@@ -138,12 +141,16 @@ export function splitTime(calls: Calls, schedule: Schedule, orders: RunOrders, l
   const { thread } = calls.tables.calls;
 
   const tally = new HostTally(calls, loop.edgesNs);
+  const sites = calls.tables.stacks.text.length > 0 ? new SiteTimes(calls.tables, loop.edgesNs) : null;
 
   const give = (call: number, fromNs: number, toNs: number): void => {
     for (let atNs = Math.max(fromNs, periods.atNs); atNs < toNs; atNs = periods.atNs) {
       periods.atNs = Math.min(toNs, periods.moveTo(atNs));
-      if (!hasOwnLoop![thread[call]!] || periods.totals !== periods.allTotals[1])
-        attributor.attribute(periods.totals, call, atNs, periods.atNs);
+      if (hasOwnLoop![thread[call]!] && periods.totals === periods.allTotals[1]) continue;
+      attributor.attribute(periods.totals, call, atNs, periods.atNs);
+      sites?.leadUpTo(own.call, atNs);
+      if (atNs === fromNs) sites?.count(call);
+      sites?.spend(call, periods.atNs, periods.totals.partsNs);
     }
   };
   for (let gapFromNs = 0; ; own.advance()) {
@@ -164,6 +171,7 @@ export function splitTime(calls: Calls, schedule: Schedule, orders: RunOrders, l
     const touchNs = calls.roles[own.call] === Role.map ? schedule.kindOf(own.call)?.deferred?.touchNs : 0;
     if (touchNs) periods.totals.add(HOST, touchNs, 1);
   }
+  sites?.leadUpTo(own.call, Infinity);
   periods.moveTo(Infinity);
   periods.close();
 
@@ -181,6 +189,7 @@ export function splitTime(calls: Calls, schedule: Schedule, orders: RunOrders, l
     startUp: periods.phase(0, periods.allTotals[0]),
     shutDown: periods.phase(count + 1, periods.allTotals[2]),
     loop: periods.allTotals[1],
+    sites,
     host: tally.columns,
   };
 }

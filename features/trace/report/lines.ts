@@ -1,0 +1,66 @@
+// A frame's time by line of the user's code, and the column that says where a table's row is in that code.
+import type { Block } from '~/core/report/blocks';
+import { figureOf, type Cell } from '~/core/report/cells';
+import { WINDOW, type Reader } from '~/core/report/reader';
+import { tableOf, type Field } from '~/core/report/table';
+import type { Trace } from '~/core/session/trace';
+import { keptSite, type Site } from '~/core/session/trace/sites';
+import { PARTS } from '~/core/session/trace/summary';
+import { capitalised } from '~/core/results/verdict-text';
+import { isOwn, shortSiteText, siteText } from '../analysis/sites/wording';
+
+type Line = Trace['lines'][number];
+
+/** A trace without stacks has no such column. */
+export function whereField(trace: Trace, title: string): Field<{ call: number }>[] {
+  const cell = ({ call }: { call: number }): Cell => {
+    const site = keptSite(trace, call);
+    return site && { text: shortSiteText(site), help: siteText(site) };
+  };
+  return trace.sites.length > 0 ? [{ title, text: true, cell }] : [];
+}
+
+function lineCell(site: Site | null, isWindow: boolean): Cell {
+  if (!site) return 'elsewhere';
+  return isWindow || !isOwn(site) ? siteText(site) : shortSiteText(site);
+}
+
+function lineFields({ frames, lines }: Trace, isWindow: boolean): Field<Line>[] {
+  const frameNs = lines.reduce((sum, { perFrameNs }) => sum + perFrameNs, 0);
+  const [time, calls] = frames.loop === 'none' ? ['Time', 'Calls'] : ['Time/frame', 'Calls/frame'];
+  return [
+    { title: 'Line', text: true, cell: ({ site }) => lineCell(site, isWindow) },
+    { title: time, cell: ({ perFrameNs }) => figureOf(perFrameNs, 'ns') },
+    { title: 'Share', cell: ({ perFrameNs }) => figureOf(perFrameNs / frameNs, 'share') },
+    ...PARTS.filter((part) => frames.partsNs[part] > 0).map((part) => ({
+      title: capitalised(part),
+      cell: ({ partsNs }: Line) =>
+        figureOf(partsNs[part] || null, 'ns', { estimated: frames.estimates.some((each) => each.part === part) }),
+    })),
+    { title: calls, only: WINDOW, cell: ({ countPerFrame }) => figureOf(countPerFrame, 'count') },
+  ];
+}
+
+function lineNotes({ lines }: Trace): string[] {
+  const lacksLines = lines.some(({ site }) => site && isOwn(site) && site.line === null);
+  return [
+    'A line has the time in its calls, with what they waited for, and the time on the host that led up to them.',
+    ...(lacksLines
+      ? ['For lines in place of offsets, build with -g and do not strip the program. That does not slow it.']
+      : []),
+  ];
+}
+
+export function lineBlocks(trace: Trace, { output }: Reader, rows = Infinity): Block[] {
+  const { lines, frames } = trace;
+  if (lines.length === 0) return [];
+  const table = tableOf(lines.slice(0, rows), lineFields(trace, output === 'window'), {
+    title: 'By line',
+    caption: `${frames.loop === 'none' ? 'The run' : 'A frame'}, by line:`,
+    more: Math.max(0, lines.length - rows),
+    idOf: (line) => `lines ${lines.indexOf(line)}`,
+    notes: lineNotes(trace),
+    sortable: true,
+  });
+  return [table];
+}
