@@ -21,6 +21,15 @@ const switches = (...keys) =>
 const ARGUMENTS = {
   mapInsteadOfCopyCode: switches('writes', 'reads', 'lacksFlag').flatMap((sides) => APIS.map((api) => [sides, api])),
   importCode: IMPORT_KINDS.flatMap((kind) => APIS.map((api) => [kind, api])),
+  uploadOnceCode: switches('made', 'resets').map((upload) => [{ ...upload, bytes: 2 ** 20 }]),
+  allocHostPtrCode: [[2 ** 20]],
+  piecesCode: ['Write', 'Read'].flatMap((verb) =>
+    switches('packs').flatMap((packs) =>
+      [64, 80].map((hostPitch) => [{ ...packs, verb, pieces: 9, bytes: 64, bufferPitch: 64, hostPitch }]),
+    ),
+  ),
+  argumentsCode: [[4]],
+  askLessCode: [[4, 10]],
   batchCode: BOTH.map((onEvents) => [onEvents]),
   bigCoresCode: [[[4, 5, 6, 7]]],
   reuseBuffersCode: switches('copied', 'wrapped').map((flags) => [flags]),
@@ -52,6 +61,9 @@ const char *source, *options, *name;
 size_t size, items;
 int count, frame, running, fd;
 void produce(void *array) {} void consume(void *array) {} void run_frame(void *object) {} void run_frames(void) {}
+enum { SLOTS = 4 }; cl_uint parameter;
+int next_slot(void) { return 0; } cl_mem import_slot(int slot) { return in; }
+int is_done(void *flag) { return 1; } void *piece(size_t at) { return pixels; }
 int main(void) {}
 `;
 

@@ -10,6 +10,8 @@ const EVENTS = ['uint', 'ptr', 'ptr'] as const;
 const GET_INFO = ['int', 'ptr', 'uint', 'size', 'ptr', 'ptr'] as const;
 const ON_HANDLE = ['int', 'ptr'] as const;
 const MOVE_BUFFER = ['int', 'ptr', 'ptr', 'uint', 'size', 'size', 'ptr', ...EVENTS] as const;
+const PITCHES = ['size', 'size', 'size', 'size'] as const;
+const MOVE_RECTANGLE = ['int', 'ptr', 'ptr', 'uint', 'ptr', 'ptr', 'ptr', ...PITCHES, 'ptr', ...EVENTS] as const;
 const MOVE_IMAGE = ['int', 'ptr', 'ptr', 'uint', 'ptr', 'ptr', 'size', 'size', 'ptr', ...EVENTS] as const;
 /**
  * On 32-bit ARM the map's 64-bit flags skip r3 for the stack, and koffi 3.3 wrongly puts the next argument in r3.
@@ -46,6 +48,9 @@ const EXPORTED = {
   clReleaseKernel: ON_HANDLE,
   clEnqueueWriteBuffer: MOVE_BUFFER,
   clEnqueueReadBuffer: MOVE_BUFFER,
+  clEnqueueWriteBufferRect: MOVE_RECTANGLE,
+  clEnqueueReadBufferRect: MOVE_RECTANGLE,
+  clEnqueueCopyBuffer: ['int', 'ptr', 'ptr', 'ptr', 'size', 'size', 'size', ...EVENTS],
   clEnqueueWriteImage: MOVE_IMAGE,
   clEnqueueReadImage: MOVE_IMAGE,
   clEnqueueCopyImage: ['int', 'ptr', 'ptr', 'ptr', 'ptr', 'ptr', 'ptr', ...EVENTS],

@@ -11,6 +11,12 @@ export interface ImageRegion {
   extent: Word;
 }
 
+/** The extent's width is in bytes, as are the distances from one row's start to the next. */
+interface Rectangle extends ImageRegion {
+  bufferPitch: number;
+  hostPitch: number;
+}
+
 /**
  * An in-order command queue with no properties. Each method is one checked call, so it may sit between two clock reads.
  * `event` is the address at which the driver puts the command's event, or 0 for none.
@@ -51,9 +57,9 @@ export class Queue {
     }
   }
 
-  write(buffer: Word, blocking: boolean, bytes: number, host: Word): void {
+  write(buffer: Word, blocking: boolean, bytes: number, host: Word, to = 0): void {
     check(
-      this.cl.clEnqueueWriteBuffer(this.handle, buffer, +blocking, 0, bytes, host, 0, 0, 0),
+      this.cl.clEnqueueWriteBuffer(this.handle, buffer, +blocking, to, bytes, host, 0, 0, 0),
       'clEnqueueWriteBuffer',
     );
   }
@@ -63,6 +69,34 @@ export class Queue {
       this.cl.clEnqueueReadBuffer(this.handle, buffer, +blocking, from, bytes, host, 0, 0, event),
       'clEnqueueReadBuffer',
     );
+  }
+
+  moveRectangle(way: 'write' | 'read', buffer: Word, blocking: boolean, rectangle: Rectangle, host: Word): void {
+    const name = way === 'write' ? 'clEnqueueWriteBufferRect' : 'clEnqueueReadBufferRect';
+    const { origin, extent, bufferPitch, hostPitch } = rectangle;
+    check(
+      this.cl[name](
+        this.handle,
+        buffer,
+        +blocking,
+        origin,
+        origin,
+        extent,
+        bufferPitch,
+        0,
+        hostPitch,
+        0,
+        host,
+        0,
+        0,
+        0,
+      ),
+      name,
+    );
+  }
+
+  copy(from: Word, to: Word, bytes: number): void {
+    check(this.cl.clEnqueueCopyBuffer(this.handle, from, to, 0, 0, bytes, 0, 0, 0), 'clEnqueueCopyBuffer');
   }
 
   /** This call blocks. */
@@ -88,9 +122,9 @@ export class Queue {
   }
 
   /** This call blocks. */
-  mapWith(buffer: Word, flags: number, bytes: number, event: Word = 0): Word {
+  mapWith(buffer: Word, flags: number, bytes: number, event: Word = 0, from = 0): Word {
     return (
-      this.cl.clEnqueueMapBuffer(this.handle, buffer, 1, flags, 0, bytes, 0, 0, event, this.context.status) ||
+      this.cl.clEnqueueMapBuffer(this.handle, buffer, 1, flags, from, bytes, 0, 0, event, this.context.status) ||
       this.context.fail('clEnqueueMapBuffer')
     );
   }

@@ -7,7 +7,7 @@ import { listed } from '~/core/text';
 import { boardPath } from '../../machine/root';
 import { findDenial } from '../../machine/access';
 import type { DmaBuf } from '../../opencl/extensions/dma-buf';
-import type { DmaBufExtension, DmaBufImports } from '../../opencl/extensions/imports';
+import type { DmaBufExtension, Imports } from '../../opencl/extensions/imports';
 import type { Bench } from '../../worker/bench';
 
 const FOLDER = '/dev/dma_heap';
@@ -59,7 +59,7 @@ export function openDmaBufs<const Sizes extends readonly number[]>(
   { device, extensions, queue }: Bench,
   caching: Caching,
   sizes: Sizes,
-): { memories: { [At in keyof Sizes]: DmaBuf }; imports: DmaBufImports } {
+): { memories: { [At in keyof Sizes]: DmaBuf }; imports: Imports } {
   const choice = choose(device, caching);
   if ('lack' in choice) throw new Error(choice.lack);
   const memories = sizes.map((bytes) => extensions.allocateDmaBuf(choice.heap, bytes));

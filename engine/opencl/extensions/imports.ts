@@ -19,9 +19,9 @@ const UNKNOWN_PROPERTY = [-64, -30];
 
 export type DmaBufExtension = Exclude<ImportKind, 'cl_arm_import_memory_host'>;
 
-/** Some dma-bufs, which can be imported and dropped again and again. */
-export interface DmaBufImports {
-  /** One buffer for each dma-buf, while they are imported. */
+/** Some dma-bufs or arrays, which can be imported and dropped again and again. */
+export interface Imports {
+  /** One buffer for each, while they are imported. */
   readonly buffers: readonly Word[];
   add(): void;
   drop(): void;
@@ -44,17 +44,32 @@ function skippingRefusal<Value>({ context }: Scope, kind: ImportKind, attempt: (
   }
 }
 
-/** `address` starts a page that nothing else shares, as two imports in one page fail. */
-export function importHost(scope: Scope, address: Word, bytes: number): Word {
+/** Each address starts a page that nothing else shares, as two imports in one page fail. None is imported until `add`. */
+export function prepareHostImports(scope: Scope, addresses: readonly Word[], bytes: number): Imports {
   const { context } = scope;
-  const properties = scope.hold(words(ARM.TYPE, ARM.HOST, 0));
-  const buffer = skippingRefusal(scope, 'cl_arm_import_memory_host', () => {
-    const call = scope.find('clImportMemoryARM');
-    const { handle, status } = context;
-    return call(handle, CL.MEM_READ_WRITE, properties, address, bytes, status) || context.fail('clImportMemoryARM');
-  });
-  scope.onClose(() => context.release(buffer));
-  return buffer;
+  const { handle, status } = context;
+  const [kind, properties] = ['cl_arm_import_memory_host' as const, scope.hold(words(ARM.TYPE, ARM.HOST, 0))];
+  const call = skippingRefusal(scope, kind, () => scope.find('clImportMemoryARM'));
+  const importOne = (address: Word): Word =>
+    call(handle, CL.MEM_READ_WRITE, properties, address, bytes, status) || context.fail('clImportMemoryARM');
+  const importers = addresses.map((address) => () => skippingRefusal(scope, kind, () => importOne(address)));
+  return { ...held(scope, importers), handOver: null, conditions: { extension: kind } };
+}
+
+export function importHost(scope: Scope, address: Word, bytes: number): Word {
+  const imports = prepareHostImports(scope, [address], bytes);
+  imports.add();
+  return imports.buffers[0]!;
+}
+
+/** Holds the buffers that some importers give, until they are dropped or the scope closes. */
+function held(scope: Scope, importers: readonly (() => Word)[]): Pick<Imports, 'buffers' | 'add' | 'drop'> {
+  const buffers: Word[] = [];
+  const drop = (): void => {
+    for (const buffer of buffers.splice(0)) scope.context.release(buffer);
+  };
+  scope.onClose(drop);
+  return { buffers, add: () => importers.forEach((importOne) => buffers.push(importOne())), drop };
 }
 
 /** Sets up a call that imports one dma-buf. */
@@ -103,7 +118,7 @@ function khrImporter(scope: Scope): Importer {
     };
 }
 
-function khrHandOver(scope: Scope, queue: Queue, count: number, list: Word): DmaBufImports['handOver'] {
+function khrHandOver(scope: Scope, queue: Queue, count: number, list: Word): Imports['handOver'] {
   const command = (name: `clEnqueue${'Acquire' | 'Release'}ExternalMemObjectsKHR`): ((event?: Word) => void) => {
     const call = scope.find(name);
     return (event = 0) => check(call(queue.handle, count, list, 0, 0, event), name);
@@ -120,7 +135,7 @@ export function prepareImports(
   queue: Queue,
   extension: DmaBufExtension,
   memories: readonly DmaBuf[],
-): DmaBufImports {
+): Imports {
   const isArm = extension === 'cl_arm_import_memory_dma_buf';
   const conditions: Conditions = { extension };
   const imports = skippingRefusal(scope, extension, () => {
@@ -130,15 +145,11 @@ export function prepareImports(
     return all;
   });
   const list = scope.hold(new Uint8Array(memories.length * WORD_BYTES));
-  const buffers: Word[] = [];
-  const drop = (): void => {
-    for (const buffer of buffers.splice(0)) scope.context.release(buffer);
-  };
-  scope.onClose(drop);
+  const { buffers, add, drop } = held(scope, imports);
   return {
     buffers,
     add() {
-      for (const importOne of imports) buffers.push(importOne());
+      add();
       if (!isArm) write(list, words(...buffers));
     },
     drop,

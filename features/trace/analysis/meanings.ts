@@ -38,6 +38,8 @@ export type Operation =
   | 'create-kernel'
   | 'retain-event'
   | 'release-event'
+  | 'create-with-properties'
+  | 'share-graphics'
   | 'query-program'
   | 'clone-kernel'
   | 'retain-kernel'
@@ -101,6 +103,8 @@ const MEANINGS: [name: RegExp, meaning: Partial<Meaning>][] = [
     { role: Role.create, flags: 'memory' },
   ],
   [/^(ImportMemory|CreateFrom|Create(Buffer|Image)WithProperties)/, { imports: true }],
+  [/^Create(Buffer|Image)WithProperties/, { operation: 'create-with-properties' }],
+  [/^CreateFrom/, { operation: 'share-graphics' }],
   [/^(ReleaseMemObject|SVMFree|Mem(Blocking)?Free)/, { role: Role.release }],
 
   [/^CreateProgram/, { role: Role.build }],

@@ -14,9 +14,9 @@ import {
   costNs,
   isHostCopy,
   isLarge,
-  loopWith,
   ordinaryFrame,
 } from '../transfers/moves';
+import { loopWithChanging } from '../transfers/unchanged';
 
 const kindSchema = z.enum(IMPORT_KINDS);
 
@@ -56,7 +56,7 @@ export const importInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
     const [device = { extensions: [] }] = session.trace.devices;
     const kinds = importKindsOf(device);
     const [extension] = kinds;
-    const loop = extension && loopWith(data, session, isLargeCopy);
+    const loop = extension && loopWithChanging(data, session, isLargeCopy);
     if (!extension || !loop) return null;
     return {
       extension,

@@ -8,16 +8,8 @@ import type { PatternRule } from '../rule';
 import { mapInsteadOfCopyCode } from '../snippets/transfers';
 import type { Frame } from '../walk';
 import { cycleOf, cycleRequests, cycleSaving, cycleSchema, proxyEvidence } from '../transfers/cycle';
-import {
-  bytesIn,
-  cite,
-  citedEvidence,
-  citedSchema,
-  costNs,
-  isSerial,
-  loopWith,
-  ordinaryFrame,
-} from '../transfers/moves';
+import { bytesIn, cite, citedEvidence, citedSchema, costNs, isSerial, ordinaryFrame } from '../transfers/moves';
+import { loopWithChanging } from '../transfers/unchanged';
 import { isProxiedCopy, movesOf, type Script } from '../transfers/script';
 
 const patternSchema = z.object({
@@ -64,7 +56,7 @@ export const mapInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
   restsOn: 'transfer',
 
   find(data, session) {
-    const loop = loopWith(data, session, isProxiedCopy);
+    const loop = loopWithChanging(data, session, isProxiedCopy);
     const cycle = loop && cycleOf(data, session, loop);
     if (!loop || !cycle) return null;
     return {

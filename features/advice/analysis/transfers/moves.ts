@@ -2,12 +2,13 @@
 import { mean, sum } from 'simple-statistics';
 import * as z from 'zod';
 import type { Part } from '~/core/session/trace/summary';
+import { NONE } from '~/core/session/trace/tables';
 import type { TraceData } from '~/core/session/trace';
 import { formatBytes, formatNs } from '~/core/units/format';
 import type { Evidence } from '../finding';
 import type { TraceSession } from '~/core/session/schema';
 import { typicalFrames, type Frame, type Step } from '../walk';
-import { isOnOtherDevice, runOf, withoutOtherThreads } from '../steps';
+import { isOnOtherDevice, runOf, sumOf, wholeOf, withoutOtherThreads } from '../steps';
 
 /** A transfer of a page or less costs a round trip to the driver, however it is made. It is not about its data. */
 export const PAGE_BYTES = 4096;
@@ -20,14 +21,19 @@ export const isCommand = (step: Step): boolean => step.role === 'kernel' || isTr
 export const isHostCopy = ({ role }: Step): boolean => role === 'write' || role === 'read';
 export const isLarge = ({ bytes }: Step): boolean => bytes > PAGE_BYTES;
 
-/** The frames as the rules see them. Another device's commands become `other` calls, and take their cost with them. */
+/** The steps that are gone become `other` calls, and take their cost with them. */
+export function withoutSteps(frame: Frame, isGone: (step: Step) => boolean): Frame {
+  if (!frame.steps.some(isGone)) return frame;
+  const steps = frame.steps.map((step): Step => (isGone(step) ? { ...step, role: 'other', launch: null } : step));
+  const transfer = frameCostNs(frame, (step) => !isGone(step));
+  const allocate = frame.partsNs.allocate - allocationNs(frame, isGone);
+  return { ...frame, steps, partsNs: { ...frame.partsNs, transfer, allocate } };
+}
+
+/** The frames as the rules see them, without other threads and other devices. */
 export function framesOnDevice(data: TraceData, session: TraceSession, frames: readonly Frame[]): Frame[] {
-  const isHere = (step: Step): boolean => !isOnOtherDevice(data, session, step);
-  return withoutOtherThreads(frames, session).map((frame) => {
-    if (frame.steps.every(isHere)) return frame;
-    const steps = frame.steps.map((step): Step => (isHere(step) ? step : { ...step, role: 'other', launch: null }));
-    return { ...frame, steps, partsNs: { ...frame.partsNs, transfer: frameCostNs(frame, isHere) } };
-  });
+  const isElsewhere = (step: Step): boolean => isOnOtherDevice(data, session, step);
+  return withoutOtherThreads(frames, session).map((frame) => withoutSteps(frame, isElsewhere));
 }
 
 export interface Loop {
@@ -36,10 +42,15 @@ export interface Loop {
   frame: Frame;
 }
 
-/** Gives the typical frames if most of them have steps that are `wanted`, or else null. */
-export function loopWith(data: TraceData, session: TraceSession, wanted: (step: Step) => boolean): Loop | null {
+/** Gives the typical frames if most of them have steps that are `wanted`, or else null. Each is first `changed`. */
+export function loopWith(
+  data: TraceData,
+  session: TraceSession,
+  wanted: (step: Step) => boolean,
+  changed = (frame: Frame): Frame => frame,
+): Loop | null {
   const whole = typicalFrames(data, session).filter(({ steps, calls }) => steps.length === calls);
-  const frames = framesOnDevice(data, session, whole);
+  const frames = framesOnDevice(data, session, whole).map(changed);
   const ranked = frames
     .map((frame) => ({ frame, bytes: sum(frame.steps.filter(wanted).map(({ bytes }) => bytes + 1)) }))
     .sort((a, b) => a.bytes - b.bytes);
@@ -68,6 +79,17 @@ export function frameCostNs({ steps, partsNs }: Frame, wanted: (step: Step) => b
   const weights = runs.map((run) => run + latencyNs);
   const share = sum(weights.filter((_, at) => wanted(transfers[at]!))) / sum(weights);
   return partsNs.transfer * (share || 0);
+}
+
+/** What some of a frame's creates and releases cost it. What the driver defers to first use is shared out by size. */
+export function allocationNs(frame: Frame, wanted: (step: Step) => boolean): number {
+  const calls = frame.steps.filter(({ role }) => role === 'create' || role === 'release');
+  const own = calls.filter(wanted);
+  const callsNs = (some: Step[]): number => wholeOf(frame) * sumOf(some, ({ durationNs }) => durationNs);
+  const madeBytes = (some: Step[]): number =>
+    sumOf(some, ({ role, object }) => (role === 'create' && object?.parent === NONE ? object.bytes : 0));
+  const deferredNs = Math.max(0, frame.partsNs.allocate - callsNs(calls));
+  return Math.min(frame.partsNs.allocate, callsNs(own) + deferredNs * (madeBytes(own) / madeBytes(calls) || 0));
 }
 
 export function costNs({ frames }: Loop, wanted: (step: Step) => boolean): number {

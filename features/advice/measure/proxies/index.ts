@@ -8,14 +8,20 @@ import { planes } from './launches/planes';
 import { stream } from './launches/stream';
 import { cycleProxy } from './transfers/cycle';
 import { importProxy } from './transfers/import';
+import { importsProxy } from './transfers/imports';
+import { piecesProxy } from './transfers/pieces';
 import { pipelineProxy } from './transfers/pipeline';
+import { uploadsProxy } from './transfers/uploads';
 
 export type ProxyBurst = BurstRequest & Pick<Benchmark, 'proxy' | 'params'>;
 
 const PROXIES: ProxyProgram<unknown>[] = [
   cycleProxy,
   importProxy,
+  importsProxy,
+  piecesProxy,
   pipelineProxy,
+  uploadsProxy,
   lifetimes,
   launchGroups,
   planes,

@@ -7,6 +7,7 @@ import { Unsupported } from '~/engine/experiment/support/needs';
 import type { ProxyProgram } from '../../proxy';
 import { BufferSet } from './buffer-set';
 import { extraPassLauncher } from './extra-passes';
+import { worksInHostMemory } from './in-place';
 
 /** Every copy becomes a map, of a buffer that the driver has been told will be mapped. */
 function mapping(script: Script, inPlace: boolean): Script {
@@ -29,14 +30,35 @@ function aligned(script: Script): Script {
   return { ...script, buffers: script.buffers.map((buffer) => ({ ...buffer, pastPageBytes: 0 })) };
 }
 
+/** Each buffer over the host's own memory is made once by the driver, and the host works in mappings of it. */
+function allocated(script: Script): Script {
+  const wraps = (buffer: number): boolean => (script.buffers[buffer]!.flags & CL.MEM_USE_HOST_PTR) !== 0;
+  const mapped = (move: Move): Move =>
+    wraps(move.buffer) && move.array === null ? { ...move, by: 'map', blocking: true } : move;
+  const passes = script.passes.map(({ sends, fetches }) => ({
+    sends: sends.map(mapped),
+    fetches: fetches.map(mapped),
+  }));
+  const buffers = script.buffers.map((buffer, at) =>
+    wraps(at)
+      ? { ...buffer, flags: (buffer.flags & ~CL.MEM_USE_HOST_PTR) | CL.MEM_ALLOC_HOST_PTR, fresh: false }
+      : buffer,
+  );
+  return { ...script, buffers, passes };
+}
+
 const VARIANTS: Record<string, (script: Script) => Script> = {
   present: (script) => script,
   map: (script) => mapping(script, true),
   'map-memcpy': (script) => mapping(script, false),
   aligned,
+  allocated,
 };
 
-/** Its metrics are `total`, the `host`'s pass over the data, and for the present pattern the time spent `moving`. */
+/**
+ * Its metrics are `total`, the `host`'s pass over the data, and for the present pattern the time spent `moving`. For
+ * `allocated`, `inPlace` is 1 if the device works in USE_HOST_PTR memory itself, and otherwise 0.
+ */
 export const cycleProxy: ProxyProgram<Script> = {
   name: 'cycle',
   params: scriptSchema,
@@ -48,6 +70,7 @@ export const cycleProxy: ProxyProgram<Script> = {
     const set = new BufferSet(bench, bench.queue, script);
     const launchExtraPasses = extraPassLauncher(bench, script, (buffer) => set.buffer(buffer));
     const { now, queue } = bench;
+    const facts = variant === 'allocated' ? { inPlace: Number(worksInHostMemory(bench)) } : null;
 
     /** With `apart`, the kernels are waited for on their own, which gives their time. */
     const runFrame = (apart: boolean): { total: number; host: number; kernels: number } => {
@@ -76,7 +99,7 @@ export const cycleProxy: ProxyProgram<Script> = {
         const split = variant === 'present' ? runFrame(true) : null;
         const { total, host } = runFrame(false);
         if (last) set.check();
-        if (!split) return { total, host };
+        if (!split) return { total, host, ...facts };
         // A saving is set against `moving`, so both come from one frame: a copy that takes twice as long now and then
         // cancels. The other frame's own figure guards against a stall in its kernels.
         const leastNs = (split.total - split.host - split.kernels) / 2;
