@@ -41,6 +41,9 @@ static void add_argument(struct fields *fields, const struct call *call, const s
   case IMAGE_SHAPE: return add_number(fields, OTHER, ((const struct image_shape *)value)->memory);
   case OPTIONS:
   case NAME: return add_text(fields, role, (const char *)value);
+  case NAMES:
+    for (uint32_t i = 0; i < count; i++) add_text(fields, NAME, (const char *)list[i]);
+    return;
   case VALUE:
     bytes = value ? ARGUMENT(call, BYTES) : 0;
     break;

@@ -108,7 +108,7 @@ enum role {
   /* Fields of results, processes and threads. */
   MADE, EVENT_OUT, TICKET, SOURCES, INFO, UNTIMED, IDENTITY, TABLE, USAGE, DIGEST, CONTENTS,
   /* Arguments that are recorded under one of the tags above. A list's length is the COUNT before it. */
-  INDEX, QUERY, QUEUES, OBJECTS, OTHERS, SUB_REGION, IMAGE_SHAPE, PROPERTIES,
+  INDEX, QUERY, QUEUES, OBJECTS, OTHERS, SUB_REGION, IMAGE_SHAPE, PROPERTIES, NAMES,
   /* Arguments that the tracer needs and does not record. */
   COUNT, DIMENSIONS, PATTERN_BYTES, LENGTHS, KERNELS_OUT, COUNT_OUT, CALLBACK, USER_DATA, SWITCH, ANSWER_ROOM, ANSWER,
   ANSWER_BYTES, BINARIES, IL, IMPORT_PROPERTIES, ERROR, _, ROLES

@@ -1,4 +1,5 @@
 #include "call.h"
+#include "kernel-info.h"
 
 enum { LONGEST_ANSWER_BYTES = 1 << 16 };
 
@@ -126,6 +127,7 @@ void record_results(const struct call *call) {
     if (call->timed_on) add_number(fields, TICKET, call->ticket);
     for (uint32_t i = 0; i < kernels_made(call); i++) add_made(call, kernels[i]);
     add_long_value(call, fields);
+    if (call->api == clEnqueueNDRangeKernel || call->api == clEnqueueTask) add_kernel_info(call, fields);
   }
   add_fetched_digest(call, fields);
   if (call->status != CL_SUCCESS) add_build_log(call, fields);

@@ -183,10 +183,18 @@ static void note_semaphore_wait(const struct call *call) {
   unlock();
 }
 
+/* A program that is built again, with other options, gives other kernels under the same names. */
+static void note_build(const struct call *call) {
+  lock();
+  note_made(ARGUMENT(call, OBJECT), (struct handle){.identity = mix(0, ++serial)});
+  unlock();
+}
+
 void note_objects(const struct call *call) {
   enum action action = call->entry->action;
   if (action == SET_ARGUMENT) note_argument(call);
   if (call->api == clEnqueueWaitSemaphoresKHR) note_semaphore_wait(call);
+  if (call->api == clBuildProgram) note_build(call);
   if (action < MAKE_BUFFER || action == MAKE_EVENT) return;
   uint64_t bytes = action <= MAKE_SVM ? memory_bytes(call) : 0;
   if (action <= MAKE_SVM) note_protected_memory(call);

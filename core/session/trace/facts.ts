@@ -36,6 +36,16 @@ export const objectFactsSchema = z
   .object({
     /** A kernel's name. */
     name: z.string(),
+    /** What the driver said of a kernel after the launch `call`. One kernel object has this for all that are like it. */
+    resources: z.object({
+      call: z.number().int(),
+      privateBytes: z.number().optional(),
+      localBytes: z.number().optional(),
+      spillBytes: z.number().optional(),
+      preferredMultiple: z.number().optional(),
+      mostGroupItems: z.number().optional(),
+      requiredLocal: sizes.optional(),
+    }),
     /** Where a program came from, and its text if that was source. */
     origin: z.enum(['source', 'binary', 'il', 'built-in', 'linked']),
     source: z.string(),
@@ -43,7 +53,9 @@ export const objectFactsSchema = z
     digest: z.string(),
     /** The programs that were linked: rows of `objects`. */
     inputs: z.array(z.number().int()),
-    /** A program that was made before a window has its origin and source in this row of `texts`. */
+    /** The headers that a program was compiled with: the name that includes each, and the row of `texts` with its source. */
+    headers: z.array(z.object({ name: z.string(), text: z.number().int() })),
+    /** A program that has headers, or was made before a window, has its origin and source in this row of `texts`. */
     sourceText: z.number().int(),
     /** The options of a program's last build before a window. */
     options: z.string(),
@@ -85,6 +97,10 @@ export function detailFacts({ details, texts }: TraceTables, detail: number): Ca
 
 export function callFacts(tables: TraceTables, call: number): CallFacts {
   return detailFacts(tables, tables.calls.detail[call] ?? -1);
+}
+
+export function textFacts({ texts }: Pick<TraceTables, 'texts'>, text: number): ObjectFacts {
+  return parsed(objectFactsSchema, texts[text]);
 }
 
 export function objectFacts({ objects, texts }: TraceTables, object: number): ObjectFacts {

@@ -110,6 +110,19 @@ const kernelSchema = z.object({
   /** How many different work sizes the row stands for. */
   workSizes: count,
   hasSource: z.boolean(),
+  /** The median time from a launch's enqueue to its start, behind earlier commands too. Null if never timed. */
+  queueDelayNs: duration.nullable(),
+  /** The rest is the driver's word, and null where it gives none. Private memory is a work-item's. */
+  privateBytes: bytes.nullable(),
+  /** A work-group's local memory, with the typical launch's local arguments. */
+  localBytes: bytes.nullable(),
+  /** Some of a work-item's values are kept in memory and not in registers. */
+  spills: z.boolean().nullable(),
+  /** A work-group should hold a multiple of the first number of work-items, and may hold at most the second. */
+  preferredMultiple: count.nullable(),
+  mostGroupItems: count.nullable(),
+  /** The kernel's reqd_work_group_size. */
+  requiredLocal: sizes.nullable(),
 });
 
 /** Memory objects of one kind, size, flags and alignment. Times and bytes moved are totals over all of them. */

@@ -23,6 +23,10 @@ const FRAMES = { warmUp: 0, other: null, enqueueNs: null };
 /** A trace was saved with this budget if none was given, so it is read as none. */
 const DEFAULT_BUDGET_NS = 16.7e6;
 
+const KERNEL = {
+  ...{ queueDelayNs: null, privateBytes: null, localBytes: null, spills: null },
+  ...{ preferredMultiple: null, mostGroupItems: null, requiredLocal: null },
+};
 /** These were always empty in a trace. */
 const RUN_PARTS = ['experiments', 'results', 'skipped', 'comparisons', 'energy', 'kernels'];
 
@@ -45,6 +49,7 @@ function upgradedTrace(trace: Json): Json {
     frames: upgradedFrames(trace.frames),
     ranges: [],
     omitted: isObject(trace.omitted) ? { ranges: 0, ...trace.omitted } : trace.omitted,
+    kernels: withDefaults(trace.kernels, KERNEL),
     buffers: withDefaults(trace.buffers, { earlier: false }),
   };
 }

@@ -5,6 +5,7 @@ import type { CapturedTrace } from '~/core/session/trace/capture';
 import { callFacts, objectFacts, type ObjectFacts } from '~/core/session/trace/facts';
 import { NONE, OBJECT_KINDS } from '~/core/session/trace/tables';
 import { meaningOf } from '~/features/trace/analysis/meanings';
+import { includedFiles, unitsOf } from '~/features/trace/analysis/program-sources';
 import { formatOverride } from './argument';
 import type { KernelOptions } from '~/core/session/kernel-options';
 import { tracedArguments } from './traced-arguments';
@@ -36,17 +37,12 @@ function optionsOf({ capture, tables }: CapturedTrace, program: number, before: 
 }
 
 /** A program's source, or that of each program linked into it. */
-function unitsOf(trace: CapturedTrace, program: number, before: number, seen = new Set<number>()): Unit[] {
-  if (seen.has(program)) return [];
-  seen.add(program);
-  const { origin, source, inputs } = objectFacts(trace.tables, program);
-  if (origin === 'linked' && inputs?.length) {
-    const linkedAt = trace.tables.objects.createdBy[program] ?? before;
-    return inputs.flatMap((input) => unitsOf(trace, input, linkedAt, seen));
-  }
-  if (origin && origin !== 'source' && origin !== 'linked') throw new InputError(NO_SOURCE[origin]);
-  if (!source) throw new InputError('comes from a program whose source is not in the trace');
-  return [{ source, options: optionsOf(trace, program, before) }];
+function sourcesOf(trace: CapturedTrace, program: number, before: number): Unit[] {
+  return unitsOf(trace.tables, program).map(({ origin, source, program: own, linkedInto }) => {
+    if (origin && origin !== 'source' && origin !== 'linked') throw new InputError(NO_SOURCE[origin]);
+    if (!source) throw new InputError('comes from a program whose source is not in the trace');
+    return { source, options: optionsOf(trace, own, trace.tables.objects.createdBy[linkedInto] ?? before) };
+  });
 }
 
 /** The middle one of the launches that have the commonest work size, and how many sizes there are. */
@@ -78,7 +74,7 @@ function typicalLaunch({ capture, tables }: CapturedTrace, kernel: number): { ca
 function offerOf(trace: CapturedTrace, kernel: number, name: string | undefined, launch: number | null): KernelOffer {
   if (trace.capture.anonymous) throw new InputError('has had its source and arguments left out of this copy');
   const { objects } = trace.tables;
-  const units = unitsOf(trace, objects.parent[kernel] ?? NONE, objects.createdBy[kernel] ?? NONE);
+  const units = sourcesOf(trace, objects.parent[kernel] ?? NONE, objects.createdBy[kernel] ?? NONE);
   const { call, sizes } = launch === null ? typicalLaunch(trace, kernel) : { call: launch, sizes: 1 };
   const { global = [1], local, globalOffset } = callFacts(trace.tables, call);
   const { overrides, notes } = tracedArguments(trace, call);
@@ -92,11 +88,9 @@ function offerOf(trace: CapturedTrace, kernel: number, name: string | undefined,
   if (units.length > 1) {
     notes.push(`It was linked from ${units.length} programs. Their sources and options are joined here into one.`);
   }
-  const included = [...source.matchAll(/^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]{1,200})[">]/gm)].map(
-    ([, file]) => file,
-  );
+  const included = includedFiles(source);
   if (included.length > 0) {
-    const files = listed([...new Set(included)].slice(0, 5).map(String));
+    const files = listed(included.slice(0, 5));
     notes.push(
       `A trace holds no included files (${files}). Give their folder’s full path with -I in the build options.`,
     );

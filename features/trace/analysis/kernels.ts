@@ -1,9 +1,10 @@
 // Tells kernels apart. A program built again from the same source and options is the same program.
-import { digestText } from '~/core/session/trace/facts';
+import { digestText, type ObjectFacts } from '~/core/session/trace/facts';
 import { NONE } from '~/core/session/trace/tables';
 import type { Calls } from './calls';
 import { Numbering } from './numbers';
 import { apiFor, Role } from './meanings';
+import { unitsOf } from './program-sources';
 
 interface Kernel {
   name: string;
@@ -16,6 +17,14 @@ interface Kernel {
   /** The digest of the binary that was fetched of its program, as for a cache. Null if none was. */
   fetchedDigest: string | null;
   buildOptions: string;
+  resources?: ObjectFacts['resources'];
+}
+
+/** Programs with equal keys have the same sources and options. */
+interface Program {
+  key: string;
+  hasSource: boolean;
+  options: string;
 }
 
 const UNKNOWN = '(unknown kernel)';
@@ -35,6 +44,23 @@ export class Kernels {
     const kernelPrograms: number[] = [];
     const fetchedDigests = new Map<number, string>();
     const programQuery = apiFor(calls.capture.apis, 'query-program');
+    const [linked, links] = [new Map<number, Program>(), new Numbering<string>()];
+    const programOf = (program: number): Program => {
+      const known = linked.get(program);
+      if (known) return known;
+      const { source, sourceText, headers, inputs, options: earlierOptions } = calls.objectFacts(program);
+      const options = (builds.has(program) ? calls.facts(builds.get(program)!).options : earlierOptions) ?? '';
+      const key = JSON.stringify([sourceText ?? objects.text[program], headers, options]);
+      if (!inputs?.length) return { key, hasSource: source !== undefined, options };
+      // What is linked was made earlier. Its options are those of its last compilation before the first launch.
+      const parts = inputs.map((input) => programOf(input < program ? input : NONE));
+      linked.set(program, {
+        key: `linked ${links.of(JSON.stringify([parts.map((part) => part.key), options]))}`,
+        hasSource: parts.every((part) => part.hasSource),
+        options: [...new Set([...parts.map((part) => part.options), options])].filter(Boolean).join(' '),
+      });
+      return linked.get(program)!;
+    };
     for (let call = 0; call < calls.count; call++) {
       const object = calls.tables.calls.object[call]!;
       if (calls.tables.calls.api[call] === programQuery) {
@@ -44,10 +70,8 @@ export class Kernels {
       if (calls.roles[call] === Role.build) builds.set(object, call);
       if (calls.roles[call] !== Role.kernel || this.numbers[object + 1] !== NONE) continue;
       const program = objects.parent[object] ?? NONE;
-      const { source, sourceText = objects.text[program], options: earlierOptions } = calls.objectFacts(program);
-      const options = builds.has(program) ? calls.facts(builds.get(program)!).options : earlierOptions;
-      const hasSource = source !== undefined;
-      const programNumber = programs.of(hasSource ? `${sourceText} ${JSON.stringify(options)}` : `${program}`);
+      const { key, hasSource, options } = programOf(program);
+      const programNumber = programs.of(hasSource ? key : `${program}`);
       const name = this.nameOf(object);
       const number = kernels.of(`${programNumber} ${name}`);
       this.numbers[object + 1] = number;
@@ -60,8 +84,9 @@ export class Kernels {
         hasSource,
         code: this.codeOf(program),
         fetchedDigest: null,
-        buildOptions: options ?? '',
+        buildOptions: options,
       };
+      this.list[number].resources ??= calls.objectFacts(object).resources;
     }
     const namesakes = new Int32Array(names.size);
     for (const { nameNumber } of this.list) namesakes[nameNumber]!++;
@@ -81,9 +106,8 @@ export class Kernels {
   }
 
   private codeOf(program: number): string | null {
-    const { source, digest, inputs = [] } = this.calls.objectFacts(program);
-    const parts = inputs.map((input) => this.calls.objectFacts(input).source);
-    return source ?? digest ?? (parts.length > 0 && !parts.includes(undefined) ? parts.join('\n') : null);
+    const parts = unitsOf(this.calls.tables, program).map(({ source, digest }) => source ?? digest);
+    return parts.includes(undefined) ? null : parts.join('\n');
   }
 
   private nameOf(object: number): string {

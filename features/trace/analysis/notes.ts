@@ -181,7 +181,7 @@ export function traceNotes(inputs: NoteInputs): Note[] {
       `Building programs takes ${inFrame(totals.buildNs)}, which counts as host time.`,
     'missing-source':
       withoutSource.length > 0 &&
-      `The source of ${someNames(withoutSource)} is not in the trace: the program was made from a binary or linked, ` +
+      `The source of ${someNames(withoutSource)} is not in the trace: the program was made from a binary, ` +
         'not built from OpenCL C. If it keeps a cache of built programs, empty that and trace it again.',
   };
   return Object.entries(texts).flatMap(([kind, text]) => (text ? [{ kind: kind as Note['kind'], text }] : []));

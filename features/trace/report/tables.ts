@@ -26,6 +26,8 @@ const TABLES = {
   failures: ['Failed calls', 'Failed calls:'],
 } as const;
 
+const SPILLS = 'A kernel that spills keeps values in memory, because they did not fit or could not stay in registers.';
+
 export type TraceList = keyof typeof TABLES;
 type Fields = { [List in TraceList]: Field<Trace[List][number]>[] };
 
@@ -62,6 +64,29 @@ function leakText({ type, countPerFrame, bytesPerFrame }: Trace['leaks'][number]
   const size = bytesPerFrame > 0 ? ` (${formatBytes(bytesPerFrame)})` : '';
   return `grows by ${formatValue(countPerFrame, 'count')}${size} a frame`;
 }
+
+type KernelRow = Trace['kernels'][number];
+
+function privateMemory({ privateBytes, spills }: KernelRow): Cell {
+  if (!spills) return figureOf(privateBytes, 'bytes');
+  return figureOf(privateBytes ?? 0, 'bytes', { text: privateBytes ? `${formatBytes(privateBytes)}, spills` : 'spills' });
+}
+
+/** The window has these in the kernels' table. A page of text has no room there, so documents give them a table of their own. */
+const RESOURCE_FIELDS: Field<KernelRow>[] = [
+  {
+    title: 'Multiple',
+    help: 'The driver prefers work-groups that hold a multiple of so many work-items',
+    cell: (row) => figureOf(row.preferredMultiple, 'count'),
+  },
+  { title: 'Local mem', help: 'A work-group’s local memory', cell: (row) => figureOf(row.localBytes, 'bytes') },
+  { title: 'Private', help: `A work-item’s private memory. ${SPILLS}`, cell: privateMemory },
+  {
+    title: 'Queued',
+    help: 'The median time from enqueue to start, behind earlier commands too',
+    cell: (row) => time(row.queueDelayNs),
+  },
+];
 
 function fieldsOf({ ranges, frames }: Trace, isWindow: boolean, nameCharacters: number): Fields {
   const short = (name: string): string => shortened(name, nameCharacters);
@@ -111,6 +136,7 @@ function fieldsOf({ ranges, frames }: Trace, isWindow: boolean, nameCharacters: 
         cell: ({ timedLaunches, waitedPerFrameNs: ns, estimated }) =>
           timedLaunches > 0 ? time(ns, estimated) : time(ns || null, true),
       },
+      ...RESOURCE_FIELDS.map((field) => ({ ...field, only: WINDOW })),
       { title: 'Tune', only: WINDOW, cell: () => null },
     ],
     buffers: [
@@ -158,6 +184,14 @@ function fieldsOf({ ranges, frames }: Trace, isWindow: boolean, nameCharacters: 
   };
 }
 
+/** A trace from before these were recorded has no such table. `fields` are those of the kernels' own table. */
+function resourcesTable(kernels: readonly KernelRow[], fields: readonly Field<KernelRow>[]): Block[] {
+  if (kernels.every((row) => row.mostGroupItems === null && row.queueDelayNs === null)) return [];
+  const caption = 'The same kernels’ work-groups, memory and time in the queue:';
+  const notes = kernels.some(({ spills }) => spills) ? [SPILLS] : [];
+  return [tableOf(kernels, [...fields.slice(0, 3), ...RESOURCE_FIELDS], { label: 'Kernel resources', caption, notes })];
+}
+
 /** Documents have the first rows of each table, and the window all of one. A row's id is its list and its index there. */
 export function traceTables(
   trace: Trace,
@@ -176,7 +210,8 @@ export function traceTables(
   const lists = (Object.keys(TABLES) as TraceList[]).filter((list) => all[list].length > 0);
   if (reader.output !== 'window') {
     const charts: Partial<Record<TraceList, Block[]>> = { calls: callsChart(trace), kernels: kernelsChart(trace) };
-    return lists.flatMap((list) => [...(charts[list] ?? []), tableFor(list)]);
+    const resources = resourcesTable(trace.kernels.slice(0, room.rows), fields.kernels);
+    return lists.flatMap((list) => [...(charts[list] ?? []), tableFor(list), ...(list === 'kernels' ? resources : [])]);
   }
   const options = lists.map((list): [string, string] => [list, TABLES[list][0]]);
   const picker = picked(reader, { name: 'trace-table', label: 'Table', options, value: 'calls', buttons: true });

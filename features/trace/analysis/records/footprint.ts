@@ -187,6 +187,7 @@ export class Footprint {
     if (!slot?.entry) return false;
     slot.entry.calls++;
     this.seen.events += slot.given.count(TAG.WAITS) || slot.given.count(TAG.EVENT);
+    if (slot.entry.action === 'PLAIN' && slot.given.has(TAG.NAME)) this.texts.addHeaders(slot.given);
     if (open.push(slot) > MAX_OPEN) open.shift();
     return true;
   }
@@ -220,6 +221,7 @@ export class Footprint {
     if (slot?.entry?.meaning.operation === 'clone-kernel') this.texts.bytes += EARLIER_BYTES * MAX_ARGUMENTS;
     // Build options are kept with their program, beside the text of their own.
     if (slot?.given.has(TAG.OPTIONS)) this.texts.bytes += 6 * slot.given.bytes(TAG.OPTIONS);
+    if (slot?.entry?.action === 'PLAIN' && slot.given.has(TAG.NAME)) this.texts.addHeaders(slot.given);
     this.addResults(stream, slot, true);
   }
 
@@ -231,6 +233,7 @@ export class Footprint {
     if (results.has(TAG.EVENT_OUT)) this.addHandle(stream, results.key(TAG.EVENT_OUT));
     if (results.has(TAG.TICKET)) seen.tickets++;
     if (results.has(TAG.USAGE)) seen.usage++;
+    if (slot?.entry?.meaning.launchesKernel && results.has(TAG.INFO)) texts.addResources();
     if (results.has(TAG.VALUE)) texts.addFacts(results);
     if (results.has(TAG.MADE) || results.has(TAG.VALUE)) seen.amended++;
     if (slot?.entry?.meaning.takesBuildOptions && results.has(TAG.INFO)) {

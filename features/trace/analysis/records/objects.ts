@@ -1,4 +1,4 @@
-import { digestText, type ObjectFacts } from '~/core/session/trace/facts';
+import { digestText, textFacts, type ObjectFacts } from '~/core/session/trace/facts';
 import { NONE, OBJECT_KINDS, TRACE_COLUMNS, type ObjectKind } from '~/core/session/trace/tables';
 import { describedImage, littleEndian, numberAnswer, textAnswer, type Answers } from './driver-answers';
 import { Devices, type UsedDevice } from './devices';
@@ -144,6 +144,26 @@ export class Objects {
   make(creation: Creation, results: Fields): number {
     const kind = KINDS_MADE.get(creation.entry.action);
     return kind ? listMade(results).reduce((_, made) => this.add(kind, creation, made), NONE) : NONE;
+  }
+
+  /** The row of `texts` with a program's source, or NONE. */
+  sourceText(row: number): number {
+    const text = this.table.columns.text[row] ?? NONE;
+    return (this.earlier.toAmend(row) ?? textFacts({ texts: this.texts.all }, text)).sourceText ?? text;
+  }
+
+  /** Adds to an object's facts. A program's source stays in its own text, so that it is held once. */
+  amend(row: number, more: ObjectFacts): void {
+    if (row === NONE) return;
+    const earlier = this.earlier.toAmend(row);
+    if (earlier) return void Object.assign(earlier, more);
+    const { text, kind } = this.table.columns;
+    const isProgram = OBJECT_KINDS[kind[row] as number] === 'program';
+    const facts = isProgram
+      ? { sourceText: this.sourceText(row) }
+      : textFacts({ texts: this.texts.all }, text[row] as number);
+    const amended = this.texts.add({ ...facts, ...more });
+    if (amended !== NONE) text[row] = amended;
   }
 
   private setReleased(process: Process, row: number, call: number): void {

@@ -8,6 +8,7 @@ import {
   type StopCause,
 } from '~/core/session/trace/capture';
 import { NEVER_RETURNED, NONE, TRACE_COLUMNS } from '~/core/session/trace/tables';
+import { kernelResources, programHeaders } from './amendments';
 import { Resolver, type Slot } from './arguments';
 import { countsOfCalls } from './call-counts';
 import { Commands } from './commands';
@@ -162,6 +163,7 @@ export class TableWriter {
       (facts.earlierArguments ??= []).push({ detail: slot.detail, svm: given.has(TAG.OTHER_SVM) });
     } else if (facts) {
       facts.options = given.text(TAG.OPTIONS);
+      if (given.has(TAG.NAME)) this.addHeaders(process, slot);
     }
   }
 
@@ -194,6 +196,7 @@ export class TableWriter {
     else if (entry.action === 'RETAIN') this.objects.countReference(process, given.key(TAG.OBJECT), 1, call);
     else if (entry.action === 'FREE') this.freeSvm(process, call, given);
     else if (entry.action === 'MAP' && given.has(TAG.SVM)) process.mappings.set(given.key(TAG.SVM), slot.detail);
+    else if (entry.action === 'PLAIN' && given.has(TAG.NAME)) this.addHeaders(process, slot);
     return call;
   }
 
@@ -219,6 +222,8 @@ export class TableWriter {
     if (entry.meaning.takesBuildOptions && results.has(TAG.INFO))
       detail[call] = this.resolver.withLog(detail[call] as number, given, results);
     if (results.has(TAG.CONTENTS)) detail[call] = this.resolver.withContents(detail[call] as number, given, results);
+    if (entry.meaning.launchesKernel && results.has(TAG.INFO))
+      this.objects.amend(object[call] as number, kernelResources(call, results));
     if (!results.has(TAG.MADE) && !results.has(TAG.VALUE)) return;
 
     if (entry.action === 'GET_FUNCTION') return this.addUnrecorded(given);
@@ -284,6 +289,11 @@ export class TableWriter {
   private addUnrecorded(given: Fields): void {
     const name = given.text(TAG.NAME) ?? '';
     if (ENQUEUE_NAME.test(name) && this.unrecorded.size < MAX_UNRECORDED) this.unrecorded.add(name);
+  }
+
+  private addHeaders(process: Process, { given, object }: Slot): void {
+    const { objects } = this;
+    objects.amend(object, { headers: programHeaders(given, (key) => objects.sourceText(objects.find(process, key))) });
   }
 
   private addThread(thread: Thread): void {

@@ -7,6 +7,8 @@ import { mixed } from './containers';
 const KEY_BYTES = 18;
 /** The facts of an object beside its name and source: an image's are the longest. */
 const OBJECT_BYTES = 160;
+/** A kernel's resources, with every key and the longest numbers. */
+const RESOURCES_BYTES = 360;
 const REMEMBERED = 2 ** 17;
 
 /** What each byte may become in JSON: an escape, or a replacement character. */
@@ -32,6 +34,7 @@ function fieldBytes(fields: Fields, tag: number): number {
 export class TextSizes {
   count = 0;
   bytes = 0;
+  private longestName = 0;
   private readonly hashes = new Int32Array(REMEMBERED);
 
   add(bytes: number): void {
@@ -67,16 +70,29 @@ export class TextSizes {
     if (hasFacts(given)) this.addFacts(given);
   }
 
+  /** A kernel's text is written again with its resources. */
+  addResources(): void {
+    this.add(RESOURCES_BYTES + this.longestName);
+  }
+
+  /** Takes the arguments of a compilation. */
+  addHeaders(given: Fields): void {
+    const names = [...given.all()].filter(({ tag }) => tag === TAG.NAME);
+    this.add(names.reduce((sum, { data }) => sum + 2 * KEY_BYTES + jsonBytes(data), 3 * KEY_BYTES));
+  }
+
   /** Counts the texts of all that a call made. Gives how many objects those are, and whether any text is new. */
   addMade(given: Fields, results: Fields, mayShare: boolean, isQueue: boolean): { objects: number; isNew: boolean } {
     let objects = 0;
     let bytes = jsonBytes(given.dataOf(TAG.NAME)) + 12 * given.count(TAG.OTHER);
+    this.longestName = Math.max(this.longestName, bytes);
     let hash = given.hash([TAG.NAME]);
     for (const { tag, query, data } of results.all()) {
       if (tag === TAG.MADE) objects++;
       // A queue's answers describe its device, and are no part of its text.
       if (isQueue || (tag !== TAG.SOURCES && tag !== TAG.INFO && tag !== TAG.DIGEST)) continue;
       bytes += jsonBytes(data);
+      if (tag === TAG.INFO) this.longestName = Math.max(this.longestName, jsonBytes(data));
       hash = mixed(mixed(hash, query), data.length);
       for (let at = 0; at < data.length; at++) hash = Math.imul(hash ^ (data[at] as number), 0x01000193);
     }

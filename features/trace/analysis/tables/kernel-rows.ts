@@ -1,12 +1,15 @@
+import { median } from 'simple-statistics';
 import type { TraceSummary } from '~/core/session/trace/summary';
-import type { Calls } from '../calls';
+import { commandOf, type Calls } from '../calls';
 import { grouped, sane } from '../numbers';
 import { Role } from '../meanings';
 import type { Schedule } from '../split/schedule';
 import type { WorkSizes } from '../work-sizes';
 import type { LoopRange } from '../loop/range';
+import { resourceFigures } from './kernel-resources';
 
 const LAUNCHES_LOOKED_AT = 10_000;
+const DELAYS_LOOKED_AT = 255;
 
 /** A launch with the work sizes that are most used in the loop, from the middle of their use. */
 function typicalLaunch(calls: Calls, all: Int32Array): number {
@@ -16,6 +19,21 @@ function typicalLaunch(calls: Calls, all: Int32Array): number {
   const [text, count] = [...counts].reduce((most, each) => (each[1] > most[1] ? each : most));
   let before = count >> 1;
   return launches.find((call) => calls.text(call) === text && before-- === 0)!;
+}
+
+/** The median time from enqueue to start, over timed launches from all over `launches`. */
+function queueDelayNs({ tables }: Calls, schedule: Schedule, launches: Int32Array): number | null {
+  const { queuedNs, startNs } = tables.commands;
+  const timed = launches.reduce((count, call) => count + schedule.timed[call]!, 0);
+  const step = Math.ceil(timed / DELAYS_LOOKED_AT);
+  const delays: number[] = [];
+  let seen = 0;
+  for (const call of launches) {
+    if (!schedule.timed[call] || seen++ % step !== 0) continue;
+    const row = commandOf(tables, call);
+    delays.push(sane(startNs[row]! - queuedNs[row]!));
+  }
+  return delays.length > 0 ? median(delays) : null;
 }
 
 export function kernelRows(
@@ -40,7 +58,8 @@ export function kernelRows(
       inLoopNs += ns;
       estimated ||= at > 0 && Boolean(deferred?.run);
     }
-    const call = typicalLaunch(calls, inLoop > 0 ? launches.subarray(firstInLoop, firstInLoop + inLoop) : launches);
+    const ordinary = inLoop > 0 ? launches.subarray(firstInLoop, firstInLoop + inLoop) : launches;
+    const call = typicalLaunch(calls, ordinary);
     const { global, local } = calls.facts(call);
     const { name, label, hasSource } = sized.kernels.of(call);
     const object = calls.tables.calls.object[call]!;
@@ -54,8 +73,14 @@ export function kernelRows(
       estimated: timedLaunches > 0 && (estimated || timedLaunches < launches.length),
       waitedPerFrameNs: range.perFrame(waitedNs[number]!),
       ...{ global: global ?? [], local: local ?? null, workSizes: sized.list[number]!.workSizes, hasSource },
+      queueDelayNs: queueDelayNs(calls, schedule, ordinary),
     };
   });
   const weight = (row: (typeof rows)[number]): number => row.perFrameNs ?? row.waitedPerFrameNs;
-  return rows.sort((a, b) => weight(b) - weight(a) || (b.deviceNs ?? 0) - (a.deviceNs ?? 0) || b.launches - a.launches);
+  rows.sort((a, b) => weight(b) - weight(a) || (b.deviceNs ?? 0) - (a.deviceNs ?? 0) || b.launches - a.launches);
+  const figures = resourceFigures(
+    calls,
+    rows.map(({ call }) => ({ call, resources: sized.kernels.of(call).resources })),
+  );
+  return rows.map((row, at) => ({ ...row, ...figures[at]! }));
 }
