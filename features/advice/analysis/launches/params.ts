@@ -47,6 +47,13 @@ export const planesSchema = z.object({ width: count, height: count, inputs: coun
 /** This proxy has the variants `copy`, `empty` and `fill`. It copies between two images of these sides, or two buffers of half the bytes. */
 export const streamSchema = z.object({ bytes: count, image: z.object({ width: count, height: count }).nullable() });
 
+const MOST_COPIED_BYTES = 64 * 2 ** 20;
+
+/** The size of the copy that stands for so much memory. */
+export function copiedBytes(bytes: number): number {
+  return 32 * Math.ceil(Math.min(Math.max(bytes, 1), MOST_COPIED_BYTES) / 32);
+}
+
 export type LifetimesParams = z.infer<typeof lifetimesSchema>;
 export type LaunchGroupsParams = z.infer<typeof launchGroupsSchema>;
 export type PlanesParams = z.infer<typeof planesSchema>;

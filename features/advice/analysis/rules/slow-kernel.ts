@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { groupsOf } from '~/core/groups';
-import type { Device } from '~/core/device';
 import { CL } from '~/core/opencl-constants';
 import { verdictBetween } from '~/core/stats/verdict';
 import { counted, printable } from '~/core/text';
@@ -8,6 +7,8 @@ import { kernelTitle, rowOfLaunch } from '~/features/trace/analysis/kernel-sizes
 import type { TraceData } from '~/core/session/trace';
 import { formatBytes, formatNs, formatRate } from '~/core/units/format';
 import { bound, gate, ofFrame, TIME_IT } from '../gate';
+import { busyFrameNs, tooFew, waitedNs as waitedInFrameNs, walksMemory } from '../kernels/load';
+import { groupFault } from '../kernels/work-groups';
 import { hasSharedWaits } from '../largest-parts';
 import type { Benchmark } from '~/core/session/advice';
 import type { TraceSession } from '~/core/session/schema';
@@ -15,7 +16,7 @@ import type { Judgement, PatternRule } from '../rule';
 import { mapped, pointValues, variantCost, variantSaving } from '../saving';
 import { itemPerElementCode } from '../snippets/kernels';
 import type { Step } from '../walk';
-import { streamSchema, type StreamParams } from '../launches/params';
+import { copiedBytes, streamSchema, type StreamParams } from '../launches/params';
 import { groupItemsOf, itemsOf, measurableFrames, medianBy, runOf, sumOf } from '../steps';
 
 const kernelSchema = z.object({
@@ -32,6 +33,8 @@ const kernelSchema = z.object({
   scale: z.number(),
   /** Its only memory is one buffer, so it may do nothing but fill that. */
   mayFill: z.boolean(),
+  /** Every launch is on memory that is new in its frame. */
+  isOnNewMemory: z.boolean().optional(),
 });
 
 type Candidate = z.infer<typeof kernelSchema>;
@@ -41,9 +44,6 @@ const LARGE_SHARE = 0.2;
 /** A slow kernel takes FAR_SLOWER times as long as a copy of its memory, and NOT_TINY times as long as an empty launch. */
 const FAR_SLOWER = 4;
 const NOT_TINY = 2;
-/** A GPU's compute unit runs at least so many work-items side by side. */
-const GPU_LANES = 16;
-const MOST_BYTES = 64 * 2 ** 20;
 const MOST_KERNELS = 2;
 
 function streamOf({ launch }: Step, bytes: number): Pick<Candidate, 'replay' | 'scale'> {
@@ -51,7 +51,7 @@ function streamOf({ launch }: Step, bytes: number): Pick<Candidate, 'replay' | '
   const texels = sumOf(images, ({ width, height, depth }) => width * (height || 1) * (depth || 1));
   // Images have a pace of their own, set by the texel.
   if (texels === 0) {
-    const copied = 32 * Math.ceil(Math.min(Math.max(bytes, 1), MOST_BYTES) / 32);
+    const copied = copiedBytes(bytes);
     return { replay: { bytes: copied, image: null }, scale: Math.max(1, bytes / copied) };
   }
   const side = Math.min(1024, 16 * Math.ceil(Math.sqrt(texels / 2) / 16));
@@ -64,22 +64,28 @@ function find(data: TraceData, session: TraceSession): Candidate[] | null {
   const frames = measurableFrames(data, session);
   const candidates = kernels.flatMap((row) => {
     const { meanNs, waitedPerFrameNs, launchesPerFrame } = row;
-    const all = frames.flatMap(({ steps }) =>
-      steps.filter(
-        // A launch on memory that is new in its frame may hold the allocation.
-        ({ launch }) =>
-          rowOfLaunch(kernels, launch) === row && launch!.memory.every(({ createdBy }) => createdBy < steps[0]!.call),
-      ),
+    const launches = frames.flatMap(({ steps }) =>
+      steps
+        .filter(({ launch }) => rowOfLaunch(kernels, launch) === row)
+        .map((step) => ({ step, isOnNewMemory: step.launch!.memory.some(({ createdBy }) => createdBy >= steps[0]!.call) })),
     );
+    // A launch on memory that is new in its frame may hold the allocation, so the others are preferred.
+    const isOnNewMemory = launches.every((each) => each.isOnNewMemory);
+    const all = launches.filter((each) => each.isOnNewMemory === isOnNewMemory).map(({ step }) => step);
     const [steps = []] = groupsOf(all, itemsOf).sort((a, b) => sumOf(b, itemsOf) - sumOf(a, itemsOf));
     const [step] = steps;
     if (!step?.launch?.global.length) return [];
     const timed = steps.filter(({ device }) => device);
-    const runNs = medianBy(timed, runOf) || (meanNs ?? waitedPerFrameNs / launchesPerFrame);
+    const tracedNs = medianBy(timed, runOf) || (meanNs ?? waitedPerFrameNs / launchesPerFrame);
+    // The row's mean is without the allocation that the analysis found in its launches.
+    const runNs = isOnNewMemory ? Math.min(tracedNs, meanNs ?? Infinity) : tracedNs;
+    const deferredNs = isOnNewMemory ? summary.partsNs.allocate / launchesPerFrame : 0;
     // Other programs can hold a kernel up, so it is its best launch that must be slow.
-    const fastestNs = timed.reduce((ns, each) => Math.min(ns, runOf(each)), runNs);
-    const waitedNs = Math.min(waitedPerFrameNs, (runNs * steps.length) / frames.length, summary.partsNs.compute);
-    if (!(waitedNs >= LARGE_SHARE * summary.medianNs)) return [];
+    const fastestNs = timed.reduce((ns, each) => Math.min(ns, Math.max(0, runOf(each) - deferredNs)), runNs);
+    const waitedNs = Math.min(waitedInFrameNs(session.trace, row), (runNs * steps.length) / frames.length);
+    if (!(waitedNs >= LARGE_SHARE * busyFrameNs(session.trace))) return [];
+    // Work-groups that leave lanes idle explain the kernel's pace, and are another rule's.
+    if (groupFault(data, session.trace, row)) return [];
     const { memory } = step.launch;
     const { call } = timed[0] ?? step;
     const [bytes, items] = [sumOf(memory, (each) => each.bytes), itemsOf(step)];
@@ -96,6 +102,7 @@ function find(data: TraceData, session: TraceSession): Candidate[] | null {
         items,
         groups,
         waitedNs,
+        isOnNewMemory,
         ...streamOf(step, bytes),
         mayFill: memory.length === 1 && memory[0]?.kind === 'buffer' && !(memory[0].flags & CL.MEM_READ_ONLY),
       },
@@ -107,18 +114,10 @@ function find(data: TraceData, session: TraceSession): Candidate[] | null {
     : null;
 }
 
-/** Describes work sizes that leave at least half of the device idle. Others give null. */
-function tooFew({ items, groups }: Candidate, device: Device | undefined): string | null {
-  const { computeUnits = 0, type } = device ?? {};
-  const units = `for ${counted(computeUnits, 'compute unit')}`;
-  if (2 * items <= computeUnits * (type === 'gpu' ? GPU_LANES : 1)) return `${counted(items, 'work-item')} ${units}`;
-  return groups !== null && 2 * groups <= computeUnits ? `${counted(groups, 'work-group')} ${units}` : null;
-}
-
 /** A kernel that only fills is usually told to use clEnqueueFillBuffer. That is measured, since some drivers' own fill is many times slower than any kernel. */
 function fillEvidence({ runNs, scale }: Candidate, benchmark: Benchmark | undefined): string | null {
   const fill = mapped(variantSaving(benchmark, 'fill', 'empty'), (ns) => scale * Math.max(ns, 0));
-  if ('missing' in fill) return null;
+  if ('missing' in fill || fill.lowNs === 0) return null;
   const took = { medianNs: fill.ns, ciLowNs: fill.lowNs, ciHighNs: fill.highNs };
   const verdict = verdictBetween({ medianNs: runNs, ciLowNs: runNs, ciHighNs: runNs }, took);
   const outcome =
@@ -157,6 +156,11 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
       savingRangeNs: [0, most.ns],
     };
   }
+  if (!few && candidate.isOnNewMemory && session.trace.notes.some(({ kind }) => kind === 'first-use')) {
+    const reason = `Kernel ${name} runs far below this device’s bandwidth, but always on new buffers, whose allocation may be part of its time. To find out, keep the buffers and trace again.`;
+    return { reason, unjudged: true };
+  }
+  const walks = walksMemory(candidate);
   const fault = few ? `has only ${few}` : `runs far below this device’s bandwidth`;
   return bound(session, { fix, ceilingNs: waitedNs * (1 - floorNs / runNs) }, (ns) => ({
     verdict: `Kernel ${name} ${fault}: tuning it could save at most ${ofFrame(ns, session)}, and perhaps nothing.`,
@@ -169,8 +173,11 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
       fillEvidence(candidate, benchmark),
       'This is a ceiling. A trace cannot see how much arithmetic a kernel does, or how much of a buffer it touches.',
     ],
+    kernel: session.trace.kernels.find((row) => kernelTitle(session.trace.kernels, row) === candidate.label)?.name,
+    // Its arithmetic may be all that makes a kernel slow, unless its work sizes show a cause.
+    describes: !few && !walks,
     parts: ['compute'],
-    ...itemPerElementCode(),
+    ...(walks && itemPerElementCode()),
     next: { to: 'workbench', kernel: candidate.object, call },
   }));
 }

@@ -1,0 +1,90 @@
+import * as z from 'zod';
+import type { Trace } from '~/core/session/trace';
+import { counted, listed, printable } from '~/core/text';
+import { formatShare } from '~/core/units/format';
+import { kernelTitle, workSizeText } from '~/features/trace/analysis/kernel-sizes';
+import { busyFrameNs, waitedNs, type KernelRow } from '../kernels/load';
+import { groupFault, idleShare } from '../kernels/work-groups';
+import type { PatternRule } from '../rule';
+import { localSizeCode, roundUpCode } from '../snippets/work-sizes';
+import { sumOf } from '../steps';
+
+const faultSchema = z.object({
+  /** The row of `calls` that the summary has for the kernel. */
+  call: z.number(),
+  groupItems: z.number(),
+  lanes: z.number().nullable(),
+  usesGroups: z.boolean().nullable(),
+});
+
+type Fault = z.infer<typeof faultSchema>;
+
+/** A kernel is examined from the first share of the busy time up. Those with a fault must take the second together. */
+const [EXAMINED_SHARE, LARGE_SHARE] = [0.03, 0.1];
+const MOST_NAMED = 3;
+
+function causeOf({ groupItems }: Fault, { global, local }: KernelRow): string {
+  const groups = `work-groups of ${counted(groupItems, 'work-item')}`;
+  return local ? `runs in ${groups}` : `has a global size, ${global.join('x')}, that divides no better than into ${groups}`;
+}
+
+function launchText({ groupItems, lanes }: Fault, row: KernelRow, trace: Trace): string {
+  const size = `${printable(row.label)} is launched at ${workSizeText(row)}${row.local ? '' : ' with no local size'}`;
+  if (lanes === null) return `${size}.`;
+  const idle = formatShare(idleShare(groupItems, lanes));
+  const isCpu = trace.devices[0]?.type === 'cpu';
+  const waste = isCpu ? '' : `, so ${idle} of the lanes are idle`;
+  return `${size}. The driver prefers groups of a multiple of ${row.preferredMultiple ?? lanes}${waste}.`;
+}
+
+export const localSize: PatternRule<Fault[]> = {
+  name: 'local-size',
+  pattern: z.array(faultSchema),
+
+  find(data, { trace }) {
+    const faults = trace.kernels
+      .filter((row) => waitedNs(trace, row) >= EXAMINED_SHARE * busyFrameNs(trace))
+      .flatMap((row) => {
+        const fault = groupFault(data, trace, row);
+        return fault ? [{ call: row.call, ...fault }] : [];
+      });
+    return faults.length > 0 ? faults : null;
+  },
+
+  judge(faults, _, { trace }) {
+    const all = faults.flatMap((fault) => {
+      const row = trace.kernels.find(({ call }) => call === fault.call);
+      return row ? [{ fault, row, name: printable(kernelTitle(trace.kernels, row)), ns: waitedNs(trace, row) }] : [];
+    });
+    all.sort((a, b) => b.ns - a.ns);
+    const isLarge = (some: typeof all): boolean => sumOf(some, ({ ns }) => ns) >= LARGE_SHARE * busyFrameNs(trace);
+    // A kernel that lets the driver choose cannot depend on the size of its groups.
+    const free = all.filter(({ fault, row }) => !(fault.usesGroups && row.local));
+    if (!free[0] || !isLarge(free)) {
+      const bound = all.find((each) => !free.includes(each));
+      if (!bound || !isLarge(all)) return null;
+      return {
+        reason: `Kernel ${bound.name} ${causeOf(bound.fault, bound.row)}, which leaves lanes idle, but it uses local memory or its group’s ids. To find out, change its code for a multiple of ${bound.fault.lanes ?? 64} and trace again.`,
+        unjudged: true,
+      };
+    }
+    const { fault, row, name } = free[0];
+    const named = free.slice(0, MOST_NAMED);
+    const others = named.slice(1).map((each) => each.name);
+    const fix = row.local ? 'let the driver choose, or try larger ones' : 'round it up, and skip the extra work-items';
+    return {
+      verdict: `Kernel ${name} ${causeOf(fault, row)}: ${fix}${others.length > 0 ? `; the groups of ${listed(others)} fit badly too` : ''}.`,
+      kernel: row.name,
+      evidence: [
+        ...named.map((each) => ({ text: launchText(each.fault, each.row, trace), call: each.row.call })),
+        fault.usesGroups === null &&
+          row.local &&
+          'Its source is not in the trace. Check first that it does not depend on the size of its groups.',
+      ],
+      aboutNs: Math.floor(Math.min(sumOf(free, ({ ns }) => ns), busyFrameNs(trace))),
+      parts: ['compute'],
+      ...(row.local ? localSizeCode(row.global, row.local) : roundUpCode(row.global, row.preferredMultiple ?? 1)),
+      ...(row.hasSource && { next: { to: 'workbench', kernel: row.object, call: row.call } }),
+    };
+  },
+};
