@@ -21,6 +21,13 @@ test('a fix leads over a description of the same time, unless it is about little
   expect(order(bound('bound', 70, ['compute']), estimate('fix', 30, ['compute']))).toEqual(['fix', 'bound']);
 });
 
+test('a description is left out if a cause names its kernel and covers its time', () => {
+  const cause = (aboutNs) => ({ rule: 'cause', kernel: 'blur', aboutNs, parts: ['compute'] });
+  expect(order({ ...hot, kernel: 'blur' }, cause(80))).toEqual(['cause']);
+  expect(order({ ...hot, kernel: 'blur' }, cause(50))).toEqual(['cause', 'hot']);
+  expect(order({ ...hot, kernel: 'edge' }, cause(80))).toEqual(['cause', 'hot']);
+});
+
 test('the first estimate is the largest', () => {
   const all = [hot, estimate('same', 25, ['compute']), estimate('larger', 26, ['allocate', 'host'])];
   expect(order(...all)).toEqual(['larger', 'same', 'hot']);

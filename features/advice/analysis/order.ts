@@ -29,9 +29,15 @@ function leads(one: Finding, other: Finding, partsNs: PartTimes | undefined): bo
   return sameNs >= LEADING_SHARES[kindOf(one)]! * timeOf(other);
 }
 
+/** A description adds nothing to a cause that names its kernel, and is about all of its time. */
+function repeats({ describes, kernel, aboutNs = Infinity }: Finding, other: Finding): boolean {
+  return Boolean(describes && kernel) && !other.describes && other.kernel === kernel && (other.aboutNs ?? 0) >= aboutNs;
+}
+
 /** Estimates keep the order of their savings among themselves, and findings that are about no time keep theirs, last. */
 export function ordered(findings: readonly Finding[], partsNs?: PartTimes): Finding[] {
-  const left = [...findings].sort((a, b) => timeOf(b) - timeOf(a) || kindOf(a) - kindOf(b));
+  const left = findings.filter((finding) => !findings.some((other) => repeats(finding, other)));
+  left.sort((a, b) => timeOf(b) - timeOf(a) || kindOf(a) - kindOf(b));
   const placed = new Set<Finding>();
   const place = (finding: Finding): void => {
     const isEstimate = kindOf(finding) === ESTIMATE;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Trace } from '~/core/session/trace';
 import { counted, listed, printable } from '~/core/text';
-import { formatShare } from '~/core/units/format';
+import { formatNs, formatShare } from '~/core/units/format';
 import { kernelTitle, workSizeText } from '~/features/trace/analysis/kernel-sizes';
 import { busyFrameNs, waitedNs, type KernelRow } from '../kernels/load';
 import { groupFault, idleShare } from '../kernels/work-groups';
@@ -25,11 +25,13 @@ const MOST_NAMED = 3;
 
 function causeOf({ groupItems }: Fault, { global, local }: KernelRow): string {
   const groups = `work-groups of ${counted(groupItems, 'work-item')}`;
-  return local ? `runs in ${groups}` : `has a global size, ${global.join('x')}, that divides no better than into ${groups}`;
+  return local ? `runs in ${groups}` : `has a global size of ${global.join('x')}, which at best divides into ${groups}`;
 }
 
 function launchText({ groupItems, lanes }: Fault, row: KernelRow, trace: Trace): string {
-  const size = `${printable(row.label)} is launched at ${workSizeText(row)}${row.local ? '' : ' with no local size'}`;
+  const ns = Math.min(waitedNs(trace, row), busyFrameNs(trace));
+  const takes = `takes ${formatNs(ns)} (${formatShare(ns / busyFrameNs(trace))})`;
+  const size = `${printable(row.label)} ${takes}, at ${workSizeText(row)}${row.local ? '' : ' with no local size'}`;
   if (lanes === null) return `${size}.`;
   const idle = formatShare(idleShare(groupItems, lanes));
   const isCpu = trace.devices[0]?.type === 'cpu';
