@@ -42,12 +42,14 @@ test('each window knows the objects that live as it opens, and nothing is record
   expect(objectFacts(first.tables, linked).inputs).toEqual([part]);
   const kernel = objectFacts(first.tables, calls.object[1]);
   expect([kernel.name, objects.parent[calls.object[1]], first.ofKind('kernel').length]).toEqual(['add', linked, 2]);
+  expect(kernel.resources.preferredMultiple).toBeGreaterThan(0);
   const [memory, by] = kernel.earlierArguments.map(({ detail }) => detail);
   expect([objects.bytes[details.other[memory]], details.value[by]]).toEqual([4096, 5n]);
 
   await step('r');
   const second = await record('.', 'f');
   expect([second.sizes, second.capture.processes.length]).toEqual([[8192, 4096], 2]);
+  expect(objectFacts(second.tables, second.tables.calls.object[0]).resources, 'each window asks anew').toBeDefined();
   const forkedFirst = await record('f');
   for (const traced of [second, forkedFirst]) {
     const [query] = callsOf(traced, 'clGetMemObjectInfo');
