@@ -64,7 +64,7 @@ test('marked frames and ranges reach the report and Perfetto, and an anonymous c
   expect(ranges.map(({ totalNs }) => totalNs)).toEqual(report.trace.ranges.map(({ totalNs }) => totalNs));
   const shown = JSON.stringify(ranges) + (await cli(['report', copy, '--format', 'perfetto'])).stdout;
   expect(shown).not.toMatch(/upload|decode|set-up/);
-  expect(shown).toContain(`"name":"${ranges[0].name}","cat":"range"`);
+  expect(shown).toContain(`"name": "${ranges[0].name}","cat": "range"`);
 });
 
 test("the Python module marks a service's windows, and does nothing untraced", async () => {
