@@ -1,4 +1,5 @@
 // What to change, and what that saves.
+import { frameWord } from './analysis/program-frame';
 import type { FeatureReport } from '~/core/report/feature';
 import { advise } from './analysis/advise';
 import { unsaidWarnings } from './analysis/session/restated';
@@ -8,7 +9,7 @@ import {
   alternativeText,
   combinedText,
   findOut,
-  outlookText,
+  outlookText, pacedSavingsText,
   savingText,
   siteTexts,
   type FindOut,
@@ -60,7 +61,8 @@ export function adviceBlocks(advice: Advice, session: Session, file?: string): A
   const way = findOut(advice, session, file);
   return [
     ...answer(outlookText(advice, session)),
-    ...answer(combinedText(advice, adviceFrameNs(session) ?? 0)).map((block) => ({ ...block, isCombined: true })),
+    ...answer(combinedText(advice, adviceFrameNs(session) ?? 0, session.trace && frameWord(session.trace))).map((block) => ({ ...block, isCombined: true })),
+    ...answer(pacedSavingsText(advice, session)),
     ...findings.map(findingBlock),
     ...checkedBlocks('Cannot tell', undecided, way),
     ...only(DOCUMENTS, prose(way?.text)),

@@ -1,4 +1,5 @@
 // A session's advice. It is a pure function of the session, so a saved one gets the same as a live one.
+import { busyParts } from '~/features/trace/analysis/host/busy';
 import { messageOf } from '~/core/errors';
 import type { Session } from '~/core/session/schema';
 import { TARGET_PRECISION } from '~/core/stats/estimate';
@@ -75,9 +76,10 @@ export function advise(session: Session, rules = RULES): Advice {
     } else if (judgement) checked.push({ rule: rule.name, ...judgement });
   }
   const medianNs = adviceFrameNs(session) ?? Infinity;
-  const combined = combinedSavingNs(findings, { medianNs, partsNs: session.trace?.frames.partsNs });
+  const partsNs = session.trace && busyParts(session.trace.frames);
+  const combined = combinedSavingNs(findings, { medianNs, partsNs });
   return {
-    findings: ordered(findings, session.trace?.frames.partsNs),
+    findings: ordered(findings, partsNs),
     checked,
     ...(findings.some(({ savingKind }) => savingKind) && Number.isFinite(medianNs) && { savingsFrameNs: medianNs }),
     ...(combined === null ? {} : { combinedSavingNsPerFrame: combined }),

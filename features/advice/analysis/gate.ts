@@ -4,7 +4,7 @@ import { LEAST_SHARE, verdictOf } from '~/core/stats/verdict';
 import { formatNs, formatShare } from '~/core/units/format';
 import type { Checked, Saving } from './finding';
 import type { CheckedSaving } from './likeness';
-import { programFrameNs } from './program-frame';
+import { frameWord, programFrameNs } from './program-frame';
 import type { TraceSession } from '~/core/session/schema';
 import type { Draft, Judgement } from './rule';
 import type { Measured } from './saving';
@@ -17,7 +17,7 @@ type Refusal = Omit<Checked, 'rule'>;
 type Wording = Omit<Draft, 'savingNsPerFrame' | 'savingKind' | 'savingRangeNs'>;
 
 function frameOf({ trace }: TraceSession): string {
-  return `the ${formatNs(programFrameNs(trace))} frame`;
+  return `the ${formatNs(programFrameNs(trace))} ${frameWord(trace)}`;
 }
 
 /** "2.9 ms of the 5.2 ms frame (56%)", for a verdict. */

@@ -1,4 +1,5 @@
 // Where a frame's time goes, for a trace in which no fix has a measured saving. That is never an all-clear.
+import { busyParts } from '~/features/trace/analysis/host/busy';
 import { kernelTitle } from '~/features/trace/analysis/kernel-sizes';
 import { PARTS, type Part } from '~/core/session/trace/summary';
 import type { Trace } from '~/core/session/trace';
@@ -44,7 +45,8 @@ function linesIn({ lines, frames }: Trace, part: Part, partNs: number, leastNs: 
 
 /** The largest part comes first. */
 export function largestParts(trace: Trace): LargePart[] {
-  const partsNs = { ...trace.frames.partsNs, host: trace.frames.partsNs.host - tracerNs(trace) };
+  const partsNs = busyParts(trace.frames);
+  partsNs.host -= tracerNs(trace);
   const totalNs = PARTS.reduce((sum, part) => sum + partsNs[part], 0);
   const leastNs = NAMED_SHARE * totalNs;
   return PARTS.filter((part) => partsNs[part] > 0 && partsNs[part] >= leastNs)

@@ -1,4 +1,5 @@
 // A few frames of a trace as plain objects, for rules to read. However long the trace, their number is bounded.
+import { busyNsOf } from '~/features/trace/analysis/host/late';
 import { Calls, commandOf } from '~/features/trace/analysis/calls';
 import { Kernels } from '~/features/trace/analysis/kernels';
 import { indexesWhere, sane } from '~/features/trace/analysis/numbers';
@@ -72,6 +73,8 @@ export interface Frame {
   row: number;
   startNs: number;
   endNs: number;
+  /** The frame's length and its parts, less any pacing. */
+  busyNs: number;
   partsNs: PartTimes;
   /** The calls of every thread that start in the frame, in order. */
   steps: Step[];
@@ -113,7 +116,8 @@ class Walker {
       }
       const partsNs = Object.fromEntries(PARTS.map((part) => [part, data.frames[part][row]!])) as PartTimes;
       const [startNs, endNs] = [data.frames.startNs[row]!, data.frames.endNs[row]!];
-      return { row, startNs, endNs, partsNs, steps, calls: end - first };
+      partsNs.host -= data.frames.pacing[row]!;
+      return { row, startNs, endNs, busyNs: busyNsOf(data.frames, row), partsNs, steps, calls: end - first };
     });
   }
 
@@ -141,13 +145,13 @@ class Walker {
     return [this.calls.firstFrom(startNs[row]!), this.calls.firstFrom(endNs[row]!)];
   }
 
-  /** Picks frames from all over the run among the middle half by length, which is what the summary's parts describe. */
+  /** Picks frames from all over the run among the middle half by busy time, which is what the summary's parts describe. */
   private typicalRows(): number[] {
-    const { startNs, endNs } = this.data.frames;
-    const sorted = endNs.map((ns, row) => ns - startNs[row]!).sort();
+    const { frames } = this.data;
+    const sorted = frames.endNs.map((_, row) => busyNsOf(frames, row)).sort();
     const cut = Math.floor((sorted.length + 1) / 4);
     const middle = indexesWhere(sorted.length, (row) => {
-      const ns = endNs[row]! - startNs[row]!;
+      const ns = busyNsOf(frames, row);
       return ns >= sorted[cut]! && ns <= sorted[sorted.length - 1 - cut]!;
     });
     const spread = (count: number): number[] =>

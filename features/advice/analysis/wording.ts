@@ -1,4 +1,5 @@
 // How figures of advice are spoken of, in the terminal and in the window.
+import { frameWord } from './program-frame';
 import { capitalised, rerunText } from '~/core/results/verdict-text';
 import { lacksFigures, nextSeconds } from './measure-fixes';
 import type { Session } from '~/core/session/schema';
@@ -40,12 +41,18 @@ export function siteTexts({ sites }: Finding): string[] {
 }
 
 /** Words the combined saving, if there are several estimates. */
-export function combinedText({ findings, combinedSavingNsPerFrame: ns }: Advice, frameNs: number): string | null {
+export function combinedText({ findings, combinedSavingNsPerFrame: ns }: Advice, frameNs: number, word = 'frame'): string | null {
   if (ns === undefined || findings.filter(({ savingKind }) => savingKind === 'estimate').length < 2) return null;
   return (
     `Each saving is for that fix alone. Together the estimates come to ${formatNs(ns)} of the ${formatNs(frameNs)} ` +
-    `frame (${formatShare(ns / frameNs)}), counting only one of any fixes that could remove the same time.`
+    `${word} (${formatShare(ns / frameNs)}), counting only one of any fixes that could remove the same time.`
   );
+}
+
+/** Keeps a paced loop's savings from being read as a shorter frame. */
+export function pacedSavingsText({ findings }: Advice, { trace }: Session): string | null {
+  if (!trace?.frames.paced || !findings.some(({ savingKind }) => savingKind)) return null;
+  return 'Savings are of the busy time. They add headroom, since a paced loop may only sleep longer.';
 }
 
 const PART_NAMES: Record<Part, string> = {
@@ -74,7 +81,7 @@ function kernelsText(parts: readonly LargePart[]): string {
 export function outlookText({ largestParts }: Advice, { trace, advice: record }: Session): string | null {
   if (!trace || !largestParts?.length) return null;
   const parts = `${listed(largestParts.map(partText))}.${kernelsText(largestParts)}`;
-  if (trace.frames.loop !== 'none') return `Look first at where the frame goes: ${parts}`;
+  if (trace.frames.loop !== 'none') return `Look first at where the ${frameWord(trace)} goes: ${parts}`;
   return [record?.unmeasured, `Look first at where the time goes: ${parts}`].filter(Boolean).join(' ');
 }
 

@@ -57,7 +57,7 @@ export async function measured(
 ): Promise<Pick<AdviceRecord, 'benchmarks' | 'cpus' | 'unmeasured' | 'durationNs'>> {
   const beganMs = performance.now();
   const spentMs = (): number => performance.now() - beganMs;
-  const args = { ...given, callsByCore: callsByCore(trace), frameNs: session.trace.frames.medianNs };
+  const args = { ...given, callsByCore: callsByCore(trace), frameNs: session.trace.frames.busyNs };
   const first = await measure(args);
   const firstMs = spentMs();
   let { benchmarks } = first;

@@ -9,6 +9,7 @@ import type { Digest, Side } from './digest';
 import { resultEvidence, pooledEvidence } from './evidence';
 import { withKernelsPaired } from './kernel-pairing';
 import { observe, type Circumstances, type Observation } from './noise';
+import { BASIS_NOTES, frameBasis, withLikeFrames } from './pacing';
 import { figureOf, pairResults, type Pair } from './pairing';
 import { timesWholeFrames, type ResultSeries } from './series';
 import { COMPARISON_FORMAT, type Change, type ComparedResult, type Difference, type SessionComparison } from './types';
@@ -100,7 +101,8 @@ export function compareSessions(
   later: readonly Digest[],
   { tolerance = DEFAULT_TOLERANCE, comparisons = 1 }: CompareOptions = {},
 ): SessionComparison {
-  const paired = withKernelsPaired([...earlier, ...later]);
+  const paired = withKernelsPaired(withLikeFrames([...earlier, ...later]));
+  const basis = frameBasis(paired);
   const before = sideOf(paired.slice(0, earlier.length), 'before', later[0]);
   const after = sideOf(paired.slice(earlier.length), 'after', earlier[0]);
   const { kind } = before[0];
@@ -135,6 +137,7 @@ export function compareSessions(
   const [first, second] = [earlier[0]!.session, later[0]!.session];
   const mode = modeAgainst(first, second) ?? modeAgainst(second, first);
   const notes = [
+    ...(basis ? [BASIS_NOTES[basis]] : []),
     ...(mode
       ? [`One session compared governors. Only its results under ${mode} are used, as the like of the other session's.`]
       : []),
@@ -161,5 +164,5 @@ export function compareSessions(
     detectableRatio,
     notes,
   } as const;
-  return { ...findings, answer: answerOf(findings) };
+  return { ...findings, answer: answerOf(findings, basis === 'busy') };
 }

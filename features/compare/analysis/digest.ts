@@ -1,12 +1,13 @@
 import { median } from 'simple-statistics';
+import { busyNsOf } from '~/features/trace/analysis/host/late';
 import type { Recording } from '~/core/session/events';
 import type { Session } from '~/core/session/schema';
 import { runSeries } from './run-series';
 import { isTime, type ResultSeries } from './series';
-import { traceSeries } from './trace-series';
+import { frameSeries, traceSeries } from './trace-series';
 import type { SessionKind } from './types';
 
-/** How long a trace's frames took. */
+/** How long a trace's frames took, less any pacing. */
 export interface FrameSpread {
   count: number;
   budgetNs: number | null;
@@ -19,6 +20,8 @@ export interface Digest {
   session: Session;
   kind: SessionKind;
   cells: ResultSeries[];
+  /** A paced trace's frames with their pacing left in, to set against a trace that cannot tell its own. */
+  wholeFrames?: ResultSeries[];
   /** The median time of the fixed host workload. A trace has none. */
   referenceNs: number | null;
   /** The hottest that any zone was, at the start or later. */
@@ -40,8 +43,7 @@ function resultsOf(recording: Recording): ResultSeries[] {
 
 function spreadOf({ session, trace }: Recording): FrameSpread | null {
   if (!trace || session.trace?.frames.loop === 'none' || trace.frames.startNs.length === 0) return null;
-  const { startNs, endNs } = trace.frames;
-  const sorted = endNs.map((ns, row) => ns - startNs[row]!).sort();
+  const sorted = trace.frames.endNs.map((_, row) => busyNsOf(trace.frames, row)).sort();
   const count = sorted.length;
   const rankOf = (percent: number): number => Math.max(0, Math.ceil((count * percent) / 100) - 1);
   const percentilesNs = Array.from({ length: 101 }, (_, percent) => sorted[rankOf(percent)]!);
@@ -57,6 +59,7 @@ export function digestOf(recording: Recording): Digest {
     session,
     kind: session.kind,
     cells: resultsOf(recording),
+    ...(session.trace?.frames.paced && recording.trace && { wholeFrames: frameSeries(session.trace, recording.trace, true) }),
     referenceNs: references.length > 0 ? median(references) : null,
     peakCelsius: heat.length > 0 ? heat.reduce((most, celsius) => (celsius > most ? celsius : most)) : null,
     throttled: session.board.throttled === true || read('throttled').includes(1),

@@ -3,6 +3,7 @@ import { sum } from 'simple-statistics';
 import { InputError } from '~/core/errors';
 import { counted, quoted } from '~/core/text';
 import type { Digest } from './digest';
+import { frameBasis, mayHidePacing } from './pacing';
 import type { Change, ComparedResult, SessionComparison } from './types';
 import { changesBySize, formatPercent } from './wording';
 
@@ -46,17 +47,18 @@ function weighs(result: ComparedResult, whole: ComparedResult | undefined, limit
 }
 
 /**
- * A program may wait out the rest of each frame, which then hides slower kernels. So unless the frame got faster, they
- * count if their growth, less what other parts clearly saved, takes its OpenCL work over the limit. That work is the
- * frame less the host's part, or all its kernels where they run beside the host.
+ * Kernels that run during a loop's pacing are in no busy time, and a trace that cannot tell its pacing has no such time.
+ * So there, unless the frame got faster, they count if their growth, less what other parts clearly saved, takes the work
+ * over the limit. That is the busy time or else the frame less the host's part, or all the kernels if they take longer.
  */
-function slowsOpenCl(result: ComparedResult, cells: readonly ComparedResult[], limit: number): boolean {
+function slowsHiddenKernels(result: ComparedResult, cells: readonly ComparedResult[], limit: number, isBusyTime: boolean): boolean {
   const frame = cells.find(({ label }) => label === result.partOf);
   const kernels = cells.find(({ variant }) => variant === 'kernels');
   const isKernelTime = kernels ? ['kernel', 'kernels'].includes(result.variant) : result.metric === 'compute';
   if (result.experiment !== 'trace' || !isKernelTime || frame?.verdict === 'faster') return false;
   const parts = cells.filter(({ variant, metric, partOf }) => variant === 'frame' && partOf && metric !== 'host');
-  const workNs = Math.max(sum(parts.map(({ before }) => before.medianNs)), kernels?.before.medianNs ?? 0);
+  const work = isBusyTime && frame ? [frame] : parts;
+  const workNs = Math.max(sum(work.map(({ before }) => before.medianNs)), kernels?.before.medianNs ?? 0);
   const savedNs = -sum(parts.filter(({ verdict }) => verdict === 'faster').map(growthNs));
   return Math.min(growthNs(result), growthNs(kernels ?? result) - savedNs) > limit * workNs;
 }
@@ -78,11 +80,13 @@ export function gateOf(
 ): Gate {
   const { cells, pooled, unmatched } = comparison;
   const byLabel = new Map(cells.map((result) => [result.label, result]));
+  const basis = frameBasis([...before, ...after]);
+  const mayHideKernels = basis !== null || [...before, ...after].some(mayHidePacing);
   const regressions = changesBySize([
     ...cells.filter(
       (result) =>
         isOver(result, limit) &&
-        (weighs(result, byLabel.get(result.partOf ?? ''), limit) || slowsOpenCl(result, cells, limit)),
+        (weighs(result, byLabel.get(result.partOf ?? ''), limit) || (mayHideKernels && slowsHiddenKernels(result, cells, limit, basis === 'busy'))),
     ),
     ...pooled.filter((pool) => isOver(pool, limit) && !pool.isPart),
   ]).map(({ label }) => label);

@@ -1,7 +1,9 @@
 // A trace's figures per frame. Neighbouring frames are alike, so the noise is read from long blocks of them.
 import { mean, median } from 'simple-statistics';
+import { busyParts } from '~/features/trace/analysis/host/busy';
+import { busyNsOf } from '~/features/trace/analysis/host/late';
 import { Calls } from '~/features/trace/analysis/calls';
-import { PARTS } from '~/core/session/trace/summary';
+import { PARTS, type Part } from '~/core/session/trace/summary';
 import type { Trace, TraceData } from '~/core/session/trace';
 import { kernelSeries } from './kernel-series';
 import { isTime, traceResult, type SampleBlock, type ResultSeries } from './series';
@@ -26,8 +28,7 @@ function meanOfLongest(valuesNs: Float64Array, share: number): number {
 }
 
 /** What the median frame hides. Each figure is the median block's, so that a cold start or one stall is no change. */
-function rateAndTails({ frames }: TraceData): ResultSeries[] {
-  const lengthsNs = frames.endNs.map((endNs, frame) => endNs - frames.startNs[frame]!);
+function rateAndTails(lengthsNs: Float64Array): ResultSeries[] {
   const result = (metric: string, leastFrames: number, share: number): ResultSeries[] => {
     const blocksNs = rangesOf(lengthsNs.length, leastFrames)
       .map(({ first, end }) => meanOfLongest(lengthsNs.subarray(first, end), share))
@@ -40,9 +41,14 @@ function rateAndTails({ frames }: TraceData): ResultSeries[] {
   ];
 }
 
-function frameSeries(trace: Trace, data: TraceData, blocks: readonly SampleBlock[]): ResultSeries[] {
-  const { frames } = data;
-  const lengthNs = (frame: number): number => frames.endNs[frame]! - frames.startNs[frame]!;
+/** The frames' totals and parts. They leave pacing out, unless `isWhole`. */
+export function frameSeries(trace: Trace, { frames }: TraceData, isWhole = false): ResultSeries[] {
+  const blocks = rangesOf(frames.startNs.length, 1);
+  const lengthsNs = frames.endNs.map((endNs, frame) => (isWhole ? endNs - frames.startNs[frame]! : busyNsOf(frames, frame)));
+  const lengthNs = (frame: number): number => lengthsNs[frame]!;
+  const partNs = (part: Part, frame: number): number =>
+    frames[part][frame]! - (part === 'host' && !isWhole ? frames.pacing[frame]! : 0);
+  const meansNs = isWhole ? trace.frames.partsNs : busyParts(trace.frames);
   const middles = blocks.map(({ first, end }) => {
     const ranked = Array.from({ length: end - first }, (_, at) => first + at).sort((a, b) => lengthNs(a) - lengthNs(b));
     const cut = Math.floor((ranked.length + 1) / 4);
@@ -50,13 +56,13 @@ function frameSeries(trace: Trace, data: TraceData, blocks: readonly SampleBlock
   });
   const totalsNs = middles.map((middle) => median(middle.map(lengthNs)));
   return [
-    traceResult('frame', 'total', trace.frames.medianNs, totalsNs),
-    ...rateAndTails(data),
+    traceResult('frame', 'total', isWhole ? trace.frames.medianNs : trace.frames.busyNs, totalsNs),
+    ...rateAndTails(lengthsNs),
     ...PARTS.map((part) => {
-      const partsNs = middles.map((middle) => mean(middle.map((frame) => frames[part][frame]!)));
-      return traceResult('frame', part, trace.frames.partsNs[part], partsNs);
+      const partsNs = middles.map((middle) => mean(middle.map((frame) => partNs(part, frame))));
+      return traceResult('frame', part, meansNs[part], partsNs);
     }),
-  ];
+  ].map((each) => ({ ...each, hostTimed: trace.busy === null }));
 }
 
 function callSeries(trace: Trace, calls: Calls, blocks: readonly SampleBlock[]): ResultSeries[] {
@@ -81,9 +87,8 @@ export function traceSeries(trace: Trace, data: TraceData): ResultSeries[] {
   const blocks = rangesOf(startNs.length, 1).map(({ first, end }): SampleBlock => {
     return { first, end, firstCall: calls.firstFrom(startNs[first]!), endCall: calls.firstFrom(endNs[end - 1]!) };
   });
-  const hostTimed = trace.busy === null;
   return [
-    ...frameSeries(trace, data, blocks).map((each) => ({ ...each, hostTimed })),
+    ...frameSeries(trace, data),
     ...kernelSeries(trace, calls, blocks),
     ...callSeries(trace, calls, blocks),
   ];

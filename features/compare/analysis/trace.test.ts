@@ -13,8 +13,9 @@ let seed = 1;
 const about = (ns) => Math.round(ns * (0.8 + ((seed = (seed * 48271) % 2147483647) / 2147483647) * 0.4));
 
 /** `setUp` makes the kernels, and gives what a frame does between its upload and its download. */
-function traceOf(setUp, { frames = 100, isPaced = true, clean = (data) => data } = {}) {
+function traceOf(setUp, { frames = 100, isPaced = true, clean = (data) => data, isRead = false } = {}) {
   const program = new TraceBuilder();
+  program.readsGaps = isRead;
   const buffer = program.buffer(2 ** 18);
   const work = setUp(program);
   for (let frame = 0; frame < frames; frame++) {
@@ -22,7 +23,7 @@ function traceOf(setUp, { frames = 100, isPaced = true, clean = (data) => data }
     program.transfer('Write', buffer, about(5e4));
     work(frame);
     program.transfer('Read', buffer, about(5e4));
-    if (isPaced) program.host(Math.max(0, dueNs - program.nowNs) + about(5e4));
+    if (isPaced) program[isRead ? 'sleep' : 'host'](Math.max(0, dueNs - program.nowNs) + about(5e4));
   }
   const { trace, data } = makeTrace(program.build());
   return digestOf({ session: makeSession({ trace }), tables: emptyTables(), trace: clean(data) });
@@ -49,7 +50,48 @@ const everyNth = (nth, ns) => (program) => {
   return (frame) => void (frame % nth === nth - 1 && program.launch(survey, about(ns)));
 };
 
-describe('the gate on a paced loop', () => {
+describe('a paced loop', () => {
+  const read = (hostNs, options = {}) =>
+    traceOf(service(1e6, (program) => () => program.host(about(hostNs))), { isRead: true, ...options });
+
+  test('is compared by its busy time, so slower host work fails the gate', () => {
+    const { cell, gate, answer } = judge(read(2e6), read(5e6));
+    expect(cell('frame total').before.medianNs).toBeCloseTo(2.1e6, -6);
+    expect(cell('frame host').after.medianNs).toBeCloseTo(5e6, -6);
+    expect(gate.regressions).toContain('frame total');
+    expect(answer).toMatch(/^A frame’s work is slower/);
+    expect(judge(read(2e6), read(2e6)).gate.outcome).toBe('passed');
+  });
+
+  test('is as fast as the same work with no pacing', () => {
+    expect(judge(read(2e6, { isPaced: false }), read(2e6)).gate.outcome).toBe('passed');
+  });
+
+  test('is compared whole with a trace that cannot tell its pacing', () => {
+    const unread = () => read(2e6, { isRead: false });
+    for (const { cell, gate, notes } of [judge(unread(), read(2e6)), judge(read(2e6), unread())]) {
+      expect([cell('frame total').verdict, gate.outcome]).toEqual(['unchanged', 'passed']);
+      expect(notes[0]).toContain('whole frames are compared');
+    }
+  });
+
+  test('fails a slower kernel that runs while it sleeps', () => {
+    const beside = (ns) => {
+      const program = new TraceBuilder();
+      const [kernel, buffer] = [program.kernel('tone'), program.buffer(2 ** 18)];
+      for (let frame = 0; frame < 100; frame++) {
+        program.transfer('Write', buffer, about(5e4));
+        program.launch(kernel, about(ns));
+        program.sleep(PERIOD_NS);
+      }
+      const { trace, data } = makeTrace(program.build());
+      return digestOf({ session: makeSession({ trace }), tables: emptyTables(), trace: data });
+    };
+    expect(judge(beside(1e6), beside(5e6)).gate.regressions).toContain('kernels total');
+  });
+});
+
+describe('the gate on a paced loop whose sleep was not read', () => {
   test('passes an unchanged program, but for one time in twenty', () => {
     const outcomes = Array.from({ length: 20 }, () => judge(traceOf(service(1e5)), traceOf(service(1e5))).gate.outcome);
     expect(outcomes.filter((outcome) => outcome !== 'passed').length).toBeLessThanOrEqual(1);

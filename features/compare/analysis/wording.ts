@@ -50,26 +50,27 @@ function nameOf(result: ComparedResult): string {
   return timesWholeFrames(result) ? FRAME_MEASURES[result.metric]! : result.label;
 }
 
-function traceAnswer(frame: ComparedResult, { cells, tolerance }: Findings): string {
+function traceAnswer(frame: ComparedResult, { cells, tolerance }: Findings, isBusyTime: boolean): string {
+  const subject = isBusyTime ? 'A frame’s work' : 'A frame';
   const [was, is] = [formatNs(frame.before.medianNs), formatNs(frame.after.medianNs)];
   const pieces = changesBySize(cells).filter((result) => result !== frame);
   if (isChange(frame)) {
     const cause = pieces.find(
       ({ variant, verdict, partOf }) => variant === 'frame' && partOf && verdict === frame.verdict,
     );
-    return `A frame is ${frame.verdict}: it ${howLong(frame)}, ${is} against ${was}${cause ? `, with the largest clear change in ${cause.metric}` : ''}.`;
+    return `${subject} is ${frame.verdict}: it ${howLong(frame)}, ${is} against ${was}${cause ? `, with the largest clear change in ${cause.metric}` : ''}.`;
   }
   const outcome =
     frame.verdict === 'unchanged' ? `unchanged within ${formatPercent(tolerance)}` : 'too noisy to tell apart';
-  return `A frame took ${was} and now takes ${is}, which is ${outcome}${pieces[0] ? `, but ${nameOf(pieces[0])} ${howLong(pieces[0])}` : ''}.`;
+  return `${subject} took ${was} and now takes ${is}, which is ${outcome}${pieces[0] ? `, but ${nameOf(pieces[0])} ${howLong(pieces[0])}` : ''}.`;
 }
 
-export function answerOf(findings: Findings): string {
+export function answerOf(findings: Findings, isBusyTime = false): string {
   const { cells, pooled, counts, tolerance, unmatched } = findings;
   if (cells.length === 0) return 'Nothing can be compared: the sessions have no result in common.';
   if (counts.incomparable === cells.length) return `Nothing can be compared. ${cells[0]?.reason}`;
   const frame = cells.find(({ experiment, partOf }) => experiment === 'trace' && partOf === null);
-  if (frame) return traceAnswer(frame, findings);
+  if (frame) return traceAnswer(frame, findings, isBusyTime);
 
   const failed = unmatched.filter((result) => result.side === 'before' && result.failed).length;
   const ending = failed > 0 ? `; ${counted(failed, 'result now fails', 'results now fail')}.` : '.';

@@ -152,14 +152,15 @@ function launchGroupsIn({ steps, endNs: frameEndNs }: Frame, setting: Setting): 
 }
 
 /** A frame of tiny launches, each waited for, that moves no data is only a step of some longer work. */
-function isMereStep({ steps, startNs, endNs, partsNs }: Frame): boolean {
+function isMereStep({ steps, startNs, endNs, busyNs, partsNs }: Frame): boolean {
   const commands = steps.filter(isCommand);
   const isTiny = commands.every((step) => itemsOf(step) <= TINY_ITEMS) || partsNs.compute < partsNs.launch / 4;
   return (
     isTiny &&
     commands.every(({ launch }) => launch) &&
     steps.filter(({ blocking }) => blocking).length >= commands.length &&
-    partsNs.host < (endNs - startNs) / 2
+    busyNs === endNs - startNs &&
+    partsNs.host < busyNs / 2
   );
 }
 

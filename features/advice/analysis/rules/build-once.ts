@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { busyParts } from '~/features/trace/analysis/host/busy';
 import { groupsOf } from '~/core/groups';
 import { LEAST_SHARE } from '~/core/stats/verdict';
 import { counted, listed } from '~/core/text';
@@ -165,7 +166,7 @@ function find(data: TraceData, session: TraceSession): Rebuilt | null {
     made: made.filter(({ count }) => count >= 1).sort((a, b) => b.ns - a.ns),
     callsNs: costs.map((cost) => sumOf(cost.made, ({ ns }) => ns)),
     firstLaunches:
-      first && firstsNs >= (LEAST_SHARE / 3) * session.trace.frames.medianNs
+      first && firstsNs >= (LEAST_SHARE / 3) * session.trace.frames.busyNs
         ? { count: medianBy(costs, ({ firsts }) => firsts.length), ns: firstsNs, call: first.call }
         : null,
     change: changeIn(all, constant),
@@ -200,7 +201,7 @@ export const buildOnce: PatternRule<Rebuilt> = {
     const calls =
       'missing' in traced ? widened({ ns: middleNs, lowNs: middleNs, highNs: middleNs }, ...callsNs) : traced;
     const saving = summed([calls, deferred]);
-    const { host, launch } = session.trace.frames.partsNs;
+    const { host, launch } = busyParts(session.trace.frames);
     const clObjects = listed(made.map((each) => counted(Math.round(each.count), each.kind)));
     const [deferredNs = 0] = pointValues(deferred);
 

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { busyParts } from '~/features/trace/analysis/host/busy';
+import { busyNsOf } from '~/features/trace/analysis/host/late';
 import { LEAST_SHARE } from '~/core/stats/verdict';
 import { firstWhere } from '~/features/trace/analysis/numbers';
 import type { TraceData } from '~/core/session/trace';
@@ -36,13 +38,13 @@ export const littleCore: PatternRule<z.infer<typeof patternSchema>> = {
   find(data, { board, trace }) {
     const [big, little] = [board.coreKinds[0], board.coreKinds.at(-1)];
     if (!big || !little || big === little) return null;
-    const { startNs, endNs } = data.frames;
+    const { startNs } = data.frames;
     const onLittle: { call: number; ns: number }[] = [];
     const othersNs: number[] = [];
     for (let row = 0; row < startNs.length; row += Math.ceil(startNs.length / MAX_FRAMES)) {
       const calls = callsOf(data, row, trace.frames.thread);
       const slow = calls.filter((call) => little.includes(data.calls.core[call]!));
-      const ns = endNs[row]! - startNs[row]!;
+      const ns = busyNsOf(data.frames, row);
       if (slow.length * 2 > calls.length) onLittle.push({ call: slow[0]!, ns });
       else if (calls.length > 0) othersNs.push(ns);
     }
@@ -58,9 +60,9 @@ export const littleCore: PatternRule<z.infer<typeof patternSchema>> = {
     };
   },
   judge({ share, call, core, big, littleNs, othersNs }, _, { trace }) {
-    const { medianNs, partsNs } = trace.frames;
+    const [busyNs, partsNs] = [trace.frames.busyNs, busyParts(trace.frames)];
     const hostNs = partsNs.host + partsNs.allocate + partsNs.transfer + partsNs.launch;
-    if (hostNs < LEAST_SHARE * medianNs) {
+    if (hostNs < LEAST_SHARE * busyNs) {
       return {
         reason: `The frame's thread ran on little cores, but only ${formatNs(hostNs)} of a frame is not compute.`,
       };
@@ -70,7 +72,7 @@ export const littleCore: PatternRule<z.infer<typeof patternSchema>> = {
     ];
     if (littleNs !== null && othersNs !== null) {
       const times = `A frame took ${formatNs(littleNs)} on the little cores, and ${formatNs(othersNs)} on the others`;
-      if (littleNs - othersNs < LEAST_SHARE * medianNs) {
+      if (littleNs - othersNs < LEAST_SHARE * busyNs) {
         // Linux moves a thread to a big core when it has more to do, so those frames are no fair trial.
         const cure = `To find out, trace it under taskset -c ${big.join(',')} and compare the two traces.`;
         return { reason: `${times}, where it may have had more to do. ${cure}`, unjudged: true };

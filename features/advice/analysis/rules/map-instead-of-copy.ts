@@ -29,14 +29,14 @@ const MOST_BESIDE = 0.1;
  * Whether the host works while a copy is under way. The two then hide and slow each other, so the trace's parts no
  * longer say what the copies cost, and an estimate has nothing to be scaled by.
  */
-function worksBesideCopies({ steps, startNs, endNs }: Frame): boolean {
+function worksBesideCopies({ steps, startNs, busyNs }: Frame): boolean {
   let [besideNs, busyUntilNs, isCopying] = [0, startNs, false];
   for (const step of steps) {
     if (isCopying) besideNs += Math.max(0, step.startNs - busyUntilNs);
     busyUntilNs = Math.max(busyUntilNs, step.startNs + step.durationNs);
     isCopying = !step.blocking && step.role !== 'poll' && (isCopying || isProxiedCopy(step));
   }
-  return besideNs > MOST_BESIDE * (endNs - startNs);
+  return besideNs > MOST_BESIDE * busyNs;
 }
 
 function code(script: Script, api: number): Pick<Finding, 'before' | 'after'> {

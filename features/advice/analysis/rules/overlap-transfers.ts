@@ -1,5 +1,6 @@
 import { sum } from 'simple-statistics';
 import * as z from 'zod';
+import { busyHost } from '~/features/trace/analysis/host/busy';
 import type { TraceData } from '~/core/session/trace';
 import { LEAST_SHARE } from '~/core/stats/verdict';
 import { formatNs } from '~/core/units/format';
@@ -38,6 +39,7 @@ const DEPENDENCES = {
 
 const patternSchema = z.union([
   z.object({ dependence: z.enum(['same-array', 'mid-frame', 'steered']) }),
+  z.object({ paced: z.literal(true) }),
   z.object({
     script: scriptSchema,
     share: z.number().positive(),
@@ -57,13 +59,20 @@ const MOST_HIDDEN = 0.1;
 const SHARED_CORES =
   'On a CPU device the host, the copies and the kernels share the same cores, so overlapping them may gain nothing.';
 
+const NO_NEXT_FRAME = 'The loop is paced, and each frame is done before the next is due, so there is nothing to overlap.';
+
+/** Sleep is no work that a copy could hide behind. Pacing is already out of the busy time. */
+function asleepNs({ trace }: TraceSession): number {
+  return busyHost(trace.frames)?.sleeping ?? 0;
+}
+
 /** Whether one thread does one thing at a time. Another thread's commands already fill the gaps. */
 function takesTurns(frame: Frame): boolean {
-  const { steps, partsNs, startNs, endNs } = frame;
+  const { steps, partsNs, busyNs } = frame;
   const threads = new Set(steps.filter(isCommand).map(({ thread }) => thread));
   const launches = steps.filter(({ role }) => role === 'kernel');
   const hiddenNs = sum(launches.map(runOf)) - partsNs.compute - partsNs.launch;
-  return launches.length > 0 && threads.size === 1 && hiddenNs <= MOST_HIDDEN * (endNs - startNs) && isSerial(frame);
+  return launches.length > 0 && threads.size === 1 && hiddenNs <= MOST_HIDDEN * busyNs && isSerial(frame);
 }
 
 /** A sign that the host needs a result before it can go on, which a frame of latency would change. */
@@ -87,7 +96,7 @@ function find(data: TraceData, session: TraceSession): z.infer<typeof patternSch
   const loop = loopWith(data, session, isProxiedCopy);
   if (!loop) return null;
   const { frame } = loop;
-  const frameNs = session.trace.frames.medianNs;
+  const frameNs = session.trace.frames.busyNs - asleepNs(session);
   const copyNs = costNs(loop, isProxiedCopy);
   const isUnproxied = (step: Step): boolean =>
     step.role === 'map' || step.role === 'create' || (isHostCopy(step) && isLarge(step) && !isProxiedCopy(step));
@@ -96,6 +105,7 @@ function find(data: TraceData, session: TraceSession): z.infer<typeof patternSch
   if (!whole || !takesTurns(whole) || whole.steps.some((step) => isOnOtherDevice(data, session, step))) return null;
   const dependence = dependenceOf(frame, next);
   if (dependence) return { dependence };
+  if (session.trace.frames.paced) return { paced: true };
 
   // Enqueuing is the host's work. The rest of a launch, and copies within the device, can go on without it.
   const enqueues = frame.steps.filter(({ role }) => role === 'kernel' || role === 'argument');
@@ -106,7 +116,7 @@ function find(data: TraceData, session: TraceSession): z.infer<typeof patternSch
     script,
     share,
     pace: {
-      hostNs: Math.max(0, partNs(loop, 'host') - tracerNs(session.trace)) + enqueueNs,
+      hostNs: Math.max(0, partNs(loop, 'host') - asleepNs(session) - tracerNs(session.trace)) + enqueueNs,
       kernelNs: Math.max(0, partNs(loop, 'launch', 'compute', 'transfer') - copyNs - enqueueNs),
       items: standInWidth(frame.steps, share),
     },
@@ -146,7 +156,7 @@ export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
   find,
 
   requests(pattern) {
-    if ('dependence' in pattern) return [];
+    if (!('script' in pattern)) return [];
     const { script, share, pace, copyNs } = pattern;
     const proxied = { ...pace, hostNs: Math.round(pace.hostNs * share), kernelNs: Math.round(pace.kernelNs * share) };
     const stages = [pace.hostNs, pace.kernelNs, copyNs];
@@ -165,8 +175,9 @@ export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
     if ('dependence' in pattern) {
       return { reason: `${DEPENDENCES[pattern.dependence]}, so overlapping its frames could change its results.` };
     }
+    if ('paced' in pattern) return { reason: NO_NEXT_FRAME };
     const { share, pace, copyNs, copies, span } = pattern;
-    const frameNs = programFrameNs(session.trace);
+    const frameNs = programFrameNs(session.trace) - asleepNs(session);
     const kept = roundFigure(benchmark, (round) => round('overlapped') / round('present'), ['present', 'overlapped']);
     const byProxy = variantSaving(benchmark, 'present', 'overlapped');
     const saving = widened(

@@ -1,4 +1,5 @@
 import { extent, max, mean, min } from 'simple-statistics';
+import { busyParts } from '~/features/trace/analysis/host/busy';
 import { counted } from '~/core/text';
 import { formatBytes, formatNs, formatShare } from '~/core/units/format';
 import { estimate } from '../gate';
@@ -75,7 +76,7 @@ function claimOf(
   pages: Measured,
   { trace }: TraceSession,
 ): CheckedSaving & { ceilingNs: number } {
-  const { partsNs, medianNs } = trace.frames;
+  const partsNs = busyParts(trace.frames);
   const [pagesNs = 0] = pointValues(pages);
   const { newPages } = found.replay;
   if (newPages && pagesNs > MOST_APART * roomNs(found)) {
@@ -84,7 +85,7 @@ function claimOf(
   }
   const ceilingNs = Math.min(
     makingNs(found) + roomNs(found) + found.readNs,
-    medianNs - Math.max(0, partsNs.host - found.mappedNs),
+    trace.frames.busyNs - Math.max(0, partsNs.host - found.mappedNs),
   );
   if (newPages || found.newPagesShare < NOW_AND_THEN || 'missing' in saving) return { saving, ceilingNs };
   const doubt = `The memory comes as new pages in only ${formatShare(found.newPagesShare)} of the ordinary frames. Those gain much, and the others may gain nothing.`;

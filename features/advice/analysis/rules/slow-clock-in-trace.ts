@@ -30,7 +30,7 @@ function isLoaded({ kind }: Domain, loads: Clocks, { device, trace }: TraceSessi
   if (loads.length > 0 && loads.filter(({ value }) => value >= BUSY).length * 2 >= loads.length) return true;
   const isUsed = kind === 'memory' || (kind === 'gpu' && device?.type === 'gpu');
   const busyNs = trace.busy?.perFrameNs ?? trace.frames.partsNs.compute;
-  return isUsed && busyNs >= DEVICE_BUSY * trace.frames.medianNs;
+  return isUsed && busyNs >= DEVICE_BUSY * trace.frames.busyNs;
 }
 
 function stuckOf({ label, stepsHz }: Domain, readings: Clocks, frames: FrameTable): Pattern['stuck'] {

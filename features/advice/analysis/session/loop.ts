@@ -1,6 +1,7 @@
 // A trace's frames beside the board's readings.
 import { median } from 'simple-statistics';
 import * as z from 'zod';
+import { busyNsOf } from '~/features/trace/analysis/host/late';
 import type { Reading } from '~/core/board';
 import type { Row } from '~/core/session/tables';
 import { firstWhere } from '~/features/trace/analysis/numbers';
@@ -32,13 +33,14 @@ export function medianFrameNs(lengthsNs: readonly number[]): number | null {
   return lengthsNs.length < MIN_FRAMES ? null : median([...lengthsNs]);
 }
 
-/** The median of the frames that start in a span. */
-export function frameNsIn({ startNs, endNs }: FrameTable, span: Span): number | null {
+/** The median busy time of the frames that start in a span. */
+export function frameNsIn(frames: FrameTable, span: Span): number | null {
+  const { startNs, endNs } = frames;
   const rowAt = (ns: number): number => firstWhere(startNs.length, (row) => startNs[row]! >= ns);
   const first = rowAt(span.startNs);
   const sortedNs = endNs
     .subarray(first, rowAt(span.endNs))
-    .map((ns, at) => ns - startNs[first + at]!)
+    .map((_, at) => busyNsOf(frames, first + at))
     .sort();
   const count = sortedNs.length;
   return count < MIN_FRAMES ? null : (sortedNs[(count - 1) >> 1]! + sortedNs[count >> 1]!) / 2;

@@ -42,7 +42,7 @@ export function cycleOf(data: TraceData, session: TraceSession, loop: Loop): Cyc
   return {
     script: { ...script, ...(extraPasses && { sweeps: extraPasses }) },
     share,
-    frameNs: session.trace.frames.medianNs,
+    frameNs: session.trace.frames.busyNs,
     movingNs: costNs(loop, isPart) + (script.buffers.some(({ fresh }) => fresh) ? partNs(loop, 'allocate') : 0),
     hostNs: partNs(loop, 'host'),
     kernelNs: partNs(loop, 'launch', 'compute'),

@@ -13,9 +13,10 @@ const MOST_SPREAD = 0.25;
 /** A frame that lasts this many periods is nearer to the next beat than to its own. */
 export const MISSED_BEAT = 1.5;
 
-/** Errors that add up are at least three times as large over this many frames as over one. */
-const DRIFT_FRAMES = 10;
-const MOST_DRIFT = 1.5;
+/** Over fewer frames, errors that add up may by chance look like those of a clock. */
+const LEAST_FRAMES_ON_TIME = 50;
+/** The frames' starts are judged by all but this share of them, which a disturbance may have moved. */
+const DISTURBED = 0.1;
 /** A loop that keeps time typically does so within this share of its period, and waits as little for a core. */
 const MOST_JITTER = 0.05;
 
@@ -31,19 +32,25 @@ function spreadOf(count: number, valueAt: (index: number) => number): { medianNs
   return { medianNs, spreadNs: sampled(count, (index) => Math.abs(valueAt(index) - medianNs)).median() };
 }
 
-/** A loop that follows a clock makes up for each error. The errors of one that only works and sleeps add up. */
+/**
+ * A frame of a loop that follows a clock has the errors of two beats, so its starts are nearer to an even beat than its
+ * lengths are to the period. The errors of a loop that only works and sleeps add up, and take its starts far off.
+ */
 function keepsTime({ startNs, endNs, descheduled }: FrameTable): boolean {
   const count = startNs.length;
-  if (count < 4 * DRIFT_FRAMES) return false;
-  const frames = Math.min(count >> 2, 8 * DRIFT_FRAMES);
-  const one = spreadOf(count, (frame) => endNs[frame]! - startNs[frame]!);
-  const many = spreadOf(count - frames + 1, (frame) => endNs[frame + frames - 1]! - startNs[frame]!);
+  if (count < LEAST_FRAMES_ON_TIME) return false;
+  const half = count >> 1;
+  const periodNs = sampled(half, (frame) => startNs[frame + half]! - startNs[frame]!).median() / half;
+  const reachNs = (valueAt: (frame: number) => number): number => {
+    const medianNs = sampled(count, valueAt).median();
+    return sampled(count, (frame) => Math.abs(valueAt(frame) - medianNs)).quantile(1 - DISTURBED);
+  };
+  const offBeatNs = reachNs((frame) => startNs[frame]! - frame * periodNs);
   // On a busy machine, the scheduler's tick can put any loop on a beat.
   const waitedNs = sampled(count, (frame) => descheduled[frame]!).median();
   return (
-    one.spreadNs > 0 &&
-    many.spreadNs <= MOST_DRIFT * one.spreadNs &&
-    Math.max(one.spreadNs, waitedNs) <= MOST_JITTER * one.medianNs
+    offBeatNs < reachNs((frame) => endNs[frame]! - startNs[frame]!) &&
+    Math.max(offBeatNs, waitedNs) <= MOST_JITTER * periodNs
   );
 }
 

@@ -1,0 +1,75 @@
+// What a real host does between its calls. Other tests may take the cores meanwhile, so little rests on a duration.
+import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { advised, reportOf } from '../advice/support';
+import { pocl } from '../support/drivers';
+import { caseCommand, tracedCase } from './support';
+
+async function traced(file: string, mode: string, frames: number, env = {}) {
+  const run = await tracedCase(file, [mode, frames], { env });
+  const { frames: found } = run.report.trace;
+  const { working, sleeping, descheduled } = found.hostNs;
+  expect(working + sleeping + descheduled).toBe(found.partsNs.host);
+  return { ...run, ...found, ...found.hostNs };
+}
+
+describe('paced', () => {
+  test('has its rate, its busy time and no budget', async () => {
+    const { paced, ratePerSecond, busyNs, medianNs, sleeping, said, file } = await traced('paced.c', 'slow', 40);
+    expect(paced).toBe(true);
+    expect(Math.abs(ratePerSecond - 30)).toBeLessThan(3);
+    expect(busyNs).toBeLessThan(medianNs - sleeping / 2);
+    expect(said).toMatch(/paced at [\d.]+ frames a second.*headroom/);
+    expect(said).not.toContain('budget');
+    const late = async (budget: string) => (await reportOf(file, '--budget', budget)).trace.frames.late;
+    expect(await late('1us')).toBeGreaterThan(35);
+    expect(await late('10s')).toBe(0);
+  });
+
+  test('is not paced once fixed, and no frame is late', async () => {
+    const { paced, late, busyNs, medianNs, said } = await traced('paced.c', 'fixed', 20);
+    expect([paced, late, busyNs]).toEqual([false, null, medianNs]);
+    expect(said).not.toContain('budget');
+  });
+});
+
+describe('20 ms of a frame', () => {
+  const spent = (HOW: string) => traced('host_time.c', 'slow', 15, { HOW });
+
+  test('are work', async () => {
+    const { paced, working, sleeping } = await spent('work');
+    expect(paced).toBe(false);
+    expect(Math.abs(working - 20e6)).toBeLessThan(2e6);
+    expect(sleeping).toBeLessThan(1e6);
+  });
+
+  test('are work if the thread joins one that works', async () => {
+    const { paced, working, helpedNs } = await spent('join');
+    expect(paced).toBe(false);
+    expect(Math.min(working, helpedNs)).toBeGreaterThan(10e6);
+  });
+
+  test.each(['sleep', 'camera'])('are pacing in a %s', async (how) => {
+    const { paced, working, sleeping } = await spent(how);
+    expect(paced).toBe(true);
+    expect(working).toBeLessThan(sleeping / 4);
+  });
+});
+
+test('a sleep before fetching a result is no pacing', async () => {
+  const { paced, sleeping } = await traced('oversleep.c', 'slow', 20);
+  expect(paced).toBe(false);
+  expect(sleeping).toBeGreaterThan(8e6);
+});
+
+test('a program that shares its core is descheduled, and the machine is called busy', async () => {
+  const core = /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))![1];
+  const rival = spawn('taskset', ['-c', core, 'sh', '-c', 'while :; do :; done'], { stdio: 'ignore' });
+  onTestFinished(() => void rival.kill());
+  const command = ['taskset', '-c', core, ...caseCommand('host_time.c', 'slow', 15)];
+  const { report } = await advised(command, { ...pocl(), HOW: 'work' }, ['--no-advice']);
+  expect(report.trace.frames.hostNs.descheduled).toBeGreaterThan(5e6);
+  expect(Math.abs(report.trace.frames.hostNs.working - 20e6)).toBeLessThan(2e6);
+  expect(report.warnings.map(({ code }) => code)).toContain('busy-machine');
+});
