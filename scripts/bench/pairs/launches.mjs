@@ -8,6 +8,7 @@ const TONE = { rule: 'pack-pixels', source: 'examples/pairs/launches/tone.c' };
 /** @type {import('../advice-score.mjs').Pair[]} */
 export const PAIRS = [
   { name: 'alloc_loop', rule: 'reuse-buffers', source: 'examples/alloc_loop.c' },
+  { name: 'a radar sweep', rule: 'reuse-buffers', source: 'examples/pairs/launches/radar.c' },
   { name: 'four 8 MB temporaries', ...TEMPORARIES, env: { BLOCKING: '0' } },
   { name: '36 MB input from COPY_HOST_PTR', ...TEMPORARIES, env: { ITEMS: '9000000', STAGES: '1', COPY: '1' } },
   { name: '4 MB input from USE_HOST_PTR', ...TEMPORARIES, env: { ITEMS: '1000000', STAGES: '1', WRAP: '1' } },

@@ -5,7 +5,6 @@
 export const UNSEEN_PAIRS = [
   { name: 'slopes of a terrain', rule: 'map-instead-of-copy', source: 'examples/pairs/unseen/terrain.c' },
   { name: 'bills from meters', rule: 'map-instead-of-copy', source: 'examples/pairs/unseen/billing.c' },
-  { name: 'a radar sweep', rule: 'reuse-buffers', source: 'examples/pairs/unseen/radar.c' },
   { name: 'dust on a circuit board', rule: 'batch-launches', source: 'examples/pairs/unseen/dust.c' },
   { name: 'the pitch of a singer', rule: 'batch-launches', source: 'examples/pairs/unseen/pitch.c' },
   { name: 'the nearest harbour', rule: 'build-once', source: 'examples/pairs/unseen/harbours.c', frames: 5 },

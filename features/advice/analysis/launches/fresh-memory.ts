@@ -35,6 +35,8 @@ export const freshMemorySchema = z.object({
   faults: z.number().nullable(),
   /** New memory came as new pages in this share of the frames that have readings. */
   newPagesShare: z.number(),
+  /** The same share among all frames, the short and the long ones too. */
+  newPagesShareOfAll: z.number().optional(),
   /** Rows of `calls`, for the largest object of one frame. */
   calls: z.object({ create: z.number(), use: z.number(), release: z.number() }),
   replay: lifetimesSchema,
@@ -53,6 +55,7 @@ const MOST_BUFFERS = 32;
 const MOST_BYTES = 256 * 2 ** 20;
 /** This many of a frame's first uses stand for the rest. */
 const MOST_USES = 200;
+const MOST_FRAMES_READ = 10_000;
 
 interface Lifetime {
   memory: ClObject;
@@ -96,6 +99,18 @@ function faultsIn(usage: Readings, { steps }: Frame, uses: readonly Step[]): num
   const first = firstWhere(usage.call.length, (row) => usage.call[row]! >= (uses[0]?.call ?? Infinity));
   const last = firstWhere(usage.call.length, (row) => usage.call[row]! > steps.at(-1)!.call) - 1;
   return last < first ? null : Math.max(0, usage.faultsAfter[last]! - usage.faultsBefore[first]!);
+}
+
+/** Gives the page faults of each frame that has readings. */
+function faultsByFrame(usage: Readings, { calls, frames }: TraceData): number[] {
+  const firstFrom = (ns: number): number => firstWhere(usage.call.length, (row) => calls.startNs[usage.call[row]!]! >= ns);
+  const step = Math.ceil(frames.startNs.length / MOST_FRAMES_READ);
+  const faults: number[] = [];
+  for (let frame = 0; frame < frames.startNs.length; frame += step) {
+    const [first, last] = [firstFrom(frames.startNs[frame]!), firstFrom(frames.endNs[frame]!) - 1];
+    if (last >= first) faults.push(usage.faultsAfter[last]! - usage.faultsBefore[first]!);
+  }
+  return faults;
 }
 
 type Sum = 'count' | 'bytes' | `${'create' | 'release' | 'enqueue' | 'send' | 'use' | 'mapped' | 'read'}Ns`;
@@ -193,6 +208,8 @@ export function findFreshMemory(data: TraceData, session: TraceSession): FreshMe
   const faults = readings.length > 0 ? medianBy(readings, Number) : null;
   const { buffers, share } = proxyBuffers(lifetimes, middle('createNs') + middle('useNs') + middle('releaseNs'));
   const areNewPages = (count: number): boolean => count >= Math.max(STRAY_FAULTS, middle('bytes') / BYTES_PER_FAULT);
+  const newPagesShare = (counts: number[]): number => counts.filter(areNewPages).length / Math.max(counts.length, 1);
+  const ofAll = faultsByFrame(usage, data);
   const anyWith = (flag: number): boolean => lifetimes.some(({ memory }) => memory.flags & flag);
   return {
     ...{
@@ -208,7 +225,8 @@ export function findFreshMemory(data: TraceData, session: TraceSession): FreshMe
       ? middle('sendNs')
       : null,
     ...{ useNs: middle('useNs'), mappedNs: middle('mappedNs'), readNs: middle('readNs'), faults },
-    newPagesShare: readings.filter(areNewPages).length / Math.max(readings.length, 1),
+    newPagesShare: newPagesShare(readings),
+    ...(ofAll.length > 0 && { newPagesShareOfAll: newPagesShare(ofAll) }),
     calls: {
       create: largest.create.call,
       use: (largest.use ?? largest.create).call,

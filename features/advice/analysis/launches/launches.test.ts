@@ -179,9 +179,9 @@ describe('reuse-buffers', () => {
     expect(finding).toMatchObject({ savingKind: 'bound', verdict: expect.stringContaining('at most') });
   });
 
-  describe('where some frames get new pages and most do not', () => {
+  describe('where some frames get new pages and others do not', () => {
     const fitful =
-      ({ flags = 1, enqueueNs = US } = {}) =>
+      ({ flags = 1, enqueueNs = US, faultsIn = (frame) => frame % 3 === 0 } = {}) =>
       (program) => {
         const kernel = program.kernel('stamp');
         let faults = 0;
@@ -190,7 +190,7 @@ describe('reuse-buffers', () => {
           program.argument(kernel, 0, buffer);
           const call = program.launch(kernel, 2 * MS, { ns: enqueueNs });
           program.add('usage', { call, faultsBefore: faults, faultsAfter: faults });
-          if (frame % 3 === 0) faults += 4096;
+          if (faultsIn(frame)) faults += 4096;
           program.add('usage', { call: program.finish(), faultsBefore: faults, faultsAfter: faults });
           program.release(buffer);
         };
@@ -200,6 +200,14 @@ describe('reuse-buffers', () => {
       const { finding } = said('reuse-buffers', fitful(), proxyTimes(), { type: 'cpu' });
       expect(finding.savingKind).toBe('bound');
       expect(finding.evidence.at(-1).text).toMatch(/new pages in only \d+% of the ordinary frames/);
+    });
+
+    test('gives only a bound even if the median frame gets them, unless nearly all do', () => {
+      const finding = (faultsIn) => said('reuse-buffers', fitful({ faultsIn }), proxyTimes(), { type: 'cpu' }).finding;
+      const mostly = finding((frame) => frame % 10 < 7);
+      expect(mostly.savingKind).toBe('bound');
+      expect(mostly.evidence.at(-1).text).toMatch(/new pages in only 70% of the frames/);
+      expect(finding((frame) => frame !== 5).savingKind).toBe('estimate');
     });
 
     test('keeps the bound above what only the proxy finds', () => {

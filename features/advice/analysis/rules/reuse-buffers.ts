@@ -21,7 +21,10 @@ import { reuseBuffersCode } from '../snippets/lifetimes';
 import { findFreshMemory, freshMemorySchema, type FreshMemory } from '../launches/fresh-memory';
 import { isOnCpu, medianBy, sumOf } from '../steps';
 
-/** If this share of the frames gets new pages, the median frame does not tell what the program pays. */
+/**
+ * If this share of the frames differs from the median one in getting new pages, that frame does not tell what the program
+ * pays. Such a heap keeps its pages for a while and then gives them back, and another run may mostly do the opposite.
+ */
 const NOW_AND_THEN = 0.2;
 
 /** Gives the time that the analysis of the trace put down to first uses. */
@@ -87,8 +90,9 @@ function claimOf(
     makingNs(found) + roomNs(found) + found.readNs,
     trace.frames.busyNs - Math.max(0, partsNs.host - found.mappedNs),
   );
-  if (newPages || found.newPagesShare < NOW_AND_THEN || 'missing' in saving) return { saving, ceilingNs };
-  const doubt = `The memory comes as new pages in only ${formatShare(found.newPagesShare)} of the ordinary frames. Those gain much, and the others may gain nothing.`;
+  const share = newPages ? (found.newPagesShareOfAll ?? found.newPagesShare) : found.newPagesShare;
+  if ((newPages ? 1 - share : share) < NOW_AND_THEN || 'missing' in saving) return { saving, ceilingNs };
+  const doubt = `The memory comes as new pages in only ${formatShare(share)} of the ${newPages ? '' : 'ordinary '}frames. Those gain much, and the others may gain nothing.`;
   const ns = Math.min(ceilingNs, Math.max(max(found.allocateNs), saving.highNs));
   return { saving: { ns, lowNs: ns, highNs: ns }, ceilingNs: ns, doubt };
 }
