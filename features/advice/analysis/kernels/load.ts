@@ -3,8 +3,8 @@ import type { Device } from '~/core/device';
 import type { Trace } from '~/core/session/trace';
 import { PARTS, type Part } from '~/core/session/trace/summary';
 import { counted } from '~/core/text';
+import { busyParts } from '~/features/trace/analysis/host/busy';
 import { hasSharedWaits } from '../largest-parts';
-import { programFrameNs } from '../program-frame';
 import { sumOf } from '../steps';
 
 export type KernelRow = Trace['kernels'][number];
@@ -18,14 +18,10 @@ const WALKED_BYTES = 128;
 /** A GPU's compute unit runs at least so many work-items side by side. */
 const GPU_LANES = 16;
 
-/** The time that less work would shorten: the frame without its pacing. */
-export function busyFrameNs(trace: Trace): number {
-  return Math.min(programFrameNs(trace), trace.frames.busyNs);
-}
-
 /** A part of the median frame. The parts themselves are means, which may add up to more. */
-export function partNs({ frames: { partsNs, medianNs } }: Trace, part: Part): number {
-  return partsNs[part] * Math.min(1, medianNs / sumOf(PARTS, (each) => partsNs[each])) || 0;
+export function partNs({ frames }: Trace, part: Part): number {
+  const partsNs = busyParts(frames);
+  return partsNs[part] * Math.min(1, frames.busyNs / sumOf(PARTS, (each) => partsNs[each])) || 0;
 }
 
 /** How long an ordinary frame waits for a kernel. The row's own figure is a mean, which a few slow frames can raise. */
@@ -37,7 +33,7 @@ export function waitedNs(trace: Trace, { waitedPerFrameNs }: KernelRow): number 
 }
 
 /** The time of one launch, by the device or else by the waits for it. */
-export function launchNs({ meanNs, waitedPerFrameNs, launchesPerFrame }: KernelRow): number {
+function launchNs({ meanNs, waitedPerFrameNs, launchesPerFrame }: KernelRow): number {
   return meanNs ?? (waitedPerFrameNs / launchesPerFrame || 0);
 }
 

@@ -4,10 +4,11 @@ import type { TraceSession } from '~/core/session/schema';
 import { counted, listed, printable } from '~/core/text';
 import { formatBytes, formatNs, formatRate } from '~/core/units/format';
 import { bound, gate, ofFrame } from '../gate';
-import { busyFrameNs, partNs, walksMemory } from '../kernels/load';
+import { partNs, walksMemory } from '../kernels/load';
 import { findTemporaries, temporariesSchema, type Stage, type Temporaries } from '../kernels/temporaries';
 import { findTinyLaunches, tinyLaunchesSchema, type TinyLaunches } from '../kernels/tiny-launches';
 import { copiedBytes } from '../launches/params';
+import { programFrameNs } from '../program-frame';
 import type { Judgement, PatternRule } from '../rule';
 import { variantSaving } from '../saving';
 import { measurableFrames, sumOf } from '../steps';
@@ -70,7 +71,7 @@ function judgeTemporaries(found: Temporaries, benchmark: Benchmark | undefined, 
   }
   const { stages, links } = chain;
   const ceilingNs = costNs(chain, session);
-  if (!stages[0] || ceilingNs < LARGE_SHARE * busyFrameNs(session.trace)) return null;
+  if (!stages[0] || ceilingNs < LARGE_SHARE * programFrameNs(session.trace)) return null;
   const labels = [...new Set(stages.map(({ label }) => printable(label)))];
   const names = labels.length > MOST_NAMED ? [...labels.slice(0, MOST_NAMED - 1), counted(labels.length - MOST_NAMED + 1, 'other')] : labels;
   const temporaries = counted(Math.round(sumOf(links, ({ count }) => count)), 'temporary buffer');
@@ -116,7 +117,7 @@ export const fuseKernels: PatternRule<z.infer<typeof patternSchema>> = {
 
   find(data, session) {
     const frames = measurableFrames(data, session);
-    const leastNs = LARGE_SHARE * busyFrameNs(session.trace);
+    const leastNs = LARGE_SHARE * programFrameNs(session.trace);
     const [chain, many] = [findTemporaries(data, session, frames), findTinyLaunches(session, frames)];
     const temporaries = chain && costNs(chain, session) >= leastNs ? chain : null;
     const tiny = many && many.launchNs + many.waitedNs >= leastNs ? many : null;

@@ -5,7 +5,8 @@ import { formatBytes, formatNs, formatShare } from '~/core/units/format';
 import { workSizeText } from '~/features/trace/analysis/kernel-sizes';
 import type { Evidence } from '../finding';
 import { ofFrame } from '../gate';
-import { busyFrameNs, isTiny, partNs, waitedNs, type KernelRow } from '../kernels/load';
+import { isTiny, partNs, waitedNs, type KernelRow } from '../kernels/load';
+import { programFrameNs } from '../program-frame';
 import type { SessionRule } from '../rule';
 import { sumOf } from '../steps';
 
@@ -39,7 +40,7 @@ function launchEvidence({ row, sizes, launches, ns }: Load, trace: Trace): Evide
   const often = launches < 1 ? 'in some frames' : Math.round(launches) === 1 ? 'once' : counted(Math.round(launches), 'time');
   const when = trace.frames.loop === 'none' || launches < 1 ? often : `${often} a frame`;
   const size = sizes > 1 ? ` at ${counted(sizes, 'work size')}` : row.global.length > 0 ? ` at ${workSizeText(row)}` : '';
-  const share = formatShare(Math.min(1, ns / busyFrameNs(trace)));
+  const share = formatShare(Math.min(1, ns / programFrameNs(trace)));
   const text = `${printable(row.label)} runs ${when}${size}, and the program waits ${formatNs(ns)} for it (${share}).`;
   return { text, call: row.call };
 }
@@ -57,7 +58,7 @@ export const hotKernel: SessionRule = {
   judge(session) {
     if (!session.trace) return null;
     const { trace } = session;
-    const busyNs = busyFrameNs(trace);
+    const busyNs = programFrameNs(trace);
     const named = loadsOf(trace)
       .filter(({ ns }) => ns > 0 && ns >= NAMED_SHARE * busyNs)
       .slice(0, MOST_NAMED);

@@ -3,8 +3,9 @@ import type { Trace } from '~/core/session/trace';
 import { counted, listed, printable } from '~/core/text';
 import { formatNs, formatShare } from '~/core/units/format';
 import { kernelTitle, workSizeText } from '~/features/trace/analysis/kernel-sizes';
-import { busyFrameNs, waitedNs, type KernelRow } from '../kernels/load';
+import { waitedNs, type KernelRow } from '../kernels/load';
 import { groupFault, idleShare } from '../kernels/work-groups';
+import { programFrameNs } from '../program-frame';
 import type { PatternRule } from '../rule';
 import { localSizeCode, roundUpCode } from '../snippets/work-sizes';
 import { sumOf } from '../steps';
@@ -29,8 +30,8 @@ function causeOf({ groupItems }: Fault, { global, local }: KernelRow): string {
 }
 
 function launchText({ groupItems, lanes }: Fault, row: KernelRow, trace: Trace): string {
-  const ns = Math.min(waitedNs(trace, row), busyFrameNs(trace));
-  const takes = `takes ${formatNs(ns)} (${formatShare(ns / busyFrameNs(trace))})`;
+  const ns = Math.min(waitedNs(trace, row), programFrameNs(trace));
+  const takes = `takes ${formatNs(ns)} (${formatShare(ns / programFrameNs(trace))})`;
   const size = `${printable(row.label)} ${takes}, at ${workSizeText(row)}${row.local ? '' : ' with no local size'}`;
   if (lanes === null) return `${size}.`;
   const idle = formatShare(idleShare(groupItems, lanes));
@@ -45,7 +46,7 @@ export const localSize: PatternRule<Fault[]> = {
 
   find(data, { trace }) {
     const faults = trace.kernels
-      .filter((row) => waitedNs(trace, row) >= EXAMINED_SHARE * busyFrameNs(trace))
+      .filter((row) => waitedNs(trace, row) >= EXAMINED_SHARE * programFrameNs(trace))
       .flatMap((row) => {
         const fault = groupFault(data, trace, row);
         return fault ? [{ call: row.call, ...fault }] : [];
@@ -59,7 +60,7 @@ export const localSize: PatternRule<Fault[]> = {
       return row ? [{ fault, row, name: printable(kernelTitle(trace.kernels, row)), ns: waitedNs(trace, row) }] : [];
     });
     all.sort((a, b) => b.ns - a.ns);
-    const isLarge = (some: typeof all): boolean => sumOf(some, ({ ns }) => ns) >= LARGE_SHARE * busyFrameNs(trace);
+    const isLarge = (some: typeof all): boolean => sumOf(some, ({ ns }) => ns) >= LARGE_SHARE * programFrameNs(trace);
     // A kernel that lets the driver choose cannot depend on the size of its groups.
     const free = all.filter(({ fault, row }) => !(fault.usesGroups && row.local));
     if (!free[0] || !isLarge(free)) {
@@ -83,7 +84,7 @@ export const localSize: PatternRule<Fault[]> = {
           row.local &&
           'Its source is not in the trace. Check first that it does not depend on the size of its groups.',
       ],
-      aboutNs: Math.floor(Math.min(sumOf(free, ({ ns }) => ns), busyFrameNs(trace))),
+      aboutNs: Math.floor(Math.min(sumOf(free, ({ ns }) => ns), programFrameNs(trace))),
       parts: ['compute'],
       ...(row.local ? localSizeCode(row.global, row.local) : roundUpCode(row.global, row.preferredMultiple ?? 1)),
       ...(row.hasSource && { next: { to: 'workbench', kernel: row.object, call: row.call } }),

@@ -7,11 +7,12 @@ import { kernelTitle, rowOfLaunch } from '~/features/trace/analysis/kernel-sizes
 import type { TraceData } from '~/core/session/trace';
 import { formatBytes, formatNs, formatRate } from '~/core/units/format';
 import { bound, gate, ofFrame, TIME_IT } from '../gate';
-import { busyFrameNs, tooFew, waitedNs as waitedInFrameNs, walksMemory } from '../kernels/load';
+import { tooFew, waitedNs as waitedInFrameNs, walksMemory } from '../kernels/load';
 import { groupFault } from '../kernels/work-groups';
 import { hasSharedWaits } from '../largest-parts';
 import type { Benchmark } from '~/core/session/advice';
 import type { TraceSession } from '~/core/session/schema';
+import { programFrameNs } from '../program-frame';
 import type { Judgement, PatternRule } from '../rule';
 import { mapped, pointValues, variantCost, variantSaving } from '../saving';
 import { itemPerElementCode } from '../snippets/kernels';
@@ -83,7 +84,7 @@ function find(data: TraceData, session: TraceSession): Candidate[] | null {
     // Other programs can hold a kernel up, so it is its best launch that must be slow.
     const fastestNs = timed.reduce((ns, each) => Math.min(ns, Math.max(0, runOf(each) - deferredNs)), runNs);
     const waitedNs = Math.min(waitedInFrameNs(session.trace, row), (runNs * steps.length) / frames.length);
-    if (!(waitedNs >= LARGE_SHARE * busyFrameNs(session.trace))) return [];
+    if (!(waitedNs >= LARGE_SHARE * programFrameNs(session.trace))) return [];
     // Work-groups that leave lanes idle explain the kernel's pace, and are another rule's.
     if (groupFault(data, session.trace, row)) return [];
     const { memory } = step.launch;
@@ -108,7 +109,7 @@ function find(data: TraceData, session: TraceSession): Candidate[] | null {
       },
     ];
   });
-  const mayHideOne = hasSharedWaits(session.trace) && summary.partsNs.compute >= LARGE_SHARE * summary.medianNs;
+  const mayHideOne = hasSharedWaits(session.trace) && summary.partsNs.compute >= LARGE_SHARE * programFrameNs(session.trace);
   return candidates.length > 0 || mayHideOne
     ? candidates.sort((a, b) => b.waitedNs - a.waitedNs).slice(0, MOST_KERNELS)
     : null;
