@@ -10,7 +10,7 @@ const MOST_FRAMES = 32;
 /** For each call, the places of its script, the innermost first. */
 export function scriptPlaces(traced) {
   return callsOf(traced, 'clUnloadCompiler').map((call) =>
-    stackFrames(traced.tables, call).flatMap(({ script, places }) => (script ? places : [])),
+    stackFrames(traced.tables, traced.tables.calls.stack[call]).flatMap(({ script, places }) => (script ? places : [])),
   );
 }
 
@@ -27,8 +27,8 @@ export function expectDaemonsUnharmed(python: string[], runs: number) {
   for (let at = 0; at < runs; at++) {
     const traced = trace([...python, ...LINES, 'daemons'], { env: { PYTHONMALLOC: 'debug' }, limitBytes: 2 ** 23 });
     expect(traced.outcome).toMatchObject({ status: 0, stderr: '' });
-    const stacks = new Map(Array.from(traced.tables.calls.stack, (stack, call) => [stack, call]));
-    const lines = [...stacks.values()].map((call) => stackFrames(traced.tables, call).find(({ script }) => script));
+    const stacks = new Set(traced.tables.calls.stack);
+    const lines = [...stacks].map((stack) => stackFrames(traced.tables, stack).find(({ script }) => script));
     expect(new Set(lines.flatMap((frame) => frame?.places[0].function ?? []))).toEqual(new Set(['sort']));
   }
 }
