@@ -1,4 +1,5 @@
 // The names of OpenCL's error codes.
+import { CL } from './opencl-constants';
 
 /** Status codes from -1 down. */
 const FAILURES = `
@@ -32,6 +33,7 @@ const COMMAND_BUFFERS = [
 
 export function statusName(status: number): string {
   const [failure, invalid] = [FAILURES[-status - 1] ?? COMMAND_BUFFERS[-status - 1138], INVALID[-status - 30]];
+  if (status === CL.PLATFORM_NOT_FOUND_KHR) return `CL_PLATFORM_NOT_FOUND_KHR (${status})`;
   if (failure) return `CL_${failure} (${status})`;
   return invalid ? `CL_INVALID_${invalid} (${status})` : `status ${status}`;
 }

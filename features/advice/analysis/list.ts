@@ -8,6 +8,7 @@ const NAMES = [
   'slowing',
   'late-result',
   'host-work',
+  'host-sleep',
   'merge-transfers',
   'upload-once',
   'map-instead-of-copy',

@@ -27,6 +27,13 @@ export function medianOf(values: readonly number[], looks = 1): Measured {
   return { ns, lowNs: Math.min(middle - half, ...values), highNs: Math.max(middle + half, ...values) };
 }
 
+/** The median of what traced frames spent. Each is a measurement in itself, so a few give the range between them. */
+export function tracedMedian(valuesNs: readonly number[]): Saving {
+  const sorted = [...valuesNs].sort((a, b) => a - b);
+  const [lowNs, highNs] = intervalAtLook(sorted) ?? [sorted[0] ?? 0, sorted.at(-1) ?? 0];
+  return { ns: sorted.length > 0 ? median(sorted) : 0, lowNs, highNs };
+}
+
 /** A round's time for a variant and a metric, which is `total` unless it is named. */
 export type Round = (variant: string, metric?: string) => number;
 

@@ -11,7 +11,7 @@ import { estimate } from '../gate';
 import { changeAmong, changeEvidence, changeName, changeRemedy, changeSchema, optionsShape, sourceShape, type ProgramText } from '../launches/program-changes';
 import type { TraceSession } from '~/core/session/schema';
 import type { PatternRule } from '../rule';
-import { mapped, medianOf, pointValues, summed, variantCost, widened } from '../saving';
+import { mapped, pointValues, summed, tracedMedian, variantCost } from '../saving';
 import { buildOnceCode } from '../snippets/lifetimes';
 import { objectAt, typicalFrames, type Frame, type Step, type ClObject } from '../walk';
 import { endOf, idleness, isOnOtherDevice, medianBy, sumOf, wholeOf, withoutOtherThreads } from '../steps';
@@ -196,11 +196,7 @@ export const buildOnce: PatternRule<Rebuilt> = {
     const { count = 0, ns: firstsNs = 0, call } = firstLaunches ?? {};
     const measured = mapped(variantCost(benchmark, 'empty'), (ns) => Math.max(0, firstsNs - count * ns));
     const deferred = 'missing' in measured ? { ns: 0, lowNs: 0, highNs: firstsNs } : measured;
-    // Every traced frame is a measurement, so even a short trace has a range.
-    const [middleNs, traced] = [medianBy(callsNs, Number), medianOf(callsNs)];
-    const calls =
-      'missing' in traced ? widened({ ns: middleNs, lowNs: middleNs, highNs: middleNs }, ...callsNs) : traced;
-    const saving = summed([calls, deferred]);
+    const saving = summed([tracedMedian(callsNs), deferred]);
     const { host, launch } = busyParts(session.trace.frames);
     const clObjects = listed(made.map((each) => counted(Math.round(each.count), each.kind)));
     const [deferredNs = 0] = pointValues(deferred);

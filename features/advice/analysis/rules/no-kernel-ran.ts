@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { CL } from '~/core/opencl-constants';
 import { statusName } from '~/core/opencl-status';
 import type { TraceSession } from '~/core/session/schema';
 import type { TraceData } from '~/core/session/trace';
@@ -26,8 +27,6 @@ const schema = z.object({
 
 type Fallback = z.infer<typeof schema>;
 
-const CL_DEVICE_NOT_FOUND = -1;
-const CL_PLATFORM_NOT_FOUND_KHR = -1001;
 const TYPE_NAMES = ['default', 'CPU', 'GPU', 'accelerator', 'custom'];
 const ALL_TYPES = 2 ** TYPE_NAMES.length - 1;
 
@@ -47,8 +46,8 @@ const STEP_OF_ROLE: Partial<Record<number, Step>> = {
 
 /** clCreateContextFromType looks for a platform and a device too. */
 function stepOf({ operation, role }: Meaning, status: number): Step | undefined {
-  if (status === CL_PLATFORM_NOT_FOUND_KHR) return 'platform';
-  if (status === CL_DEVICE_NOT_FOUND) return 'device';
+  if (status === CL.PLATFORM_NOT_FOUND_KHR) return 'platform';
+  if (status === CL.DEVICE_NOT_FOUND) return 'device';
   return (operation && STEP_OF_OPERATION[operation]) || STEP_OF_ROLE[role];
 }
 
