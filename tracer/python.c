@@ -198,6 +198,8 @@ void add_script_frames(struct fields *fields, enum role tag) {
     /* Some of the instructions that the compiler adds have no line. */
     int32_t line = python.line_at(frames[i].code, frames[i].offset);
     word name = word_at(frames[i].code + layout.name), file = word_at(frames[i].code + layout.file);
+    /* From 3.13 on a frame of the interpreter's own, which no traceback shows, lies under a call of __init__. */
+    if (line <= 0 && name == file) continue;
     uint8_t *to = add_field(fields, tag, 0, sizeof line + encode_string(name, NULL) + 1 + encode_string(file, NULL));
     if (!to) break;
     to = mempcpy(to, &line, sizeof line);

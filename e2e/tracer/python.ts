@@ -25,7 +25,7 @@ export function expectPythonsOwnLines(python: string[], options = {}) {
 /** The interpreter frees those threads' frames. With these variables it also overwrites them. */
 export function expectDaemonsUnharmed(python: string[], runs: number) {
   for (let at = 0; at < runs; at++) {
-    const traced = trace([...python, ...LINES, 'daemons'], { env: { PYTHONMALLOC: 'debug' }, limitBytes: 2 ** 23 });
+    const traced = trace([...python, ...LINES, 'daemons'], { env: { PYTHONMALLOC: 'debug' }, limitBytes: 2 ** 22 });
     expect(traced.outcome).toMatchObject({ status: 0, stderr: '' });
     const stacks = new Set(traced.tables.calls.stack);
     const lines = [...stacks].map((stack) => stackFrames(traced.tables, stack).find(({ script }) => script));

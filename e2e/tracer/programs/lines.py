@@ -102,16 +102,17 @@ def leave_daemons():
     """Ends the interpreter while its threads call OpenCL without the GIL, as the comparisons of a long sort."""
     items = libc.calloc
     items.restype = ctypes.c_void_p
-    started = threading.Semaphore(0)
+    ending, started = threading.Event(), threading.Semaphore(0)
 
     def sort():
+        ending.wait()
+        opencl()
         started.release()
         libc.qsort(ctypes.c_void_p(items(1 << 24, 1)), ctypes.c_size_t(1 << 24), ctypes.c_size_t(1), opencl)
 
-    for _ in range(4):
+    for _ in range(2):
         threading.Thread(target=deep, args=(20, sort), daemon=True).start()
-        started.acquire()
-    time.sleep(0.005)
+    atexit.register(lambda: (ending.set(), started.acquire(), started.acquire(), time.sleep(0.001)))
 
 
 leave_daemons() if sys.argv[2:] == ["daemons"] else everywhere()
