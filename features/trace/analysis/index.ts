@@ -20,6 +20,7 @@ import { kernelRows } from './tables/kernel-rows';
 import { lineRows } from './tables/line-rows';
 import { findLeaks, liveMemory } from './tables/memory';
 import { rangeRows } from './tables/range-rows';
+import { atDevicePace } from './loop/device-pace';
 import { LoopRange } from './loop/range';
 import { withoutWarmUp } from './loop/warm-up';
 import { WorkSizes } from './work-sizes';
@@ -28,15 +29,16 @@ const MAX_ROWS = 200;
 
 export function analyseTrace(
   trace: CapturedTrace,
-  { frameKernel }: Pick<TraceSettings, 'frameKernel'>,
+  { frameKernel, frameLoop }: Pick<TraceSettings, 'frameKernel' | 'frameLoop'>,
 ): { summary: TraceSummary; frames: FrameTable } {
   const calls = new Calls(trace);
   const kernels = new Kernels(calls);
   const sized = new WorkSizes(calls, kernels);
-  const loop = withoutWarmUp(calls, sized, findLoop(calls, kernels, frameKernel));
+  const found = findLoop(calls, kernels, frameKernel, frameLoop);
+  const schedule = new Schedule(calls, sized);
+  const loop = withoutWarmUp(calls, sized, atDevicePace(calls, schedule, found));
   const range = new LoopRange(calls, loop);
 
-  const schedule = new Schedule(calls, sized);
   estimateDeferred(calls, schedule);
   const orders = findRunOrders(calls, schedule);
   const split = splitTime(calls, schedule, orders, loop, sized.list.length);
@@ -46,7 +48,7 @@ export function analyseTrace(
     calls: entryPointRows(calls, range),
     kernels: kernelRows(calls, sized, schedule, range, split.loop.kernelsNs),
     buffers: bufferRows(calls, schedule, range),
-    leaks: findLeaks(calls, loop),
+    leaks: findLeaks(calls, { ...loop, ...loop.enqueued }),
     failures: failureRows(calls),
     ranges: rangeRows(calls, loop, range, (part) => splitTime(calls, schedule, orders, part, sized.list.length).frames),
   };

@@ -187,7 +187,7 @@ function lookUp(api: string): Meaning {
     cost: isWait(role) ? 'wait' : partOfRole(role),
     commandCost: role === Role.kernel ? 'compute' : partOfRole(role),
     mayBlock: false,
-    shapesLoop: role >= Role.poll && role !== Role.signal && role !== Role.flush,
+    shapesLoop: role >= Role.poll && role !== Role.signal,
     prepares: false,
     launchesKernel: false,
     takesBuildOptions: false,

@@ -1,8 +1,8 @@
 // An anchor may fall anywhere in a frame. This finds where the program itself begins each one.
 import type { Calls } from '../calls';
-import { Role } from '../meanings';
+import { isEnqueue, Role } from '../meanings';
 import type { Rounds } from './repeats';
-import type { Sequence } from './sequences';
+import { neededTokens, type Sequence } from './sequences';
 
 /** Cuts are places in a sequence: each one's first step, and then the place after the last one's last step. */
 export type Cuts = Int32Array;
@@ -11,7 +11,7 @@ export type Cuts = Int32Array;
 export function closes(calls: Calls, call: number): boolean {
   const role = calls.roles[call];
   if (role === Role.finish || role === Role.wait || role === Role.poll || role === Role.marker) return true;
-  return role === Role.release || role === Role.free || role === Role.unmap || calls.fetches(call);
+  return role === Role.flush || role === Role.release || role === Role.free || role === Role.unmap || calls.fetches(call);
 }
 
 /** The tokens that lead up to an anchor: those which come before the first anchor just as they do before the second. */
@@ -43,17 +43,22 @@ function mostPerRound({ tokens, examples }: Sequence, anchors: Int32Array): Int3
   return most;
 }
 
-/** Cuts before the tokens that lead up to each anchor, or, if nothing there opens a frame, at the next step that does. */
+/**
+ * Cuts before the tokens that lead up to each anchor, or, if nothing there opens a frame, at the next step that does.
+ * With `setsUp`, the first frame may build and allocate on its way.
+ */
 function cutAround(
   calls: Calls,
   sequence: Sequence,
   { anchors, commonTokens }: Rounds,
   leading: Set<number> | null,
+  setsUp = false,
 ): Cuts {
   const { tokens, steps, examples } = sequence;
   const isCommon = Uint8Array.from(examples, (_, token) => Number(commonTokens.has(token)));
   const opens = Uint8Array.from(examples, (call, token) => Number(commonTokens.has(token) && !closes(calls, call)));
   const passable = Uint8Array.from(examples, (_, token) => Number(leading?.has(token) || !commonTokens.has(token)));
+  const needed = neededTokens(calls, sequence, commonTokens);
   const most = mostPerRound(sequence, anchors);
   const leadOpens = leading && [tokens[anchors[0]!]!, ...leading].some((token) => opens[token]);
 
@@ -65,9 +70,11 @@ function cutAround(
     for (; leadOpens && at > floor && passable[tokens[at - 1]!]; at--) {
       if (anchor > 0) continue;
       const token = tokens[at - 1]!;
+      if (setsUp && !needed.has(token) && !isEnqueue(calls.roles[steps[at - 1]!]!)) continue;
       if (isCommon[token] ? room[token]!-- <= 0 : calls.roles[steps[at - 1]!] === Role.build) break;
     }
     if (!leadOpens) at++;
+    if (setsUp && anchor === 0) while (at < anchors[0]! && !needed.has(tokens[at]!)) at++;
     const ceiling = leadOpens ? anchors[anchor]! : (anchors[anchor + 1] ?? tokens.length);
     while (at < ceiling && !opens[tokens[at]!]) at++;
     cuts[anchor] = at >= ceiling && !leadOpens ? anchors[anchor]! : at;
@@ -85,13 +92,29 @@ function cutAround(
     end = at + 1;
   }
   cuts[anchors.length] = end;
-  return seen.size === commonTokens.size && end > lastCut ? cuts : cuts.subarray(0, anchors.length);
+  const isWhole = [...needed].every((token) => seen.has(token));
+  return isWhole && end > lastCut ? cuts : cuts.subarray(0, anchors.length);
+}
+
+/**
+ * Where the last frame seems cut short, a first frame that sets itself up, or differs in length, may have hidden how a
+ * frame opens. This lets all that comes before the first anchor lead up to it, if every frame is then whole.
+ */
+function withWiderOpening(calls: Calls, sequence: Sequence, rounds: Rounds): Cuts | null {
+  const { anchors, commonTokens } = rounds;
+  const needed = neededTokens(calls, sequence, commonTokens);
+  const earlier = new Set(sequence.tokens.subarray(0, anchors[0]));
+  const leading = new Set([...commonTokens].filter((token) => earlier.has(token) || !needed.has(token)));
+  const cuts = cutAround(calls, sequence, rounds, leading, true);
+  const first = new Set(sequence.tokens.subarray(cuts[0], cuts[1]));
+  return cuts.length > anchors.length && [...needed].every((token) => first.has(token)) ? cuts : null;
 }
 
 export function cutFrames(calls: Calls, sequence: Sequence, rounds: Rounds): Cuts {
   const { steps } = sequence;
   const { anchors } = rounds;
-  const cuts = cutAround(calls, sequence, rounds, leadIn(calls, sequence, rounds));
+  let cuts = cutAround(calls, sequence, rounds, leadIn(calls, sequence, rounds));
+  if (cuts.length === anchors.length) cuts = withWiderOpening(calls, sequence, rounds) ?? cuts;
   const before = steps[cuts[1]! - 1]!;
   if (closes(calls, before) || calls.blocks(before)) return cuts;
   // The calls before the loop can mimic a frame's opening. A frame that ends in a wait is likelier, if none is lost.

@@ -1,15 +1,15 @@
 // Finds a program's frames.
+import type { FrameLoop } from '~/core/session/trace/launch';
 import type { TraceSummary } from '~/core/session/trace/summary';
 import type { Calls } from '../calls';
 import type { Kernels } from '../kernels';
 import { indexesWhere, Sample } from '../numbers';
 import { Role } from '../meanings';
-import { chooseLoop } from './choose';
-import { cutFrames, type Cuts } from './cut';
-import { cutOffSteps } from './window-start';
+import { chooseLoop, NESTED } from './choose';
+import type { Cuts } from './cut';
+import { foundCuts, wholeFrames } from './found';
 import { markedLoop } from './marked';
-import { refineCuts } from './refine';
-import { findRepeats, roundsOf, type Rounds } from './repeats';
+import { roundsOf } from './repeats';
 import { findSequences, type Sequence } from './sequences';
 
 type Frames = TraceSummary['frames'];
@@ -24,11 +24,15 @@ export interface Loop {
   otherLoopThreads: number[];
   /** So many frames came before these, and are part of start-up. */
   warmUp?: number;
+  other?: Frames['other'];
+  /** Where the host runs ahead, `edgesNs` are the device's. These are then the edges and the median of the frames' calls. */
+  enqueued?: { edgesNs: Float64Array; medianNs: number };
 }
 
 /** What the summary says of how the frames were found. */
-export function loopFacts({ edgesNs, warmUp = 0 }: Loop): Pick<Frames, 'count' | 'warmUp' | 'other' | 'enqueueNs'> {
-  return { count: warmUp + edgesNs.length - 1, warmUp, other: null, enqueueNs: null };
+export function loopFacts(loop: Loop): Pick<Frames, 'count' | 'warmUp' | 'other' | 'enqueueNs'> {
+  const { edgesNs, warmUp = 0, other = null, enqueued } = loop;
+  return { count: warmUp + edgesNs.length - 1, warmUp, other, enqueueNs: enqueued?.medianNs ?? null };
 }
 
 /** Only so many sequences are searched, those with the most steps. */
@@ -73,25 +77,6 @@ function edgesOf(calls: Calls, { steps, threads }: Sequence, cuts: Cuts): Float6
   return edgesNs;
 }
 
-/** Cuts a sequence into frames, and leaves out any that the start or the end of the recording has cut into. */
-function wholeFrames(calls: Calls, sequence: Sequence, { anchors, commonTokens }: Rounds): Cuts {
-  const from = cutOffSteps(calls, sequence, anchors);
-  const rest = { ...sequence, steps: sequence.steps.subarray(from), tokens: sequence.tokens.subarray(from) };
-  const later =
-    from === 0
-      ? anchors
-      : anchors.subarray(anchors.findIndex((anchor) => anchor >= from)).map((anchor) => anchor - from);
-  if (later.length < 2) return new Int32Array();
-  const cuts = cutFrames(calls, rest, { anchors: later, commonTokens });
-  for (let at = 0; at < cuts.length; at++) cuts[at]! += from;
-  const next = sequence.steps[cuts.at(-1)!];
-  return calls.endsMidway && (next === undefined || calls.neverReturned(next)) ? cuts.subarray(0, -1) : cuts;
-}
-
-function foundCuts(calls: Calls, kernels: Kernels, sequence: Sequence, rounds: Rounds): Cuts {
-  return refineCuts(calls, kernels, sequence, wholeFrames(calls, sequence, rounds), rounds.commonTokens);
-}
-
 /** Cuts a frame at each launch of a kernel, in the sequence that launches it most. */
 function namedCuts(calls: Calls, kernels: Kernels, sequences: Sequence[], name: string): [Sequence, Cuts] | null {
   const isNamed = (call: number): boolean =>
@@ -113,24 +98,44 @@ function busiestThread(calls: Calls): number {
   return totalsNs.reduce((best, ns, thread) => (ns > totalsNs[best]! ? thread : best), 0);
 }
 
-export function findLoop(calls: Calls, kernels: Kernels, frameKernel: string | null): Loop {
+/** Of two readings, takes the one that was asked for, or else the first, and describes the other. */
+function picked(
+  calls: Calls,
+  sequence: Sequence,
+  [first, second]: [Cuts, Cuts?],
+  asked: FrameLoop | undefined,
+): { cuts: Cuts; other: Frames['other'] } {
+  const [fewer, more] = [first.length - 1, (second?.length ?? 0) - 1].sort((a, b) => a - b) as [number, number];
+  if (!second || fewer < 2 || more < NESTED * fewer) return { cuts: first, other: null };
+  const nameOf = (cuts: Cuts): FrameLoop => (cuts.length - 1 === more ? 'inner' : 'outer');
+  const [cuts, left] = nameOf(second) === asked ? [second, first] : [first, second];
+  const lengths = new Sample();
+  const startNs = (frame: number): number => calls.startNs(sequence.steps[left[frame]!]!);
+  for (let frame = 1; frame < left.length - 1; frame++) lengths.add(Math.max(0, startNs(frame) - startNs(frame - 1)));
+  return { cuts, other: { loop: nameOf(left), count: left.length - 1, medianNs: lengths.median() } };
+}
+
+export function findLoop(calls: Calls, kernels: Kernels, frameKernel: string | null, frameLoop?: FrameLoop): Loop {
   if (calls.count === 0) return { how: 'none', edgesNs: Float64Array.of(0), threads: [], otherLoopThreads: [] };
   const sequences = findSequences(calls, kernels);
   const loops = [...sequences]
     .sort((a, b) => b.steps.length - a.steps.length)
     .slice(0, MAX_SEQUENCES)
     .flatMap((sequence) => {
-      const repeat = chooseLoop(calls, sequence, findRepeats(calls, sequence));
-      return repeat ? [{ sequence, ...repeat }] : [];
+      const choice = chooseLoop(calls, sequence);
+      return choice ? [{ sequence, ...choice, launches: choice.best.kernels.length > 0 }] : [];
     })
-    .sort((a, b) => Number(b.launches) - Number(a.launches) || b.regularNs - a.regularNs);
+    .sort((a, b) => Number(b.launches) - Number(a.launches) || b.best.steadyNs - a.best.steadyNs);
   const named = frameKernel === null ? null : namedCuts(calls, kernels, sequences, frameKernel);
   const looping = loops.flatMap((loop) => (loop.launches ? [loop.sequence] : []));
   const marked = named ? null : markedLoop(calls, sequences, looping);
   if (marked) return marked;
   const [found] = loops;
   const sequence = named?.[0] ?? found?.sequence;
-  const cuts = named?.[1] ?? (found && foundCuts(calls, kernels, found.sequence, found));
+  const { cuts, other } =
+    found && !named
+      ? picked(calls, found.sequence, foundCuts(calls, kernels, found.sequence, found), frameLoop)
+      : { cuts: named?.[1], other: null };
   if (!sequence || !cuts || cuts.length < 2) {
     // Before its first call in a window, the program may have been in one that is not in the trace.
     const startNs = calls.beginsMidway ? Math.floor(calls.startNs(0)) : 0;
@@ -147,5 +152,6 @@ export function findLoop(calls: Calls, kernels: Kernels, frameKernel: string | n
     edgesNs: edgesOf(calls, sequence, cuts),
     threads: sequence.threads,
     otherLoopThreads,
+    other,
   };
 }

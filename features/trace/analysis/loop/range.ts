@@ -9,12 +9,12 @@ export class LoopRange {
   private readonly firstCall: number;
   private readonly endCall: number;
 
-  constructor(calls: Calls, { edgesNs, how }: Loop) {
+  constructor(calls: Calls, { edgesNs, how, enqueued }: Loop) {
     this.frames = edgesNs.length - 1;
     this.startNs = edgesNs[0]!;
     this.endNs = edgesNs.at(-1)!;
-    this.firstCall = calls.firstFrom(this.startNs);
-    this.endCall = how === 'none' ? calls.count : calls.firstFrom(this.endNs);
+    this.firstCall = calls.firstFrom(enqueued?.edgesNs[0] ?? this.startNs);
+    this.endCall = how === 'none' ? calls.count : calls.firstFrom(enqueued?.edgesNs.at(-1) ?? this.endNs);
   }
 
   has(call: number): boolean {

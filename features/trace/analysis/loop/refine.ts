@@ -70,14 +70,14 @@ export function refineCuts(
   sequence: Sequence,
   cuts: Cuts,
   commonTokens: ReadonlySet<number>,
-): Cuts {
+): { cuts: Cuts; parts: number } {
   const fingerprints = fingerprintsOf(calls, kernels, sequence, cuts, commonTokens);
   const parts = partsPerFrame(fingerprints);
-  if (parts === 1) return cuts.subarray(firstSettled(fingerprints));
+  if (parts === 1) return { cuts: cuts.subarray(firstSettled(fingerprints)), parts };
   let first = 0;
   for (let at = 0; at - first < 2 * parts && at + parts < fingerprints.length; at++) {
     if (fingerprints[at] !== fingerprints[at + parts]) first = at + 1;
   }
   const frames = Math.floor((fingerprints.length - first) / parts);
-  return Int32Array.from({ length: frames + 1 }, (_, frame) => cuts[first + frame * parts]!);
+  return { cuts: Int32Array.from({ length: frames + 1 }, (_, frame) => cuts[first + frame * parts]!), parts };
 }

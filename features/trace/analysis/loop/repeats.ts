@@ -3,7 +3,8 @@
 import type { Calls } from '../calls';
 import { grouped, indexesWhere, Sample } from '../numbers';
 import { isEnqueue } from '../meanings';
-import type { Sequence } from './sequences';
+import { neededTokens, type Sequence } from './sequences';
+import type { StepKinds } from './step-kinds';
 
 export interface Rounds {
   /** The anchors' places in the sequence. A round runs from one anchor to the next. */
@@ -21,7 +22,7 @@ export interface Repeat extends Rounds {
 }
 
 const MIN_ANCHORS = 3;
-/** A round is like the rest if it has this share of the common tokens, and a length within this factor of the median. */
+/** A round is like the rest if it has this share of the needed tokens, and is at most so many times as long. */
 const COMMON_SHARE = 0.7;
 const LENGTH_FACTOR = 4;
 /** The common tokens are taken from so many rounds: spread over all, and at the end, where the loop lies after a tuning pass. */
@@ -61,6 +62,17 @@ export function roundsOf(sequence: Sequence, anchors: Int32Array): Rounds {
   return { anchors, commonTokens: patternOf(sequence, anchors, spreadRounds(anchors.length - 1)).commonTokens };
 }
 
+/** Frames may vary widely in their number of steps, but one round that dwarfs all the others holds something else. */
+function secondLongest(anchors: Int32Array): number {
+  let [first, second] = [0, 0];
+  for (let at = 1; at < anchors.length; at++) {
+    const length = anchors[at]! - anchors[at - 1]!;
+    second = Math.max(second, Math.min(first, length));
+    first = Math.max(first, length);
+  }
+  return second;
+}
+
 /** The stretch in which time in rounds like the pattern most outweighs time in rounds of something else. */
 function bestStretch(
   calls: Calls,
@@ -69,8 +81,13 @@ function bestStretch(
   { commonTokens, length }: Pattern,
 ): Repeat | null {
   const { tokens, steps, examples } = sequence;
-  const isCommon = Uint8Array.from(examples, (_, token) => Number(commonTokens.has(token)));
+  const needed = neededTokens(calls, sequence, commonTokens);
+  const isNeeded = Uint8Array.from(examples, (_, token) => Number(needed.has(token)));
+  const isExtra = Uint8Array.from(examples, (call, token) =>
+    Number(!commonTokens.has(token) && (isEnqueue(calls.roles[call]!) || commonTokens.size === 1)),
+  );
   const mostExtra = commonTokens.size === 1 ? 0 : Math.max(2, commonTokens.size / 2);
+  const longest = secondLongest(anchors);
   const seenIn = new Int32Array(examples.length).fill(-1);
   const timeAt = (anchor: number): number => calls.startNs(steps[anchors[anchor]!]!);
   const run = { first: 0, last: 0, gainNs: 0, regularRounds: 0, regularNs: 0 };
@@ -84,13 +101,13 @@ function bestStretch(
       const token = tokens[at]!;
       if (seenIn[token] === round) continue;
       seenIn[token] = round;
-      if (isCommon[token]) shared++;
-      else extra++;
+      shared += isNeeded[token]!;
+      extra += isExtra[token]!;
     }
     const ns = timeAt(round + 1) - timeAt(round) + 1;
-    if (shared < COMMON_SHARE * commonTokens.size || to - from > LENGTH_FACTOR * length + 8) {
+    if (shared < COMMON_SHARE * needed.size || to - from > LENGTH_FACTOR * (extra > 0 ? length : longest) + 8) {
       run.gainNs -= ns;
-    } else if (extra <= mostExtra && (to - from) * LENGTH_FACTOR >= length) {
+    } else if (extra <= mostExtra) {
       if (run.gainNs <= 0) Object.assign(run, { first: round, gainNs: 0, regularRounds: 0, regularNs: 0 });
       run.last = round + 1;
       run.gainNs += ns;
@@ -116,14 +133,18 @@ function bestStretch(
   };
 }
 
-/** Lists each token's places and, where it comes several times running, the first of each run. The widest come first. */
-function anchorsToTry(calls: Calls, { tokens, steps, examples }: Sequence): Int32Array[] {
+/** Lists the places of each token and of each kind of step and, where it comes several times running, the first of each run. The widest come first. */
+function anchorsToTry(calls: Calls, { tokens, steps, examples }: Sequence, kinds: StepKinds): Int32Array[] {
   const spanNs = (anchors: Int32Array): number =>
     calls.startNs(steps[anchors.at(-1)!]!) - calls.startNs(steps[anchors[0]!]!);
   const tried: Int32Array[] = [];
-  const all = grouped(tokens.length, examples.length, (at) => tokens[at]!).filter(
-    ({ length }) => length >= MIN_ANCHORS,
-  );
+  const ofTokens = grouped(tokens.length, examples.length, (at) => tokens[at]!);
+  // A kind with most of its token's steps would cut much as the token does.
+  const isMinor = kinds.list.map(({ token, steps }) => steps >= MIN_ANCHORS && 2 * steps <= ofTokens[token]!.length + 2);
+  const ofKinds = isMinor.includes(true)
+    ? grouped(tokens.length, isMinor.length, (at) => (isMinor[kinds.of(at)] ? kinds.of(at) : -1))
+    : [];
+  const all = [...ofTokens, ...ofKinds].filter(({ length }) => length >= MIN_ANCHORS);
   for (const places of all.sort((a, b) => spanNs(b) - spanNs(a))) {
     if (tried.length >= MAX_ANCHORS_TRIED) break;
     const keepsStep = (other: Int32Array): boolean =>
@@ -139,10 +160,10 @@ function anchorsToTry(calls: Calls, { tokens, steps, examples }: Sequence): Int3
   return tried;
 }
 
-export function findRepeats(calls: Calls, sequence: Sequence): Repeat[] {
+export function findRepeats(calls: Calls, sequence: Sequence, kinds: StepKinds): Repeat[] {
   const repeats: Repeat[] = [];
   let allowance = MAX_PASSES * sequence.tokens.length + FREE_STEPS;
-  for (const anchors of anchorsToTry(calls, sequence)) {
+  for (const anchors of anchorsToTry(calls, sequence, kinds)) {
     const rounds = anchors.length - 1;
     const overall = patternOf(sequence, anchors, spreadRounds(rounds));
     const lastRounds = spreadRounds(Math.min(rounds, LAST_ROUNDS)).map((back) => rounds - 1 - back);

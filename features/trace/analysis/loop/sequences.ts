@@ -57,7 +57,8 @@ function tokenised(calls: Calls, kernels: Kernels, all: Int32Array): Omit<Sequen
   for (let at = 0; at < all.length; at++) {
     const call = all[at]!;
     const role = calls.roles[call]!;
-    // A spin is one step, however long it lasts.
+    // A spin is one step, however long it lasts and whether or not it flushes.
+    if (role === Role.flush && lastRole === Role.poll) continue;
     if (role === Role.poll && lastRole === Role.poll) length--;
     const key = role === Role.kernel ? -1 - kernels.of(call).nameNumber : 2 * api[call]! + Number(calls.fetches(call));
     const token = numbering.of(key);
@@ -67,6 +68,18 @@ function tokenised(calls: Calls, kernels: Kernels, all: Int32Array): Omit<Sequen
     lastRole = role;
   }
   return { steps: all.subarray(0, length), tokens: tokens.subarray(0, length), examples };
+}
+
+/**
+ * Of the tokens that most rounds have, those that a frame cannot do without. Libraries flush, make and release memory, and
+ * wait for old events, whenever their pools and collectors see fit.
+ */
+export function neededTokens(calls: Calls, { examples }: Sequence, commonTokens: ReadonlySet<number>): Set<number> {
+  const roleOf = (token: number): number => calls.roles[examples[token]!]!;
+  const blocks = [...commonTokens].some((token) => isEnqueue(roleOf(token)) && calls.blocks(examples[token]!));
+  const isIncidental = (role: number): boolean =>
+    role === Role.flush || role === Role.create || role === Role.release || (role === Role.wait && blocks);
+  return new Set([...commonTokens].filter((token) => !isIncidental(roleOf(token))));
 }
 
 export function findSequences(calls: Calls, kernels: Kernels): Sequence[] {

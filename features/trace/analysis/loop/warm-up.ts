@@ -18,14 +18,14 @@ function farSlowerNs(edgesNs: Float64Array): number {
 }
 
 /** The frames that build, and those that are far slower than the rest while they launch something new. Both ascend. */
-function coldFrames(calls: Calls, sized: WorkSizes, { edgesNs }: Loop): { building: number; cold: number[] } {
+function coldFrames(calls: Calls, sized: WorkSizes, { edgesNs, enqueued }: Loop): { building: number; cold: number[] } {
   const slowNs = farSlowerNs(edgesNs);
   const isLaunched = new Uint8Array(sized.list.length);
   const cold: number[] = [];
   let building = 0;
   for (let [frame, call] = [-1, 0]; frame < edgesNs.length - 1; frame++) {
     let [builds, isNew] = [false, false];
-    for (const endNs = edgesNs[frame + 1]!; call < calls.count && calls.startNs(call) < endNs; call++) {
+    for (const endNs = (enqueued?.edgesNs ?? edgesNs)[frame + 1]!; call < calls.count && calls.startNs(call) < endNs; call++) {
       builds ||= calls.roles[call] === Role.build;
       if (calls.roles[call] !== Role.kernel) continue;
       isNew ||= !isLaunched[sized.numberOf(call)];
@@ -48,5 +48,6 @@ export function withoutWarmUp(calls: Calls, sized: WorkSizes, loop: Loop): Loop 
   const { building, cold } = coldFrames(calls, sized, loop);
   const warmUp = cold.reduce((most, frame, earlier) => (2 * (earlier + 1) > frame ? frame + 1 : most), 0);
   if (2 * Math.max(building, warmUp) > frames) return loop;
-  return { ...loop, warmUp, edgesNs: loop.edgesNs.subarray(warmUp) };
+  const enqueued = loop.enqueued && { ...loop.enqueued, edgesNs: loop.enqueued.edgesNs.subarray(warmUp) };
+  return { ...loop, warmUp, edgesNs: loop.edgesNs.subarray(warmUp), enqueued };
 }
