@@ -3,12 +3,12 @@ import type { Calls } from '../calls';
 import type { Kernels } from '../kernels';
 import { PLAUSIBLE, type Choice } from './choose';
 import { cutFrames, type Cuts } from './cut';
-import { waitsIn } from './device-pace';
 import type { Reading } from './explain';
 import { joinAtPauses } from './pauses';
 import { refineCuts } from './refine';
 import type { Rounds } from './repeats';
 import type { Sequence } from './sequences';
+import { withoutTrialRuns } from './trial-runs';
 import { cutOffSteps } from './window-start';
 
 /** Cuts a sequence into frames, and leaves out any that the start or the end of the recording has cut into. */
@@ -26,17 +26,10 @@ export function wholeFrames(calls: Calls, sequence: Sequence, { anchors, commonT
   return calls.endsMidway && (next === undefined || calls.neverReturned(next)) ? cuts.subarray(0, -1) : cuts;
 }
 
-/** A first round that ends in a wait, before a loop that never waits, is a trial run by other code. */
-function withoutTrialRun(calls: Calls, { steps }: Sequence, { waits }: Reading, cuts: Cuts): Cuts {
-  if (waits || cuts.length < 4) return cuts;
-  const waitsLater = steps.subarray(cuts[1], cuts.at(-2)).some((call) => waitsIn(calls, call));
-  return !waitsLater && waitsIn(calls, steps[cuts[1]! - 1]!) ? cuts.subarray(1) : cuts;
-}
-
 /** The likeliest frames come first. */
 export function foundCuts(calls: Calls, kernels: Kernels, sequence: Sequence, choice: Choice): [Cuts, Cuts?] {
   const cutsOf = (reading: Reading): { rounds: Cuts; cuts: Cuts; parts: number } => {
-    const rounds = withoutTrialRun(calls, sequence, reading, wholeFrames(calls, sequence, reading));
+    const rounds = withoutTrialRuns(calls, sequence, reading, wholeFrames(calls, sequence, reading));
     return { rounds, ...refineCuts(calls, kernels, sequence, rounds, reading.commonTokens) };
   };
   const { best, other } = choice;

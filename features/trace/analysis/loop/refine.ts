@@ -1,8 +1,9 @@
 // Tokens ignore sizes and programs, so frames with the same tokens may be parts of one frame, or a tuning pass. This
-// corrects the cuts by looking at sizes and programs.
+// corrects the cuts by looking at sizes, programs and call sites.
 import type { Calls } from '../calls';
 import type { Kernels } from '../kernels';
 import { isTransfer, Role } from '../meanings';
+import { sitesOf } from '../sites';
 import type { Cuts } from './cut';
 import type { Sequence } from './sequences';
 
@@ -10,13 +11,14 @@ const MAX_PARTS = 256;
 const FRAMES_COMPARED = 2048;
 const MIN_FRAMES = 3;
 
-/** For each frame, a number that tells its kernels and sizes from another's, however many times it uses each. */
+/** For each frame, a number that tells its kernels, sizes and sites from another's, however many times it uses each. */
 function fingerprintsOf(
   calls: Calls,
   kernels: Kernels,
   { steps, tokens, examples }: Sequence,
   cuts: Cuts,
   commonTokens: ReadonlySet<number>,
+  siteOfStack: Int32Array = new Int32Array(),
 ): Int32Array {
   const isCommon = Uint8Array.from(examples, (_, token) => Number(commonTokens.has(token)));
   return cuts.subarray(1).map((end, frame) => {
@@ -27,8 +29,10 @@ function fingerprintsOf(
       const role = calls.roles[call]!;
       if (!isCommon[tokens[at]!] || (role !== Role.kernel && !isTransfer(role))) continue;
       const what = role === Role.kernel ? kernels.numberOf(call) * 7919 + calls.text(call) + 2 : -calls.bytes(call);
-      least = Math.min(least, what | 0);
-      most = Math.max(most, what | 0);
+      const site = siteOfStack.length > 0 ? (siteOfStack[calls.tables.calls.stack[call]!] ?? 0) : 0;
+      const mark = (what + site * 1_000_003) | 0;
+      least = Math.min(least, mark);
+      most = Math.max(most, mark);
     }
     return Math.imul(least, 0x9e3779b1) ^ most;
   });
@@ -71,9 +75,12 @@ export function refineCuts(
   cuts: Cuts,
   commonTokens: ReadonlySet<number>,
 ): { cuts: Cuts; parts: number } {
-  const fingerprints = fingerprintsOf(calls, kernels, sequence, cuts, commonTokens);
+  const plain = fingerprintsOf(calls, kernels, sequence, cuts, commonTokens);
+  const { siteOfStack } = sitesOf(calls.tables);
+  const bySite = siteOfStack.length > 0 && fingerprintsOf(calls, kernels, sequence, cuts, commonTokens, siteOfStack);
+  const fingerprints = bySite && partsPerFrame(bySite) > 1 ? bySite : plain;
   const parts = partsPerFrame(fingerprints);
-  if (parts === 1) return { cuts: cuts.subarray(firstSettled(fingerprints)), parts };
+  if (parts === 1) return { cuts: cuts.subarray(firstSettled(plain)), parts };
   let first = 0;
   for (let at = 0; at - first < 2 * parts && at + parts < fingerprints.length; at++) {
     if (fingerprints[at] !== fingerprints[at + parts]) first = at + 1;
