@@ -11,6 +11,7 @@ const CONTROLS: Record<string, string> = {
   frame: 'Frame size',
   'frame-args': 'A frame’s buffers',
   'frame-kernel': 'Frame’s kernel',
+  'frame-loop': 'Frame’s loop',
   global: 'Global size',
   limit: 'Record up to',
   local: 'Local sizes',
@@ -26,14 +27,14 @@ export function settingName(inWindow: boolean, option: string, value?: string): 
   if (option === 'governor') return '“Performance” in the run settings';
   const control = `“${CONTROLS[option]}”`;
   if (option === 'unchecked') return `${control} unticked`;
-  if (option === 'device-times' && value) return `${control} at “${value}”`;
+  if ((option === 'device-times' || option === 'frame-loop') && value) return `${control} at “${value}”`;
   return value ? `${value} ${option === 'arg' ? 'under' : 'in'} ${control}` : control;
 }
 
 /** This matches one `--arg` or several, each without the sentence's punctuation. */
 const OVERRIDES = /--arg [^\s=]+=\S*[^\s,.](?: --arg [^\s=]+=\S*[^\s,.])*/g;
 const WITH_VALUE =
-  /("?)--(global|local|frame-args|device-times|governor(?= performance)) (\d(?:\S*[^\s,.])?|\w+,\w+|sampled|off|performance)\1/g;
+  /("?)--(global|local|frame-args|frame-loop|device-times|governor(?= performance)) (\d(?:\S*[^\s,.])?|\w+,\w+|inner|outer|sampled|off|performance)\1/g;
 const OPTION = new RegExp(`(?<=^|\\s|\\((?=--no-))--(${Object.keys(CONTROLS).join('|')})(?![\\w-])`, 'g');
 
 /** For text that was made without its reader. Only what is typed on a command line is swapped, never the words around it. */

@@ -2,10 +2,10 @@
 import { dispatcher } from '~/core/rpc';
 import { masked } from '~/core/session/masked';
 import { readSession } from '~/engine/session-file/read';
-import { FEATURE_JOBS } from '~/features/jobs';
+import { FEATURE_JOBS, opened } from '~/features/jobs';
 
 export const jobs = {
-  openSession: (path: string) => readSession(path).then(masked),
+  openSession: (path: string) => readSession(path).then(opened).then(masked),
 };
 
 export const answerJob = dispatcher([jobs, ...FEATURE_JOBS]);

@@ -30,8 +30,9 @@ async function advise(file: string, options: Options, command: Command): Promise
   const { output = file, json } = options;
   const seconds = options.seconds === undefined ? undefined : parseSpan(options.seconds, 'time', 1e9, 3600e9) / 1e9;
   const { readSession } = await import('~/engine/session-file/read');
+  const { revised } = await import('~/features/trace/analysis/revise');
   const { adviseLater } = await import('./measure/later');
-  const saved = masked(await readSession(file));
+  const saved = masked(revised(await readSession(file)));
   if (!saved.trace) throw new InputError(`${printable(file)} holds no trace, and only a trace has fixes to measure.`);
   const { remote } = saved.session.host;
   if (remote && remoteAddress(command) === null)

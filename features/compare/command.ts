@@ -42,7 +42,8 @@ async function readDigests(paths: readonly string[]): Promise<Digest[]> {
   const { digestOf } = await import('./analysis/digest');
   const { masked } = await import('~/core/session/masked');
   const digests = [];
-  for (const path of paths) digests.push(digestOf(masked(await readSession(path))));
+  const { revised } = await import('~/features/trace/analysis/revise');
+  for (const path of paths) digests.push(digestOf(masked(revised(await readSession(path)))));
   return digests;
 }
 

@@ -5,6 +5,7 @@ import type { Recording } from '~/core/session/events';
 import { SESSION_EXTENSION } from '~/core/session/file-name';
 import { masked } from '~/core/session/masked';
 import { readSession } from '~/engine/session-file/read';
+import { revised } from '~/features/trace/analysis/revise';
 
 export interface Entry {
   name: string;
@@ -26,7 +27,7 @@ function entryOf(given: Recording, fileName: string | null): Entry {
 }
 
 export const jobs = {
-  digestFile: async (path: string) => entryOf(await readSession(path), basename(path)),
+  digestFile: async (path: string) => entryOf(revised(await readSession(path)), basename(path)),
   digestRecording: ({ recording, fileName }: { recording: Recording; fileName: string | null }) =>
     entryOf(recording, fileName),
 };

@@ -9,6 +9,9 @@ import { SESSION_EXTENSION } from '~/core/session/file-name';
 import { printable } from '~/core/text';
 import { parseBudget } from '~/core/units/parse';
 import { withBudget, withFrameKernel } from '~/features/trace/analysis/recording';
+import { hasDoubtfulFrames, revised } from '~/features/trace/analysis/revise';
+import { frameLoopOption } from '~/features/trace/command/frame-loop';
+import type { FrameLoop } from '~/core/session/trace/launch';
 import type { FileKind } from '~/engine/session-file/file-kind';
 import { checkWritable, writeOutput } from '~/engine/session-file/output-file';
 import { TEXT_FORMAT } from '~/cli/formats';
@@ -19,6 +22,7 @@ interface Options {
   identify?: boolean;
   anonymous?: boolean;
   frameKernel?: string;
+  frameLoop?: FrameLoop;
   budget?: string;
   output?: string;
 }
@@ -59,12 +63,14 @@ async function checkOutput(file: string, output: string, kind: FileKind): Promis
 }
 
 async function open(file: string, options: Options, needsTables = false): Promise<Recording> {
-  const { frameKernel, budget } = options;
+  const { frameKernel, frameLoop, budget } = options;
+  const isAnew = (frameKernel ?? frameLoop) !== undefined;
   const givenNs = budget === undefined ? undefined : parseBudget(budget);
   const { readSession } = await import('~/engine/session-file/read');
-  const traceTables = needsTables || frameKernel !== undefined || givenNs !== undefined;
+  const traceTables = needsTables || isAnew || givenNs !== undefined;
   const saved = await readSession(file, { traceTables });
-  const marked = frameKernel === undefined ? saved : withFrameKernel(saved, frameKernel.trim() || null);
+  if (!traceTables && saved.session.trace && hasDoubtfulFrames(saved.session.trace)) return open(file, options, true);
+  const marked = isAnew ? withFrameKernel(saved, frameKernel?.trim() || null, frameLoop) : revised(saved);
   const { trace, settings } = marked.session;
   const isUncounted = trace?.frames.late === null && trace.frames.loop !== 'none' && settings.budgetNs !== null;
   if (givenNs === undefined && !isUncounted) return marked;
@@ -117,6 +123,7 @@ export function addCommands(program: Command): void {
     .option('--anonymous', "leave them out of any format, and the program's name too")
     .option('--frame-kernel <name>', 'analyse a trace anew, with this kernel marking its frames; "" finds the loop')
     .option('--budget <time>', 'count the frames of a trace that are over this time, such as 33ms or 30fps')
+    .addOption(frameLoopOption())
     .option('-o, --output <file>', 'write the report to a file')
     .addHelpText('after', HELP)
     .action(report);

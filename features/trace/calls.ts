@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { FRAME_LOOPS } from '~/core/session/trace/launch';
 import type { CallTable } from '~/core/ipc';
 import { trusted } from '~/core/rpc';
 import { EXAMPLE_MODES, pausedProgramSchema, type Example, type PausedProgram } from '~/core/session/trace/launch';
@@ -55,7 +56,7 @@ export const calls = {
   /** Gives null if the user cancelled. */
   choosePath: { args: z.object({ kind: z.enum(['program', 'folder']) }), reply: trusted<string | null>() },
   /** Analyses the trace anew, with frames marked by this kernel, or with null by its own loop. */
-  frameKernel: { args: z.object({ name: text.nullable() }), reply: trusted() },
+  frameKernel: { args: z.object({ name: text.nullable(), loop: z.enum(FRAME_LOOPS).optional() }), reply: trusted() },
   // Without a trace the next four give null.
   frameBars: { args: z.object({ limit: resolution }), reply: trusted<FrameBars | null>() },
   timelineOutline: { args: z.null(), reply: trusted<Outline | null>() },

@@ -1,11 +1,14 @@
 import type { Recording } from '~/core/session/events';
 import type { TraceSession } from '~/core/session/schema';
 import type { Trace, TraceData } from '~/core/session/trace';
+import type { FrameLoop } from '~/core/session/trace/launch';
 import { localDecoder, type AnalysisRequest, type Decoder, type DecoderOptions } from './analysis/decoder';
 import { withFrameKernel } from './analysis/recording';
 import { findCalls } from './analysis/timeline/search';
 import { TraceSource } from './analysis/timeline/source';
 import { Timeline } from './analysis/timeline/timeline';
+
+export { revised as onOpen } from './analysis/revise';
 
 /** A window records one trace at a time. */
 let decoder: Decoder | null = null;
@@ -21,8 +24,8 @@ export const jobs = {
   decode: (bytes: Uint8Array) => begun().push(bytes),
   unresolved: (_: null) => begun().unresolved(),
   analyse: (request: AnalysisRequest) => begun().analyse(request),
-  markFrames: ({ recording, kernel }: { recording: Recording; kernel: string | null }) =>
-    withFrameKernel(recording, kernel),
+  markFrames: ({ recording, kernel, loop }: { recording: Recording; kernel: string | null; loop?: FrameLoop }) =>
+    withFrameKernel(recording, kernel, loop),
   indexTimeline: ({ session, data }: { session: TraceSession; data: TraceData }) =>
     new Timeline(session.trace, data, session, []).index,
   findCalls: ({ trace, data, text }: { trace: Trace; data: TraceData; text: string }) =>

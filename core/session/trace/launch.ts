@@ -99,6 +99,7 @@ export interface TraceOptions {
   environment?: readonly string[];
   deviceTimes?: string;
   frameKernel?: string;
+  frameLoop?: FrameLoop;
   limit?: string;
   budget?: string;
   governor?: string;
@@ -110,4 +111,4 @@ export interface TraceOptions {
 }
 
 /** The options of one window of a paused program, as the user typed them. */
-export type WindowOptions = Pick<TraceOptions, 'frameKernel' | 'limit' | 'budget' | 'governor' | 'duration'>;
+export type WindowOptions = Pick<TraceOptions, 'frameKernel' | 'frameLoop' | 'limit' | 'budget' | 'governor' | 'duration'>;

@@ -36,6 +36,8 @@ const framesSchema = z.object({
   count,
   /** So many first frames are part of start-up. They are in `count`, but in no other figure, nor in the table of frames. */
   warmUp: count,
+  /** An earlier release found these frames, and may have missed the true ones. */
+  byEarlierRelease: z.literal(true).optional(),
   /** Another plausible reading of the frames: a loop inside them, or one round them. */
   other: z.object({ loop: z.enum(FRAME_LOOPS), count, medianNs: duration }).nullable(),
   /** The median time that the host takes over a frame, where it runs ahead and the frames follow the device. Else null. */
@@ -208,6 +210,7 @@ const NOTE_KINDS = [
   'shared-waits',
   'invalid-timestamps',
   'frame-kernel',
+  'two-readings',
   'no-loop',
   'threads',
   'first-use',

@@ -19,7 +19,7 @@ const CAPTURE = {
   untimed: [],
   unrecorded: [],
 };
-const FRAMES = { warmUp: 0, other: null, enqueueNs: null };
+const FRAMES = { warmUp: 0, other: null, enqueueNs: null, byEarlierRelease: true };
 /** A trace was saved with this budget if none was given, so it is read as none. */
 const DEFAULT_BUDGET_NS = 16.7e6;
 

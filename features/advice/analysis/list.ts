@@ -24,6 +24,7 @@ const NAMES = [
   'pack-pixels',
   'local-size',
   'fuse-kernels',
+  'never-waits',
   'slow-kernel',
   'hot-kernel',
   'leak',

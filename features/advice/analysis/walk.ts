@@ -2,6 +2,7 @@
 import { busyNsOf } from '~/features/trace/analysis/host/late';
 import { Calls, commandOf } from '~/features/trace/analysis/calls';
 import { Kernels } from '~/features/trace/analysis/kernels';
+import { findLoop } from '~/features/trace/analysis/loop';
 import { indexesWhere, sane } from '~/features/trace/analysis/numbers';
 import { ArgumentFollower, type KernelArgument } from '~/features/trace/analysis/kernel-arguments';
 import { isEnqueue, Role, type Meaning } from '~/features/trace/analysis/meanings';
@@ -91,6 +92,8 @@ class Walker {
   readonly kernels: Kernels;
   private readonly clObjects = new Map<number, ClObject>();
   private typicalFrames?: Frame[];
+  /** Where frames follow the device, their calls were made earlier, between these edges. */
+  private readonly enqueuedNs?: Float64Array;
 
   constructor(
     private readonly data: TraceData,
@@ -98,6 +101,9 @@ class Walker {
   ) {
     this.calls = new Calls({ capture: trace, tables: data });
     this.kernels = new Kernels(this.calls);
+    if (trace.frames.enqueueNs === null) return;
+    const { edgesNs } = findLoop(this.calls, this.kernels, trace.settings.frameKernel, trace.settings.frameLoop);
+    this.enqueuedNs = edgesNs.subarray(trace.frames.warmUp);
   }
 
   typical(): Frame[] {
@@ -142,7 +148,8 @@ class Walker {
 
   private callsOf(row: number): [first: number, end: number] {
     const { startNs, endNs } = this.data.frames;
-    return [this.calls.firstFrom(startNs[row]!), this.calls.firstFrom(endNs[row]!)];
+    const [fromNs, toNs] = [this.enqueuedNs?.[row] ?? startNs[row]!, this.enqueuedNs?.[row + 1] ?? endNs[row]!];
+    return [this.calls.firstFrom(fromNs), this.calls.firstFrom(toNs)];
   }
 
   /** Picks frames from all over the run among the middle half by busy time, which is what the summary's parts describe. */

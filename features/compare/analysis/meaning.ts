@@ -44,6 +44,9 @@ function traceObstacle(before: Trace, after: Trace, key: ResultSeries['key']): s
   if (before.settings.frameKernel !== after.settings.frameKernel && before.frames.count !== after.frames.count) {
     return 'The frames are marked in different ways. Trace both with the same --frame-kernel.';
   }
+  if (before.settings.frameLoop !== after.settings.frameLoop && before.frames.count !== after.frames.count) {
+    return 'The frames are read in different ways. Trace both with the same --frame-loop.';
+  }
   if (before.settings.deviceTimes !== after.settings.deviceTimes && !timesWholeFrames(key)) {
     return 'The traces have different --device-times, which changes how a frame is split.';
   }

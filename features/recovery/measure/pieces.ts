@@ -1,4 +1,5 @@
 // A spool is a row of pieces, each with its length and checksum. It has no footer, so it may end at any byte.
+import type { FrameLoop } from '~/core/session/trace/launch';
 import CRC32 from 'crc-32';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { TraceMessage } from '~/core/protocol/messages';
@@ -47,7 +48,7 @@ export type Piece =
         isPartial?: boolean;
       })
   /** `measured` holds the figures of fixes, which may have been measured long after the trace. */
-  | ({ type: 'edit'; frameKernel: string | null; measured?: Pick<TraceSession, 'advice' | 'warnings'> } & Caption);
+  | ({ type: 'edit'; frameKernel: string | null; frameLoop?: FrameLoop; measured?: Pick<TraceSession, 'advice' | 'warnings'> } & Caption);
 
 /** The body's length, the CRC of kind and body, and the kind. */
 const HEADER = { length: 0, crc: 4, kind: 8, bytes: 9 };

@@ -101,9 +101,10 @@ export async function rebuild(
   // An earlier release may have written the spool.
   recording = { ...recording, session: sessionSchema.parse(upgradeJson(recording.session)) };
   if (!edit) return { recording, isPartial };
-  const { title, notes, frameKernel } = edit;
+  const { title, notes, frameKernel, frameLoop } = edit;
   const { trace } = recording.session;
-  if (trace && trace.settings.frameKernel !== frameKernel) recording = withFrameKernel(recording, frameKernel);
+  if (trace && (trace.settings.frameKernel !== frameKernel || (frameLoop && trace.settings.frameLoop !== frameLoop)))
+    recording = withFrameKernel(recording, frameKernel, frameLoop);
   const { session } = recording;
   const figures = edit.measured && { ...edit.measured, advice: upgradeAdvice(edit.measured.advice) };
   const edited = session.trace && !isPartial ? { ...session, ...figures } : session;

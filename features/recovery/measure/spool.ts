@@ -128,7 +128,8 @@ export class Spool {
     const { advice, warnings } = maskedSession(session);
     // What was measured for a part of the records does not hold for all of them.
     const measured = advice && !this.holdsMore ? { advice, warnings } : undefined;
-    this.held.push({ ...editOf(session, session.trace?.settings.frameKernel ?? null), measured });
+    const { frameKernel = null, frameLoop } = session.trace?.settings ?? {};
+    this.held.push({ ...editOf(session, frameKernel), frameLoop, measured });
     this.isWorthKeeping = true;
     if (!this.isTiming) void this.flush();
   }

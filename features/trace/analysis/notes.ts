@@ -85,6 +85,12 @@ function someNames(kernels: TraceSummary['kernels']): string {
   return someOf([...new Set(kernels.map(({ name }) => quoted(name)))]);
 }
 
+function otherReadingNote({ loop: { other } }: NoteInputs): string | false {
+  if (!other) return false;
+  const frames = `${counted(other.count, 'frame')} of ${formatNs(other.medianNs)}`;
+  return `The frame could also be a ${other.loop === 'inner' ? 'shorter' : 'longer'} loop: ${frames}. To read it so, use --frame-loop ${other.loop}.`;
+}
+
 function frameKernelNote({ frameKernel, kernels, loop }: NoteInputs): string | false {
   if (frameKernel === null || loop.how === 'named') return false;
   const instead = loop.how !== 'none' ? 'the loop was found without it' : 'it marks no frames';
@@ -171,6 +177,7 @@ export function traceNotes(inputs: NoteInputs): Note[] {
       invalidTimestamps > 0 &&
       `The driver's timestamps were invalid for ${counted(invalidTimestamps, 'command')}, and are left out.`,
     'frame-kernel': frameKernelNote(inputs),
+    'two-readings': otherReadingNote(inputs),
     'no-loop': loop.how === 'none' && calls.count > 0 && noLoopNote(inputs),
     threads: threadsNote(inputs),
     'first-use': totals.doubtedParts(Doubt.unknownFirstUse).length > 0 && UNKNOWN_FIRST_USE,

@@ -71,6 +71,7 @@ export function parseTraceOptions(options: TraceOptions): TracePlan {
       environment: Object.fromEntries(environment.filter((line) => line.trim() !== '').map(parseVariable)),
       ...parseDeviceTimes(options.deviceTimes ?? TRACE_DEFAULTS.deviceTimes),
       frameKernel: options.frameKernel?.trim() || null,
+      ...(options.frameLoop && { frameLoop: options.frameLoop }),
       limitBytes: parseLimit(options.limit ?? TRACE_DEFAULTS.limit),
     },
     budgetNs: options.budget === undefined ? null : parseBudget(options.budget),
@@ -88,6 +89,7 @@ export function parseWindowOptions({ pid, settings, budgetNs }: PausedProgram, o
     settings: {
       ...settings,
       frameKernel: frameKernel?.trim() || settings.frameKernel,
+      ...(options.frameLoop && { frameLoop: options.frameLoop }),
       limitBytes: limit === undefined ? settings.limitBytes : parseLimit(limit),
     },
     budgetNs: budget === undefined ? budgetNs : parseBudget(budget),

@@ -6,6 +6,7 @@ import type { Recording } from '~/core/session/events';
 import { analyseTrace } from '.';
 import { countLate } from './host/late';
 import { captureSchema, type CapturedTrace } from '~/core/session/trace/capture';
+import type { FrameLoop } from '~/core/session/trace/launch';
 import type { Trace, TraceData } from '~/core/session/trace';
 
 export function analysed(
@@ -28,13 +29,13 @@ export function withBudget<Of extends Recording>(recording: Of, budgetNs: number
   return { ...recording, session: { ...session, settings, trace: { ...session.trace, frames } } };
 }
 
-/** The same trace, with its frames marked by another kernel, or with null by its own loop. */
-export function withFrameKernel(recording: Recording, frameKernel: string | null): Recording {
+/** The same trace, with its frames marked by another kernel, or with null by its own loop: the one chosen, or else as before. */
+export function withFrameKernel(recording: Recording, frameKernel: string | null, frameLoop?: FrameLoop): Recording {
   const { session, trace: tables } = recording;
   if (!session.trace || !tables) throw new InputError('Only a trace has frames that a kernel could mark.');
   const { settings, exit } = session.trace;
   const captured = { capture: captureSchema.parse(session.trace), tables };
-  const { trace, data } = analysed({ settings: { ...settings, frameKernel }, exit }, captured);
+  const { trace, data } = analysed({ settings: { ...settings, frameKernel, ...(frameLoop && { frameLoop }) }, exit }, captured);
   const anew = withBudget({ ...recording, session: { ...session, trace }, trace: data }, session.settings.budgetNs);
   return withPatterns(anew, tables).recording;
 }

@@ -12,6 +12,7 @@ import { openEngine, remoteAddress } from '~/cli/engine';
 import { EXIT } from '~/cli/exit-status';
 import { note, warn } from '~/cli/output';
 import { newSpool } from '~/features/recovery/command/recovery-file';
+import { frameLoopOption } from './frame-loop';
 import { abandonSoon, conclude } from './outcome';
 
 interface Options extends WindowOptions, Partial<Caption> {
@@ -96,6 +97,7 @@ export function addRecord(program: Command): void {
     .option('-o, --output <file>', 'save the trace, to open in the window or report on later')
     .option('--pid <number>', "which program, if several are paused: its own number, or its clgauge's")
     .option('--frame-kernel <name>', 'the kernel whose launch marks a frame')
+    .addOption(frameLoopOption())
     .option('--budget <time>', 'the time that a frame may take, such as 33ms or 30fps')
     .option('--limit <size>', 'end the recording early at this size')
     .option('--governor <performance>', 'pin the clocks during the recording; they are restored afterwards');

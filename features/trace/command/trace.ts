@@ -17,6 +17,7 @@ import { EXIT } from '~/cli/exit-status';
 import { note } from '~/cli/output';
 import { RemoteForeground } from './remote-foreground';
 import { newSpool } from '~/features/recovery/command/recovery-file';
+import { frameLoopOption } from './frame-loop';
 import { checkProgramWords } from './arguments';
 import { StatusMessages } from './status-messages';
 import { Foreground } from './foreground';
@@ -164,6 +165,7 @@ export function addTrace(program: Command): void {
       `which commands the device times: every long one and a sample of the tiny ones, all, or none; auto samples unless that would slow the driver (default: ${TRACE_DEFAULTS.deviceTimes})`,
     )
     .option('--frame-kernel <name>', 'the kernel whose launch marks a frame (default: find the loop)')
+    .addOption(frameLoopOption())
     .option('--budget <time>', 'the time that a frame may take, such as 33ms or 30fps')
     .option('--limit <size>', `end the recording, but not the program, at this size (default: ${TRACE_DEFAULTS.limit})`)
     .option('--governor <performance>', 'pin the clocks while the program runs; they are restored afterwards')

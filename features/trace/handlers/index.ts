@@ -32,13 +32,13 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
         });
         return path;
       },
-      frameKernel: ({ name }) =>
+      frameKernel: ({ name, loop }) =>
         tasks.inTurn('find the frames', async () => {
           const { recording } = shown;
           if (recorder.underWay || !recording) return;
           const job = analysis.jobs<typeof jobs>(recording);
           const marked = await tasks.busyWith('Finding the frames…', () =>
-            job('markFrames', { recording, kernel: name }),
+            job('markFrames', { recording, kernel: name, loop }),
           );
           // The user may have typed a title or notes meanwhile.
           const { title, notes } = (shown.recording ?? recording).session;

@@ -1,6 +1,7 @@
 import { useEffect, useState, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import type { TraceSession } from '~/core/session/schema';
 import type { Trace } from '~/core/session/trace';
+import { FRAME_LOOPS, type FrameLoop } from '~/core/session/trace/launch';
 import { counted, withCommas } from '~/core/text';
 import { formatNs } from '~/core/units/format';
 import { plotArea } from '~/outputs/svg/plots';
@@ -80,12 +81,48 @@ function FrameKernelPicker({ trace }: { trace: Trace }): ReactNode {
   );
 }
 
+/** Offers both readings, where two are plausible. */
+function FrameLoopPicker({ trace: { frames } }: { trace: Trace }): ReactNode {
+  const [picked, setPicked] = useState<FrameLoop | null>(null);
+  const live = useShared(isTracing);
+  useEffect(() => {
+    if (picked) void bridge.call('frameKernel', { name: null, loop: picked }).finally(() => setPicked(null));
+  }, [picked]);
+  const { other } = frames;
+  if (!other) return null;
+  return (
+    <select
+      aria-label="The frame’s loop"
+      title="The frame could be either of these loops"
+      disabled={live}
+      data-screen-only
+      aria-busy={picked !== null}
+      value={picked ?? FRAME_LOOPS.find((loop) => loop !== other.loop)}
+      onChange={() => setPicked(other.loop)}
+    >
+      {FRAME_LOOPS.map((loop) => {
+        const { count, medianNs } = loop === other.loop ? other : frames;
+        return (
+          <option key={loop} value={loop}>
+            The {loop} loop: {counted(count, 'frame')} of {formatNs(medianNs)}
+          </option>
+        );
+      })}
+    </select>
+  );
+}
+
 export function FrameTimes({ session }: { session: TraceSession }): ReactNode {
   const { trace } = session;
   const { frames } = trace;
   const drawn = useQuery('frameBars', { limit: MOST_FRAME_BARS }, trace);
   const percentiles = { Median: frames.medianNs, '90%': frames.p90Ns, '99%': frames.p99Ns, Worst: frames.worstNs, ...(frames.paced && { Busy: frames.busyNs }) };
-  const controls = <FrameKernelPicker trace={trace} />;
+  const controls = (
+    <>
+      <FrameLoopPicker trace={trace} />
+      <FrameKernelPicker trace={trace} />
+    </>
+  );
   if (frames.loop === 'none') {
     return (
       <Panel title="Frame times" controls={controls}>
