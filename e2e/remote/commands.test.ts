@@ -74,6 +74,7 @@ describe.concurrent('--remote', () => {
     expect(run.status, run.stderr).toBe(0);
     const { session } = await readSession(file);
     expect(session).toMatchObject({ status: 'complete', trace: { complete: true } });
+    expect(session.trace.lines.map(({ site }) => site?.shortFile)).toContain('tiny_launches.c');
     expect(session.advice.benchmarks.length, session.advice.unmeasured).toBeGreaterThan(0);
   });
 

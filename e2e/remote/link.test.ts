@@ -114,6 +114,7 @@ describe.concurrent('a remote program', () => {
       'board',
       2_000_002,
     ]);
+    expect(session.trace.lines[0].site).toMatchObject({ module: 'service', function: expect.any(String) });
     expect(readdirSync(board.at('tmp'))).toEqual([]);
   });
 
@@ -138,6 +139,7 @@ describe.concurrent('a remote program', () => {
       host: { remote: 'board' },
       trace: { complete: true, kernels: [{ name: 'brighten' }] },
     });
+    expect(session.trace.lines[0].site).toMatchObject({ module: 'service', function: expect.any(String) });
     expect(readdirSync(board.at('tmp'))).toEqual([]);
   });
 

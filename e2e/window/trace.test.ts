@@ -70,6 +70,11 @@ test('an example is traced in one click, explored, saved and opened again', asyn
   await eventually(selected).toMatch(/^clEnqueueNDRangeKernel \w+$/);
   const kernel = (await selected()).split(' ')[1];
   expect(await selection.innerText()).toMatch(/CL_SUCCESS.*Queued.*Ended.*Global size.*Kernel arguments\s+0\s+buffer/s);
+  expect(await selection.innerText()).toMatch(/Source\s+Line\s+(frame_copy\.c|common\.h):\d+ in \w+.*CL_SUCCESS/s);
+  await selection.getByText('Stack', { exact: true }).click();
+  expect(await selection.getByRole('listitem').allInnerTexts()).toContainEqual(
+    expect.stringMatching(/^frame_copy\.c:\d+ in main$/),
+  );
   await selection.getByRole('button', { name: /^Its command/ }).click();
   await eventually(selected).toBe(kernel);
   await page.keyboard.press('Escape');
@@ -81,6 +86,10 @@ test('an example is traced in one click, explored, saved and opened again', asyn
   await eventually(selected).toMatch(/^cl/);
   await page.keyboard.press('ArrowDown');
   await eventually(() => selection.innerText()).toContain('Enqueued by');
+
+  const line = page.getByRole('table', { name: 'By line' }).locator('tbody button').first();
+  await line.click();
+  await eventually(() => selection.innerText()).toContain((await line.innerText()).split(',')[0]);
 
   const calls = page.getByRole('table', { name: 'Calls' });
   await calls.getByRole('button', { name: 'Call', exact: true }).click();

@@ -75,7 +75,7 @@ function listRigs() {
       name: 'OpenCV and PyOpenCL',
       tests: ['e2e/cases'],
       projects: ['e2e', 'timed'],
-      packages: ['python3-opencv', 'python3-pyopencl'],
+      packages: ['g++', 'opencl-clhpp-headers', 'python3-opencv', 'python3-pyopencl'],
       findFault: () => null,
     },
     {

@@ -7,6 +7,7 @@ import type { Trace } from '~/core/session/trace';
 import { PARTS, type Part } from '~/core/session/trace/summary';
 import { formatBytes } from '~/core/units/format';
 import { callsChart, kernelsChart } from './charts';
+import { whereField } from './lines';
 
 /** How much of a trace's tables a report has room for. */
 export interface TraceRoom {
@@ -69,7 +70,9 @@ type KernelRow = Trace['kernels'][number];
 
 function privateMemory({ privateBytes, spills }: KernelRow): Cell {
   if (!spills) return figureOf(privateBytes, 'bytes');
-  return figureOf(privateBytes ?? 0, 'bytes', { text: privateBytes ? `${formatBytes(privateBytes)}, spills` : 'spills' });
+  return figureOf(privateBytes ?? 0, 'bytes', {
+    text: privateBytes ? `${formatBytes(privateBytes)}, spills` : 'spills',
+  });
 }
 
 /** The window has these in the kernels' table. A page of text has no room there, so documents give them a table of their own. */
@@ -88,7 +91,8 @@ const RESOURCE_FIELDS: Field<KernelRow>[] = [
   },
 ];
 
-function fieldsOf({ ranges, frames }: Trace, isWindow: boolean, nameCharacters: number): Fields {
+function fieldsOf(trace: Trace, isWindow: boolean, nameCharacters: number): Fields {
+  const { ranges, frames } = trace;
   const short = (name: string): string => shortened(name, nameCharacters);
   // Without a loop there are no frames to give figures for.
   const [inLoop, inLoopInWindow] = frames.loop === 'none' ? [[], []] : [undefined, WINDOW];
@@ -137,6 +141,7 @@ function fieldsOf({ ranges, frames }: Trace, isWindow: boolean, nameCharacters: 
           timedLaunches > 0 ? time(ns, estimated) : time(ns || null, true),
       },
       ...RESOURCE_FIELDS.map((field) => ({ ...field, only: WINDOW })),
+      ...whereField(trace, 'Launched at'),
       { title: 'Tune', only: WINDOW, cell: () => null },
     ],
     buffers: [
@@ -169,17 +174,20 @@ function fieldsOf({ ranges, frames }: Trace, isWindow: boolean, nameCharacters: 
       { title: 'Read', only: WINDOW, cell: (row) => bytes(row.readBytes) },
       { title: 'Mapped', only: WINDOW, cell: (row) => bytes(row.mappedBytes) },
       { title: 'Copied', only: WINDOW, help: 'Copies and fills into them', cell: (row) => bytes(row.copiedBytes) },
+      ...whereField(trace, 'First made at'),
     ],
     leaks: [
       { title: 'Object', text: true, cell: (row) => row.kind },
       { title: 'Leak', text: true, cell: leakText },
       { title: 'Count', cell: (row) => count(row.count) },
       { title: 'Size', cell: (row) => bytes(row.bytes) },
+      ...whereField(trace, 'First made at'),
     ],
     failures: [
       { title: 'Call', text: true, cell: (row) => short(row.name) },
       { title: 'Error', text: true, cell: (row) => row.error },
       { title: 'Count', cell: (row) => count(row.count) },
+      ...whereField(trace, 'First at'),
     ],
   };
 }

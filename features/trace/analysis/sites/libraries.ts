@@ -19,7 +19,12 @@ export const KNOWN_LIBRARIES: readonly KnownLibrary[] = [
     file: /\/opencv2\/|\/opencv[^/]*\/modules\/\w+\/src\//i,
     package: 'cv2',
   },
-  { name: 'PyOpenCL', module: /^_cl\.(?:cpython|abi3)/, file: /\/pyopencl\/pyopencl\//, package: 'pyopencl' },
+  {
+    name: 'PyOpenCL',
+    module: /^_cl\.(?:cpython|abi3)/,
+    file: /\/pyopencl\/pyopencl\/|^<pyopencl /,
+    package: 'pyopencl',
+  },
   {
     name: 'CLBlast',
     module: /^libclblast\./,

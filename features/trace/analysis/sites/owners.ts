@@ -12,7 +12,9 @@ const RUNTIME_MODULE =
 const RUNTIME_FUNCTION =
   /^(?:std|__gnu_cxx|cl)::|^_start$|^__libc_|^(?:OPENCL_FN_)?cl(?:Build|Compile|Create|Enqueue|Finish|Flush|Get|Link|Release|Retain|Set|SVM|Wait)\w*$/;
 const RUNTIME_FILE =
-  /^\/usr\/(?:local\/)?include\/|\/include\/c\+\+\/|\/lib\/(?:gcc|clang)[^/]*\/|\/(?:opencl|cl2?)\.hpp$|^\/rustc\/|\/lib(?:64)?\/python[\d.]+t?\/|^<frozen /;
+  /^\/usr\/(?:local\/)?include\/|\/include\/c\+\+\/|\/lib\/(?:gcc|clang)[^/]*\/|\/(?:opencl|cl2?)\.hpp$|^\/rustc\/|\/lib(?:64)?\/python[\d.]+t?\//;
+/** Python names code that has no file in angle brackets. What is typed in, or given with -c, is the user's. */
+const GENERATED = /^<(?!string>|stdin>|(?:i?python)-input)/;
 /** The first group is the name of a Python package, and the second that of a Rust crate. */
 const PACKAGE = /\/(?:site|dist)-packages\/([^/.]+)|\/\.cargo\/registry\/src\/[^/]+\/([^/]+?)-\d/;
 const SYSTEM_LIBRARY = /^\/(?:(?:usr\/)?lib(?:32|64|exec)?|vendor|system|snap)\/.*\.so(?:\.[\d.]+)?$/;
@@ -62,7 +64,8 @@ function ownerOfPlace({ function: name, file }: Place): Owner | null {
 }
 
 export function ownerOf({ module, script }: StackFrame, place: Place): Owner {
-  if (script) return ownerOfPlace({ ...place, function: null }) ?? (place.file ? USER : RUNTIME);
+  if (script)
+    return ownerOfPlace({ ...place, function: null }) ?? (place.file && !GENERATED.test(place.file) ? USER : RUNTIME);
   // Code that lies in no file was made at run time.
   if (!module) return RUNTIME;
   const owner = ownerOfModule(module) ?? ownerOfPlace(place);

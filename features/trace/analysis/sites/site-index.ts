@@ -33,18 +33,19 @@ function keyOf({ module, function: name, file, line, address }: OwnPlace): strin
   return JSON.stringify([module, name, file, line, address]);
 }
 
-/** Of the libraries between the user's code and OpenCL, the innermost that users know is the one whose remedies apply. */
-function libraryIn(levels: readonly Level[]): Pick<Site, 'module' | 'library' | 'entry'> {
+/**
+ * Of the libraries between the user's code and OpenCL, the innermost that users know is the one whose remedies apply.
+ * In an application all calls share their outer functions, so its entry is that of the module which made the call.
+ */
+function libraryIn(levels: readonly Level[], hasOwnCaller: boolean): Pick<Site, 'module' | 'library' | 'entry'> {
   const all = levels.flatMap(({ place, owner }) => (owner.kind === 'library' ? { ...owner, place } : []));
   const chief = all.find(({ isKnown }) => isKnown) ?? all[0];
-  const entered = all.filter(
-    ({ name, place }) => name === chief?.name && !/^(?:main|<.*)?$/.test(place.function ?? ''),
-  );
-  return {
-    module: (chief ?? levels[0])?.place.module ?? null,
-    library: chief?.name ?? null,
-    entry: entered.at(-1)?.place.function ?? null,
-  };
+  const module = (chief ?? levels[0])?.place.module ?? null;
+  const names = all
+    .filter(({ name, place }) => name === chief?.name && (hasOwnCaller || place.module === module))
+    .flatMap(({ place }) => place.function ?? []);
+  const entry = names.filter((name) => name !== 'main' && !name.startsWith('<')).at(-1) ?? null;
+  return { module, library: chief?.name ?? null, entry };
 }
 
 export class SiteIndex {
@@ -77,10 +78,12 @@ export class SiteIndex {
     for (let row = stack; row >= 0 && levels.length < MOST_LEVELS; row = callerOf(this.stacks, row))
       levels.push(...(this.levelsOfText.get(this.stacks.text[row]!) ?? []).slice(0, MOST_LEVELS));
     // A library that is linked statically has private functions too, which neither a name nor a line gives away.
+    // A Python package may run code that it has made.
     for (let at = levels.length - 2; at >= 0; at--) {
       const [{ place, owner }, caller] = [levels[at]!, levels[at + 1]!];
       const isInside = caller.owner.kind === 'library' && caller.place.module === place.module;
-      if (owner.kind === 'user' && place.line === null && isInside) levels[at] = { place, owner: caller.owner };
+      if (owner.kind === 'user' && (place.line === null || place.file === '<string>') && isInside)
+        levels[at] = { place, owner: caller.owner };
     }
     return levels;
   }
@@ -98,7 +101,11 @@ export class SiteIndex {
       const levels = this.levels(row);
       const first = levels.findIndex(({ owner }) => owner.kind === 'user');
       const own = levels.filter(({ owner }) => owner.kind === 'user').slice(0, MOST_CALLERS + 1);
-      return { row, own: own.map(({ place }) => place), ...libraryIn(first < 0 ? levels : levels.slice(0, first)) };
+      return {
+        row,
+        own: own.map(({ place }) => place),
+        ...libraryIn(first < 0 ? levels : levels.slice(0, first), first >= 0),
+      };
     });
     // A place in a header, or one that is reached from several others, is in a helper, and says little by itself.
     const callersOf = new Map<string, Set<string>>();
