@@ -1,9 +1,9 @@
 // What the rules on kernels share: how much of the frame a kernel takes, and whether it can fill the device.
+import { busyParts } from '~/features/trace/analysis/host/busy';
 import type { Device } from '~/core/device';
 import type { Trace } from '~/core/session/trace';
 import { PARTS, type Part } from '~/core/session/trace/summary';
 import { counted } from '~/core/text';
-import { busyParts } from '~/features/trace/analysis/host/busy';
 import { hasSharedWaits } from '../largest-parts';
 import { sumOf } from '../steps';
 

@@ -66,7 +66,7 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
     const largest = uploads.slice(0, MAX_CITED);
     return {
       ...{ count: uploads.length, bytes: sumOf(uploads, ({ bytes }) => bytes), costNs },
-      ...{ frameNs: session.trace.frames.medianNs, resets, mayBeWritten, mayStandIn },
+      ...{ frameNs: session.trace.frames.busyNs, resets, mayBeWritten, mayStandIn },
       sharesBuffer: largest.some((upload) => loop.frame.steps.some((other) => overwrites(other, upload))),
       cited: largest.map(({ call, api, bytes, role, meaning, offset }) => ({
         ...{ call, api, bytes },

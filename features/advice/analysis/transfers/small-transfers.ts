@@ -98,5 +98,5 @@ export function findSmallTransfers(data: TraceData, session: TraceSession): Smal
   });
   if (groups.length === 0) return null;
   groups.sort((a, b) => b.movingNs - a.movingNs);
-  return { groups: groups.slice(0, MOST_GROUPS), frameNs: session.trace.frames.medianNs };
+  return { groups: groups.slice(0, MOST_GROUPS), frameNs: session.trace.frames.busyNs };
 }

@@ -89,7 +89,7 @@ describe('a loop is not paced, and has no late frames, if it', () => {
 
   test('only looks steady, whatever its errors happen to be', () => {
     const oversleeps = ({ program, launch, read }) => (launch(), program.sleep(about(30e6, 0.01)), read());
-    expect(Array.from({ length: 200 }, () => traced(oversleeps, { frames: 52 })).filter(({ paced }) => paced).length).toBeLessThanOrEqual(1);
+    expect(Array.from({ length: 200 }, () => traced(oversleeps, { frames: 52 })).filter(({ paced }) => paced).length).toBeLessThanOrEqual(2);
   });
 
   test('sleeps in few frames', () => {

@@ -15,6 +15,8 @@ export const MISSED_BEAT = 1.5;
 
 /** Over fewer frames, errors that add up may by chance look like those of a clock. */
 const LEAST_FRAMES_ON_TIME = 50;
+/** A clock gives a ratio of about 0.7. Over so many frames, errors that add up give less than this once in 200 traces. */
+const MOST_OFF_BEAT = 0.9;
 /** The frames' starts are judged by all but this share of them, which a disturbance may have moved. */
 const DISTURBED = 0.1;
 /** A loop that keeps time typically does so within this share of its period, and waits as little for a core. */
@@ -49,7 +51,7 @@ function keepsTime({ startNs, endNs, descheduled }: FrameTable): boolean {
   // On a busy machine, the scheduler's tick can put any loop on a beat.
   const waitedNs = sampled(count, (frame) => descheduled[frame]!).median();
   return (
-    offBeatNs < reachNs((frame) => endNs[frame]! - startNs[frame]!) &&
+    offBeatNs < MOST_OFF_BEAT * reachNs((frame) => endNs[frame]! - startNs[frame]!) &&
     Math.max(offBeatNs, waitedNs) <= MOST_JITTER * periodNs
   );
 }
