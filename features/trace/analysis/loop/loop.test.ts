@@ -1,32 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { makeLoopTrace, TraceBuilder } from '~/e2e/support/traces';
+import { analyse, start, times } from '~/e2e/support/loops';
+import { makeLoopTrace } from '~/e2e/support/traces';
 import { analyseTrace } from '..';
-
-/** A program with two buffers and three kernels, and short ways to use them. */
-function start() {
-  const p = new TraceBuilder();
-  const [a, b, c] = ['a', 'b', 'c'].map((name) => p.kernel(name));
-  const [input, output] = [p.buffer(65536), p.buffer(65536)];
-  const write = (more = {}) => p.transfer('Write', input, 20_000, more);
-  const read = (more = {}) => p.transfer('Read', output, 20_000, more);
-  const run = (kernel, more = {}) => (p.launch(kernel, 30_000, more), p.finish());
-  const starts = [];
-  /** The main loop. Its host work follows each frame's calls. */
-  const frames = (count, body) =>
-    times(count, (frame) => {
-      starts.push(p.nowNs);
-      body(frame);
-      p.host(100_000);
-    });
-  return { p, a, b, c, input, output, write, read, run, frames, starts };
-}
-
-function times(count, body) {
-  for (let at = 0; at < count; at++) body(at);
-}
-
-const analyse = (p, frameKernel = null) => analyseTrace(p.build(), { frameKernel });
 
 const LOOPS = {
   'a launch and a finish': ({ p, a, run, write, read, frames }) => {
@@ -59,6 +35,29 @@ const LOOPS = {
     ),
   'a solver that reads its residual': ({ p, a, b, write, read, frames }) =>
     frames(20, () => (write(), times(12, () => (p.launch(a, 1e4), read({ bytes: 4 }))), p.launch(b, 1e4), read())),
+  'a solver that uploads nothing, and reads its result after its last flag': ({ p, a, read, frames }) =>
+    frames(15, (frame) => (times(20 + ((frame * 7) % 5) * 10, () => (p.launch(a, 1e4), read({ bytes: 4 }))), read())),
+  'steps that each get three small parameters': ({ p, a, write, read, frames }) =>
+    frames(12, () => (times(40, () => (times(3, () => write({ bytes: 4 })), p.launch(a, 1e4))), read())),
+  'a picture, and then a varying number of regions': ({ p, a, b, write, read, frames }) =>
+    frames(24, (frame) => {
+      [write, () => p.launch(a, 1e5), read].forEach((call) => call());
+      times(2 + ((frame * 7) % 5), () => (write({ bytes: 1024 }), p.launch(b, 1e4), read({ bytes: 1024 })));
+    }),
+  'three stages that share a kernel': ({ p, a, b, c, write, read, frames }) => {
+    const shared = p.kernel('shared');
+    frames(20, () => [a, b, c].forEach((kernel) => (write(), p.launch(shared, 1e4), p.launch(kernel, 1e4), read())));
+  },
+  'from one launch to hundreds': ({ p, a, read, frames }) =>
+    frames(12, (frame) => (times([2, 1, 3, 1, 500, 850, 700, 620, 900, 760, 1, 2][frame], () => p.launch(a, 1e3)), read())),
+  'an occasional kernel that takes most of the time': ({ p, a, b, write, read, frames }) =>
+    frames(60, (frame) => (write(), p.launch(a, 1e5), frame % 10 === 9 && p.launch(b, 1e9), read())),
+  'a library that waits for old events once it holds many': ({ p, a, read, frames }) =>
+    frames(60, (frame) => {
+      const events = [p.launch(a, 1e5)];
+      read();
+      if (frame % 4 === 3 && frame > 8) times(12, () => p.call('clWaitForEvents', 300, { events }));
+    }),
   'sizes that change every frame': ({ p, a, write, read, frames }) =>
     frames(40, (frame) => (write({ bytes: 100 + frame }), p.launch(a, 1e5, { global: [frame + 1] }), read())),
   'rotating buffers and queues': ({ p, a, frames }) => {
@@ -119,6 +118,20 @@ const LOOPS = {
 const NO_LOOPS = {
   'three writes, a launch and a read': ({ p, a, write, read }) => (times(3, () => write()), p.launch(a, 1e6), read()),
   'a burst of launches and one wait': ({ p, a, read }) => (times(100, () => p.launch(a, 1e5)), read()),
+  'a pipeline that builds everything, and converts between its stages': ({ p, a, run, write, read }) => {
+    const stages = Array.from({ length: 14 }, (_, at) => p.kernel(`stage${at}`, p.program(`source ${at}`, 4e9)));
+    write();
+    stages.forEach((stage, at) => (at % 4 === 1 && run(a), p.release(p.buffer(65536)), p.launch(stage, 1e7), p.finish()));
+    read();
+  },
+  'a pipeline with one stage in tiles': ({ p, a, run, write, read }) => {
+    const stages = Array.from({ length: 14 }, (_, at) => p.kernel(`stage${at}`));
+    stages.forEach((stage, at) => {
+      if (at === 9) times(12, () => (write(), p.launch(a, 1e6), read()));
+      p.launch(stage, 1e7);
+      p.finish();
+    });
+  },
   'a benchmark of one thing after another': ({ p, a, b, c, run, write, read }) => {
     for (const kernel of [a, b, c]) [2, 30].forEach((count) => (times(count, () => p.launch(kernel, 1e7)), p.finish()));
     for (const move of [write, read]) times(20, () => move());

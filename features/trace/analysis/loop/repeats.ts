@@ -2,7 +2,7 @@
 // sequence into rounds.
 import type { Calls } from '../calls';
 import { grouped, indexesWhere, Sample } from '../numbers';
-import { isEnqueue } from '../meanings';
+import { isEnqueue, Role } from '../meanings';
 import { neededTokens, type Sequence } from './sequences';
 import type { StepKinds } from './step-kinds';
 
@@ -25,6 +25,8 @@ const MIN_ANCHORS = 3;
 /** A round is like the rest if it has this share of the needed tokens, and is at most so many times as long. */
 const COMMON_SHARE = 0.7;
 const LENGTH_FACTOR = 4;
+/** With up to three frames in flight, the first two have no earlier one to wait for. */
+const PROLOGUE_ROUNDS = 2;
 /** The common tokens are taken from so many rounds: spread over all, and at the end, where the loop lies after a tuning pass. */
 const SPREAD_ROUNDS = 31;
 const LAST_ROUNDS = 7;
@@ -87,6 +89,7 @@ function bestStretch(
     Number(!commonTokens.has(token) && (isEnqueue(calls.roles[call]!) || commonTokens.size === 1)),
   );
   const mostExtra = commonTokens.size === 1 ? 0 : Math.max(2, commonTokens.size / 2);
+  const eventWait = [...needed].find((token) => calls.roles[examples[token]!] === Role.wait);
   const longest = secondLongest(anchors);
   const seenIn = new Int32Array(examples.length).fill(-1);
   const timeAt = (anchor: number): number => calls.startNs(steps[anchors[anchor]!]!);
@@ -104,6 +107,7 @@ function bestStretch(
       shared += isNeeded[token]!;
       extra += isExtra[token]!;
     }
+    if (round < PROLOGUE_ROUNDS && eventWait !== undefined && seenIn[eventWait] !== round) shared++;
     const ns = timeAt(round + 1) - timeAt(round) + 1;
     if (shared < COMMON_SHARE * needed.size || to - from > LENGTH_FACTOR * (extra > 0 ? length : longest) + 8) {
       run.gainNs -= ns;
