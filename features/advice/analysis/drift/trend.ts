@@ -6,7 +6,7 @@ import { PARTS } from '~/core/session/trace/summary';
 import { busyNsOf } from '~/features/trace/analysis/host/late';
 import { readingsIn, type Clocks } from '../session/loop';
 import { medianBy } from '../steps';
-import { activitiesOf, affordableFrames, subjectOf, subjectSchema, usualAmounts, type Activities } from './activities';
+import { activitiesOf, affordableFrames, NOTHING, subjectOf, subjectSchema, type Activities } from './activities';
 import { kendallTau } from './statistics';
 
 const ends = z.tuple([z.number(), z.number()]);
@@ -109,7 +109,11 @@ export function trendOf(data: TraceData, session: TraceSession, clocks: Clocks):
   const canLook = trace.frames.enqueueNs === null && affordableFrames(data, BLOCKS) === BLOCKS;
   const blocks = canLook ? rows.map((row) => activitiesOf(data, session, row)) : [];
   const series = (key: string, amount: 'count' | 'size' | 'ns'): number[] =>
-    blocks.map((frame) => usualAmounts([frame], key)[amount]);
+    blocks.map((frame) => {
+      const amounts = frame.get(key) ?? NOTHING;
+      // A paced loop sleeps less as it works more.
+      return amounts[amount] - (amount === 'ns' && trace.frames.paced ? amounts.sleepNs : 0);
+    });
   const [key, activity] = [...(blocks.at(-1) ?? [])].sort(([a], [b]) => growthOf(series(b, 'ns')) - growthOf(series(a, 'ns')))[0] ?? [];
   const chief = key && activity && growthOf(series(key, 'ns')) >= growthOf(times) / 3 ? { key, activity } : null;
 

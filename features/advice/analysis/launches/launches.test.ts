@@ -517,9 +517,24 @@ describe('build-once', () => {
     );
   });
 
-  test('leaves alone a program whose source or options change', () => {
-    expect(said('build-once', loop({ source: (frame) => `kernel void k() { ${frame}; }` })).pattern).toBeUndefined();
-    expect(said('build-once', loop({ options: (frame) => `-DN=${frame}` })).pattern).toBeUndefined();
+  test('leaves alone a program whose source or options change in more than their values', () => {
+    expect(said('build-once', loop({ source: (frame) => `kernel void k() { f${frame}(); }` })).pattern).toBeUndefined();
+    expect(said('build-once', loop({ options: (frame) => `-DN${frame}` })).pattern).toBeUndefined();
+  });
+
+  test.each([
+    [{ options: (frame) => `-D T=float -D N=${frame}` }, /option -D N changes: passing that as an argument/],
+    [{ options: (frame) => `-DT=type${frame}` }, /option -DT changes: keeping a program/],
+    [{ source: (frame) => `kernel void k() {\n float4 v = ${frame - 9}.5e-3f; }` }, /number in line 2 of its source/],
+  ])('names the value that changes', (changing, words) => {
+    const { finding } = said('build-once', loop(changing));
+    expect(finding.verdict).toMatch(words);
+    expect(finding.savingNsPerFrame).toBeCloseTo(11 * MS, -6);
+  });
+
+  test('shows no secret among the options that change', () => {
+    const { pattern } = said('build-once', loop({ options: (frame) => `-DAPI_KEY=hunter${frame}x` }));
+    expect(pattern.change.forms).toEqual(['-DAPI_KEY=***', '-DAPI_KEY=***']);
   });
 
   test('weighs a queue or a kernel that is made again by what it costs', () => {

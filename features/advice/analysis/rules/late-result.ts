@@ -99,8 +99,9 @@ export const lateResult: PatternRule<LateResult> = {
   pattern: schema,
   find,
   judge({ lateNs, share, mostNs, place, sleepNs, busyNs, polls, kernels: [kernel] }, _, session) {
-    const { busy, frames } = session.trace;
-    if (!busy) {
+    const { busy, frames, kernels } = session.trace;
+    const isTimed = kernel ? kernels.some(({ name, timedLaunches }) => name === kernel && timedLaunches > 0) : busy;
+    if (!isTimed) {
       const slept = formatNs(medianBy(lateNs, Number));
       const reason = `The host sleeps ${slept} a frame before it asks for a result, and the trace has no device times to show when that was ready. ${TIME_IT}`;
       return { reason, unjudged: true };
