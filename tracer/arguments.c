@@ -11,7 +11,8 @@ struct image_shape {
 };
 
 /* The program may pass anything that the driver would refuse, so only what a driver would read is read. */
-static void add_argument(struct fields *fields, const struct call *call, const struct recorded *argument) {
+static inline __attribute__((always_inline)) void add_argument(struct fields *fields, const struct call *call,
+                                                               const struct recorded *argument) {
   enum role role = argument->role;
   word value = call->frame[argument->word];
   const word *list = (const word *)value;
@@ -52,7 +53,10 @@ static void add_argument(struct fields *fields, const struct call *call, const s
     break;
   default: return add_number(fields, role, value);
   }
-  if (bytes <= TRUSTED_VALUE_BYTES) add_bytes(fields, role, list, bytes);
+  /* The usual sizes are spelt out, so that the compiler copies them without a call. */
+  if (bytes == 4) add_bytes(fields, role, list, 4);
+  else if (bytes == 8) add_bytes(fields, role, list, 8);
+  else if (bytes <= TRUSTED_VALUE_BYTES) add_bytes(fields, role, list, bytes);
 }
 
 void add_arguments(const struct call *call, struct fields *fields) {

@@ -7,6 +7,10 @@
 #include <unistd.h>
 
 enum { FREE, HELD, AWAITED };
+/* The lock is mostly held for less time than a sleep takes to begin, so a thread first spins for about a microsecond.
+   It is freed by a plain store, which costs less than an exchange but may miss a thread that has just begun to wait.
+   That one looks again after this long. */
+enum { MOST_SPINS = 2000, LONGEST_WAIT_NS = 50000 };
 static _Atomic int state;
 /* More than 1 only in a signal handler that forks, which must not wait for its own thread. */
 static __thread unsigned depth __attribute__((tls_model("initial-exec")));
@@ -17,12 +21,22 @@ void lock(void) {
   int expected = FREE;
   if (atomic_compare_exchange_strong_explicit(&state, &expected, HELD, memory_order_acquire, memory_order_relaxed))
     return;
-  while (atomic_exchange(&state, AWAITED) != FREE) syscall(SYS_futex, &state, FUTEX_WAIT_PRIVATE, AWAITED, NULL);
+  for (int spins = 0; spins < MOST_SPINS; spins++) {
+    expected = FREE;
+    if (atomic_load_explicit(&state, memory_order_relaxed) == FREE &&
+        atomic_compare_exchange_strong(&state, &expected, HELD))
+      return;
+  }
+  while (atomic_exchange(&state, AWAITED) != FREE)
+    syscall(SYS_futex, &state, FUTEX_WAIT_PRIVATE, AWAITED, &(struct timespec){.tv_nsec = LONGEST_WAIT_NS});
 }
 
 void unlock(void) {
-  if (depth == 1 && atomic_exchange_explicit(&state, FREE, memory_order_release) == AWAITED)
-    syscall(SYS_futex, &state, FUTEX_WAKE_PRIVATE, 1);
+  if (depth == 1) {
+    bool is_awaited = atomic_load_explicit(&state, memory_order_relaxed) == AWAITED;
+    atomic_store_explicit(&state, FREE, memory_order_release);
+    if (is_awaited) syscall(SYS_futex, &state, FUTEX_WAKE_PRIVATE, 1);
+  }
   atomic_signal_fence(memory_order_seq_cst);
   depth--;
 }

@@ -9,9 +9,13 @@
 
 typedef uintptr_t word;
 
+enum { LEAST_PAGE_BYTES = 4096 };
+
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+static inline uint64_t less(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
 
 static inline uint64_t now_ns(void) {
   struct timespec now;

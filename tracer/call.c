@@ -16,7 +16,14 @@ enum {
   /* The cost of one plain call in so many is measured. A longer sample was interrupted, or took a new block. */
   COST_INTERVAL = 127,
   LONGEST_COST_SAMPLE_NS = 20000,
+  /* Smaller costs are added up, so that they do not take a record for each call. */
+  LEAST_REPORTED_NS = 5000,
 };
+
+/* What is long enough to be a sleep is timed by the true clock, like the readings that judge it. */
+static inline uint64_t own_time_ns(struct recorder *recorder) {
+  return quick_ns(&recorder->clock, recorder->stream.clock_ns, SHORTEST_SLEEP_NS);
+}
 
 static bool record_entry(struct call *call, const struct registers *caller) {
   struct recorder *recorder = call->recorder;
@@ -25,14 +32,14 @@ static bool record_entry(struct call *call, const struct registers *caller) {
   call->unwinding_ns = record_stack(recorder, caller, slot);
   if (!reserve(&recorder->stream, 1)) return false;
   if (call->counts_usage) read_usage(call->usage[0]);
-  call->start_ns = now_ns();
+  call->start_ns = own_time_ns(recorder);
   if (call->start_ns - recorder->stream.clock_ns >= SHORTEST_SLEEP_NS && !local.called_back)
     call->start_ns = end_gap(&recorder->scheduling, &recorder->stream, call->start_ns);
   if (call->start_ns >= recorder->core_stale_ns) {
     uint64_t asked_ns = call->start_ns;
     recorder->core = is_confined() ? -1 : sched_getcpu();
     close_window_if_due(recorder->stream.window, asked_ns);
-    call->start_ns = now_ns();
+    call->start_ns = MAX(asked_ns, now_ns());
     recorder->core_stale_ns = call->start_ns + MIN(CORE_LIFE * (call->start_ns - asked_ns), LONGEST_CORE_LIFE_NS);
   }
   write_moment(&recorder->stream, RECORD_ENTER, slot, recorder->core, call->start_ns);
@@ -51,16 +58,17 @@ static void prepare(struct call *call) {
 
 static void record_cost(const struct call *call, uint64_t arrived_ns, bool was_slow) {
   struct stream *stream = &call->recorder->stream;
-  if (arrived_ns) arrived_ns += call->unwinding_ns;
-  if (was_slow) {
-    write_cost(stream, false, (call->counts_usage ? call->start_ns - arrived_ns : 0) + now_ns() - call->end_ns);
-  } else if (arrived_ns) {
-    uint64_t own_ns = call->start_ns - arrived_ns + now_ns() - call->end_ns;
-    if (own_ns < LONGEST_COST_SAMPLE_NS) write_cost(stream, true, own_ns);
+  if (was_slow || arrived_ns) {
+    uint64_t before_ns = arrived_ns ? less(call->start_ns, arrived_ns + call->unwinding_ns) : 0;
+    uint64_t after_ns = less(own_time_ns(call->recorder), call->end_ns);
+    if (was_slow) write_cost(stream, false, (call->counts_usage ? before_ns : 0) + after_ns);
+    else if (before_ns + after_ns < LONGEST_COST_SAMPLE_NS) write_cost(stream, true, before_ns + after_ns);
+    if (call->is_watched) charge_watching(MIN(2 * before_ns, LONGEST_COST_SAMPLE_NS), call->end_ns);
   }
   uint64_t unreported_ns = stream->unreported_ns;
+  if (unreported_ns < LEAST_REPORTED_NS) return;
   stream->unreported_ns = 0;
-  if (unreported_ns) write_cost(stream, false, unreported_ns);
+  write_cost(stream, false, unreported_ns);
 }
 
 /* Gives what the program is to get in place of the driver's own function. */
@@ -96,18 +104,18 @@ word trace_call(struct binding *binding, word *frame, const struct registers *ca
   if (window && !is_stopped()) call.recorder = local.window == window ? local.recorder : join_window(window);
   if (call.recorder && !call.recorder->calls_until_sample--) {
     call.recorder->calls_until_sample = COST_INTERVAL - 1;
-    arrived_ns = now_ns();
+    arrived_ns = own_time_ns(call.recorder);
   }
   if (call.entry->action == UNMAP) watch_unmap(&call);
   prepare(&call);
-  if (call.counts_usage) arrived_ns = now_ns();
+  if (call.counts_usage) arrived_ns = own_time_ns(call.recorder);
   if (call.recorder && !record_entry(&call, caller)) call.recorder = NULL;
   if (!call.recorder && window && window == open_window()) ring->dropped++;
   if (ring->keeps_objects) count_kept_references(&call);
 
   call.result = forward_hiding(&call);
 
-  call.end_ns = now_ns();
+  call.end_ns = call.recorder ? own_time_ns(call.recorder) : now_ns();
   if (call.counts_usage) read_usage(call.usage[1]);
   call.status = status_of(&call);
   if (call.entry->action == GET_FUNCTION && call.result) call.result = wrap_function(&call);

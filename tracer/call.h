@@ -18,7 +18,10 @@ struct call {
   /* Set for one command of a queue in each window. */
   enum untimed untimed;
   enum contents contents;
-  bool counts_usage;
+  /* The second is set if it does so because it follows an allocation. */
+  bool counts_usage, is_watched;
+  /* It launches a kernel that the window is known to have described. */
+  bool is_described;
   /* It hands out a function that enqueues, and that has no stand-in. */
   bool gives_unrecorded;
 
@@ -90,7 +93,9 @@ void add_build_log(const struct call *call, struct fields *fields);
 /* usage.c: evidence of the cost that a driver puts off until new memory is used, and of how busy a CPU device is. */
 void choose_usage(struct call *call);
 void read_usage(uint64_t usage[3]);
-void note_allocation(uint64_t bytes);
+/* False if watching new memory has used up its share of the time for now. */
+bool note_allocation(uint64_t bytes, uint64_t at_ns);
+void charge_watching(uint64_t cost_ns, uint64_t at_ns);
 void note_cpu_device(uint32_t compute_units);
 
 /* callbacks.c: lets the calls that the program makes in its callback count as its own. */

@@ -27,6 +27,7 @@ void lay_out_entry_points(void) {
       if (is_recorded(*role)) *recorded++ = (struct recorded){*role, at, entry->word_of[COUNT]};
       at += *role == FLAGS ? sizeof(uint64_t) / sizeof(word) : 1;
     }
+    entry->word_count = at;
     entry->passes = (entry->action == PLAIN || entry->action == WAIT || entry->action == COMMAND) &&
                     entry->word_of[ANSWER] == FRAME_WORDS && entry->word_of[CALLBACK] == FRAME_WORDS;
     entry->uses_queue = !strncmp(entry->name, "clEnqueue", strlen("clEnqueue")) || entry == &entry_points[clFlush] ||

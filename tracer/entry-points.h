@@ -25,7 +25,7 @@ struct entry_point {
   uint8_t action;
   uint8_t roles[FRAME_WORDS + 1];
   /* Set by lay_out_entry_points. The word that holds each role; FRAME_WORDS, a word that is always 0, if none does. */
-  uint8_t word_of[ROLES];
+  uint8_t word_of[ROLES], word_count;
   /* Between windows nothing is noted of it, since it changes no object and its answer hides nothing. */
   bool passes;
   /* It enqueues, flushes or finishes. */

@@ -20,16 +20,6 @@ bool grow_fields(struct fields *fields, size_t words) {
   return true;
 }
 
-void add_list(struct fields *fields, enum role tag, const word *list, size_t count) {
-  uint64_t *place = list && count ? add_field(fields, tag, 0, count * sizeof *place) : NULL;
-  for (size_t i = 0; place && i < count; i++) place[i] = list[i];
-}
-
 void add_text(struct fields *fields, enum role tag, const char *text) {
   if (text) add_bytes(fields, tag, text, strlen(text));
-}
-
-void add_bytes(struct fields *fields, enum role tag, const void *data, size_t bytes) {
-  void *place = add_field(fields, tag, 0, bytes);
-  if (place && bytes) memcpy(place, data, bytes);
 }

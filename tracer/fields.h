@@ -26,7 +26,15 @@ static inline void add_number(struct fields *fields, enum role tag, uint64_t num
   if (place) *place = number;
 }
 
+static inline void add_bytes(struct fields *fields, enum role tag, const void *data, size_t bytes) {
+  void *place = add_field(fields, tag, 0, bytes);
+  if (place && bytes) memcpy(place, data, bytes);
+}
+
 /* These two add nothing for a null pointer. */
-void add_list(struct fields *fields, enum role tag, const word *list, size_t count);
+static inline void add_list(struct fields *fields, enum role tag, const word *list, size_t count) {
+  uint64_t *place = list && count ? add_field(fields, tag, 0, count * sizeof *place) : NULL;
+  for (size_t i = 0; place && i < count; i++) place[i] = list[i];
+}
+
 void add_text(struct fields *fields, enum role tag, const char *text);
-void add_bytes(struct fields *fields, enum role tag, const void *data, size_t bytes);

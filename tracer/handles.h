@@ -42,6 +42,8 @@ struct handle {
   uint64_t identity;
   /* Large memory that no transfer, or no kernel, has used. A kernel that has such an argument is `unused` too. */
   bool unused, never_an_argument;
+  /* The last window that has described this kernel. */
+  uint32_t described_in_window;
   /* The call that made it, if that is kept for a later window. */
   struct kept *kept;
   /* The record of the last queue that had this handle, for the next one to take over. */

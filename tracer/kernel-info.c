@@ -14,8 +14,9 @@ static struct described {
 
 static bool take_first_launch(word kernel) {
   static unsigned evictions;
-  const struct handle *handle = find_handle(kernel);
+  struct handle *handle = find_handle(kernel);
   if (!handle) return false;
+  handle->described_in_window = local.window;
   struct described *set = described[mix(0, handle->identity) % SETS], *place = NULL;
   for (struct described *each = set; each < set + WAYS && !place; each++) {
     if (each->window != local.window) place = each;
@@ -43,6 +44,7 @@ static bool is_intel_gpu(struct library *library, word device) {
 }
 
 void add_kernel_info(const struct call *call, struct fields *fields) {
+  if (call->is_described) return;
   lock();
   bool is_first = take_first_launch(ARGUMENT(call, OBJECT));
   unlock();

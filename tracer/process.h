@@ -1,6 +1,7 @@
 /* The lives of the traced process and of its threads. */
 #pragma once
 #include "fields.h"
+#include "quick-clock.h"
 #include "scheduling.h"
 #include "stream.h"
 
@@ -10,6 +11,7 @@ enum { SLOTS = 256, SLOT_WORDS = 23 };
 struct recorder {
   struct stream stream;
   struct fields fields;
+  struct quick_clock clock;
   struct stacks *stacks;
   struct recorder *next_idle;
   int core;

@@ -6,6 +6,7 @@
 enum {
   /* A command that takes this long is timed every time. An event costs up to a tenth of it. */
   LONG_NS = 100000,
+  EVENT_NS = LONG_NS / 10,
   /* A kind is sampled only after so many short times in a row, or after more if it has been very long. */
   FIRST_FEW = 4,
   MOST_PROOFS = 256,
@@ -80,8 +81,9 @@ static bool is_due(uint64_t key, uint64_t at_ns, bool first_use) {
   uint8_t surprises_now = atomic_load_explicit(&surprises, memory_order_relaxed);
   if (kind->key != key) *kind = (struct kind){.key = key, .proofs_wanted = FIRST_FEW};
   bool rare = at_ns > kind->last_ns + RARE_NS;
-  bool due = first_use || kind->proofs_wanted || kind->surprises_seen != surprises_now ||
+  bool due = kind->proofs_wanted || kind->surprises_seen != surprises_now ||
              (rare && kind->was_rare && afford_rare(at_ns));
+  if (first_use && !due) charge_watching(EVENT_NS, at_ns), due = true;
   kind->surprises_seen = surprises_now;
   kind->was_rare = rare;
   kind->last_ns = at_ns;
@@ -104,6 +106,7 @@ void choose_timing(struct call *call) {
   struct queue *queue = find_queue(queue_of(call));
   if (queue && queue->timed) {
     struct handle *object = find_handle(ARGUMENT(call, OBJECT) | ARGUMENT(call, SVM));
+    call->is_described = object && object->described_in_window == local.window;
     bool first_use = take_first_use(object) || call->counts_usage;
     first_use |= queue->times_next;
     queue->times_next = false;
@@ -198,8 +201,7 @@ void note_objects(const struct call *call) {
   if (action < MAKE_BUFFER || action == MAKE_EVENT) return;
   uint64_t bytes = action <= MAKE_SVM ? memory_bytes(call) : 0;
   if (action <= MAKE_SVM) note_protected_memory(call);
-  if (call->recorder) note_allocation(bytes);
-  bool large = bytes >= LARGE_BYTES;
+  bool large = bytes >= LARGE_BYTES && (!call->recorder || note_allocation(bytes, call->end_ns));
   const word *kernels = (const word *)ARGUMENT(call, KERNELS_OUT);
   lock();
   if (action <= MAKE_SVM)

@@ -19,8 +19,6 @@ enum {
   MOST_GAPS_EXPECTED = 4,
 };
 
-static uint64_t less(uint64_t a, uint64_t b) { return a > b ? a - b : 0; }
-
 static uint64_t cpu_time_ns(clockid_t clock) {
   struct timespec time = {0};
   clock_gettime(clock, &time);

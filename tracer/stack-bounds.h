@@ -13,8 +13,6 @@ struct stack_bounds {
   bool may_grow;
 };
 
-enum { LEAST_PAGE_BYTES = 4096 };
-
 /* Whether the word at an address can be read. This costs a system call. */
 bool is_readable(word address);
 struct stack_bounds stack_bounds(word stack_pointer);

@@ -18,7 +18,7 @@ enum {
   CALLS_PER_NUMBER = 32,
   RULES = 1 << 10,
   GUESSES = 1 << 11,
-  WAYS = 2,
+  WAYS = 4,
   LAYOUT_BYTES = 1 << 20,
 };
 
@@ -138,7 +138,7 @@ static bool read_frame_pointer(struct walk *walk, int which, word *value) {
 /* Goes to the caller's frame, and gives its return address; 0 if there is none. */
 static word step(struct walk *walk, const struct unwind_rule *rule) {
   word base = walk->stack_pointer, address;
-  if (rule->base == LAST_FRAME || !base) return 0;
+  if (rule->base == LAST_FRAME) return 0;
   if (rule->base >= FROM_FRAME_POINTER && !read_frame_pointer(walk, rule->base - FROM_FRAME_POINTER, &base)) return 0;
   word cfa = base + rule->cfa_offset;
   if (rule->is_indirect && !read_word(walk, cfa, &cfa)) return 0;

@@ -2,7 +2,7 @@
 #pragma once
 #include "unwind.h"
 
-/* The caller's registers as it made a call. A stack pointer of 0 is unknown. */
+/* The caller's registers as it made a call. */
 struct registers {
   word return_address, stack_pointer, frame_pointers[FRAME_POINTERS];
 };

@@ -41,10 +41,10 @@ test.each([
 });
 
 test('stacks that never repeat fall back to the immediate caller, and whole ones are taken again later', () => {
-  const traced = trace([endless(), '540000']);
+  const traced = trace([endless(), '530000']);
   const depthOf = (call: number) => framesOf(traced, call).length;
   expect(traced.capture).toMatchObject({ complete: true, dropped: 0 });
-  expect([depthOf(8000) > 22, depthOf(9000), depthOf(500_000), depthOf(525_000) > 22]).toEqual([true, 1, 1, true]);
+  expect([depthOf(8000) > 22, depthOf(9000), depthOf(500_000), depthOf(526_000) > 22]).toEqual([true, 1, 1, true]);
   expect(functionOf(framesOf(traced, 9000)[0])).toBe('branch');
   expect(new Set(traced.tables.calls.stack).size).toBeLessThan(2 * 8192);
 });

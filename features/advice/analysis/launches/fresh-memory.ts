@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { groupsOf } from '~/core/groups';
 import { CL } from '~/core/opencl-constants';
 import { firstWhere } from '~/features/trace/analysis/numbers';
-import { allocationReadings, type Readings } from '~/features/trace/analysis/readings';
+import { allocationReadings, isWatched, type Readings } from '~/features/trace/analysis/readings';
 import { NONE } from '~/core/session/trace/tables';
 import type { TraceData } from '~/core/session/trace';
 import type { TraceSession } from '~/core/session/schema';
@@ -98,7 +98,8 @@ function isSentAhead(lifetime: Lifetime): boolean {
 function faultsIn(usage: Readings, { steps }: Frame, uses: readonly Step[]): number | null {
   const first = firstWhere(usage.call.length, (row) => usage.call[row]! >= (uses[0]?.call ?? Infinity));
   const last = firstWhere(usage.call.length, (row) => usage.call[row]! > steps.at(-1)!.call) - 1;
-  return last < first ? null : Math.max(0, usage.faultsAfter[last]! - usage.faultsBefore[first]!);
+  const isWhole = isWatched(usage, steps[0]!.call, steps.at(-1)!.call);
+  return last < first || !isWhole ? null : Math.max(0, usage.faultsAfter[last]! - usage.faultsBefore[first]!);
 }
 
 /** Gives the page faults of each frame that has readings. */

@@ -2,7 +2,7 @@
 // use. Linux splits CPU time by timer ticks, so one reading means little: they are summed over each kind of command.
 import { commandOf, type Calls } from '../calls';
 import { firstWhere, sane, shareOf } from '../numbers';
-import { allocationReadings } from '../readings';
+import { allocationReadings, isWatched } from '../readings';
 import { Role } from '../meanings';
 import { Warmth, type Deferred, type CommandKind } from './command-kinds';
 import type { Schedule } from './schedule';
@@ -45,11 +45,11 @@ function sumReadings(calls: Calls, schedule: Schedule): Map<CommandKind, Sums> {
   const rise = (later: Float64Array, last: number, earlier: Float64Array, first: number): number =>
     sane(later[last]! - earlier[first]!);
   const isCold = (call: number): boolean => (schedule.kindOf(call)?.warmth ?? Warmth.warm) !== Warmth.warm;
-  /** The readings of one process, from a row on. */
+  /** The readings of one process, from a row on, until the tracer rested. */
   const ahead = (first: number): number[] => {
     const process = calls.processOf(table.thread[usage.call[first]!]!);
     return Array.from({ length: Math.min(READINGS_AHEAD, rows - first) }, (_, by) => first + by).filter(
-      (row) => usage.call[row]! >= 0 && calls.processOf(table.thread[usage.call[row]!]!) === process,
+      (row) => usage.call[row]! >= 0 && calls.processOf(table.thread[usage.call[row]!]!) === process && isWatched(usage, usage.call[first]!, usage.call[row]!),
     );
   };
 
