@@ -1,6 +1,7 @@
 #include "modules.h"
 
 #include "ring.h"
+#include "symbols.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -19,8 +20,18 @@ const ElfW(Phdr) *module_segment(const struct module *module, uint32_t type) {
   return NULL;
 }
 
-/* A library's header is at its base, unless it was linked for an address of its own. The advice only tests for a page.
+/* Linkers put a table of symbols on the first page, which shows that it is mapped. For other files the advice tests it.
    QEMU's user mode accepts advice for any address, and its vDSO has a base of 0. */
+static bool has_first_page(const struct link_map *map) {
+  struct symbols symbols = symbols_of(map);
+  const void *tables[] = {symbols.table, symbols.gnu_hash, symbols.old_hash};
+  if (!map->l_addr) return false;
+  for (size_t i = 0; i < LENGTH(tables); i++)
+    if ((word)tables[i] - map->l_addr < LEAST_PAGE_BYTES) return true;
+  return !is_confined() && !madvise((void *)map->l_addr, 1, MADV_NORMAL);
+}
+
+/* A library's header is at its base, unless it was linked for an address of its own. */
 static bool find_segments(struct module *module, const struct link_map *map) {
   const ElfW(Ehdr) *header = (const void *)map->l_addr;
   if (!last_serial && !map->l_name[0]) {
@@ -30,8 +41,8 @@ static bool find_segments(struct module *module, const struct link_map *map) {
     const ElfW(Phdr) *dynamic = module_segment(module, PT_DYNAMIC);
     if (dynamic && map->l_addr + dynamic->p_vaddr == (word)map->l_ld) return true;
   }
-  if (!header || is_confined() || madvise((void *)header, 1, MADV_NORMAL) || memcmp(header->e_ident, ELFMAG, SELFMAG) ||
-      header->e_phoff + header->e_phnum * sizeof *module->segments > (size_t)getpagesize())
+  if (!has_first_page(map) || memcmp(header->e_ident, ELFMAG, SELFMAG) ||
+      header->e_phoff + header->e_phnum * sizeof *module->segments > LEAST_PAGE_BYTES)
     return false;
   module->segments = (const void *)(map->l_addr + header->e_phoff);
   module->segment_count = header->e_phnum;

@@ -62,6 +62,10 @@ export const RECORD_PROGRAMS: Record<string, (w: Writer, frame: number) => void>
     w.next('clGetEventProfilingInfo', { EVENT: [0x10000], FLAGS: [0x1282] }, { VALUE: [1e12 + at] });
     w.next('clReleaseEvent', { EVENT: [0x10000] });
   }),
+  'never repeats a stack': frameOf((w, at, timed) => {
+    w.stack('/usr/bin/app', [at, at + 1e6, 7], 1 + (at % 100));
+    launch(w, timed);
+  }),
   'times every command': frameOf((w) => launch(w, true)),
   'never waits': (w) => launch(w, false),
   'has tiny frames': (w, frame) => {

@@ -49,6 +49,8 @@ export class Writer {
   private takenWords = 0;
   private slots = new Map<string, number>();
   private nextSlot = 0;
+  private site = 0;
+  private readonly sites: number[] = [];
 
   constructor(process = 1, tid = process, { parent = 0, forkedNs = 0 } = {}) {
     const TABLE = Object.entries(APIS)
@@ -76,7 +78,9 @@ export class Writer {
   }
 
   enter(api: Api, startNs: number, given: Given): void {
-    this.head(RECORD.ENTER, this.slotOf(api, given), 0, startNs - this.clockNs);
+    const slot = this.slotOf(api, given);
+    if ((this.sites[slot] ?? 0) !== this.site) this.head(RECORD.SITE, slot, (this.sites[slot] = this.site), 0);
+    this.head(RECORD.ENTER, slot, 0, startNs - this.clockNs);
     this.clockNs = startNs;
     this.calls++;
   }
@@ -85,6 +89,15 @@ export class Writer {
     this.results(results);
     this.head(RECORD.LEAVE, 0, 0, durationNs);
     this.clockNs += durationNs;
+  }
+
+  /** The next calls have this stack: addresses in one module, innermost first, and perhaps a script's line. */
+  stack(module: string, addresses: number[], line?: number): void {
+    this.site = (this.site % 1000) + 1;
+    this.record(RECORD.MODULE, 0, 2000, fields({ NAME: module, DIGEST: Uint8Array.of(0xab, 1) }));
+    const TABLE = addresses.map((address) => (2000n << 48n) | BigInt(address));
+    const script = line && { SOURCES: `${String.fromCharCode(line)}\0\0\0step\0/app.py` };
+    this.record(RECORD.STACK, 0, this.site, fields({ TABLE, ...script }));
   }
 
   /** A call that was made before the window. */

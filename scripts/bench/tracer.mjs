@@ -1,30 +1,42 @@
-// What tracing adds to a launch-bound program: examples/tiny_launches.c, alone and under `clgauge trace`.
+// What tracing adds to examples/tiny_launches.c, which is launch-bound, and to a loop of OpenCV.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { interleave, median, output, printTable, verdict } from './common.mjs';
 import { releasedCli } from './released.mjs';
 
-const MODES = [
-  { mode: 'slow', callsPerFrame: 401 },
-  { mode: 'fixed', callsPerFrame: 201 },
-];
 const FRAMES = { cpu: 2000, gpu: 300 };
+const OPENCV_FRAMES = { cpu: 20, gpu: 1000 };
 const LIMIT_NS = 250;
-const GPU_LIMIT = 1.1;
+const GPU_LIMIT = 1.05;
 const PAUSED_LIMIT = 1.01;
+
+/** Debian's cv2 is for its own Python, which need not be the first in PATH. @returns {Promise<string>} */
+async function pythonWithOpenCv() {
+  for (const python of ['python3', '/usr/bin/python3']) {
+    if (await output(python, ['-c', 'import cv2; print(1)']).catch(() => '')) return python;
+  }
+  throw new Error('No Python has OpenCV. Install python3-opencv.');
+}
 
 /** @param {import('./common.mjs').Options} options @param {string | undefined} baseline @returns {Promise<void>} */
 export async function tracer({ rounds, device }, baseline) {
   const released = await releasedCli(baseline);
   const folder = mkdtempSync(join(tmpdir(), 'clgauge-bench-'));
-  const program = join(folder, 'tiny_launches');
+  const tiny = join(folder, 'tiny_launches');
   const onGpu = device === 'gpu';
-  const env = onGpu ? { CL_DEVICE: 'gpu' } : { CL_DEVICE: 'cpu', POCL_DEVICES: 'basic' };
+  const kind = onGpu ? 'gpu' : 'cpu';
+  const env = { CL_DEVICE: kind, OPENCV_OPENCL_DEVICE: `:${kind.toUpperCase()}:0`, ...(!onGpu && { POCL_DEVICES: 'basic' }) };
   try {
-    await output('gcc', ['-O2', 'examples/tiny_launches.c', '-o', program, '-lOpenCL']);
-    for (const { mode, callsPerFrame } of MODES) {
-      const args = [mode, String(onGpu ? FRAMES.gpu : FRAMES.cpu)];
+    await output('gcc', ['-O2', 'examples/tiny_launches.c', '-o', tiny, '-lOpenCL']);
+    const loop = ['scripts/bench/opencv-loop.py', String(OPENCV_FRAMES[kind])];
+    const subjects = [
+      { mode: 'slow', program: tiny, args: ['slow', String(FRAMES[kind])], callsPerFrame: 401 },
+      { mode: 'fixed', program: tiny, args: ['fixed', String(FRAMES[kind])], callsPerFrame: 201 },
+      // Its calls depend on the device and on OpenCV's version.
+      { mode: 'opencv', program: await pythonWithOpenCv(), args: loop, callsPerFrame: NaN },
+    ];
+    for (const { mode, program, args, callsPerFrame } of subjects) {
       // The program prints its median frame.
       const untraced = async () => parseFloat(await output(program, args, env));
       /** @param {string[]} options @returns {() => Promise<number>} */
@@ -59,7 +71,7 @@ export async function tracer({ rounds, device }, baseline) {
         Object.keys(contenders).map((name) => {
           const { ratios, addedNs } = compare(name);
           const spread = [median(ratios), Math.min(...ratios), Math.max(...ratios)].map((ratio) => ratio.toFixed(3));
-          return [name, (median(frames[name] ?? []) / 1000).toFixed(1), ...spread, addedNs.toFixed(0)];
+          return [name, (median(frames[name] ?? []) / 1000).toFixed(1), ...spread, callsPerFrame ? addedNs.toFixed(0) : ''];
         }),
       );
       const { ratios, addedNs } = compare('traced');
@@ -73,7 +85,7 @@ export async function tracer({ rounds, device }, baseline) {
         ratio <= before + noise,
       );
       if (onGpu) verdict(`${mode}: at most ${GPU_LIMIT.toFixed(2)}x traced: ${ratio.toFixed(3)}x`, ratio <= GPU_LIMIT);
-      else verdict(`${mode}: at most ${LIMIT_NS} ns added per call: ${addedNs.toFixed(0)} ns`, addedNs <= LIMIT_NS);
+      else if (callsPerFrame) verdict(`${mode}: at most ${LIMIT_NS} ns added per call: ${addedNs.toFixed(0)} ns`, addedNs <= LIMIT_NS);
     }
   } finally {
     rmSync(folder, { recursive: true });

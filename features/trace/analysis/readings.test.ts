@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { TraceBuilder } from '~/e2e/support/traces';
-import { allocationReadings } from './readings';
+import { allocationReadings, isWatched } from './readings';
 
 test('keeps the readings after an allocation, however many other calls lie between, and drops the samples', () => {
   const p = new TraceBuilder();
@@ -18,4 +18,24 @@ test('keeps the readings after an allocation, however many other calls lie betwe
   const { tables, capture } = p.build();
   const { call, faultsAfter } = allocationReadings(tables, capture.apis);
   expect([[...call], [...faultsAfter]]).toEqual([watched, watched]);
+});
+
+test('tells where the tracer rested from watching new memory', () => {
+  const p = new TraceBuilder();
+  const kernel = p.kernel('a');
+  const launches = Array.from({ length: 30 }, (_, frame) => {
+    p.argument(kernel, 0, p.buffer(2 ** 20));
+    const uses = [p.launch(kernel, 1e3), p.finish()];
+    if (frame < 5 || frame >= 25) for (const call of uses) p.add('usage', { call });
+    return uses[0];
+  });
+  const { tables, capture } = p.build();
+  const readings = allocationReadings(tables, capture.apis);
+  const spans = [
+    [0, 4],
+    [25, 29],
+    [4, 5],
+    [4, 25],
+  ];
+  expect(spans.map(([from, to]) => isWatched(readings, launches[from], launches[to]))).toEqual([true, true, false, false]);
 });

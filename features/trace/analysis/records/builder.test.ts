@@ -28,6 +28,7 @@ function sample() {
   for (let round = 1; round <= 6; round++) {
     const [maker, user, atNs] = [writers[round % 2], writers[1 - (round % 2)], round * 1e6];
     const target = { QUEUE: [2], OBJECT: [handle] };
+    maker.stack('/bin/app', [2 ** 40 + (round % 3), 16], 9);
     maker.call('clCreateBuffer', atNs, { BYTES: [round] }, { MADE: [handle] });
     const results = { TICKET: [round], EVENT_OUT: [9], USAGE: [1, 2, 3, 4, 5, 6] };
     user.call('clEnqueueFillBuffer', atNs + 5, { ...target, PATTERN: 'x', WAITS: [9] }, results);
@@ -59,6 +60,7 @@ function expectSound({ capture, tables }: CapturedTrace) {
     ...inRange,
     ...[calls.startNs, commands.call, events.call, usage.call].map(ascends),
     calls.durationNs.every((ns) => Number.isFinite(ns) && ns >= 0),
+    tables.stacks.caller.every((caller, row) => caller < row),
     calls.api.every((api) => api < capture.apis.length),
     calls.thread.every((thread) => thread < capture.threads.length),
     commands.call.every((call, row) => commands.fault[row] !== 0 || commands.queuedNs[row] >= calls.startNs[call]),
@@ -81,6 +83,20 @@ test('a reused handle gets a row for each life, however the streams are cut', ()
     }),
     { numRuns: 30 },
   );
+});
+
+test("threads share one tree of stacks, in which a script's frames are outermost", () => {
+  const { capture, tables } = build(chunksOf(sample()));
+  const { calls, stacks, texts } = tables;
+  const made = calls.stack.filter((_, call) => capture.apis[calls.api[call]] === 'clCreateBuffer');
+  expect([[...made], [...stacks.caller]]).toEqual([
+    [NONE, 2, 3, 4, 2, 3, 4],
+    [NONE, 0, 1, 1, 1],
+  ]);
+  expect([0, 2].map((row) => JSON.parse(texts[stacks.text[row]]))).toEqual([
+    { script: true, places: [{ function: 'step', file: '/app.py', line: 9 }] },
+    { module: '/bin/app', buildId: 'ab01', address: 2 ** 40 + 1 },
+  ]);
 });
 
 test('any damage leaves a sound trace', () => {

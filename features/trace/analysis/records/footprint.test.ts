@@ -36,7 +36,7 @@ function decoded(chunks, options = {}) {
 }
 
 function expectBounded({ footprint: { counts }, data }) {
-  const tables = ['calls', 'details', 'commands', 'events', 'usage', 'objects', 'frames'];
+  const tables = ['calls', 'details', 'commands', 'events', 'usage', 'objects', 'stacks', 'frames'];
   const held = {
     ...Object.fromEntries(tables.map((name) => [name, rowCount(data[name])])),
     texts: data.texts.length,
@@ -82,6 +82,7 @@ test('no calls of any threads, cut into any pieces, come to more than was estima
       for (const call of calls.slice(0, earlier)) writers[0].earlier(...call);
       turns.forEach(([thread, which], at) => {
         const [api, given, results] = calls[which % calls.length];
+        if (which % 3 === 0) writers[thread].stack(`/"${which % 2}`, [at % 5, which % 7], which % 4);
         writers[thread].call(api, 100 * at, given, results);
       });
       const made = decoded(chunksOf(writers, shares), { window: { delayNs: 1 } });
@@ -92,8 +93,8 @@ test('no calls of any threads, cut into any pieces, come to more than was estima
   );
 });
 
-test('any bytes at all can be estimated', () => {
-  const [{ bytes: sound }] = decodeChunk(firstChunks('makes buffers', 1, 600)[0]).pieces;
+test.each(['makes buffers', 'never repeats a stack'])('any bytes of a program that %s can be estimated', (program) => {
+  const [{ bytes: sound }] = decodeChunk(firstChunks(program, 1, 600)[0]).pieces;
   fc.assert(
     fc.property(fc.array(fc.tuple(fc.nat(sound.length - 1), fc.nat(255))), (harms) => {
       const [footprint, bytes] = [new Footprint(), sound.slice()];
