@@ -213,6 +213,7 @@ const NOTE_KINDS = [
   'two-readings',
   'no-loop',
   'threads',
+  'scheduling',
   'first-use',
   'tiny-kernels',
   'gated',

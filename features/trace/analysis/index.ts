@@ -79,7 +79,7 @@ export function analyseTrace(
       ranges: omitted('ranges'),
     },
   };
-  summary.lines = lineRows(trace.tables, split.sites, summary.frames.partsNs);
+  summary.lines = lineRows(trace.tables, split.sites, summary.frames);
   summary.sites = sitesToKeep(trace.tables, summary);
   return { summary, frames: split.frames };
 }

@@ -119,11 +119,33 @@ function tinyKernelsNote({ kernels, range, loop }: NoteInputs): string | false {
 
 function threadsNote({ calls, loop }: NoteInputs): string | false {
   if (loop.otherLoopThreads.length === 0) return false;
-  const tid = calls.capture.threads[loop.threads[0]!]?.tid;
+  const own = loop.threads[0]!;
+  const processes = loop.otherLoopThreads.map((thread) => calls.processOf(thread));
+  const threadCount = processes.filter((process) => process === calls.processOf(own)).length;
+  const processCount = new Set([...processes, calls.processOf(own)]).size - 1;
+  const others = [
+    ...(threadCount > 0 ? [counted(threadCount, 'other thread')] : []),
+    ...(processCount > 0 ? [counted(processCount, 'other process', 'other processes')] : []),
+  ];
+  const whose = [
+    ...(threadCount > 0 ? [`thread ${calls.capture.threads[own]?.tid}`] : []),
+    ...(processCount > 0 ? [`process ${calls.capture.processes[calls.processOf(own)]?.pid}`] : []),
+  ];
   return (
-    `The frames are those of thread ${tid}. Kernels are also launched in a loop by ${counted(loop.otherLoopThreads.length, 'other thread')}, ` +
+    `The frames are those of ${whose.join(' of ')}. Kernels are also launched in a loop by ${others.join(' and ')}, ` +
     'whose calls are in the tables, and count in a frame only where it waits for the device.'
   );
+}
+
+const SCHEDULING_LIMITS = {
+  exact: false,
+  'no-delays': 'This Linux does not count the wait for a core after a sleep, so sleep may hold some of that.',
+  coarse: "This machine's CPU clock goes in ticks, so the host's sleep is estimated from all frames, and holds any wait for a core.",
+} as const;
+
+function schedulingNote({ calls: { capture, tables }, range }: NoteInputs): string | false {
+  const sleptNs = tables.gaps.sleepingNs.reduce((sum, ns, row) => sum + (range.has(tables.gaps.call[row]!) ? ns : 0), 0);
+  return matters(range, sleptNs) && SCHEDULING_LIMITS[capture.scheduling ?? 'exact'];
 }
 
 function deviceTimesNote({ calls: { capture }, schedule }: NoteInputs): string | false {
@@ -180,6 +202,7 @@ export function traceNotes(inputs: NoteInputs): Note[] {
     'two-readings': otherReadingNote(inputs),
     'no-loop': loop.how === 'none' && calls.count > 0 && noLoopNote(inputs),
     threads: threadsNote(inputs),
+    scheduling: schedulingNote(inputs),
     'first-use': totals.doubtedParts(Doubt.unknownFirstUse).length > 0 && UNKNOWN_FIRST_USE,
     'tiny-kernels': tinyKernelsNote(inputs),
     gated: externalWaitsNote(inputs, inFrame(totals.externalWaitNs)),

@@ -56,7 +56,7 @@ export function lineBlocks(trace: Trace, { output }: Reader, rows = Infinity): B
   if (lines.length === 0) return [];
   const table = tableOf(lines.slice(0, rows), lineFields(trace, output === 'window'), {
     title: 'By line',
-    caption: `${frames.loop === 'none' ? 'The run' : 'A frame'}, by line:`,
+    caption: `${frames.loop === 'none' ? 'The run' : frames.paced ? 'A frame’s busy time' : 'A frame'}, by line:`,
     more: Math.max(0, lines.length - rows),
     idOf: (line) => `lines ${lines.indexOf(line)}`,
     notes: lineNotes(trace),

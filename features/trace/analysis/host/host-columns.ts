@@ -24,6 +24,8 @@ export interface HostColumns {
 /** Takes the calls of the loop's own threads, in order. */
 export class HostTally {
   readonly columns: HostColumns;
+  /** The sleep in the gap that was last read, and how much of it could be pacing in any loop. */
+  readonly lastSleep = { asleepNs: 0, idleNs: 0 };
   /** The row of `gaps` for the call that was last moved to, or NONE. */
   private row = NONE;
   private nextRow = 0;
@@ -90,7 +92,10 @@ export class HostTally {
     this.spread(columns.sleeping, fromNs, toNs, sleepingNs + earlierNs);
     this.spread(columns.helped, fromNs, toNs, helpedNs);
     this.spread(columns.descheduled, fromNs, toNs, share * sane(gaps.descheduledNs[row]));
-    this.spread(columns.unpaced, fromNs, toNs, earlierNs + (sleepingNs > 0 && this.awaitsResult(call) ? sleepingNs : 0));
+    const awaitedNs = sleepingNs > 0 && this.awaitsResult(call) ? sleepingNs : 0;
+    this.spread(columns.unpaced, fromNs, toNs, earlierNs + awaitedNs);
+    this.lastSleep.asleepNs = sleepingNs + helpedNs;
+    this.lastSleep.idleNs = sleepingNs - awaitedNs;
   }
 
   /** Whether the thread has a command in flight, and asks for it before it enqueues more work. */

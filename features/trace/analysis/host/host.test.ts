@@ -115,3 +115,25 @@ test('a wait for a core after a command has ended is descheduled, and warned of'
   expect(busyMachine(busy.trace, busy.data)).toEqual([{ code: 'busy-machine', share: expect.closeTo(4 / 7, 1) }]);
   expect(busyMachine(idle.trace, idle.data)).toEqual([]);
 });
+
+test('a second process is called a process', () => {
+  const program = new TraceBuilder();
+  const [kernel, fromNs] = [program.kernel('tone'), program.nowNs];
+  for (const thread of [0, 1]) {
+    Object.assign(program, { thread, nowNs: fromNs + 1e4 * thread });
+    const queue = program.newQueue();
+    for (let frame = 0; frame < 30; frame++) {
+      program.launch(kernel, 1e6, { queue });
+      program.finish(queue);
+    }
+  }
+  const processes = [100, 200].map((pid) => ({ pid, name: 'app' }));
+  const threads = processes.map(({ pid, name }, process) => ({ tid: pid, process, name }));
+  const { notes } = makeTrace(program.build({ processes, threads })).trace;
+  expect(notes.find(({ kind }) => kind === 'threads').text).toMatch(/those of process [12]00\. .* by 1 other process,/);
+});
+
+test('a ticking CPU clock is owned up to', () => {
+  const { trace } = traced(({ work, beat }) => (work(), beat()), { capture: { scheduling: 'coarse' } });
+  expect(trace.notes.find(({ kind }) => kind === 'scheduling').text).toContain('estimated');
+});

@@ -163,6 +163,7 @@ export function splitTime(calls: Calls, schedule: Schedule, orders: RunOrders, l
     if (own.fromNs === Infinity) break;
     if (isRead) give(own.call, own.fromNs, calls.startNs(own.call));
     tally.addGap(own.call, gapFromNs, isRead ? periods.claimedNs - claimedBeforeNs : 0);
+    if (isRead) sites?.sleepUpTo(own.call, calls.startNs(own.call), tally.lastSleep);
     // Once the device has finished, a thread that waits for a core is the host's delay, and no cost of the call.
     const lateNs = isRead ? Math.min(tally.descheduledInCallNs, attributor.idleTailNs(own.call, gapFromNs)) : 0;
     give(own.call, own.fromNs, own.toNs - (calls.roles[own.call] === Role.build ? 0 : lateNs));

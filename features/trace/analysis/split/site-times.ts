@@ -7,6 +7,9 @@ import { HOST } from './part-totals';
 export interface SiteTotals {
   /** These follow PARTS. */
   partsNs: Float64Array;
+  /** Of the host's part, all the sleep, and that which waited for neither a thread nor a result. */
+  asleepNs: number;
+  idleNs: number;
   calls: number;
   /** This row of `calls` had the longest stretch. */
   call: number;
@@ -44,6 +47,8 @@ export class SiteTimes {
     [this.siteOfStack, this.stackOfCall] = [siteOfStack, tables.calls.stack];
     this.totals = [...sites, null].map(() => ({
       partsNs: new Float64Array(PARTS.length),
+      asleepNs: 0,
+      idleNs: 0,
       calls: 0,
       call: NONE,
       longestNs: -1,
@@ -63,6 +68,23 @@ export class SiteTimes {
       this.frame++;
       this.givenNs.fill(0);
     }
+  }
+
+  /** Gives a call the gap before it, in which its thread slept for so long. */
+  sleepUpTo(call: number, toNs: number, { asleepNs, idleNs }: Pick<SiteTotals, 'asleepNs' | 'idleNs'>): void {
+    const gapNs = toNs - this.atNs;
+    if (!(gapNs > 0 && asleepNs > 0)) return;
+    const totals = this.totalsOf(call, -1);
+    const beforeNs = totals.partsNs[HOST]!;
+    this.leadUpTo(call, toNs);
+    const usualShare = (totals.partsNs[HOST]! - beforeNs) / gapNs;
+    totals.asleepNs += usualShare * asleepNs;
+    totals.idleNs += usualShare * idleNs;
+  }
+
+  /** Takes a paced loop's sleep out of the host's part. */
+  leaveOut(sleep: 'asleepNs' | 'idleNs'): void {
+    for (const totals of this.totals) totals.partsNs[HOST]! -= totals[sleep];
   }
 
   /** Gives a call the time up to a moment of the present frame, whose parts have grown to `partsNs` by then. */

@@ -1,6 +1,7 @@
 // A frame's time by line of the user's code.
 import { PARTS, type PartTimes, type TraceSummary } from '~/core/session/trace/summary';
 import { NONE, type TraceTables } from '~/core/session/trace/tables';
+import { busyParts } from '../host/busy';
 import { sitesOf } from '../sites';
 import { isOwn } from '../sites/wording';
 import type { SiteTimes } from '../split/site-times';
@@ -39,9 +40,12 @@ function byLine(lines: Line[]): Line[] {
   return longestFirst([...groups.values()].map((group) => sumOf(group, group[0]!)));
 }
 
-/** Each of the frame's parts is shared out as the sites' totals say, so the rows add up to the frame. */
-export function lineRows(tables: TraceTables, times: SiteTimes | null, framePartsNs: PartTimes): Line[] {
+/** Each of the frame's parts is shared out as the sites' totals say, so the rows add up to its busy time. */
+export function lineRows(tables: TraceTables, times: SiteTimes | null, frames: TraceSummary['frames']): Line[] {
   if (!times) return [];
+  const isAllSleepPacing = frames.pacingNs === frames.hostNs?.sleeping && frames.helpedNs === 0;
+  if (frames.paced) times.leaveOut(isAllSleepPacing ? 'asleepNs' : 'idleNs');
+  const framePartsNs = busyParts(frames);
   const { sites } = sitesOf(tables);
   const allNs = PARTS.map((_, part) => times.totals.reduce((sum, { partsNs }) => sum + Math.max(0, partsNs[part]!), 0));
   const all = times.totals.map(({ partsNs, calls, call }, at) => {
