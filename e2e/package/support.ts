@@ -49,6 +49,7 @@ export async function expectToWork(clgauge: string, programs: string[]) {
   const { results } = JSON.parse(run('run transfer --variants copy --sizes 4K --quick --json'));
   expect(results.find(({ metric }) => metric === 'to-device').medianNs).toBeGreaterThan(0);
   run('trace --no-advice -o trace.clgauge --example tiny_launches -- fixed 6');
+  expect(run('markers c') + run('markers python')).toMatch(/void clgauge_frame\(void\)[^]*\ndef frame\(\)/);
   const { session } = await readSession(join(cwd, 'trace.clgauge'));
   expect(session.trace).toMatchObject({ complete: true, frames: { count: 6 } });
 }

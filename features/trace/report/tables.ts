@@ -3,8 +3,9 @@ import type { Block } from '~/core/report/blocks';
 import { figureOf, formatValue, type Cell } from '~/core/report/cells';
 import { DOCUMENTS, picked, WINDOW, type Reader } from '~/core/report/reader';
 import { tableOf, type Field } from '~/core/report/table';
+import { capitalised } from '~/core/results/verdict-text';
 import type { Trace } from '~/core/session/trace';
-import { PARTS, type Part } from '~/core/session/trace/summary';
+import { PARTS } from '~/core/session/trace/summary';
 import { formatBytes } from '~/core/units/format';
 import { callsChart, kernelsChart } from './charts';
 import { whereField } from './lines';
@@ -19,7 +20,7 @@ export interface TraceRoom {
 
 /** Each table's name in the window, and its caption in documents. */
 const TABLES = {
-  ranges: ['Ranges', 'Marked ranges, with the shares of their time in the frames:'],
+  ranges: ['Ranges', 'Marked ranges, and how their time in a frame divides:'],
   calls: ['Calls', 'Calls, by time on the host:'],
   kernels: ['Kernels', 'Kernels, by time on the device:'],
   buffers: ['Buffers', 'Buffers and images, totals by size and flags:'],
@@ -53,11 +54,6 @@ function shortened(name: string, most: number): string {
 function bufferFlags({ flagNames, hostAlignment, earlier }: Trace['buffers'][number], isDetailed: boolean): Cell {
   const details = [hostAlignment !== null && `aligned to ${hostAlignment}`, earlier && 'made before the window'];
   return [flagNames.join('|'), ...(isDetailed ? details : [])].filter(Boolean).join(', ') || null;
-}
-
-function partShare({ estimates }: Trace['frames'], { partsNs, perFrameNs }: Trace['ranges'][number], part: Part): Cell {
-  const estimated = estimates.some((each) => each.part === part);
-  return partsNs?.[part] ? figureOf(partsNs[part] / perFrameNs, 'share', { estimated }) : null;
 }
 
 function leakText({ type, countPerFrame, bytesPerFrame }: Trace['leaks'][number]): Cell {
@@ -108,7 +104,14 @@ function fieldsOf(trace: Trace, isWindow: boolean, nameCharacters: number): Fiel
       },
       { title: 'Total', cell: (row) => time(row.count > 0 ? row.totalNs : null) },
       { title: 'Time/frame', only: inLoop, cell: (row) => time(row.perFrameNs || null) },
-      ...PARTS.map((part) => ({ title: part, cell: (row: Trace['ranges'][number]) => partShare(frames, row, part) })),
+      ...PARTS.map((part): Field<Trace['ranges'][number]> => ({
+        title: capitalised(part),
+        cell: (row) =>
+          time(
+            row.partsNs?.[part] || null,
+            frames.estimates.some((each) => each.part === part),
+          ),
+      })),
     ],
     calls: [
       { title: 'Call', text: true, cell: (row) => short(row.name) },
