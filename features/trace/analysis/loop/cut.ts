@@ -110,11 +110,22 @@ function withWiderOpening(calls: Calls, sequence: Sequence, rounds: Rounds): Cut
   return cuts.length > anchors.length && [...needed].every((token) => first.has(token)) ? cuts : null;
 }
 
+/** Whether the first frame, which was cut at a build, lacks commands that the second has. */
+function beginsAfterInnerBuild(calls: Calls, { steps }: Sequence, cuts: Cuts): boolean {
+  const isCommand = (call: number): boolean => isEnqueue(calls.roles[call]!);
+  const commandsIn = (frame: number): number => steps.subarray(cuts[frame], cuts[frame + 1]).filter(isCommand).length;
+  return cuts.length > 2 && calls.roles[steps[cuts[0]! - 1]!] === Role.build && commandsIn(0) < commandsIn(1);
+}
+
 export function cutFrames(calls: Calls, sequence: Sequence, rounds: Rounds): Cuts {
   const { steps } = sequence;
   const { anchors } = rounds;
   let cuts = cutAround(calls, sequence, rounds, leadIn(calls, sequence, rounds));
   if (cuts.length === anchors.length) cuts = withWiderOpening(calls, sequence, rounds) ?? cuts;
+  else if (beginsAfterInnerBuild(calls, sequence, cuts)) {
+    const wider = withWiderOpening(calls, sequence, rounds);
+    if (wider && wider[1] === cuts[1]) cuts[0] = wider[0]!;
+  }
   const before = steps[cuts[1]! - 1]!;
   if (closes(calls, before) || calls.blocks(before)) return cuts;
   // The calls before the loop can mimic a frame's opening. A frame that ends in a wait is likelier, if none is lost.

@@ -18,6 +18,10 @@ export interface Joined {
 /** A pause outlasts so many rounds, and so many times the longest gap between the calls of a usual one. */
 const PAUSE_ROUNDS = 2;
 const PAUSE_GAPS = 8;
+/** A shorter gap may be an interrupt, a page fault or another thread's turn, since Linux's least time slice is 0.75 ms. */
+const LEAST_PAUSE_NS = 750_000;
+/** Pauses are of one sort if their lengths are within this factor. */
+const ALIKE = 4;
 const MIN_PAUSES = 3;
 /** Without a period it takes so many pauses, and nine in ten frames must be within this factor of the median. */
 const MANY_PAUSES = 6;
@@ -109,7 +113,7 @@ export function joinAtPauses(calls: Calls, sequence: Sequence, cuts: Cuts, shape
   }
   // Up to half of the rounds may hold a pause, so the lower quartile is of those that do not.
   const roundNs = lengths.quantile(0.25);
-  const leastNs = Math.max(PAUSE_ROUNDS * roundNs, PAUSE_GAPS * gaps.quantile(0.25));
+  const leastNs = Math.max(LEAST_PAUSE_NS, PAUSE_ROUNDS * roundNs, PAUSE_GAPS * gaps.quantile(0.25));
   const paused = indexesWhere(rounds, (round) => gapsNs[round]! > leastNs);
   if (paused.length < MIN_PAUSES) return null;
   const unpausedShare = (ends: number[]): number => {
@@ -118,17 +122,26 @@ export function joinAtPauses(calls: Calls, sequence: Sequence, cuts: Cuts, shape
     return roundNs / (roundNs + (pauses.median() * ends.length) / rounds);
   };
 
-  const periodic = periodicEnds(paused, rounds);
+  // Short stalls can hide the period of long pauses, so they are dropped step by step until one shows.
+  let periodic: number[] | null = null;
+  for (let [long, ns] = [paused, leastNs]; !periodic && long.length >= MIN_PAUSES; ns *= 2) {
+    periodic = periodicEnds(long, rounds);
+    long = long.filter((round) => gapsNs[round]! > 2 * ns);
+  }
   if (periodic)
     return { cuts: cutsAfter(calls, cuts, periodic, true), explained: unpausedShare(periodic) ** DOUBT[shape] };
 
   // Frames of varying numbers of steps have no period, so each pause must be known to be the program's own.
   if (calls.capture.scheduling !== 'exact') return null;
-  const own = [...paused].filter((round) => {
+  const ownPauses = new Sample();
+  for (const round of paused) {
     const at = afterLongestGap(calls, sequence, cuts, round);
     const offNs = descheduledNs(calls, steps[at - 1]!, steps[at]!);
-    return offNs !== NONE && gapsNs[round]! - offNs > leastNs;
-  });
+    gapsNs[round] = offNs === NONE ? 0 : gapsNs[round]! - offNs;
+    if (gapsNs[round]! > leastNs) ownPauses.add(gapsNs[round]!);
+  }
+  const ownFromNs = Math.max(leastNs, ownPauses.quantile(0.75) / ALIKE);
+  const own = [...paused].filter((round) => gapsNs[round]! > ownFromNs);
   const spacing = spacingOf(own);
   if (own.length < MANY_PAUSES || spacing.median() < 2 || spacing.quantile(0.9) > UNEVEN * spacing.median())
     return null;

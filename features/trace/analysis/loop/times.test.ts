@@ -37,6 +37,11 @@ describe('pauses', () => {
     );
   });
 
+  it('end frames whose steps are often held up a little', () => {
+    const { p } = nested(20, () => 200, 6e7, (each) => stalls(each, 7, 0.3));
+    expect(analyse(p).summary.frames.count).toBe(20);
+  });
+
   it('end frames of a varying number of steps, where they take most of the time', () => {
     const { p, starts } = nested(20, (frame) => 20 + ((frame * frame) % 17), 3e7);
     expect([...analyse(p).frames.startNs]).toEqual(starts);

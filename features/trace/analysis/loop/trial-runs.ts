@@ -1,7 +1,7 @@
 // Programs often run their frame's code once or a few times before their loop. Those runs are start-up, and not frames.
 import type { Calls } from '../calls';
 import { isEnqueue } from '../meanings';
-import { siteOf } from '../sites';
+import { sitesOf } from '../sites';
 import type { Cuts } from './cut';
 import { waitsIn } from './device-pace';
 import type { Reading } from './explain';
@@ -11,26 +11,29 @@ import type { Sequence } from './sequences';
 const MOST_SHARE = 0.25;
 const ROUNDS_LOOKED_AT = 8;
 
+/** The lines of the user's code in a stack, or null if none is known. */
+function ownLines({ tables }: Calls, stack: number): string | null {
+  const levels = sitesOf(tables).levels(stack);
+  const lines = levels.flatMap(({ place, owner }) => (owner.kind === 'user' && place.line ? [place.file, place.line] : []));
+  return lines.length > 0 ? JSON.stringify(lines) : null;
+}
+
 /**
  * How many first rounds enqueue only from lines that the loop's last rounds never use. Addresses cannot tell, since a
  * compiler may copy a loop's first pass.
  */
 function roundsFromOtherLines(calls: Calls, { steps }: Sequence, cuts: Cuts): number {
   const rounds = cuts.length - 1;
-  const sitesIn = (from: number, to: number): Set<ReturnType<typeof siteOf>> => {
-    const sites = new Set<ReturnType<typeof siteOf>>();
-    for (const call of steps.subarray(cuts[from], cuts[to]))
-      if (isEnqueue(calls.roles[call]!)) sites.add(siteOf(calls.tables, call));
-    return sites;
-  };
   if (calls.tables.stacks.text.length === 0 || calls.beginsMidway) return 0;
-  const usual = sitesIn(Math.max(rounds >> 1, rounds - ROUNDS_LOOKED_AT), rounds);
-  for (let round = 0; round <= MOST_SHARE * rounds; round++) {
-    const isElsewhere = [...sitesIn(round, round + 1)].every(
-      (site) => site && !usual.has(site) && [site, ...site.callers].every(({ line }) => line !== null),
-    );
-    if (!isElsewhere) return round;
-  }
+  const linesIn = (from: number, to: number): (string | null)[] => {
+    const stacks = new Set<number>();
+    for (const call of steps.subarray(cuts[from], cuts[to]))
+      if (isEnqueue(calls.roles[call]!)) stacks.add(calls.tables.calls.stack[call]!);
+    return [...stacks].map((stack) => ownLines(calls, stack));
+  };
+  const usual = new Set(linesIn(Math.max(rounds >> 1, rounds - ROUNDS_LOOKED_AT), rounds));
+  for (let round = 0; round <= MOST_SHARE * rounds; round++)
+    if (linesIn(round, round + 1).some((lines) => lines === null || usual.has(lines))) return round;
   return 0;
 }
 
