@@ -36,8 +36,20 @@ const buffers = ['kernel', 'write', 'map'].map((firstUse) => ({ bytes: 48, hostF
 const planes = [1, 2].flatMap((inputs) =>
   [false, true].map((normalized) => ['planes', 'single packed', { width: 7, height: 3, inputs, normalized }] as const),
 );
+const shape = { blocking: true, bytes: 5, bufferPitch: 5, hostPitch: 7, pieces: 3, launches: 1, steps: 2, clears: false };
+const pieces = [
+  ...['rectangle', 'pack', 'scatter', 'one-buffer', 'batch'].flatMap((remedy) =>
+    ['write', 'read'].map((way) => ({ remedy, way, by: 'copy', bufferPitch: remedy === 'pack' ? 9 : 5 })),
+  ),
+  { remedy: 'join', way: 'write', by: 'map', hostPitch: 5 },
+  { remedy: 'arguments', way: 'write', by: 'create' },
+  { remedy: 'ask-less', way: 'read', by: 'copy', steps: 10, clears: true },
+].map((own) => ['pieces', 'present merged', { ...shape, ...own }] as const);
+const uploads = ['copy', 'map', 'create'].map((by) => ({ by, bytes: 48, blocking: true }));
 const BENCHMARKS = [
-  ['cycle', 'present map aligned', { ...script, sweeps }],
+  ...pieces,
+  ['uploads', 'present once copied', { uploads }],
+  ['cycle', 'present map aligned allocated', { ...script, sweeps }],
   [
     'pipeline',
     'overlapped',

@@ -6,6 +6,8 @@ const BLEND = 'examples/pairs/transfers/blend.c';
 const CLIPPING = 'examples/pairs/transfers/clipping.c';
 const MOTION = 'examples/pairs/transfers/motion.c';
 const OWN_MEMORY = 'examples/pairs/transfers/own_memory.c';
+const PIECES = 'examples/pairs/transfers/pieces.c';
+const TABLE = 'examples/pairs/transfers/table.c';
 const STREAM = 'examples/pairs/transfers/stream.c';
 
 /** @type {Programs} */
@@ -51,9 +53,32 @@ const OVERLAP = [
   { name: 'a filter, packed on the host', source: 'examples/pairs/transfers/filter.c' },
 ];
 
+/** @type {Programs} */
+const MERGE = [
+  { name: 'row_writes', source: 'e2e/cases/programs/row_writes.c' },
+  { name: 'row_writes, not blocking', source: 'e2e/cases/programs/row_writes.c', env: { ASYNC: '1' } },
+  { name: 'tiny_params', source: 'e2e/cases/programs/tiny_params.c' },
+  { name: 'solver_flag', source: 'e2e/cases/programs/solver_flag.c' },
+  { name: 'pieces, adjoining', source: PIECES, env: { WORDS: '2048' } },
+  { name: 'pieces, read into a variable', source: PIECES, env: { WAY: 'variable', WORDS: '1', COUNT: '256' } },
+  { name: 'pieces, mapped', source: PIECES, env: { WAY: 'maps' } },
+  { name: 'pieces, a step for each', source: PIECES, env: { WAY: 'steps' } },
+  { name: 'pieces, a new buffer for each factor', source: PIECES, env: { WAY: 'factors' } },
+];
+
+/** @type {Programs} */
+const UPLOAD = [
+  { name: 'same_weights', source: 'e2e/cases/programs/same_weights.c' },
+  { name: 'table, 1 MiB', source: TABLE, env: { WORDS: '262144' }, frames: 300 },
+  { name: 'table, mapped', source: TABLE, env: { WAY: 'map' } },
+  { name: 'table, in a new buffer', source: TABLE, env: { WAY: 'create' } },
+];
+
 /** @type {import('../advice-score.mjs').Pair[]} */
 export const PAIRS = [
   ...MAP.map((pair) => ({ rule: 'map-instead-of-copy', ...pair })),
   ...ALIGN.map((pair) => ({ rule: 'align-host-pointer', ...pair })),
+  ...MERGE.map((pair) => ({ rule: 'merge-transfers', ...pair })),
+  ...UPLOAD.map((pair) => ({ rule: 'upload-once', ...pair })),
   ...OVERLAP.map((pair) => ({ rule: 'overlap-transfers', ...pair })),
 ];

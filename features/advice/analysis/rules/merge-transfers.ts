@@ -1,5 +1,4 @@
 import type { Benchmark } from '~/core/session/advice';
-import type { Part } from '~/core/session/trace/summary';
 import { LEAST_SHARE } from '~/core/stats/verdict';
 import { capitalised } from '~/core/results/verdict-text';
 import { counted } from '~/core/text';
@@ -18,7 +17,7 @@ import {
   type SmallTransfers,
   type TracedGroup,
 } from '../transfers/small-transfers';
-import { tracedSaving } from '../transfers/traced-saving';
+import { partsOf, tracedSaving } from '../transfers/traced-saving';
 
 const FIX = 'Merging the small transfers';
 
@@ -56,10 +55,10 @@ function remedyText({ shape: { remedy, way, by, bytes, bufferPitch, steps }, isR
       return 'pass those values as kernel arguments';
     case 'batch':
       return isWrite
-        ? 'if no step needs the result of the one before, send all their data in one write, and give each launch its offset'
-        : 'if no step needs the result of the one before, collect the results on the device for one read';
+        ? 'send all their data in one write, and give each launch its offset'
+        : 'collect the results on the device for one read';
     case 'ask-less':
-      return `if they only decide when a loop ends, ask less often, such as once in ${ASK_EVERY} passes`;
+      return `ask less often, such as once in ${ASK_EVERY} passes, if they only decide when a loop ends`;
   }
 }
 
@@ -80,7 +79,7 @@ function proxyCount({ replay: { steps, pieces, clears } }: TracedGroup): number 
 
 function savingOf(group: TracedGroup, benchmark: Benchmark | undefined): CheckedSaving {
   return tracedSaving(benchmark, {
-    ...{ what: 'the transfers', tracedNs: costOf(group), scale: group.count / proxyCount(group) },
+    ...{ what: 'the transfers', tracedNs: costOf(group), eachNs: group.costsNs, scale: group.count / proxyCount(group) },
     before: (round) => round('present'),
     after: (round) => round('merged'),
   });
@@ -89,6 +88,7 @@ function savingOf(group: TracedGroup, benchmark: Benchmark | undefined): Checked
 export const mergeTransfers: PatternRule<SmallTransfers> = {
   name: 'merge-transfers',
   pattern: smallTransfersSchema,
+  restsOn: 'transfer',
   find: findSmallTransfers,
 
   requests: (found) =>
@@ -131,9 +131,11 @@ export const mergeTransfers: PatternRule<SmallTransfers> = {
     );
     const ceilingNs = sumOf(chosen, ({ group }) => group.movingNs) + launchNs;
     const claim = { fix: FIX, saving: summed(chosen.map(({ saving }) => saving)), doubt: first.doubt, ceilingNs };
+    const isBatched = chosen.some(({ group }) => group.shape.remedy === 'batch');
+    const condition = isBatched ? ', if no step needs the result of the one before' : '';
     const makes = chosen.some(({ group }) => group.shape.by === 'create');
     return estimate(session, claim, (_, amount) => ({
-      verdict: `Every frame makes ${chosen.map(({ group }) => `${transfersText(group)}: ${remedyText(group)}`).join('; and ')}, to save ${amount}.`,
+      verdict: `Every frame makes ${chosen.map(({ group }) => `${transfersText(group)}: ${remedyText(group)}`).join('; and ')}${condition}, to save ${amount}.`,
       evidence: chosen.flatMap(({ group, benchmark }) => {
         const { api, count, left, movingNs, call, shape } = group;
         const [present = 0, merged = 0] = pointValues(
@@ -150,7 +152,7 @@ export const mergeTransfers: PatternRule<SmallTransfers> = {
             `The loop may then run up to ${ASK_EVERY - 1} passes too many. If the next kernel needs the value, let it read the buffer itself.`,
         ];
       }),
-      parts: ['transfer', 'launch', ...(makes ? ['allocate' as Part] : [])],
+      parts: ['launch', ...partsOf({ makes, hostNs: sumOf(chosen, ({ group }) => group.hostNs) }, session)],
       ...codeOf(first.group),
     }));
   },

@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { Part } from '~/core/session/trace/summary';
 import { LEAST_SHARE } from '~/core/stats/verdict';
 import { counted } from '~/core/text';
 import { formatBytes, formatNs } from '~/core/units/format';
@@ -10,7 +9,7 @@ import { uploadOnceCode } from '../snippets/uploads';
 import { sumOf } from '../steps';
 import type { Step } from '../walk';
 import { MAX_CITED } from '../transfers/moves';
-import { tracedSaving } from '../transfers/traced-saving';
+import { partsOf, tracedSaving } from '../transfers/traced-saving';
 import { unchangedUploads, uploadsSchema, type UploadsParams } from '../transfers/unchanged';
 
 const patternSchema = z.object({
@@ -18,6 +17,8 @@ const patternSchema = z.object({
   count: z.number(),
   bytes: z.number(),
   costNs: z.number(),
+  costsNs: z.array(z.number()),
+  hostNs: z.number(),
   frameNs: z.number(),
   resets: z.boolean(),
   mayBeWritten: z.boolean(),
@@ -33,7 +34,6 @@ const patternSchema = z.object({
 const MOST_UPLOADS = 32;
 const MOST_BYTES = 64 * 2 ** 20;
 const ITEM_BYTES = 16;
-const PARTS_OF = { copy: 'transfer', create: 'allocate', map: 'host' } as const;
 
 function proxyOf(uploads: readonly Step[]): UploadsParams {
   const some = uploads.filter((_, at) => at % Math.ceil(uploads.length / MOST_UPLOADS) === 0);
@@ -61,11 +61,11 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
   find(data, session) {
     const unchanged = unchangedUploads(data, session);
     if (!unchanged) return null;
-    const { loop, costNs, resets, mayBeWritten, mayStandIn } = unchanged;
+    const { loop, costNs, costsNs, hostNs, resets, mayBeWritten, mayStandIn } = unchanged;
     const uploads = [...unchanged.uploads].sort((a, b) => b.bytes - a.bytes);
     const largest = uploads.slice(0, MAX_CITED);
     return {
-      ...{ count: uploads.length, bytes: sumOf(uploads, ({ bytes }) => bytes), costNs },
+      ...{ count: uploads.length, bytes: sumOf(uploads, ({ bytes }) => bytes), costNs, costsNs, hostNs },
       ...{ frameNs: session.trace.frames.busyNs, resets, mayBeWritten, mayStandIn },
       sharesBuffer: largest.some((upload) => loop.frame.steps.some((other) => overwrites(other, upload))),
       cited: largest.map(({ call, api, bytes, role, meaning, offset }) => ({
@@ -98,7 +98,7 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
     const fixed = resets ? 'copied' : 'once';
     const proxyBytes = sumOf(replay.uploads, (upload) => upload.bytes);
     const saving = tracedSaving(benchmark, {
-      ...{ what: 'the uploads', tracedNs: costNs, scale: bytes / proxyBytes },
+      ...{ what: 'the uploads', tracedNs: costNs, eachNs: found.costsNs, scale: bytes / proxyBytes },
       before: (round) => round('present') - round('once'),
       after: (round) => round(fixed) - round('once'),
     });
@@ -116,7 +116,7 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
         `${count === 1 ? 'The upload holds' : `The ${counted(count, 'upload')} hold`} the frame up for ${formatNs(costNs)}.`,
         `On this device, sending ${formatBytes(proxyBytes)} and a launch took ${formatNs(before)}, and ${resets ? 'a copy and the launch' : 'the launch alone'} ${formatNs(after)}.`,
       ],
-      parts: [...new Set<Part>(['transfer', ...replay.uploads.map((upload) => PARTS_OF[upload.by])])],
+      parts: partsOf({ makes: replay.uploads.some((upload) => upload.by === 'create'), hostNs: found.hostNs }, session),
       ...(largest?.isPlain && !sharesBuffer && uploadOnceCode({ bytes: largest.bytes, made: by === 'create', resets })),
     }));
   },

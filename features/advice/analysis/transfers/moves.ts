@@ -5,6 +5,7 @@ import type { Part } from '~/core/session/trace/summary';
 import { NONE } from '~/core/session/trace/tables';
 import type { TraceData } from '~/core/session/trace';
 import { formatBytes, formatNs } from '~/core/units/format';
+import { descheduledIn } from '~/features/trace/analysis/host/gaps';
 import type { Evidence } from '../finding';
 import type { TraceSession } from '~/core/session/schema';
 import { typicalFrames, type Frame, type Step } from '../walk';
@@ -90,6 +91,12 @@ export function allocationNs(frame: Frame, wanted: (step: Step) => boolean): num
     sumOf(some, ({ role, object }) => (role === 'create' && object?.parent === NONE ? object.bytes : 0));
   const deferredNs = Math.max(0, frame.partsNs.allocate - callsNs(calls));
   return Math.min(frame.partsNs.allocate, callsNs(own) + deferredNs * (madeBytes(own) / madeBytes(calls) || 0));
+}
+
+/** The wait for a core in which some calls ended. It is in the `host` part, but it goes when they go. */
+export function wakingNs(data: TraceData, frame: Frame, wanted: (step: Step) => boolean): number {
+  const ns = wholeOf(frame) * sumOf(frame.steps.filter(wanted), ({ call }) => descheduledIn(data, call));
+  return Math.min(ns, data.frames.descheduled[frame.row] ?? 0);
 }
 
 export function costNs({ frames }: Loop, wanted: (step: Step) => boolean): number {

@@ -6,7 +6,7 @@ import type { TraceData } from '~/core/session/trace';
 import { measurableFrames, medianBy, runOf, sumOf, wholeOf } from '../steps';
 import type { Frame, Step } from '../walk';
 import { accessReader } from './kernel-writes';
-import { allocationNs, isTransfer } from './moves';
+import { allocationNs, isTransfer, wakingNs } from './moves';
 import { ASK_EVERY, groupKey, groupsIn, piecesSchema, SMALL_BYTES, type Group, type Pieces } from './pieces';
 
 /** Counts and times are those of a frame. */
@@ -17,6 +17,10 @@ const groupSchema = z.object({
   /** The transfers take this long, and the launches between them that long beyond their kernels. */
   movingNs: z.number(),
   launchNs: z.number(),
+  /** So much of `movingNs` is in the frame's `host` part. */
+  hostNs: z.number(),
+  /** This is the sum of `movingNs` and `launchNs` in each typical frame, for the same number of transfers. */
+  costsNs: z.array(z.number()),
   /** The first of them, and whether it moves a range of a buffer. */
   call: z.number().int(),
   api: z.string(),
@@ -62,6 +66,15 @@ function launchNs({ steps, partsNs }: Frame, { shape }: Group): number {
   return launches && partsNs.launch * Math.min(1, (shape.steps * shape.launches) / launches);
 }
 
+type Costs = Pick<TracedGroup, 'movingNs' | 'launchNs' | 'hostNs'>;
+
+/** A frame with more or fewer transfers than the middle one has its costs multiplied by `scale`. */
+function costsOf(data: TraceData, frame: Frame, group: Group, scale: number): Costs {
+  const own = new Set(group.members);
+  const hostNs = scale * wakingNs(data, frame, (step) => own.has(step));
+  return { movingNs: scale * movingNs(frame, group) + hostNs, launchNs: scale * launchNs(frame, group), hostNs };
+}
+
 function proxyOf(shape: Pieces): Pieces {
   const fitting = Math.floor(MOST_BYTES / Math.max(shape.bufferPitch, shape.hostPitch));
   const pieces = Math.max(1, Math.min(shape.pieces, MOST_PIECES, fitting));
@@ -84,13 +97,18 @@ export function findSmallTransfers(data: TraceData, session: TraceSession): Smal
     const own = new Set(members);
     const fetchesMore = frame.steps.some((step) => (step.role === 'read' || step.role === 'map') && !own.has(step));
     const varies = same[0]!.group.members.length < same.at(-1)!.group.members.length;
-    const middle = (cost: (frame: Frame, group: Group) => number): number =>
-      Math.round(medianBy(same, (each) => cost(each.frame, each.group)));
+    const costs = same.map((each) => costsOf(data, each.frame, each.group, members.length / each.group.members.length));
+    const middle = (key: keyof Costs): number => Math.round(medianBy(costs, (cost) => cost[key]));
     const { call, api, meaning } = members[0]!;
     return [
       {
         ...{ shape, count: Math.round(members.length * wholeOf(frame)), left: Math.round(left * wholeOf(frame)) },
-        ...{ movingNs: middle(movingNs), launchNs: middle(launchNs), call, api, isRange: meaning.extent === 'range' },
+        ...{
+          movingNs: middle('movingNs'), launchNs: middle('launchNs'), hostNs: middle('hostNs'), costsNs: costs.map((cost) => Math.round(cost.movingNs + cost.launchNs)),
+          call,
+          api,
+          isRange: meaning.extent === 'range',
+        },
         mayBeResults: shape.remedy === 'ask-less' && !varies && !fetchesMore,
         replay: proxyOf(shape),
       },

@@ -8,7 +8,16 @@ import { detailFacts } from '~/core/session/trace/facts';
 import { endOf, sumOf } from '../steps';
 import type { Frame, Step } from '../walk';
 import { accessReader } from './kernel-writes';
-import { allocationNs, frameCostNs, loopWith, partNs, shareHostMemory, withoutSteps, type Loop } from './moves';
+import {
+  allocationNs,
+  frameCostNs,
+  loopWith,
+  partNs,
+  shareHostMemory,
+  wakingNs,
+  withoutSteps,
+  type Loop,
+} from './moves';
 
 /** The proxy has the variants `present`, `once`, and `copied`, which resets each buffer from a copy on the device. */
 export const uploadsSchema = z.object({
@@ -21,6 +30,7 @@ export type UploadsParams = z.infer<typeof uploadsSchema>;
 
 /** A source must go up in this share of the frames. A ring of test pictures has each in half of them at most. */
 const NEARLY_ALL = 0.75;
+const HOST_ARRAY = CL.MEM_COPY_HOST_PTR | CL.MEM_USE_HOST_PTR;
 
 export interface Unchanged {
   loop: Loop;
@@ -30,12 +40,14 @@ export interface Unchanged {
   resets: boolean;
   /** The trace does not show that no kernel writes them. */
   mayBeWritten: boolean;
-  /** Nothing else varies, and the kernels take longer: this is how a benchmark with one test picture looks. */
+  /** Nothing else varies, and the kernels or the host take longer: this is how a benchmark with one test picture looks. */
   mayStandIn: boolean;
   /** Gives a frame's steps that serve those uploads. */
   stepsIn(frame: Frame): Set<Step>;
-  /** What they cost a frame. */
+  /** What they cost on average and in each frame, and how much of that is in the `host` part. */
   costNs: number;
+  costsNs: number[];
+  hostNs: number;
 }
 
 function sourceOf({ hostAddress, bytes }: Pick<Step, 'hostAddress' | 'bytes'>): string {
@@ -82,8 +94,6 @@ function hasNewInput({ frames }: Loop, isSteady: (step: Step) => boolean): boole
   );
 }
 
-const HOST_ARRAY = CL.MEM_COPY_HOST_PTR | CL.MEM_USE_HOST_PTR;
-
 /** The host fills a mapping in the time between its map and its unmap, if it makes no other call there. */
 function fillingNs({ steps }: Frame, own: Set<Step>): number {
   return sumOf([...steps.keys()], (at) => {
@@ -120,20 +130,25 @@ function find(data: TraceData, session: TraceSession): Unchanged | null {
     const made = new Set(own.flatMap(({ role, object }) => (role === 'create' ? [object] : [])));
     return new Set([...own, ...steps.filter(({ role, object }) => role === 'release' && made.has(object))]);
   };
-  const costOf = (frame: Frame): number => {
+  const costs = loop.frames.map((frame) => {
     const own = stepsIn(frame);
     const isOwn = (step: Step): boolean => own.has(step);
-    return frameCostNs(frame, isOwn) + allocationNs(frame, isOwn) + fillingNs(frame, own);
-  };
-  const costNs = Math.round(mean(loop.frames.map(costOf)));
+    const hostNs = fillingNs(frame, own) + wakingNs(data, frame, isOwn);
+    return { hostNs, allNs: hostNs + frameCostNs(frame, isOwn) + allocationNs(frame, isOwn) };
+  });
+  const costsNs = costs.map(({ allNs }) => Math.round(allNs));
+  const [costNs, hostNs] = [mean(costsNs), mean(costs.map((cost) => cost.hostNs))].map(Math.round) as [number, number];
+  const largestOtherNs = Math.max(partNs(loop, 'compute'), partNs(loop, 'host') - hostNs);
   return {
     loop,
     uploads,
     resets: kept.length === 0,
     mayBeWritten: kept.some(({ object }) => accessOf(object!) === 'unknown'),
-    mayStandIn: costNs < partNs(loop, 'compute') && !hasNewInput(loop, isSteady),
+    mayStandIn: costNs < largestOtherNs && !hasNewInput(loop, isSteady),
     stepsIn,
     costNs,
+    costsNs,
+    hostNs,
   };
 }
 
