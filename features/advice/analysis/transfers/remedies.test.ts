@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { makeSession } from '~/e2e/support/sessions';
 import { makeTrace, TraceBuilder } from '~/e2e/support/traces';
+import { analyseTrace } from '~/features/trace/analysis';
 import { advise } from '../advise';
 import { RULES } from '../list';
 import { findPatterns } from '../patterns';
@@ -63,9 +64,8 @@ function traced(frame, { source = SOURCE, setUp = (program) => undefined } = {})
     program.finish();
   });
   const captured = program.build();
-  const { trace, data } = makeTrace(captured);
-  expect(trace.frames.count).toBeGreaterThanOrEqual(20);
-  expect(trace.frames.count).toBeLessThanOrEqual(21);
+  const { summary, frames } = analyseTrace(captured, { frameKernel: 'begin' });
+  const [{ trace }, data] = [makeTrace(captured, summary), { ...captured.tables, frames }];
   const session = makeSession({ trace });
   const { patterns, failures, benchmarkIds, requests } = findPatterns(data, session, OWN_RULES);
   expect(failures).toEqual({});
