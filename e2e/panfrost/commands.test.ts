@@ -70,7 +70,7 @@ describe.each([
       complete: true,
       profilingRefused: true,
       frames: { count: 20 },
-      kernels: [{ name: 'invert', launches: 20, timedLaunches: 0, deviceNs: null }],
+      kernels: [{ name: 'invert', launches: 20, timedLaunches: 0, deviceNs: null, spills: false }],
     });
     expect(codesOf(report)).toContain('wrong-output');
     expect(report.findings.filter(({ savingKind }) => savingKind)).toEqual([]);

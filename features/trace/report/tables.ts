@@ -2,7 +2,7 @@
 import type { Block } from '~/core/report/blocks';
 import { figureOf, formatValue, type Cell } from '~/core/report/cells';
 import { DOCUMENTS, picked, WINDOW, type Reader } from '~/core/report/reader';
-import { tableOf, type Field } from '~/core/report/table';
+import { tableOf, type Field, type Table } from '~/core/report/table';
 import { capitalised } from '~/core/results/verdict-text';
 import type { Trace } from '~/core/session/trace';
 import { PARTS } from '~/core/session/trace/summary';
@@ -71,7 +71,7 @@ function privateMemory({ privateBytes, spills }: KernelRow): Cell {
   });
 }
 
-/** The window has these in the kernels' table. A page of text has no room there, so documents give them a table of their own. */
+/** Neither a page of text nor a small screen has room for these beside the kernels' times, so they get a table of their own. */
 const RESOURCE_FIELDS: Field<KernelRow>[] = [
   {
     title: 'Multiple',
@@ -143,7 +143,6 @@ function fieldsOf(trace: Trace, isWindow: boolean, nameCharacters: number): Fiel
         cell: ({ timedLaunches, waitedPerFrameNs: ns, estimated }) =>
           timedLaunches > 0 ? time(ns, estimated) : time(ns || null, true),
       },
-      ...RESOURCE_FIELDS.map((field) => ({ ...field, only: WINDOW })),
       ...whereField(trace, 'Launched at'),
       { title: 'Tune', only: WINDOW, cell: () => null },
     ],
@@ -196,7 +195,7 @@ function fieldsOf(trace: Trace, isWindow: boolean, nameCharacters: number): Fiel
 }
 
 /** A trace from before these were recorded has no such table. `fields` are those of the kernels' own table. */
-function resourcesTable(kernels: readonly KernelRow[], fields: readonly Field<KernelRow>[]): Block[] {
+function resourcesTable(kernels: readonly KernelRow[], fields: readonly Field<KernelRow>[]): Table[] {
   if (kernels.every((row) => row.mostGroupItems === null && row.queueDelayNs === null)) return [];
   const caption = 'The same kernels’ work-groups, memory and time in the queue:';
   const notes = kernels.some(({ spills }) => spills) ? [SPILLS] : [];
@@ -219,14 +218,17 @@ export function traceTables(
     return tableOf(items.slice(0, room.rows), fields[list], { label, caption, more, idOf, sortable: true });
   };
   const lists = (Object.keys(TABLES) as TraceList[]).filter((list) => all[list].length > 0);
+  const resources = resourcesTable(trace.kernels.slice(0, room.rows), fields.kernels);
   if (reader.output !== 'window') {
     const charts: Partial<Record<TraceList, Block[]>> = { calls: callsChart(trace), kernels: kernelsChart(trace) };
-    const resources = resourcesTable(trace.kernels.slice(0, room.rows), fields.kernels);
     return lists.flatMap((list) => [...(charts[list] ?? []), tableFor(list), ...(list === 'kernels' ? resources : [])]);
   }
   const options = lists.map((list): [string, string] => [list, TABLES[list][0]]);
   const picker = picked(reader, { name: 'trace-table', label: 'Table', options, value: 'calls', buttons: true });
   const caveats = trace.notes.filter(({ kind }) => kind === 'tiny-kernels' && picker.value === 'kernels');
   const [notes, hint] = [caveats.map(({ text }) => text), 'A title sorts, and a name leads to the timeline.'];
-  return [{ ...tableFor(picker.value as TraceList), title: 'Totals', pickers: [picker], notes, hint }];
+  return [
+    { ...tableFor(picker.value as TraceList), title: 'Totals', pickers: [picker], notes, hint },
+    ...(picker.value === 'kernels' ? resources.map((table) => ({ ...table, title: table.label, sortable: true })) : []),
+  ];
 }
