@@ -14,13 +14,14 @@ export function framesOf({ tables: { calls, stacks, texts } }: CapturedTrace, ca
 const symbolsByFile = new Map();
 
 /** The function that holds a frame's call, by its module's own symbol table. */
-export function functionOf({ module, address }) {
-  if (!symbolsByFile.has(module)) {
+export function functionOf({ module, buildId, address }) {
+  const file = `${module} ${buildId}`;
+  if (!symbolsByFile.has(file)) {
     const lines = run(['nm', '-S', module]).stdout.matchAll(/^(\w+) (\w+) [tT] (\S+)$/gm);
     const symbols = [...lines].map(([, start, bytes, name]) => [parseInt(start, 16), parseInt(bytes, 16), name]);
-    symbolsByFile.set(module, symbols);
+    symbolsByFile.set(file, symbols);
   }
-  const found = symbolsByFile.get(module).find(([start, bytes]) => address > start && address <= start + bytes);
+  const found = symbolsByFile.get(file).find(([start, bytes]) => address > start && address <= start + bytes);
   return found?.[2] ?? basename(module);
 }
 
@@ -38,7 +39,7 @@ export function traceStacks(flags: string[], compiler = 'gcc', start = (program:
     said: objectFacts(traced.tables, traced.tables.calls.object[call]).name.split(' '),
     found: [...framesOf(traced, call).map(functionOf), '.'],
   }));
-  expect(calls.length).toBe(148);
+  expect(calls.length).toBe(149);
   return { traced, calls, program };
 }
 

@@ -22,6 +22,14 @@ FRAME void middle(const char *path) { leaf(path); THEN_RETURN; }
 FRAME void left(const char *path) { middle(path); THEN_RETURN; }
 FRAME void right(const char *path) { middle(path); THEN_RETURN; }
 
+/* With -fexceptions its tables are like those of C++. It also saves a floating-point register. */
+FRAME void tidy(volatile double *value) { THEN_RETURN; }
+FRAME double guarded(const char *path, double value, visitor *next) {
+  __attribute__((cleanup(tidy))) volatile double kept = value;
+  next(path);
+  return value * kept;
+}
+
 FRAME void growing(const char *path, size_t bytes) {
   char room[bytes];
   __asm__ volatile("" : : "r"(room) : "memory");
@@ -118,6 +126,7 @@ int main(int argc, char **argv) {
   }
   for (size_t bytes = 240; bytes < 336; bytes += 8)
     for (int i = 0; i < 6; i++) i < 3 ? padded("leaf growing padded main", 16) : growing("leaf growing main", bytes);
+  guarded("leaf middle guarded main", argc, middle);
   deep("leaf deep deep deep main", 2);
   deep("leaf deep deep deep deep", 500);
   far_liar("leaf far_liar .");
