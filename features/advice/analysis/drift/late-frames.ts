@@ -9,7 +9,7 @@ import { indexesWhere } from '~/features/trace/analysis/numbers';
 import { isOnCpu, medianBy, sumOf } from '../steps';
 import { wholeTrace } from '../walk';
 import { activitiesOf, affordableFrames, NOTHING, subjectOf, subjectSchema, usualAmounts, type Activities, type Activity, type Amounts } from './activities';
-import { binomialTail, blockMedians, fisherTail, spreadOver, strideOf } from './statistics';
+import { binomialTail, fisherTail, neighbourMedians, spreadOver, strideOf } from './statistics';
 
 const causeSchema = z.object({
   subject: subjectSchema,
@@ -49,6 +49,8 @@ const [LATE_RATIO, LEAST_EXCESS_NS] = [2, 1e9 / 240];
 /** A frame over its deadline must also stand out by this much, or the whole loop is simply too slow. */
 const STANDS_OUT = 1.1;
 const [MOST_LATE, MOST_ORDINARY] = [48, 96];
+/** A stride is looked for in this many frames. */
+const MOST_MARKS = 20_000;
 /** A size differs from this ratio up. */
 const LARGER = 1.5;
 /** Without a difference in the calls, it takes this many frames to show a habit. */
@@ -141,7 +143,7 @@ function causeIn(evidence: Evidence): Cause | null {
     // What happens only near the start is warm-up, however late it comes.
     if (Math.max(...rows) < Math.min(NEIGHBOURS, Math.max(FEWEST_ALIKE, excessNs.length / 10))) continue;
     const leastNs = medianBy(own, (frame) => frame.excessNs) / 2;
-    const marks = Uint8Array.from(excessNs, (ns) => Number(ns >= leastNs));
+    const marks = Uint8Array.from(excessNs.subarray(0, MOST_MARKS), (ns) => Number(ns >= leastNs));
     const stride = own.length >= FEWEST_ALIKE ? strideOf(marks, rows, chance) : null;
     const isHabit = stride !== null || (own.length >= FEWEST_ALIKE && isOwnDoing(key, own, evidence, chance));
     const difference = differenceIn(key, own, evidence, chance) ?? (isHabit && { how: 'longer' as const, argument: null });
@@ -174,15 +176,17 @@ export function lateFrames(data: TraceData, session: TraceSession): LateFrames |
   const count = startNs.length;
   if (frames.loop === 'none' || frames.enqueueNs !== null || count < FEWEST_FRAMES) return null;
   const lengthOf = (row: number): number => endNs[row]! - startNs[row]!;
-  const medians = blockMedians(count, NEIGHBOURS, lengthOf);
+  const usualAround = neighbourMedians(count, NEIGHBOURS, lengthOf);
   const isOverDeadline = lateTest(data.frames, frames, session.settings.budgetNs);
+  const limitOver = (usualNs: number): number =>
+    isOverDeadline ? STANDS_OUT * usualNs : Math.max(LATE_RATIO * usualNs, usualNs + LEAST_EXCESS_NS);
   const excessNs = new Float64Array(count);
   let starved = 0;
   // The last frame may hold the start of the shut-down.
   for (let row = 0; row < count - 1; row++) {
-    const block = Math.min(Math.floor(row / NEIGHBOURS), medians.length - 1);
-    const usualNs = Math.max(medians[block - 1] ?? 0, medians[block]!, medians[block + 1] ?? 0);
-    const limitNs = isOverDeadline ? STANDS_OUT * usualNs : Math.max(LATE_RATIO * usualNs, usualNs + LEAST_EXCESS_NS);
+    if (lengthOf(row) < limitOver(frames.medianNs)) continue;
+    const usualNs = Math.max(frames.medianNs, usualAround(row));
+    const limitNs = limitOver(usualNs);
     if (lengthOf(row) < limitNs || isOverDeadline?.(row) === false) continue;
     const ownNs = lengthOf(row) - descheduled[row]!;
     if (ownNs < limitNs || ownNs - usualNs < descheduled[row]!) starved++;

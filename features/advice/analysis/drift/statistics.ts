@@ -50,13 +50,17 @@ export function strideOf(marks: Uint8Array, examples: readonly number[], chance:
   return null;
 }
 
-/** Gives the median of each run of `length` values. The last run also takes what is left over. */
-export function blockMedians(count: number, length: number, valueAt: (index: number) => number): number[] {
-  const blocks = Math.max(1, Math.floor(count / length));
-  return Array.from({ length: blocks }, (_, block) => {
-    const size = block < blocks - 1 ? length : count - block * length;
-    return median(Array.from({ length: size }, (__, at) => valueAt(block * length + at)));
-  });
+/** Cuts a series into blocks of `length`, and gives for an index the largest median of its block and of those beside it. */
+export function neighbourMedians(count: number, length: number, valueAt: (index: number) => number): (index: number) => number {
+  const last = Math.max(0, Math.floor(count / length) - 1);
+  const medians = new Map<number, number>();
+  const medianOf = (given: number): number => {
+    const block = Math.max(0, Math.min(given, last));
+    const size = block < last ? length : count - block * length;
+    if (!medians.has(block)) medians.set(block, median(Array.from({ length: size }, (_, at) => valueAt(block * length + at))));
+    return medians.get(block)!;
+  };
+  return (index) => Math.max(...[-1, 0, 1].map((step) => medianOf(Math.floor(index / length) + step)));
 }
 
 /** Picks up to `most` indexes below `count`, ascending. An irrational step does not fall in with any stride of a program's. */

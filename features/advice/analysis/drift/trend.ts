@@ -7,7 +7,7 @@ import { busyNsOf } from '~/features/trace/analysis/host/late';
 import { readingsIn, type Clocks } from '../session/loop';
 import { medianBy } from '../steps';
 import { activitiesOf, affordableFrames, NOTHING, subjectOf, subjectSchema, type Activities } from './activities';
-import { kendallTau } from './statistics';
+import { kendallTau, spreadOver } from './statistics';
 
 const ends = z.tuple([z.number(), z.number()]);
 
@@ -34,7 +34,7 @@ export type Companion = z.infer<typeof companionSchema>;
 
 /** The loop is cut into this many blocks. Noise only adds time, so each stands for its frames by one of its shortest. */
 const BLOCKS = 12;
-const [FEWEST_IN_BLOCK, SHORT_QUANTILE] = [2, 0.1];
+const [FEWEST_IN_BLOCK, MOST_IN_BLOCK, SHORT_QUANTILE] = [2, 500, 0.1];
 /**
  * Independent blocks reach these values of Kendall's tau with chances of 4 in 10,000 and 1 in a million. A machine's load
  * wanders, which makes them likelier, so the lesser needs a large growth and something in the program that grows too.
@@ -95,8 +95,8 @@ export function trendOf(data: TraceData, session: TraceSession, clocks: Clocks):
   const ownNs = (row: number): number => Math.max(0, busyNsOf(frames, row) - frames.descheduled[row]!);
   const rows = Array.from({ length: BLOCKS }, (_, block) => {
     const [first, end] = [Math.floor((block * count) / BLOCKS), Math.floor(((block + 1) * count) / BLOCKS)];
-    const times = Float64Array.from({ length: end - first }, (__, at) => ownNs(first + at));
-    return first + times.indexOf(times.slice().sort()[Math.floor(SHORT_QUANTILE * times.length)]!);
+    const own = spreadOver(end - first, MOST_IN_BLOCK).map((at) => first + at);
+    return own.sort((a, b) => ownNs(a) - ownNs(b))[Math.floor(SHORT_QUANTILE * own.length)]!;
   });
   const times = rows.map(ownNs);
   const [tau, ratio] = [kendallTau(times), times.at(-1)! / times[0]!];

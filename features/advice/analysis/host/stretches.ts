@@ -30,6 +30,7 @@ export interface Stretch extends Span {
 const LOOK_BACK = 2000;
 /** No shorter stretch is worth a place in the code, and no timed sleep fits in one. */
 export const SHORTEST_NS = 20_000;
+const MOST_RUNS = 64;
 const CL_MAP_READ = 1;
 
 /** Follows what one thread has left open. */
@@ -54,7 +55,8 @@ class Outstanding {
       if (role === Role.kernel || calls.roles[this.inFlight] !== Role.kernel) this.inFlight = call;
       const { fault, startNs, endNs } = calls.tables.commands;
       const row = commandOf(calls.tables, call);
-      if (fault[row] === 0) this.runs.push({ startNs: startNs[row]!, endNs: endNs[row]! });
+      if (fault[row] !== 0) return;
+      if (this.runs.push({ startNs: startNs[row]!, endNs: endNs[row]! }) > MOST_RUNS) this.joinRuns();
     }
   }
 
@@ -66,9 +68,14 @@ class Outstanding {
       ns += Math.max(0, Math.min(endNs, run.endNs) - Math.max(atNs, run.startNs));
       atNs = Math.max(atNs, run.endNs);
     }
-    // Only the first of a long backlog can run in the next stretches, which bounds the work for each.
-    this.runs.length = Math.min(this.runs.length, LOOK_BACK);
     return ns;
+  }
+
+  /** The older half of a long list is either over or a backlog, so it can stand as one run. */
+  private joinRuns(): void {
+    const older = this.runs.splice(0, MOST_RUNS / 2);
+    const [starts, ends] = [older.map(({ startNs }) => startNs), older.map(({ endNs }) => endNs)];
+    this.runs.unshift({ startNs: Math.min(...starts), endNs: Math.max(...ends) });
   }
 }
 

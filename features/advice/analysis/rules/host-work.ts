@@ -17,7 +17,7 @@ import { wholeTrace } from '../walk';
 
 const schema = z.object({
   ns: z.number(),
-  /** A place has `map` if memory is mapped there. `byLibrary` says that a library mapped it. */
+  /** A place has `map` if memory is mapped there. With `byLibrary`, one call into a library maps it and does the work. */
   places: z.array(
     placeSchema.extend({ map: z.object({ call: z.number(), bytes: z.number(), byLibrary: z.boolean() }).nullable() }),
   ),
@@ -35,6 +35,13 @@ const TICK_ERROR_NS = 5e6;
 /** Linux lets a thread run for about this long before another has its turn. */
 const TIME_SLICE_NS = 3e6;
 
+/** A user's own work may lie under a library's map too, as after getMat, but then the library is entered twice. */
+function isOneLibraryCall(data: TraceData, first: number, second: number): boolean {
+  const [one, other] = [siteOf(data, first), siteOf(data, second)];
+  if (!one?.entry || !other) return false;
+  return one.entry === other.entry && one.file === other.file && one.line === other.line && one.address === other.address;
+}
+
 function find(data: TraceData, session: TraceSession): HostWork | null {
   const { frames, kernels, scheduling } = session.trace;
   if (kernels.length === 0 && frames.loop === 'none') return null;
@@ -50,9 +57,9 @@ function find(data: TraceData, session: TraceSession): HostWork | null {
   // The wait for a core during long work is the machine's, and would make that work look like a small share.
   const stolenOf = (stretch: Stretch): number => (stretch.workNs >= TIME_SLICE_NS ? stretch.descheduledNs : 0);
   const frameNs = frames.busyNs - medianBy(stretches, (own) => sumOf(own, stolenOf));
-  const places = found.map(({ stretch: { map }, ...place }) => ({
+  const places = found.map(({ stretch: { map, after }, ...place }) => ({
     ...place,
-    map: map === NONE ? null : { call: map, bytes: calls.bytes(map), byLibrary: Boolean(siteOf(data, map)?.library) },
+    map: map === NONE ? null : { call: map, bytes: calls.bytes(map), byLibrary: isOneLibraryCall(data, map, after) },
   }));
   // Another thread's calls may fill a stretch, which is then no host time.
   const mostNs = (frames.hostNs?.working ?? frames.partsNs.host) - tracerNs(session.trace);

@@ -49,7 +49,7 @@ function find(data: TraceData, session: TraceSession): SlowStart | null {
   const groupOf = (some: ProgramCost[]): SlowStart['built'] => ({ count: some.length, ns: sumOf(some, costOf) });
   // With a loop, a program that start-up does not use may be launched later.
   const everLaunched = new Set(kernels.list.map(({ name }) => name));
-  const isUnused = (each: ProgramCost): boolean => !each.isLaunched && !each.kernels.some((name) => everLaunched.has(name));
+  const isUnused = (each: ProgramCost): boolean => !each.kernels.some((name) => everLaunched.has(name));
   return {
     wholeNs,
     built: { count: programs.length, ns: buildNs },

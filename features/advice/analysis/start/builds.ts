@@ -15,7 +15,6 @@ export interface ProgramCost {
   deferredNs: number;
   /** The names of its kernels, with the launched ones first. */
   kernels: string[];
-  isLaunched: boolean;
   isFromBinary: boolean;
 }
 
@@ -49,14 +48,14 @@ export function buildCosts(calls: Calls, kernels: Kernels, endNs: number): Build
   const { objects, commands } = calls.tables;
   const costs = new Map<number, ProgramCost>();
   const costOf = (program: number, call: number): ProgramCost => {
-    const isFromBinary = calls.objectFacts(program).origin === 'binary';
-    if (!costs.has(program))
-      costs.set(program, { program, buildNs: 0, call, deferredNs: 0, kernels: [], isLaunched: false, isFromBinary });
+    if (!costs.has(program)) {
+      const isFromBinary = calls.objectFacts(program).origin === 'binary';
+      costs.set(program, { program, buildNs: 0, call, deferredNs: 0, kernels: [], isFromBinary });
+    }
     return costs.get(program)!;
   };
   const total = { buildNs: 0, deferredNs: 0, deferredCall: NONE };
-  const launched = new Set<string>();
-  const launchedNames = new Set<string>();
+  const launched = new Set<number>();
   let [builtToNs, idleFromNs, longestNs] = [0, 0, 0];
   for (let call = 0, end = calls.firstFrom(endNs), row = 0; call < end; call++) {
     const [role, object] = [calls.roles[call]!, calls.tables.calls.object[call]!];
@@ -71,22 +70,26 @@ export function buildCosts(calls: Calls, kernels: Kernels, endNs: number): Build
     }
     while (commands.call[row]! < call) row++;
     const isTimed = commands.call[row] === call && commands.fault[row] === 0;
-    if (role === Role.kernel && launched.size < MOST_FIRST_LAUNCHES) {
-      const key = `${kernels.numberOf(call)} ${calls.text(call)}`;
-      const cost = costOf(objects.parent[object] ?? NONE, call);
-      cost.isLaunched = true;
-      if (!launched.has(key) && isTimed) {
-        const fromNs = Math.max(idleFromNs, builtToNs, calls.startNs(call), awaitedEndNs(calls, call));
-        const ns = heldNs(calls, call, fromNs, Math.min(endNs, commands.startNs[row]!)) - LONGEST_ROUND_TRIP_NS;
-        if (ns > longestNs) [longestNs, total.deferredCall] = [ns, call];
-        cost.deferredNs += Math.max(0, ns);
-        total.deferredNs += Math.max(0, ns);
-      }
+    const key = role === Role.kernel ? kernels.numberOf(call) + kernels.list.length * (calls.text(call) + 1) : NONE;
+    if (key !== NONE && launched.size < MOST_FIRST_LAUNCHES && !launched.has(key)) {
       launched.add(key);
-      launchedNames.add(kernels.of(call).name);
+      const fromNs = Math.max(idleFromNs, builtToNs, calls.startNs(call), awaitedEndNs(calls, call));
+      const waitedNs = isTimed ? heldNs(calls, call, fromNs, Math.min(endNs, commands.startNs[row]!)) : 0;
+      const ns = Math.max(0, waitedNs - LONGEST_ROUND_TRIP_NS);
+      if (ns > longestNs) [longestNs, total.deferredCall] = [ns, call];
+      costOf(objects.parent[object] ?? NONE, call).deferredNs += ns;
+      total.deferredNs += ns;
     }
     if (isTimed) idleFromNs = Math.max(idleFromNs, commands.endNs[row]!);
   }
+  nameKernels(calls, kernels, costs);
+  joinLinked(calls, costs);
+  return { programs: [...costs.values()], ...total };
+}
+
+function nameKernels(calls: Calls, kernels: Kernels, costs: Map<number, ProgramCost>): void {
+  const { objects } = calls.tables;
+  const launchedNames = new Set(kernels.list.map(({ name }) => name));
   for (let object = 0; object < objects.kind.length; object++) {
     const cost = calls.kindOf(object) === 'kernel' ? costs.get(objects.parent[object]!) : undefined;
     const name = cost && calls.objectFacts(object).name?.slice(0, 200);
@@ -94,6 +97,9 @@ export function buildCosts(calls: Calls, kernels: Kernels, endNs: number): Build
     if (launchedNames.has(name)) cost.kernels.unshift(name);
     else cost.kernels.push(name);
   }
+}
+
+function joinLinked(calls: Calls, costs: Map<number, ProgramCost>): void {
   for (const cost of costs.values()) {
     for (const input of calls.objectFacts(cost.program).inputs ?? []) {
       const part = input < cost.program ? costs.get(input) : undefined;
@@ -103,7 +109,6 @@ export function buildCosts(calls: Calls, kernels: Kernels, endNs: number): Build
       costs.delete(input);
     }
   }
-  return { programs: [...costs.values()], ...total };
 }
 
 /** A launch that waits for a user event, or for another command that was not timed, may be held up by that. */

@@ -1,6 +1,7 @@
 // Builds that failed, and what their logs say.
 import * as z from 'zod';
 import { statusName } from '~/core/opencl-status';
+import { NONE } from '~/core/session/trace/tables';
 import { clipped, counted, printable } from '~/core/text';
 import type { Calls } from '~/features/trace/analysis/calls';
 import { Role } from '~/features/trace/analysis/meanings';
@@ -31,18 +32,25 @@ export function tellingLines(log: string): string[] {
   return (errors.length > 0 ? errors : lines).slice(0, MOST_LINES).map((line) => clipped(line, LONGEST_LINE));
 }
 
-/** A source or a binary that builds at another try, as with other options, has not failed. */
+/** A source that builds at the very next try, as with other options, has not failed. */
 export function failedBuild(calls: Calls): FailedBuild | null {
   const { api, status, object } = calls.tables.calls;
-  const failures = new Map<number, number>();
+  const failures = new Map<string, number>();
+  const sourceOf = (call: number): number => calls.tables.objects.text[object[call]!] ?? NONE;
+  let tries: { key: string; source: number }[] = [];
   for (let call = 0; call < calls.count; call++) {
+    if (calls.roles[call] === Role.kernel && tries.length > 0) tries = [];
     if (calls.roles[call] !== Role.build) continue;
     const { takesBuildOptions, origin } = calls.meaning(call);
     // A cached binary that the driver refuses is simply built anew from its source.
     if (origin === 'binary' || calls.objectFacts(object[call]!).origin === 'binary') continue;
-    const code = calls.tables.objects.text[object[call]!] ?? -1;
-    if (status[call]! < 0 && !failures.has(code)) failures.set(code, call);
-    else if (status[call] === 0 && takesBuildOptions) failures.delete(code);
+    if (status[call]! < 0) {
+      const key = `${sourceOf(call)} ${calls.facts(call).options}`;
+      if (!failures.has(key)) failures.set(key, call);
+      tries.push({ key, source: sourceOf(call) });
+    } else if (status[call] === 0 && takesBuildOptions) {
+      for (const { key, source } of tries.splice(0)) if (source === sourceOf(call)) failures.delete(key);
+    }
   }
   const [call] = failures.values();
   if (call === undefined) return null;

@@ -73,6 +73,8 @@ describe('no-kernel-ran', () => {
     };
     expect(said(play(false)).rules).toEqual(['failed-build']);
     expect(said(play(true)).rules).toEqual([]);
+    // A library builds one source with other options for each operation.
+    expect(said((program) => [play(false)(program), build(program, 0)]).rules).toEqual(['failed-build']);
   });
 
   test('takes moved data for a fallback only if the host does the work', () => {
