@@ -3,11 +3,17 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildLauncher, buildTracer } from '~/scripts/build-tracer.mjs';
 import { checkKinds } from './kinds';
+import { checkLines } from './lines';
 import { checkCallers, checkStacks } from './stacks';
 import { run, SCRATCH } from './support';
 
 test.concurrent.each([
-  ['aarch64-linux-gnu', 'qemu-aarch64', [[], ['-mbranch-protection=standard']], ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables']],
+  [
+    'aarch64-linux-gnu',
+    'qemu-aarch64',
+    [[], ['-mbranch-protection=standard']],
+    ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables'],
+  ],
   ['arm-linux-gnueabihf', 'qemu-arm', [['-funwind-tables'], ['-funwind-tables', '-marm', '-O0']], []],
 ])('%s builds cleanly for old systems, and records', async (target, qemu, withTables, without) => {
   const [compiler, output] = [`${target}-gcc`, join(SCRATCH, `${target}.so`)];
@@ -23,4 +29,5 @@ test.concurrent.each([
   checkKinds(compiler, start);
   for (const flags of withTables) checkStacks(flags, compiler, start);
   checkCallers(without, compiler, start);
+  await checkLines(`${target}-`, start);
 });

@@ -44,7 +44,8 @@ test.each([
 ])('a linked debug file is used only if its %s fits', async (name, flags) => {
   const { program, debug } = withDebugFile(name, flags);
   const resolve = traceLines([program]);
-  expect(await resolve()).toEqual(FOUND);
+  for (const setting of [{}, { tools: { addr2line: '/usr/bin/addr2line', demangler: null } }])
+    expect(await resolve(setting)).toEqual(FOUND);
   copyFileSync(withDebugFile('other', [...flags, '-O0']).debug, debug);
   expect(await resolve()).toEqual({ sites: NAMELESS, lacks: [] });
 });

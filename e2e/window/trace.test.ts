@@ -89,7 +89,7 @@ test('an example is traced in one click, explored, saved and opened again', asyn
 
   const line = page.getByRole('table', { name: 'By line' }).locator('tbody button').first();
   await line.click();
-  await eventually(() => selection.innerText()).toContain((await line.innerText()).split(',')[0]);
+  await eventually(() => selection.innerText()).toContain((await line.innerText()).split(' ')[0]);
 
   const calls = page.getByRole('table', { name: 'Calls' });
   await calls.getByRole('button', { name: 'Call', exact: true }).click();

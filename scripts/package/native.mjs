@@ -33,7 +33,9 @@ async function buildExamples(arch, folder, scratch) {
   write(stub, [...names].map((name) => `void ${name}(void) {}\n`).join(''));
   await tool(compiler, ['-shared', '-fPIC', '-Wl,-soname,libOpenCL.so.1', stub, '-o', loader]);
 
-  const flags = ['-O2', '-s', '-U_TIME_BITS', '-idirafter', '/usr/include'];
+  // The examples keep their lines, so that their traces show what a user's own will.
+  const lines = ['-g1', `-ffile-prefix-map=${PROJECT_ROOT}=.`];
+  const flags = ['-O2', ...lines, '-U_TIME_BITS', '-idirafter', '/usr/include'];
   const linking = [...oldStart(arch), loader];
   mkdirSync(folder);
   await Promise.all(

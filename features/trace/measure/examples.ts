@@ -46,6 +46,7 @@ export const EXAMPLES: Example[] = [
 
 /** Many boards have the loader and not its development link, and some only the Mali driver. */
 const LIBRARIES = ['-lOpenCL', '-l:libOpenCL.so.1', '-lmali'];
+const OPTIONS = ['-O2', '-g'];
 const COMPILE_LIMIT_MS = 120_000;
 
 async function compile(source: string, program: string): Promise<void> {
@@ -53,7 +54,7 @@ async function compile(source: string, program: string): Promise<void> {
   const fail = (why: string): DeviceError => new DeviceError(`Cannot build the example: ${why}`);
   for (const library of LIBRARIES) {
     try {
-      const args = [...flags, '-O2', '-g', source, '-o', program, library];
+      const args = [...flags, ...OPTIONS, source, '-o', program, library];
       await promisify(execFile)(compiler, args, { env: { ...process.env, LC_ALL: 'C' }, timeout: COMPILE_LIMIT_MS });
       return;
     } catch (error) {
@@ -84,7 +85,10 @@ export async function buildExample(name: string, mode: ExampleMode, distDir: str
   const packaged = packagedFile(distDir, `examples/${name}`);
   if (packaged && (await findsLibraries(packaged))) return [packaged, mode];
   const [source, header] = [join(distDir, 'examples', `${name}.c`), join(distDir, 'examples', 'common.h')];
-  const digest = createHash('sha256').update(process.arch).update(readFileSync(source)).update(readFileSync(header));
+  const digest = createHash('sha256')
+    .update([process.arch, ...OPTIONS].join())
+    .update(readFileSync(source))
+    .update(readFileSync(header));
   const cache = process.env.XDG_CACHE_HOME || join(homedir(), '.cache');
   const program = join(cache, 'clgauge', 'examples', digest.digest('hex').slice(0, 12), name);
   if (!existsSync(program)) {

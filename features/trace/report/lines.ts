@@ -7,7 +7,7 @@ import type { Trace } from '~/core/session/trace';
 import { keptSite, type Site } from '~/core/session/trace/sites';
 import { PARTS } from '~/core/session/trace/summary';
 import { capitalised } from '~/core/results/verdict-text';
-import { isOwn, shortSiteText, siteText } from '../analysis/sites/wording';
+import { isOwn, lineText, shortSiteText, siteText } from '../analysis/sites/wording';
 
 type Line = Trace['lines'][number];
 
@@ -20,16 +20,30 @@ export function whereField(trace: Trace, title: string): Field<{ call: number }>
   return trace.sites.length > 0 ? [{ title, text: true, cell }] : [];
 }
 
-function lineCell(site: Site | null, isWindow: boolean): Cell {
-  if (!site) return 'elsewhere';
-  return isWindow || !isOwn(site) ? siteText(site) : shortSiteText(site);
+/** Documents have no room for a line's function, nor for the one that it called. */
+function placeFields(isWindow: boolean): Field<Line>[] {
+  const field = (title: string, textOf: (site: Site) => string | null, otherwise: Cell = null): Field<Line> => ({
+    title,
+    text: true,
+    cell: ({ site }) => (site ? textOf(site) : otherwise),
+  });
+  if (!isWindow) return [field('Line', (site) => (isOwn(site) ? shortSiteText(site) : siteText(site)), 'elsewhere')];
+  return [
+    field(
+      'Line',
+      (site) => (isOwn(site) ? [site, ...site.callers].map(lineText).join(' from ') : shortSiteText(site)),
+      'elsewhere',
+    ),
+    field('Function', (site) => site.function),
+    field('Inside', ({ library, entry }) => (entry ? `${library} (${entry})` : library)),
+  ];
 }
 
 function lineFields({ frames, lines }: Trace, isWindow: boolean): Field<Line>[] {
   const frameNs = lines.reduce((sum, { perFrameNs }) => sum + perFrameNs, 0);
   const [time, calls] = frames.loop === 'none' ? ['Time', 'Calls'] : ['Time/frame', 'Calls/frame'];
   return [
-    { title: 'Line', text: true, cell: ({ site }) => lineCell(site, isWindow) },
+    ...placeFields(isWindow).filter((field) => lines.some((line) => field.cell(line) !== null)),
     { title: time, cell: ({ perFrameNs }) => figureOf(perFrameNs, 'ns') },
     { title: 'Share', cell: ({ perFrameNs }) => figureOf(perFrameNs / frameNs, 'share') },
     ...PARTS.filter((part) => frames.partsNs[part] > 0).map((part) => ({

@@ -10,7 +10,7 @@ const RUNTIME_MODULE =
   /^(?:lib(?:c|m|dl|pthread|stdc\+\+|c\+\+|gcc_s|gomp|omp|tbb|ffi|[at]san|OpenCL)[.-]|ld[.-]|linux-vdso|libclgauge|(?:lib)?python[\d.]*[dmt]?(?:$|\.so)|_ctypes\.|_cffi_backend\.)/;
 /** Programs that load OpenCL themselves have functions with the names of its own. */
 const RUNTIME_FUNCTION =
-  /^(?:std|__gnu_cxx|cl)::|^_start$|^__libc_|^(?:OPENCL_FN_)?cl(?:Build|Compile|Create|Enqueue|Finish|Flush|Get|Link|Release|Retain|Set|SVM|Wait)\w*$/;
+  /^(?:std|__gnu_cxx|cl)::|^_start$|^__libc_|^(?:OPENCL_FN_)?cl(?:Build|Compile|Create|Enqueue|Finish|Flush|Get|Link|Release|Retain|Set|SVM|Wait)(?![a-z])\w*$/;
 const RUNTIME_FILE =
   /^\/usr\/(?:local\/)?include\/|\/include\/c\+\+\/|\/lib\/(?:gcc|clang)[^/]*\/|\/(?:opencl|cl2?)\.hpp$|^\/rustc\/|\/lib(?:64)?\/python[\d.]+t?\//;
 /** Python names code that has no file in angle brackets. What is typed in, or given with -c, is the user's. */

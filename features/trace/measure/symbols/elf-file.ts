@@ -101,7 +101,9 @@ export class ElfFile {
         if (info >> 4 === STB_GLOBAL || !nameOffsets.has(sorted[next]!))
           nameOffsets.set(sorted[next]!, symbols.readUInt32LE(at));
     }
-    const nameAt = (offset: number): string => textAt(this.read(names.offset + offset, MOST_NAME_BYTES), 0);
+    // A symbol's version follows an @.
+    const nameAt = (offset: number): string =>
+      textAt(this.read(names.offset + offset, MOST_NAME_BYTES), 0).split('@')[0]!;
     return new Map([...nameOffsets].map(([address, offset]) => [address, nameAt(offset)]));
   }
 
