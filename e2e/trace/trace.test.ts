@@ -22,8 +22,9 @@ test('an example is built, traced, summed up, saved and reported on', async () =
   expect(run.session).toMatchObject({
     status: 'complete',
     device: { index: 0, type: 'cpu' },
-    warnings: [{ code: 'cpu-device' }],
   });
+  // Whether the machine is busy is up to the other tests.
+  expect(run.session.warnings.filter(({ code }) => code !== 'busy-machine')).toMatchObject([{ code: 'cpu-device' }]);
 
   const text = (await cli(['report', run.file])).stdout.replace(/\s+/g, ' ');
   for (const shown of [run.said, text]) {

@@ -62,6 +62,8 @@ export const TRACE_COLUMNS = {
     sleepingNs: Float64Array,
     helpedNs: Float64Array,
     descheduledNs: Float64Array,
+    /** It is 1 if its process's other threads ran for long enough to have been the cause of that wait. */
+    crowdedByOwn: Uint8Array,
     /** How long it waited for a core within the call itself. */
     descheduledInCallNs: Float64Array,
     /** Its sleep in the gaps just before, which were too short for rows of their own. */

@@ -1,24 +1,42 @@
-// Warns of a trace whose program had to wait for cores.
+// Warns of a trace whose program had to wait for cores that other programs held.
 import type { Warning } from '~/core/diagnostics/warnings';
 import type { Trace, TraceData } from '~/core/session/trace';
-import { LEAST_SHARE } from '~/core/stats/verdict';
+import { firstWhere } from '../numbers';
 import { busyNsOf } from './late';
 
 /** Linux gives a thread a slice of at least this. A shorter wait is the ordinary cost of waking. */
 const SHORTEST_SLICE_NS = 700_000;
 /** An idle machine holds a thread up now and then too. */
 const FEWEST_WAITS = 3;
+const LEAST_SHARE = 0.1;
+/** A thread that mostly waits for its device has little time to lose, so how often it loses some counts too. */
+const LEAST_SHARE_OF_FRAMES = 0.25;
 
-/** The machine was busy if waits for other threads' slices could decide a verdict. */
-export function busyMachine({ frames: { hostNs } }: Trace, { frames, gaps }: TraceData): Warning[] {
-  if (!hostNs) return [];
-  let [busyNs, waitedNs] = [0, 0];
-  frames.descheduled.forEach((ns, frame) => {
-    busyNs += busyNsOf(frames, frame);
-    if (ns >= SHORTEST_SLICE_NS) waitedNs += ns;
+/** Each frame's wait for a core, without what the program's own threads or its CPU driver's may have caused. */
+function waitsForOthers({ frames, gaps, calls }: TraceData): Float64Array {
+  const waitsNs = frames.descheduled.slice();
+  gaps.crowdedByOwn.forEach((isOwn, row) => {
+    if (!isOwn) return;
+    const endNs = calls.startNs[gaps.call[row]!]!;
+    const frame = firstWhere(waitsNs.length, (at) => frames.endNs[at]! >= endNs);
+    if (frames.startNs[frame]! < endNs) waitsNs[frame]! -= gaps.descheduledNs[row]!;
   });
+  return waitsNs;
+}
+
+export function busyMachine({ frames: { hostNs } }: Trace, data: TraceData): Warning[] {
+  const { frames, gaps } = data;
   const isLong = (ns: number): boolean => ns >= SHORTEST_SLICE_NS;
   const waits = gaps.descheduledNs.filter(isLong).length + gaps.descheduledInCallNs.filter(isLong).length;
+  if (!hostNs || waits < FEWEST_WAITS) return [];
+  let [busyNs, waitedNs, heldFrames] = [0, 0, 0];
+  waitsForOthers(data).forEach((ns, frame) => {
+    busyNs += busyNsOf(frames, frame);
+    if (!isLong(ns)) return;
+    waitedNs += ns;
+    if (ns > frames.host[frame]! - frames.sleeping[frame]! - ns) heldFrames++;
+  });
   const share = waitedNs / busyNs;
-  return waits >= FEWEST_WAITS && share >= 2 * LEAST_SHARE ? [{ code: 'busy-machine', share }] : [];
+  const isOften = heldFrames >= Math.max(FEWEST_WAITS, LEAST_SHARE_OF_FRAMES * frames.host.length);
+  return share >= LEAST_SHARE || isOften ? [{ code: 'busy-machine', share }] : [];
 }

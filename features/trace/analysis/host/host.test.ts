@@ -137,3 +137,10 @@ test('a ticking CPU clock is owned up to', () => {
   const { trace } = traced(({ work, beat }) => (work(), beat()), { capture: { scheduling: 'coarse' } });
   expect(trace.notes.find(({ kind }) => kind === 'scheduling').text).toContain('estimated');
 });
+
+test("a wait for cores that the program's own threads hold is no busy machine", () => {
+  const { trace, data } = traced(({ program, work }) => (work(), program.sleep(5e6, 'descheduledNs')));
+  expect(busyMachine(trace, data)).toHaveLength(1);
+  data.gaps.crowdedByOwn.fill(1);
+  expect(busyMachine(trace, data)).toEqual([]);
+});

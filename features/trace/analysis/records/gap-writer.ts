@@ -101,6 +101,7 @@ export class GapWriter {
     const ownNs = Math.max(0, Math.min(gapNs, gapNs > earlierGapsNs ? offNs : offNs - earlierGapsNs));
     const descheduledNs = Math.min(ownNs, reading.descheduledNs);
     columns.descheduledNs[row]! += descheduledNs;
+    if (descheduledNs > 0 && reading.othersNs >= descheduledNs) columns.crowdedByOwn[row] = 1;
     columns.sleepingNs[row]! += ownNs - descheduledNs;
     const earlierNs = offNs - ownNs - (reading.descheduledNs - descheduledNs);
     columns.earlierSleepNs[row]! += Math.max(0, Math.min(earlierGapsNs, earlierNs));
@@ -114,9 +115,9 @@ export class GapWriter {
 
   view(calls: TraceTable<'calls'>): TraceTable<'gaps'> {
     const raw = this.table.view();
-    const { call, descheduledNs, descheduledInCallNs, earlierSleepNs } = raw;
+    const { call, descheduledNs, crowdedByOwn, descheduledInCallNs, earlierSleepNs } = raw;
     const [sleepingNs, helpedNs] = [new Float64Array(call.length), new Float64Array(call.length)];
-    const gaps = { call, sleepingNs, helpedNs, descheduledNs, descheduledInCallNs, earlierSleepNs };
+    const gaps = { call, sleepingNs, helpedNs, descheduledNs, crowdedByOwn, descheduledInCallNs, earlierSleepNs };
     if (this.quality === 'coarse') poolTicks(raw, gaps, calls);
     else separateHelp(raw, gaps);
     return gaps;
