@@ -24,8 +24,8 @@ function working(memoryBytes: number): Room {
 const COSTS = {
   /** Each call has a role for analysis and for advice, a kind, two flags, and its command's start and end. */
   calls: table(TRACE_COLUMNS.calls, 2 + 4 + 2 + 16),
-  /** A call that shapes the loop has a place, a token and an anchor. */
-  steps: working(16),
+  /** A call that shapes the loop has a place, a token, a size class and an anchor. */
+  steps: working(17),
   /** An enqueue has places in its queue's run order, in that of all queues, and among its kernel's launches. */
   enqueues: working(16),
   /** Each call of a program with user events has the time until which one held it back. */

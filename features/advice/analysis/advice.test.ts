@@ -14,7 +14,7 @@ import { framesAt, typicalFrames } from './walk';
 
 const SEEDED = { seed: 6, numRuns: 300 };
 const { trace, data } = makeTrace(makeLoopTrace(20_000));
-const session = makeSession({ trace: { ...trace, frames: { ...trace.frames, medianNs: 10e6 } } });
+const session = makeSession({ trace: { ...trace, frames: { ...trace.frames, medianNs: 10e6, busyNs: 10e6 } } });
 const ms = (ns, lowNs = ns, highNs = ns) => ({ ns: ns * 1e6, lowNs: lowNs * 1e6, highNs: highNs * 1e6 });
 const benchmarkOf = (before, after, more = {}) => ({
   ...{ id: 0, proxy: 'copy', params: { bytes: 1, flags: 2 }, lacks: {} },

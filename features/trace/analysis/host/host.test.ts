@@ -93,7 +93,7 @@ describe('a loop is not paced, and has no late frames, if it', () => {
   });
 
   test('sleeps in few frames', () => {
-    expect(traced(({ program, work, number }) => (work(), program.sleep(number % 5 ? 0 : 50e6))).paced).toBe(false);
+    expect(traced(({ program, work, number }) => (work(), program.sleep(number % 5 ? 0 : 20e6))).paced).toBe(false);
   });
 });
 

@@ -117,7 +117,7 @@ it('makes a sound summary of damaged tables, whose parts add up in every frame',
     }
     const { summary, frames } = analyseTrace({ capture, tables }, { frameKernel });
     summarySchema.parse(summary);
-    expect(frames.startNs.length).toBe(summary.frames.count);
+    expect(frames.startNs.length).toBe(summary.frames.count - summary.frames.warmUp);
     frames.startNs.forEach((startNs, frame) => {
       const parts = PARTS.map((part) => frames[part][frame]);
       expect(Math.min(...parts, startNs - (frames.endNs[frame - 1] ?? 0))).toBeGreaterThanOrEqual(0);

@@ -253,7 +253,7 @@ test('thinned frame times keep each bar’s slowest frame', () => {
   const startNs = Float64Array.from(upTo(1000), (row) => 100 * row);
   const endNs = startNs.map((ns, row) => ns + (row === 617 ? 90 : 10));
   const parts = { host: startNs, allocate: startNs, transfer: startNs, launch: startNs, compute: startNs };
-  const { framesPerBar, bars } = frameBars({ startNs, endNs, ...parts }, 7);
+  const { framesPerBar, bars } = frameBars({ startNs, endNs, pacing: new Float64Array(1000), ...parts }, 7);
   expect([framesPerBar, bars.length]).toEqual([143, 7]);
   expect(bars.filter(({ totalNs }) => totalNs > 10)).toMatchObject([{ frame: 617, totalNs: 90 }]);
 });
