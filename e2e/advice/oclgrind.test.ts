@@ -45,7 +45,7 @@ const pieces = [
   { remedy: 'arguments', way: 'write', by: 'create' },
   { remedy: 'ask-less', way: 'read', by: 'copy', steps: 10, clears: true },
 ].map((own) => ['pieces', 'present merged', { ...shape, ...own }] as const);
-const uploads = ['copy', 'map', 'create'].map((by) => ({ by, bytes: 48, blocking: true }));
+const uploads = ['copy', 'map', 'create'].map((by) => ({ by, bytes: 48, blocking: true, fresh: by !== 'map' }));
 const BENCHMARKS = [
   ...pieces,
   ['uploads', 'present once copied', { uploads }],

@@ -35,14 +35,16 @@ const MOST_UPLOADS = 32;
 const MOST_BYTES = 64 * 2 ** 20;
 const ITEM_BYTES = 16;
 
-function proxyOf(uploads: readonly Step[]): UploadsParams {
+function proxyOf(uploads: readonly Step[], served: ReadonlySet<Step>): UploadsParams {
+  const made = new Set([...served].flatMap(({ role, object }) => (role === 'create' ? [object] : [])));
   const some = uploads.filter((_, at) => at % Math.ceil(uploads.length / MOST_UPLOADS) === 0);
   const shrink = Math.min(1, MOST_BYTES / sumOf(some, ({ bytes }) => bytes));
   return {
-    uploads: some.map(({ role, bytes, blocking }) => ({
+    uploads: some.map(({ role, bytes, blocking, object }) => ({
       by: role === 'write' ? 'copy' : role === 'create' ? 'create' : 'map',
       bytes: ITEM_BYTES * Math.ceil((bytes * shrink) / ITEM_BYTES),
       blocking,
+      fresh: made.has(object),
     })),
   };
 }
@@ -72,7 +74,7 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
         ...{ call, api, bytes },
         isPlain: offset === 0 && (role === 'create' || meaning.extent === 'range'),
       })),
-      replay: proxyOf(uploads),
+      replay: proxyOf(uploads, unchanged.stepsIn(loop.frame)),
     };
   },
 
@@ -116,7 +118,7 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
         `${count === 1 ? 'The upload holds' : `The ${counted(count, 'upload')} hold`} the frame up for ${formatNs(costNs)}.`,
         `On this device, sending ${formatBytes(proxyBytes)} and a launch took ${formatNs(before)}, and ${resets ? 'a copy and the launch' : 'the launch alone'} ${formatNs(after)}.`,
       ],
-      parts: partsOf({ makes: replay.uploads.some((upload) => upload.by === 'create'), hostNs: found.hostNs }, session),
+      parts: partsOf({ makes: replay.uploads.some((upload) => upload.fresh), hostNs: found.hostNs }, session),
       ...(largest?.isPlain && !sharesBuffer && uploadOnceCode({ bytes: largest.bytes, made: by === 'create', resets })),
     }));
   },

@@ -223,6 +223,19 @@ describe(UPLOAD, () => {
     expect(traced(weights({ varies: false })).judge(PROXY)[UPLOAD].savingKind).toBe('estimate');
   });
 
+  test('a buffer that is made only to be written the same bytes goes with them', () => {
+    const { patterns } = traced((program, count) => {
+      const buffer = program.buffer(8 * MIB, { ns: MS });
+      program.move('Write', buffer, 8 * MIB, ARRAY, { facts: { unchanged: true } });
+      program.argument(program.step, 0, buffer);
+      program.run(100 * US, count);
+      program.result();
+      program.release(buffer, MS);
+    });
+    expect(patterns[UPLOAD].costNs / MS).toBeCloseTo(4.1, 1);
+    expect(patterns[UPLOAD].replay.uploads).toMatchObject([{ by: 'copy', fresh: true }]);
+  });
+
   test('a new buffer over the same bytes counts, and its time counts once beside reusing buffers', () => {
     const { judge } = traced((program, count) => {
       const given = { flags: READ_ONLY | COPY_HOST_PTR, address: ARRAY, facts: { unchanged: true }, ns: 2 * MS };

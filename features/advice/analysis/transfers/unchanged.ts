@@ -22,7 +22,10 @@ import {
 /** The proxy has the variants `present`, `once`, and `copied`, which resets each buffer from a copy on the device. */
 export const uploadsSchema = z.object({
   uploads: z.array(
-    z.object({ by: z.enum(['copy', 'map', 'create']), bytes: z.number().int().positive(), blocking: z.boolean() }),
+    z.object({ by: z.enum(['copy', 'map', 'create']), bytes: z.number().int().positive(), blocking: z.boolean(),
+/** Its buffer is made and released in every frame. */
+fresh: z.boolean(),
+ }),
   ),
 });
 
@@ -127,8 +130,11 @@ function find(data: TraceData, session: TraceSession): Unchanged | null {
   const sources = new Set(uploads.map(sourceOf));
   const stepsIn = ({ steps }: Frame): Set<Step> => {
     const own = steps.filter((step) => step.role !== 'read' && sources.has(sourceOf(step)));
-    const made = new Set(own.flatMap(({ role, object }) => (role === 'create' ? [object] : [])));
-    return new Set([...own, ...steps.filter(({ role, object }) => role === 'release' && made.has(object))]);
+    // A buffer that is made only to take those bytes would be made once too.
+    const filled = new Set(own.flatMap(({ object, bytes }) => (object && bytes >= object.bytes / 2 ? object : [])));
+    const isLifetime = ({ role, object }: Step): boolean =>
+      (role === 'create' || role === 'release') && filled.has(object!);
+    return new Set([...own, ...steps.filter(isLifetime)]);
   };
   const costs = loop.frames.map((frame) => {
     const own = stepsIn(frame);

@@ -21,15 +21,16 @@ export const uploadsProxy: ProxyProgram<UploadsParams> = {
       host.fill(array, byte, bytes);
       const flags = CL.MEM_READ_WRITE | (by === 'map' ? CL.MEM_ALLOC_HOST_PTR : 0);
       const kept = variant === 'once' ? bench.buffer(COPIED, bytes, array) : bench.buffer(flags, bytes);
-      return { ...upload, array, kept, original: variant === 'copied' ? bench.buffer(COPIED, bytes, array) : 0 };
+      return { ...upload, flags, array, kept, original: variant === 'copied' ? bench.buffer(COPIED, bytes, array) : 0 };
     });
 
     return {
       run(last) {
         const startNs = now();
-        const made = all.flatMap(({ by, bytes, blocking, array, kept, original }) => {
+        const made = all.flatMap(({ by, bytes, blocking, fresh, flags, array, kept, original }) => {
           const way = variant === 'present' ? by : variant;
-          const buffer = way === 'create' ? context.createBuffer(COPIED, bytes, array) : kept;
+          const [isMade, isCopied] = [fresh && variant === 'present', way === 'create'];
+          const buffer = isMade ? context.createBuffer(isCopied ? COPIED : flags, bytes, isCopied ? array : 0) : kept;
           if (way === 'copied') queue.copy(original, buffer, bytes);
           if (way === 'copy') queue.write(buffer, blocking, bytes, array);
           if (way === 'map') {
@@ -39,7 +40,7 @@ export const uploadsProxy: ProxyProgram<UploadsParams> = {
           }
           kernel.bind(buffer);
           kernel.launch();
-          return way === 'create' ? [buffer] : [];
+          return isMade ? [buffer] : [];
         });
         queue.finish();
         for (const buffer of made) context.release(buffer);
