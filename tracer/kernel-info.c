@@ -28,7 +28,7 @@ static bool take_first_launch(word kernel) {
 
 /* Intel's CPU runtime does not tell the size of these answers, and newer PoCL gives a size_t for a cl_ulong. */
 static void add_answer(const struct call *call, struct fields *fields, word device, uint16_t query, size_t bytes) {
-  word answer[8 / sizeof(word) + 2] = {0};
+  uint64_t answer[3] = {0};
   const word frame[FRAME_WORDS] = {ARGUMENT(call, OBJECT), device, query, bytes, (word)answer};
   if (ask_with(call->binding->library, clGetKernelWorkGroupInfo, frame)) return;
   void *field = add_field(fields, INFO, query, bytes);

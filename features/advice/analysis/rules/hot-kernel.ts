@@ -78,6 +78,9 @@ export const hotKernel: SessionRule = {
       evidence: [
         ...named.map((load) => launchEvidence(load, trace)),
         ...named.map(spillEvidence),
+        !row.hasSource &&
+          row.global.length > 0 &&
+          `To tune ${printable(row.label)} the trace needs its source: empty the program’s kernel cache, and trace it again.`,
         !isTimed && 'The trace has no device times, so these are the host’s waits.',
       ],
       aboutNs,
