@@ -35,8 +35,16 @@ const ARGUMENTS = {
   reuseBuffersCode: switches('copied', 'wrapped').map((flags) => [flags]),
   buildOnceCode: [[['kernel']], [['context', 'queue', 'program', 'kernel']]],
   leakCode: [...OBJECT_KINDS, 'event'].map((kind) => [kind]),
-  localSizeCode: [[[640, 480], [1, 1]]],
-  roundUpCode: [[[1048573], 8], [[3, 1021], 32]],
+  localSizeCode: [
+    [
+      [640, 480],
+      [1, 1],
+    ],
+  ],
+  roundUpCode: [
+    [[1048573], 8],
+    [[3, 1021], 32],
+  ],
   packPixelsCode: switches('normalized').map((format) => [{ ...format, width: 1918, height: 1080 }]),
 };
 

@@ -11,13 +11,21 @@ test.each([
   const { finding, checked, said } = await tracedCase('local_one.c', ['slow', 8], { env });
   expect(finding('local-size')).toMatchObject({ kernel: 'damp', verdict: expect.stringMatching(verdict) });
   expect(finding('local-size').after).toContain(code);
-  expect([finding('hot-kernel'), finding('slow-kernel'), checked('slow-kernel')]).toEqual([undefined, undefined, undefined]);
+  expect([finding('hot-kernel'), finding('slow-kernel'), checked('slow-kernel')]).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ]);
   expect(said).not.toContain('clEnqueueFillBuffer');
 });
 
 test('local_one is left alone once the driver chooses', async () => {
   const { finding, checked } = await tracedCase('local_one.c', ['fixed', 8]);
-  expect([finding('local-size'), checked('local-size'), finding('fuse-kernels')]).toEqual([undefined, undefined, undefined]);
+  expect([finding('local-size'), checked('local-size'), finding('fuse-kernels')]).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ]);
 });
 
 test('array arithmetic should be fused, until it is', async () => {

@@ -79,7 +79,10 @@ function session({ trace, advice = null, workbench, ...json }: Json): Json {
     return {
       ...Object.fromEntries(Object.entries(shared).filter(([key]) => !RUN_PARTS.includes(key))),
       kind: 'trace',
-      settings: { budgetNs: settings.budgetNs === DEFAULT_BUDGET_NS ? null : settings.budgetNs, governor: settings.governor },
+      settings: {
+        budgetNs: settings.budgetNs === DEFAULT_BUDGET_NS ? null : settings.budgetNs,
+        governor: settings.governor,
+      },
       trace: isObject(trace) ? upgradedTrace(trace) : trace,
       advice: upgradedAdvice(advice),
     };

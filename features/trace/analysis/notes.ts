@@ -101,7 +101,8 @@ function frameKernelNote({ frameKernel, kernels, loop }: NoteInputs): string | f
 }
 
 function noLoopNote({ calls, kernels }: NoteInputs): string {
-  if (kernels.length === 0) return `No main loop was found, so the whole ${calls.beginsMidway ? 'window' : 'run'} is split as one frame.`;
+  if (kernels.length === 0)
+    return `No main loop was found, so the whole ${calls.beginsMidway ? 'window' : 'run'} is split as one frame.`;
   return calls.beginsMidway ? NO_LOOP_IN_WINDOW : NO_LOOP;
 }
 
@@ -140,11 +141,15 @@ function threadsNote({ calls, loop }: NoteInputs): string | false {
 const SCHEDULING_LIMITS = {
   exact: false,
   'no-delays': 'This Linux does not count the wait for a core after a sleep, so sleep may hold some of that.',
-  coarse: "This machine's CPU clock goes in ticks, so the host's sleep is estimated from all frames, and holds any wait for a core.",
+  coarse:
+    "This machine's CPU clock goes in ticks, so the host's sleep is estimated from all frames, and holds any wait for a core.",
 } as const;
 
 function schedulingNote({ calls: { capture, tables }, range }: NoteInputs): string | false {
-  const sleptNs = tables.gaps.sleepingNs.reduce((sum, ns, row) => sum + (range.has(tables.gaps.call[row]!) ? ns : 0), 0);
+  const sleptNs = tables.gaps.sleepingNs.reduce(
+    (sum, ns, row) => sum + (range.has(tables.gaps.call[row]!) ? ns : 0),
+    0,
+  );
   return matters(range, sleptNs) && SCHEDULING_LIMITS[capture.scheduling ?? 'exact'];
 }
 

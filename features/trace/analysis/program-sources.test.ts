@@ -4,7 +4,10 @@ import { unitsOf } from './program-sources';
 
 function expanded(source, headers) {
   const named = Object.keys(headers).map((name, at) => ({ name, text: at + 1 }));
-  const facts = [{ origin: 'source', source, headers: named }, ...Object.values(headers).map((text) => ({ source: text }))];
+  const facts = [
+    { origin: 'source', source, headers: named },
+    ...Object.values(headers).map((text) => ({ source: text })),
+  ];
   return unitsOf({ objects: { text: [0] }, texts: facts.map((each) => JSON.stringify(each)) }, 0)[0].source;
 }
 

@@ -36,7 +36,10 @@ function said(setUp, { measured = true, device = {} } = {}) {
 }
 
 function kernelOf(program, name, { body = '', source = `kernel void ${name}() { ${body} }`, ...resources } = {}) {
-  const facts = { name, resources: { call: 0, preferredMultiple: 32, mostGroupItems: 256, localBytes: 0, ...resources } };
+  const facts = {
+    name,
+    resources: { call: 0, preferredMultiple: 32, mostGroupItems: 256, localBytes: 0, ...resources },
+  };
   return program.create('clCreateKernel', 'kernel', US, { parent: program.program(source), facts });
 }
 
@@ -55,7 +58,9 @@ describe('hot-kernel', () => {
           program.launch(kernel, ns, { global: [MIB], timed });
           if (waitsForEach) program.finish();
         }
-        (program.host(besideNs), program.finish(), program.host(hostNs));
+        program.host(besideNs);
+        program.finish();
+        program.host(hostNs);
       };
     };
 
@@ -63,7 +68,9 @@ describe('hot-kernel', () => {
     const { finding, trace } = said(loop({ small: 0.5 * MS, edge: 2 * MS, blur: 7 * MS }));
     expect(finding('hot-kernel')).toMatchObject({ kernel: 'blur', next: { to: 'workbench' } });
     expect(finding('hot-kernel').verdict).toMatch(/^Kernels blur and edge take 9 ms/);
-    expect(finding('hot-kernel').evidence.map(({ call }) => call)).toEqual(trace.kernels.slice(0, 2).map(({ call }) => call));
+    expect(finding('hot-kernel').evidence.map(({ call }) => call)).toEqual(
+      trace.kernels.slice(0, 2).map(({ call }) => call),
+    );
   });
 
   test('is silent on a small share, and on a kernel that the program hardly waits for', () => {
@@ -90,7 +97,8 @@ describe('hot-kernel', () => {
       return () => {
         const buffer = program.buffer(4 * MIB);
         launchOn(program, kernel, [buffer], 20 * MS, { global: [items] });
-        (program.finish(), program.release(buffer));
+        program.finish();
+        program.release(buffer);
       };
     };
     const onNew = said(fresh(MIB));
@@ -171,7 +179,9 @@ describe('local-size', () => {
   test('reads helpers and macros, but not comments or other kernels', () => {
     expect(mentionsGroups('#define ME get_local_id(0)\nkernel void a() { ME; }', 'a')).toBe(true);
     expect(mentionsGroups('kernel void b() {} int f() { return get_group_id(0); } kernel void a() {}', 'a')).toBe(true);
-    expect(mentionsGroups('kernel void b() { { barrier(0); } } /* local */ kernel void a() {} // barrier', 'a')).toBe(false);
+    expect(mentionsGroups('kernel void b() { { barrier(0); } } /* local */ kernel void a() {} // barrier', 'a')).toBe(
+      false,
+    );
   });
 });
 
@@ -222,7 +232,10 @@ describe('fuse-kernels', () => {
       const [kernel, buffer] = [kernelOf(program, 'cell'), program.buffer(1024)];
       return () => {
         program.transfer('Write', buffer, US);
-        for (let at = 0; at < count; at++) (program.launch(kernel, ns, { global: [64], ns: 5 * US }), between(program, buffer));
+        for (let at = 0; at < count; at++) {
+          program.launch(kernel, ns, { global: [64], ns: 5 * US });
+          between(program, buffer);
+        }
         program.transfer('Read', buffer, US);
       };
     };
@@ -230,7 +243,10 @@ describe('fuse-kernels', () => {
   test('bounds hundreds of tiny launches', () => {
     const { rules, finding } = said(many({}));
     expect(rules).toEqual(['fuse-kernels']);
-    expect(finding('fuse-kernels')).toMatchObject({ kernel: 'cell', verdict: expect.stringMatching(/300 tiny launches/) });
+    expect(finding('fuse-kernels')).toMatchObject({
+      kernel: 'cell',
+      verdict: expect.stringMatching(/300 tiny launches/),
+    });
   });
 
   test.each([

@@ -51,7 +51,9 @@ export function mentionsGroups(source: string, name: string): boolean {
   const [shared = '', ...kernels] = code.split(/\b(?:__)?kernel\b/);
   const isOwn = (text: string): boolean => text.split('{', 1)[0]!.split(/\W+/).includes(name);
   if (!kernels.some(isOwn)) return GROUP_WORDS.test(code);
-  return [shared, ...kernels.map((text) => (isOwn(text) ? text : afterBody(text)))].some((text) => GROUP_WORDS.test(text));
+  return [shared, ...kernels.map((text) => (isOwn(text) ? text : afterBody(text)))].some((text) =>
+    GROUP_WORDS.test(text),
+  );
 }
 
 /** Gives what follows the first block in braces, or all if that never closes. */

@@ -73,7 +73,10 @@ function judgeTemporaries(found: Temporaries, benchmark: Benchmark | undefined, 
   const ceilingNs = costNs(chain, session);
   if (!stages[0] || ceilingNs < LARGE_SHARE * programFrameNs(session.trace)) return null;
   const labels = [...new Set(stages.map(({ label }) => printable(label)))];
-  const names = labels.length > MOST_NAMED ? [...labels.slice(0, MOST_NAMED - 1), counted(labels.length - MOST_NAMED + 1, 'other')] : labels;
+  const names =
+    labels.length > MOST_NAMED
+      ? [...labels.slice(0, MOST_NAMED - 1), counted(labels.length - MOST_NAMED + 1, 'other')]
+      : labels;
   const temporaries = counted(Math.round(sumOf(links, ({ count }) => count)), 'temporary buffer');
   const bytes = formatBytes(sumOf(links, ({ count, bytes: each }) => count * each));
   const largest = [...stages].sort((a, b) => b.waitedNs - a.waitedNs).slice(0, MOST_NAMED);

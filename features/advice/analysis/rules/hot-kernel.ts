@@ -37,9 +37,11 @@ function loadsOf(trace: Trace): Load[] {
 }
 
 function launchEvidence({ row, sizes, launches, ns }: Load, trace: Trace): Evidence {
-  const often = launches < 1 ? 'in some frames' : Math.round(launches) === 1 ? 'once' : counted(Math.round(launches), 'time');
+  const often =
+    launches < 1 ? 'in some frames' : Math.round(launches) === 1 ? 'once' : counted(Math.round(launches), 'time');
   const when = trace.frames.loop === 'none' || launches < 1 ? often : `${often} a frame`;
-  const size = sizes > 1 ? ` at ${counted(sizes, 'work size')}` : row.global.length > 0 ? ` at ${workSizeText(row)}` : '';
+  const size =
+    sizes > 1 ? ` at ${counted(sizes, 'work size')}` : row.global.length > 0 ? ` at ${workSizeText(row)}` : '';
   const share = formatShare(Math.min(1, ns / programFrameNs(trace)));
   const text = `${printable(row.label)} runs ${when}${size}, and the program waits ${formatNs(ns)} for it (${share}).`;
   return { text, call: row.call };
@@ -62,7 +64,12 @@ export const hotKernel: SessionRule = {
     const named = loadsOf(trace)
       .filter(({ ns }) => ns > 0 && ns >= NAMED_SHARE * busyNs)
       .slice(0, MOST_NAMED);
-    const aboutNs = Math.floor(Math.min(sumOf(named, ({ ns }) => ns), busyNs));
+    const aboutNs = Math.floor(
+      Math.min(
+        sumOf(named, ({ ns }) => ns),
+        busyNs,
+      ),
+    );
     if (!named[0] || (aboutNs < HOT_SHARE * busyNs && partNs(trace, 'compute') < busyNs / 2)) return null;
     const { row } = named[0];
     const names = listed(named.map((load) => printable(load.row.label)));

@@ -84,7 +84,12 @@ export const localSize: PatternRule<Fault[]> = {
           row.local &&
           'Its source is not in the trace. Check first that it does not depend on the size of its groups.',
       ],
-      aboutNs: Math.floor(Math.min(sumOf(free, ({ ns }) => ns), programFrameNs(trace))),
+      aboutNs: Math.floor(
+        Math.min(
+          sumOf(free, ({ ns }) => ns),
+          programFrameNs(trace),
+        ),
+      ),
       parts: ['compute'],
       ...(row.local ? localSizeCode(row.global, row.local) : roundUpCode(row.global, row.preferredMultiple ?? 1)),
       ...(row.hasSource && { next: { to: 'workbench', kernel: row.object, call: row.call } }),

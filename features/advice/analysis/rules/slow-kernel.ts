@@ -68,7 +68,10 @@ function find(data: TraceData, session: TraceSession): Candidate[] | null {
     const launches = frames.flatMap(({ steps }) =>
       steps
         .filter(({ launch }) => rowOfLaunch(kernels, launch) === row)
-        .map((step) => ({ step, isOnNewMemory: step.launch!.memory.some(({ createdBy }) => createdBy >= steps[0]!.call) })),
+        .map((step) => ({
+          step,
+          isOnNewMemory: step.launch!.memory.some(({ createdBy }) => createdBy >= steps[0]!.call),
+        })),
     );
     // A launch on memory that is new in its frame may hold the allocation, so the others are preferred.
     const isOnNewMemory = launches.every((each) => each.isOnNewMemory);
@@ -109,7 +112,8 @@ function find(data: TraceData, session: TraceSession): Candidate[] | null {
       },
     ];
   });
-  const mayHideOne = hasSharedWaits(session.trace) && summary.partsNs.compute >= LARGE_SHARE * programFrameNs(session.trace);
+  const mayHideOne =
+    hasSharedWaits(session.trace) && summary.partsNs.compute >= LARGE_SHARE * programFrameNs(session.trace);
   return candidates.length > 0 || mayHideOne
     ? candidates.sort((a, b) => b.waitedNs - a.waitedNs).slice(0, MOST_KERNELS)
     : null;
