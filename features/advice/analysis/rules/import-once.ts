@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { NONE } from '~/core/session/trace/tables';
 import { counted } from '~/core/text';
 import { formatBytes, formatNs } from '~/core/units/format';
-import { bound, estimate, ofFrame } from '../gate';
+import { bound, estimate, gate, ofFrame } from '../gate';
 import type { Draft, PatternRule } from '../rule';
 import { pointValues, roundFigure, variantCost, variantSaving, widened, type Round } from '../saving';
 import { importOnceCode } from '../snippets/uploads';
@@ -93,9 +93,13 @@ export const importOnce: PatternRule<z.infer<typeof patternSchema>> = {
     const byProxy = variantSaving(benchmark, 'present', 'kept');
     if ('missing' in byProxy) {
       const why = byProxy.missing ? `It could not be measured here. ${byProxy.missing} ` : '';
-      return bound(session, { fix: FIX, ceilingNs: costNs }, (ns) =>
-        wording(`at most ${ofFrame(ns, session)}`, `${why}The figure is the traced calls' own time.`, ns),
+      const bounded = bound(session, { fix: FIX, ceilingNs: costNs }, (ns) =>
+        wording(`at most ${ofFrame(ns, session)}`, `${why}The figure is the traced calls' own time, without any that the driver defers.`, ns),
       );
+      // Cheap calls do not rule the fix out, where measuring would show what the first launch pays.
+      const isOpen = kind !== 'graphics' && !byProxy.isUnsupported && bounded !== null && 'reason' in bounded;
+      const unmeasured = gate(FIX, byProxy, session);
+      return isOpen && 'reason' in unmeasured ? unmeasured : bounded;
     }
     // A driver may map the memory for the device only when a kernel first uses it.
     const scale = count / Math.min(count, MOST_IMPORTS);

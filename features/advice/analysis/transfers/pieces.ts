@@ -159,13 +159,14 @@ function pollsIn(
   return groupsOf(reads, ({ pieces, burst }) => `${pieces[0]!.step.bytes} ${labels[burst.launched - 1]}`).flatMap(
     (runs) => {
       const own = [...new Set(runs.map(({ burst }) => burst))];
+      if (own.length < 3) return [];
       const polled = new Set(runs.map(({ pieces }) => pieces[0]!.step.object));
       const between = bursts.slice(places.get(own[0]!), places.get(own.at(-1)!));
       const feeds = (burst: Burst): boolean =>
         burst.followsUpload ||
         (fed.has(burst) && burst.pieces.some(({ way, step }) => way === 'write' && !polled.has(step.object)));
       const isGathered = hostStride(runs.map(({ pieces }) => pieces[0]!)) && runs[0]!.pieces[0]!.step.role === 'read';
-      if (own.length < 3 || isGathered || between.filter(feeds).length > own.length / 2) return [];
+      if (isGathered || between.filter(feeds).length > own.length / 2) return [];
       const passes = medianBy([...own.keys()].slice(1), (at) =>
         repeatsIn(labels.slice(own[at - 1]!.launched, own[at]!.launched)),
       );

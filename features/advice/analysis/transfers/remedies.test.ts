@@ -300,6 +300,17 @@ describe(IMPORT, () => {
     expect([said[REUSE], said[AVOID]]).toEqual([undefined, undefined]);
   });
 
+  test('cheap calls are no verdict until the first launch has been measured', () => {
+    const { judge } = traced((program) => {
+      const buffer = program.make('clImportMemoryARM', MIB, { facts: { imports: 'handle' }, ns: US });
+      program.argument(program.step, 0, buffer);
+      program.run(3 * MS);
+      program.finish();
+      program.release(buffer);
+    });
+    expect(judge()[IMPORT]).toMatchObject({ unjudged: true, cause: 'unmeasured' });
+  });
+
   test('an estimate adds what the driver defers to the first launch', () => {
     const { judge } = importing('clImportMemoryARM', (count) => ({ address: ARRAY * (1 + (count % 3)), facts: { imports: 'host' } }));
     const finding = judge({ present: { total: 2.6 * MS, use: 1.1 * MS }, kept: { total: 0.1 * MS, use: 0.1 * MS } })[IMPORT];
