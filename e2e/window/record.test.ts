@@ -66,7 +66,7 @@ test('a paused program is recorded, recorded again and stopped, and outlives the
   await page.keyboard.press('Enter');
   await page.locator('progress[aria-valuetext$="Recording 3 s"]:not([value="0"])').waitFor();
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*\d calls\s+Complete/s);
-  expect(await answerOf(app)).toMatch(/^A frame takes/);
+  expect(await answerOf(app)).toMatch(/^The loop is paced at/);
   expect(await page.locator('.program').innerText()).toContain('ran on');
   expect(await page.locator('main').innerText()).toMatch(/Began\s+.* after the program started/);
   expect(await page.locator('.program-output, main img').count()).toBe(0);

@@ -40,9 +40,9 @@ export function detailsOf(timeline: Timeline, target: Target): Details | null {
   const sections = [
     { title: 'Source', facts: sourceFacts(source.data, row) },
     ...(kind === 'call' ? sides : sides.reverse()),
-    { title: 'Before it, outside OpenCL', facts: kind === 'call' ? gapFacts(source, row) : {} },
     { title: 'Arguments', facts: callArguments(source, row) },
     { title: 'Kernel arguments', facts: kernel === null ? {} : kernelArguments(source, row) },
+    { title: 'Before it, outside OpenCL', facts: kind === 'call' ? gapFacts(source, row) : {} },
   ].filter(({ facts }) => Object.values(facts).some(Boolean));
   return { ...located, tone, sections, stack: stackLines(source.data, row), kernel, links: linksOf(timeline, item) };
 }

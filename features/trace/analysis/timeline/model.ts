@@ -1,6 +1,6 @@
 // What the window may ask of a trace's timeline, and what it is told. It never holds the trace itself.
 
-/** A span's colour: a kind of cost, a call that only waits, or a frame within or over its budget. */
+/** A span's colour: a kind of cost, a call that only waits, or a frame that is on time or late. */
 export const TONES = ['host', 'allocate', 'transfer', 'launch', 'compute', 'wait', 'frame', 'late'] as const;
 export type Tone = (typeof TONES)[number];
 

@@ -58,7 +58,7 @@ export function TimelinePanel({ trace }: { trace: Trace }): ReactNode {
   const outline = useTimeline((state) => state.outline);
   const selection = useTimeline((state) => state.selection);
   useEffect(() => holdPaint(refresh()), [trace]);
-  const names = Object.entries({ ...LEGEND, ...(outline?.loop && { late: 'over budget' }) });
+  const names = Object.entries({ ...LEGEND, ...(outline?.loop && trace.frames.late !== null && { late: 'late' }) });
   const keys = names.map(([colour, name]) => ({ colour, name }));
   return (
     <Panel
