@@ -36,7 +36,16 @@ const buffers = ['kernel', 'write', 'map'].map((firstUse) => ({ bytes: 48, hostF
 const planes = [1, 2].flatMap((inputs) =>
   [false, true].map((normalized) => ['planes', 'single packed', { width: 7, height: 3, inputs, normalized }] as const),
 );
-const shape = { blocking: true, bytes: 5, bufferPitch: 5, hostPitch: 7, pieces: 3, launches: 1, steps: 2, clears: false };
+const shape = {
+  blocking: true,
+  bytes: 5,
+  bufferPitch: 5,
+  hostPitch: 7,
+  pieces: 3,
+  launches: 1,
+  steps: 2,
+  clears: false,
+};
 const pieces = [
   ...['rectangle', 'pack', 'scatter', 'one-buffer', 'batch'].flatMap((remedy) =>
     ['write', 'read'].map((way) => ({ remedy, way, by: 'copy', bufferPitch: remedy === 'pack' ? 9 : 5 })),

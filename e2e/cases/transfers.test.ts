@@ -54,7 +54,10 @@ test('ALLOC_HOST_PTR is advised on a driver that copies for USE_HOST_PTR, and do
   expect(copying.finding('align-host-pointer')).toBeUndefined();
 
   const { checked } = await advised([compiled(OWN_MEMORY), 'fixed', '12'], { ...pocl(), ...size });
-  expect(checked('avoid-use-host-ptr')).toEqual({ rule: 'avoid-use-host-ptr', reason: expect.stringMatching(/no copy/) });
+  expect(checked('avoid-use-host-ptr')).toEqual({
+    rule: 'avoid-use-host-ptr',
+    reason: expect.stringMatching(/no copy/),
+  });
 });
 
 test.each([

@@ -94,7 +94,11 @@ export const importOnce: PatternRule<z.infer<typeof patternSchema>> = {
     if ('missing' in byProxy) {
       const why = byProxy.missing ? `It could not be measured here. ${byProxy.missing} ` : '';
       const bounded = bound(session, { fix: FIX, ceilingNs: costNs }, (ns) =>
-        wording(`at most ${ofFrame(ns, session)}`, `${why}The figure is the traced calls' own time, without any that the driver defers.`, ns),
+        wording(
+          `at most ${ofFrame(ns, session)}`,
+          `${why}The figure is the traced calls' own time, without any that the driver defers.`,
+          ns,
+        ),
       );
       // Cheap calls do not rule the fix out, where measuring would show what the first launch pays.
       const isOpen = kind !== 'graphics' && !byProxy.isUnsupported && bounded !== null && 'reason' in bounded;

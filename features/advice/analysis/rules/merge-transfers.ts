@@ -79,7 +79,12 @@ function proxyCount({ replay: { steps, pieces, clears } }: TracedGroup): number 
 
 function savingOf(group: TracedGroup, benchmark: Benchmark | undefined): CheckedSaving {
   return tracedSaving(benchmark, {
-    ...{ what: 'the transfers', tracedNs: costOf(group), eachNs: group.costsNs, scale: group.count / proxyCount(group) },
+    ...{
+      what: 'the transfers',
+      tracedNs: costOf(group),
+      eachNs: group.costsNs,
+      scale: group.count / proxyCount(group),
+    },
     before: (round) => round('present'),
     after: (round) => round('merged'),
   });

@@ -26,7 +26,13 @@ class Program extends TraceBuilder {
     this.argument(this.step, 1, this.output);
   }
 
-  move(verb, buffer, bytes, address, { offset = 0, facts = undefined, flags = 0, api = `clEnqueue${verb}Buffer` } = {}) {
+  move(
+    verb,
+    buffer,
+    bytes,
+    address,
+    { offset = 0, facts = undefined, flags = 0, api = `clEnqueue${verb}Buffer` } = {},
+  ) {
     const detail = { queue: this.queue, blocking: 1, bytes, offset, flags, facts, hostAddress: BigInt(address) };
     return this.enqueue(api, buffer, 500 + Math.round(bytes / 4), detail);
   }
@@ -54,7 +60,7 @@ function times(count, each) {
 }
 
 /** Every frame starts with a kernel of its own, so that these tests do not depend on how frames are found. */
-function traced(frame, { source = SOURCE, setUp = (program) => undefined } = {}) {
+function traced(frame, { source = SOURCE, setUp = () => undefined } = {}) {
   const program = new Program(source);
   const [begin, own] = [program.kernel('begin'), setUp(program)];
   times(21, (count) => {
@@ -82,7 +88,10 @@ function traced(frame, { source = SOURCE, setUp = (program) => undefined } = {})
       });
     const advice = { patterns, failures, benchmarkIds, benchmarks, unmeasured: null, durationNs: 0 };
     const { findings, checked, combinedSavingNsPerFrame } = advise({ ...session, advice }, OWN_RULES);
-    return { ...Object.fromEntries([...findings, ...checked].map((said) => [said.rule, said])), combinedSavingNsPerFrame };
+    return {
+      ...Object.fromEntries([...findings, ...checked].map((said) => [said.rule, said])),
+      combinedSavingNsPerFrame,
+    };
   };
   return { patterns, requests, judge, frameNs: trace.frames.medianNs };
 }
@@ -105,7 +114,9 @@ describe(MERGE, () => {
     ['pack', every(100), uneven],
     ['scatter', uneven, every(100)],
   ])('pieces of one buffer get the remedy that their places allow: %s', (remedy, offsetOf, addressOf) => {
-    expect(shapes(writes(offsetOf, addressOf))).toMatchObject([{ remedy, way: 'write', pieces: 30, bytes: 100, steps: 1 }]);
+    expect(shapes(writes(offsetOf, addressOf))).toMatchObject([
+      { remedy, way: 'write', pieces: 30, bytes: 100, steps: 1 },
+    ]);
   });
 
   test('takes the share that goes from the proxy, and the time from the trace', () => {
@@ -131,11 +142,13 @@ describe(MERGE, () => {
   });
 
   const small = (count, bytes) => ({ setUp: (program) => Array.from({ length: count }, () => program.buffer(bytes)) });
-  const parameters = (index, bytes) => (program, _, [buffer]) => {
-    program.argument(program.step, index, buffer);
-    times(12, () => (program.move('Write', buffer, bytes, ARRAY), program.run()));
-    program.result();
-  };
+  const parameters =
+    (index, bytes) =>
+    (program, _, [buffer]) => {
+      program.argument(program.step, index, buffer);
+      times(12, () => (program.move('Write', buffer, bytes, ARRAY), program.run()));
+      program.result();
+    };
 
   test('a small buffer could be an argument, unless it is too large or the kernel writes it', () => {
     expect(shapes(parameters(0, 48), small(1, 48))).toMatchObject([{ remedy: 'arguments', steps: 12, pieces: 1 }]);
@@ -180,7 +193,13 @@ describe(MERGE, () => {
 
 describe(UPLOAD, () => {
   const weights =
-    ({ isSame = (count) => true, address = (count) => ARRAY, into = 'input', kernelNs = 100 * US, varies = true } = {}) =>
+    ({
+      isSame = () => true,
+      address = () => ARRAY,
+      into = 'input',
+      kernelNs = 100 * US,
+      varies = true,
+    } = {}) =>
     (program, count) => {
       program.move('Write', program[into], 8 * MIB, address(count), { facts: { unchanged: isSame(count) } });
       program.run(kernelNs, varies ? count : 0);
@@ -190,7 +209,10 @@ describe(UPLOAD, () => {
 
   test('takes the place of mapping for bytes that do not change', () => {
     const { judge, patterns } = traced(weights());
-    expect(judge(PROXY)[UPLOAD]).toMatchObject({ savingKind: 'estimate', verdict: expect.stringMatching(/^Upload once the 8 MiB/) });
+    expect(judge(PROXY)[UPLOAD]).toMatchObject({
+      savingKind: 'estimate',
+      verdict: expect.stringMatching(/^Upload once the 8 MiB/),
+    });
     expect(judge(PROXY)[UPLOAD].savingNsPerFrame / MS).toBeCloseTo(2.1, 1);
     expect(patterns[MAP].bytes).toBe(100_000);
   });
@@ -210,7 +232,9 @@ describe(UPLOAD, () => {
     const { judge } = traced(weights(), { source: SOURCE.replace('out[n] =', 'out[n] = ++') });
     expect(judge(PROXY)[UPLOAD].after).toContain('clEnqueueCopyBuffer');
     expect(judge(PROXY)[UPLOAD].savingNsPerFrame / MS).toBeCloseTo(0.75 * 2.1, 1);
-    expect(judge({ ...PROXY, copied: PROXY.present })[UPLOAD]).toMatchObject({ reason: expect.stringContaining('would save') });
+    expect(judge({ ...PROXY, copied: PROXY.present })[UPLOAD]).toMatchObject({
+      reason: expect.stringContaining('would save'),
+    });
   });
 
   test('without a source the finding has a condition, and a buffer that is read back counts as overwritten', () => {
@@ -246,7 +270,11 @@ describe(UPLOAD, () => {
       program.release(buffer);
     });
     const metrics = { send: 0, enqueue: US, use: 2 * MS, read: 0, faults: 0 };
-    const said = judge({ ...PROXY, fresh: { total: 4 * MS, make: 2 * MS, ...metrics }, kept: { total: 3 * MS, make: MS, ...metrics } });
+    const said = judge({
+      ...PROXY,
+      fresh: { total: 4 * MS, make: 2 * MS, ...metrics },
+      kept: { total: 3 * MS, make: MS, ...metrics },
+    });
     expect([said[UPLOAD].savingKind, said[REUSE].savingKind]).toEqual(['estimate', 'estimate']);
     expect(said[UPLOAD].savingNsPerFrame / MS).toBeCloseTo(2, 1);
     expect(said.combinedSavingNsPerFrame).toBe(said[UPLOAD].savingNsPerFrame);
@@ -260,7 +288,10 @@ describe(AVOID, () => {
         program.run(MS);
         program.move('Map', buffer, 8 * MIB, ARRAY, { flags: 1 });
       },
-      { setUp: (program) => program.buffer(8 * MIB, { flags: USE_HOST_PTR, hostAddress: BigInt(ARRAY + pastPageBytes) }) },
+      {
+        setUp: (program) =>
+          program.buffer(8 * MIB, { flags: USE_HOST_PTR, hostAddress: BigInt(ARRAY + pastPageBytes) }),
+      },
     );
   const present = { total: 3.1 * MS, host: 0.1 * MS, moving: 2 * MS };
   const fast = { total: 1.2 * MS, host: 0.1 * MS };
@@ -294,11 +325,14 @@ describe(IMPORT, () => {
     ['clCreateFromGLBuffer', {}],
     ['clCreateFromEGLImageKHR', {}],
     ['clCreateBuffer', { flags: USE_HOST_PTR | (1 << 29), address: ARRAY }],
-  ])('%s in every frame is bounded by its calls where it cannot be measured, and is no buffer to reuse', (api, settings) => {
-    const said = importing(api, () => settings).judge();
-    expect(said[IMPORT]).toMatchObject({ savingKind: 'bound', savingNsPerFrame: 1.5 * MS });
-    expect([said[REUSE], said[AVOID]]).toEqual([undefined, undefined]);
-  });
+  ])(
+    '%s in every frame is bounded by its calls where it cannot be measured, and is no buffer to reuse',
+    (api, settings) => {
+      const said = importing(api, () => settings).judge();
+      expect(said[IMPORT]).toMatchObject({ savingKind: 'bound', savingNsPerFrame: 1.5 * MS });
+      expect([said[REUSE], said[AVOID]]).toEqual([undefined, undefined]);
+    },
+  );
 
   test('cheap calls are no verdict until the first launch has been measured', () => {
     const { judge } = traced((program) => {
@@ -312,13 +346,21 @@ describe(IMPORT, () => {
   });
 
   test('an estimate adds what the driver defers to the first launch', () => {
-    const { judge } = importing('clImportMemoryARM', (count) => ({ address: ARRAY * (1 + (count % 3)), facts: { imports: 'host' } }));
-    const finding = judge({ present: { total: 2.6 * MS, use: 1.1 * MS }, kept: { total: 0.1 * MS, use: 0.1 * MS } })[IMPORT];
+    const { judge } = importing('clImportMemoryARM', (count) => ({
+      address: ARRAY * (1 + (count % 3)),
+      facts: { imports: 'host' },
+    }));
+    const finding = judge({ present: { total: 2.6 * MS, use: 1.1 * MS }, kept: { total: 0.1 * MS, use: 0.1 * MS } })[
+      IMPORT
+    ];
     expect(finding).toMatchObject({ savingKind: 'estimate', savingNsPerFrame: 2.5 * MS });
   });
 
   test('arrays that never come round cannot be kept, and properties alone import nothing', () => {
-    const ever = importing('clImportMemoryARM', (count) => ({ address: ARRAY * (1 + count), facts: { imports: 'host' } }));
+    const ever = importing('clImportMemoryARM', (count) => ({
+      address: ARRAY * (1 + count),
+      facts: { imports: 'host' },
+    }));
     expect(Object.keys(ever.patterns)).toEqual([MAP]);
     const plain = importing('clCreateBufferWithProperties', () => ({ facts: { imports: 'nothing' } }));
     expect(Object.keys(plain.patterns)).toEqual([MAP, REUSE]);

@@ -104,7 +104,10 @@ export function findSmallTransfers(data: TraceData, session: TraceSession): Smal
       {
         ...{ shape, count: Math.round(members.length * wholeOf(frame)), left: Math.round(left * wholeOf(frame)) },
         ...{
-          movingNs: middle('movingNs'), launchNs: middle('launchNs'), hostNs: middle('hostNs'), costsNs: costs.map((cost) => Math.round(cost.movingNs + cost.launchNs)),
+          movingNs: middle('movingNs'),
+          launchNs: middle('launchNs'),
+          hostNs: middle('hostNs'),
+          costsNs: costs.map((cost) => Math.round(cost.movingNs + cost.launchNs)),
           call,
           api,
           isRange: meaning.extent === 'range',

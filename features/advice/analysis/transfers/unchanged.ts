@@ -22,10 +22,13 @@ import {
 /** The proxy has the variants `present`, `once`, and `copied`, which resets each buffer from a copy on the device. */
 export const uploadsSchema = z.object({
   uploads: z.array(
-    z.object({ by: z.enum(['copy', 'map', 'create']), bytes: z.number().int().positive(), blocking: z.boolean(),
-/** Its buffer is made and released in every frame. */
-fresh: z.boolean(),
- }),
+    z.object({
+      by: z.enum(['copy', 'map', 'create']),
+      bytes: z.number().int().positive(),
+      blocking: z.boolean(),
+      /** Its buffer is made and released in every frame. */
+      fresh: z.boolean(),
+    }),
   ),
 });
 
