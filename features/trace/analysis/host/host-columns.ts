@@ -67,12 +67,20 @@ export class HostTally {
     const { calls, row, columns } = this;
     const thread = calls.tables.calls.thread[call]!;
     const toNs = calls.startNs(call);
-    if (row !== NONE) this.addReading(call, Math.min(fromNs, toNs), claimedNs);
+    if (row !== NONE) this.lastSleep.asleepNs = this.lastSleep.idleNs = 0;
+    // A thread's first reading is taken in its first call.
+    if (row !== NONE && this.leftNs[thread]! >= 0) this.addReading(call, Math.min(fromNs, toNs), claimedNs);
     else if (toNs - fromNs >= this.unreadFromNs && toNs > this.edgesNs[0]! && fromNs < this.edgesNs.at(-1)!)
       columns.unreadNs += Math.min(toNs, this.edgesNs.at(-1)!) - Math.max(fromNs, this.edgesNs[0]!);
     this.leftNs[thread] = calls.endNs(call);
     const role = calls.roles[call]!;
     if (role >= Role.finish) this.isInFlight[thread] = Number(!calls.blocks(call));
+  }
+
+  /** A wait for a user event or a semaphore is host time in which the thread does no work. */
+  addExternalWait(fromNs: number, toNs: number, ns: number): void {
+    this.spread(this.columns.sleeping, fromNs, toNs, ns);
+    this.spread(this.columns.unpaced, fromNs, toNs, ns);
   }
 
   addDescheduled(fromNs: number, toNs: number): void {

@@ -144,3 +144,21 @@ test("a wait for cores that the program's own threads hold is no busy machine", 
   data.gaps.crowdedByOwn.fill(1);
   expect(busyMachine(trace, data)).toEqual([]);
 });
+
+test('a wait for a user event is no work', () => {
+  const program = new TraceBuilder();
+  const kernel = program.kernel('tone');
+  program.readsGaps = true;
+  for (let frame = 0; frame < 20; frame++) {
+    const event = program.call('clCreateUserEvent', 1000);
+    const setNs = program.nowNs + 10e6;
+    program.launch(kernel, 1e6, { events: [event], notBeforeNs: setNs + 5000 });
+    program.finish();
+    const { nowNs } = program;
+    Object.assign(program, { thread: 1, nowNs: setNs });
+    program.call('clSetUserEventStatus', 1000, { events: [event] });
+    Object.assign(program, { thread: 0, nowNs });
+  }
+  const { hostNs, paced } = makeTrace(program.build()).trace.frames;
+  expect([ms(hostNs.sleeping), ms(hostNs.working), paced]).toEqual([10, 0, false]);
+});

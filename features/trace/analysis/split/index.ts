@@ -166,7 +166,13 @@ export function splitTime(calls: Calls, schedule: Schedule, orders: RunOrders, l
     if (isRead) sites?.sleepUpTo(own.call, calls.startNs(own.call), tally.lastSleep);
     // Once the device has finished, a thread that waits for a core is the host's delay, and no cost of the call.
     const lateNs = isRead ? Math.min(tally.descheduledInCallNs, attributor.idleTailNs(own.call, gapFromNs)) : 0;
+    const heldNs = Math.min(schedule.heldUntilNs(own.call), own.toNs);
+    const waitedBeforeNs = heldNs > 0 ? periods.allTotals[1].externalWaitNs : 0;
     give(own.call, own.fromNs, own.toNs - (calls.roles[own.call] === Role.build ? 0 : lateNs));
+    if (heldNs > 0) {
+      const fromNs = Math.max(calls.startNs(own.call), gapFromNs, loop.edgesNs[0]!);
+      tally.addExternalWait(fromNs, heldNs, periods.allTotals[1].externalWaitNs - waitedBeforeNs);
+    }
     if (lateNs > 0) tally.addDescheduled(own.toNs - lateNs, own.toNs);
     gapFromNs = Math.max(gapFromNs, own.toNs);
     const touchNs = calls.roles[own.call] === Role.map ? schedule.kindOf(own.call)?.deferred?.touchNs : 0;
