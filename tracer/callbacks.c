@@ -15,6 +15,7 @@ static void run(struct callback *callback, word a, word b, word c, word d) {
   struct local before = local;
   local.inside = local.asking = false;
   local.called_back = true;
+  local.callback = (word)callback->function;
   callback->function(a, b, c, d);
   local.inside = true;
   if (callback->runs_once) {

@@ -37,6 +37,8 @@ struct local {
   uint32_t window;
   /* Within a call of the program's; within one of the tracer's own; within a callback. */
   bool inside, asking, called_back;
+  /* The program's function that is being called back. */
+  word callback;
 };
 
 extern __thread struct local local __attribute__((tls_model("initial-exec")));

@@ -16,6 +16,9 @@ enum {
   /* Once the numbers run out, they are given anew only after so many calls for each. That keeps stacks that never
      repeat from filling the recording. */
   CALLS_PER_NUMBER = 32,
+  /* A call may be its function's last instruction, and lies at least so far before its return address. On armhf the
+     lowest bit stands for Thumb code. */
+  CALL_BYTES = sizeof(word) == 4 ? 2 : 1,
   RULES = 1 << 10,
   GUESSES = 1 << 11,
   WAYS = 4,
@@ -97,8 +100,7 @@ static word without_signature(word address) {
 static const struct known_rule *rule_at(struct stacks *stacks, word address) {
   struct known_rule *known = &stacks->rules[mix(0, address) % RULES];
   if (known->address != address) {
-    /* A call may be its function's last instruction. On armhf the lowest bit stands for Thumb code. */
-    word within_call = address - (sizeof(word) == 4 ? 2 : 1);
+    word within_call = address - CALL_BYTES;
     lock();
     const struct module *module = module_at(within_call);
     *known = (struct known_rule){.address = address};
@@ -138,7 +140,7 @@ static bool read_frame_pointer(struct walk *walk, int which, word *value) {
 /* Goes to the caller's frame, and gives its return address; 0 if there is none. */
 static word step(struct walk *walk, const struct unwind_rule *rule) {
   word base = walk->stack_pointer, address;
-  if (rule->base == LAST_FRAME) return 0;
+  if (rule->base == LAST_FRAME || !base) return 0;
   if (rule->base >= FROM_FRAME_POINTER && !read_frame_pointer(walk, rule->base - FROM_FRAME_POINTER, &base)) return 0;
   word cfa = base + rule->cfa_offset;
   if (rule->is_indirect && !read_word(walk, cfa, &cfa)) return 0;
@@ -281,9 +283,16 @@ static inline bool guess_stack(struct stacks *stacks, const struct registers *ca
   return false;
 }
 
+/* The linker gives these, which bound the tracer's code. */
+extern const char __ehdr_start[] __attribute__((visibility("hidden"))), etext[] __attribute__((visibility("hidden")));
+
 uint64_t record_stack(struct recorder *recorder, const struct registers *caller, uint8_t slot) {
   if (!recorder->stacks && !(recorder->stacks = map_pages(sizeof(struct stacks)))) return 0;
   struct stacks *stacks = recorder->stacks;
+  /* A callback that ends by jumping to OpenCL leaves no frame, so its first instruction stands for it. */
+  struct registers callback;
+  if (local.called_back && without_signature(caller->return_address) - (word)__ehdr_start < (word)(etext - __ehdr_start))
+    callback = (struct registers){.return_address = local.callback + CALL_BYTES}, caller = &callback;
   uint32_t generation = atomic_load_explicit(&module_generation, memory_order_acquire);
   if (stacks->generation != generation) {
     stacks->generation = generation;

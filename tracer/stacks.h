@@ -2,7 +2,7 @@
 #pragma once
 #include "unwind.h"
 
-/* The caller's registers as it made a call. */
+/* The caller's registers as it made a call. With a stack pointer of 0, the stack has one frame. */
 struct registers {
   word return_address, stack_pointer, frame_pointers[FRAME_POINTERS];
 };

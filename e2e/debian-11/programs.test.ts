@@ -67,7 +67,8 @@ test("a program's OpenCL calls are recorded", async () => {
   expect(await untraced(['./launches'])).toMatchObject(expected);
   const run = await traced(['./launches'], ['--no-advice', '-o', 'launches.clgauge']);
   expect(run, run.stderr).toMatchObject(expected);
-  const { trace } = (await readSession(join(folder, 'launches.clgauge'))).session;
+  const { session, trace: tables } = await readSession(join(folder, 'launches.clgauge'));
+  const { trace } = session;
   expect(trace.complete).toBe(true);
   expect(Object.fromEntries(trace.calls.map(({ name, count }) => [name, count]))).toEqual({
     clCreateCommandQueue: 1,
@@ -76,4 +77,7 @@ test("a program's OpenCL calls are recorded", async () => {
     clFinish: 10,
   });
   expect(trace.kernels).toMatchObject([{ name: 'blur' }]);
+  const { calls, stacks, texts } = tables;
+  const modules = [calls.stack[0], stacks.caller[calls.stack[0]]].map((row) => JSON.parse(texts[stacks.text[row]]).module);
+  expect(modules).toEqual([expect.stringMatching(/\/launches$/), expect.stringContaining('libc.so.6')]);
 });

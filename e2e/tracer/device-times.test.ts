@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { STAMP_FAULTS } from '~/core/timestamps';
 import type { CapturedTrace } from '~/core/session/trace/capture';
 import { faulty } from '../support/drivers';
+import { framesOf, functionOf } from './stacks';
 import { callsOf, compile, ROOT, run, trace } from './support';
 
 function expectAligned({ tables: { calls, commands }, capture }: CapturedTrace) {
@@ -48,6 +49,8 @@ test('callbacks open the gates of four threads, and their calls count', () => {
 
   const [[build], [nested]] = ['clBuildProgram', 'clRetainProgram'].map((name) => callsOf(traced, name));
   expect(calls.startNs[nested]).toBeLessThan(calls.startNs[build] + calls.durationNs[build]);
+  const callers = [...openings, nested].map((call) => functionOf(framesOf(traced, call)[0]));
+  expect(new Set(callers)).toEqual(new Set(['chain', 'open_gate', 'on_built']));
 });
 
 describe('on faulty drivers', () => {

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { NEVER_RETURNED } from '~/core/session/trace/tables';
 import { faulty, pocl } from '../support/drivers';
@@ -103,7 +104,13 @@ test('a small ring that is emptied as the program runs loses nothing, not even a
   expect(tables.texts.map((text) => JSON.parse(text).source)).toContain(' '.repeat(600_000));
 });
 
-test('more threads at once than the ring has blocks for are named as the cause', () => {
-  const { outcome, capture } = trace([program, 'crowd'], { bytes: 2 ** 18 });
+test('more threads at once than the ring has blocks for are named as the cause', async () => {
+  const { env, drain } = prepare({ bytes: 2 ** 18 });
+  // The program's start fills a block, and a full block that nobody empties is another cause.
+  const timer = setInterval(() => drain(false), 5);
+  const child = spawn(program, ['crowd'], { env: { ...process.env, ...pocl(), ...env } });
+  const [[status, signal], stdout, stderr] = await Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
+  clearInterval(timer);
+  const [outcome, { capture }] = [{ status, signal, stdout, stderr }, drain(true)];
   expect([outcome, capture.stoppedBy, capture.damaged]).toEqual([UNDISTURBED, 'streams', 0]);
 });
