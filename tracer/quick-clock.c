@@ -3,8 +3,8 @@
 enum {
   /* No counter, however wrong, can put a time off by more than this. */
   SPAN_NS = 20000,
-  /* A reading that takes longer was interrupted. After several in a row the counter is given up, since the kernel may be
-     emulating it, as it does on the Allwinner A64. */
+  /* A reading that takes longer was interrupted. After several in a row the counter is given up, since the kernel may
+     be emulating it, as it does on the Allwinner A64. */
   LONGEST_READING_NS = 250,
   MOST_SLOW_READINGS = 8,
   /* Two rates in a row, each measured over so long, must agree within one part in so many. That is 20 ns in a span. */

@@ -1,5 +1,5 @@
-/* Reading the clock twice is a third of what a call costs. Linux works it out from the processor's counter, so for a few
-   microseconds after a true reading the tracer does the same, which takes less than half as long. */
+/* Reading the clock twice is a third of what a call costs. Linux works it out from the processor's counter, so for a
+   few microseconds after a true reading the tracer does the same, which takes less than half as long. */
 #pragma once
 #include "base.h"
 
@@ -25,7 +25,7 @@ static inline uint64_t read_counter(void) {
 /* Gives the true time. */
 uint64_t set_quick_clock(struct quick_clock *clock);
 
-/* Gives the time, which is no earlier than `since_ns`. It is the true time if `long_ns` or more have passed since then. */
+/* Gives the time, which is no earlier than `since_ns`. It is the true time if `long_ns` or more have passed. */
 static inline uint64_t quick_ns(struct quick_clock *clock, uint64_t since_ns, uint64_t long_ns) {
   uint64_t ticks = clock->span_ticks ? read_counter() - clock->ticks : 0, ns;
   if (ticks >= clock->span_ticks) ns = set_quick_clock(clock);

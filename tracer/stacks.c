@@ -155,7 +155,7 @@ static word step(struct walk *walk, const struct unwind_rule *rule) {
   return address;
 }
 
-/* Fills in the layout's checks and the frames, and counts those. A script's frames take the place of its interpreter's. */
+/* Fills in the layout's checks and the frames, and counts those. A script's frames replace its interpreter's. */
 static size_t unwind(struct stacks *stacks, struct layout *layout) {
   word stack_pointer = layout->caller.stack_pointer, address = layout->caller.return_address;
   struct walk walk = {layout, stack_bounds(stack_pointer), stack_pointer, {0}};
@@ -291,7 +291,8 @@ uint64_t record_stack(struct recorder *recorder, const struct registers *caller,
   struct stacks *stacks = recorder->stacks;
   /* A callback that ends by jumping to OpenCL leaves no frame, so its first instruction stands for it. */
   struct registers callback;
-  if (local.called_back && without_signature(caller->return_address) - (word)__ehdr_start < (word)(etext - __ehdr_start))
+  if (local.called_back &&
+      without_signature(caller->return_address) - (word)__ehdr_start < (word)(etext - __ehdr_start))
     callback = (struct registers){.return_address = local.callback + CALL_BYTES}, caller = &callback;
   uint32_t generation = atomic_load_explicit(&module_generation, memory_order_acquire);
   if (stacks->generation != generation) {

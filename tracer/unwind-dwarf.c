@@ -175,7 +175,8 @@ static bool run(struct reader reader, const struct common *common, uint64_t unti
   size_t depth = 0;
   for (uint64_t at = 0; reader.at < reader.end && !reader.failed && at <= until;) {
     uint8_t byte = take_fixed(&reader, 1), code = byte >= ADVANCE_LOC ? byte & RESTORE : byte;
-    bool names_register = (code >= OFFSET_EXTENDED && code <= REGISTER) || code == DEF_CFA || code == DEF_CFA_REGISTER ||
+    bool names_register = (code >= OFFSET_EXTENDED && code <= REGISTER) || code == DEF_CFA ||
+                          code == DEF_CFA_REGISTER ||
                           (code >= EXPRESSION && code <= VAL_EXPRESSION && code != DEF_CFA_OFFSET_SF);
     int64_t number = names_register ? take_leb(&reader, false) : byte & ~RESTORE, offset;
     switch (code) {

@@ -10,8 +10,8 @@ enum { WATCHED_CALLS = 12, WATCHED_BYTES = 256 << 10 };
    That pauses for so many commands and waits after an allocation, by which analysis/readings.ts tells them apart. */
 enum { SAMPLE_GAP_NS = 500000, QUIET_CALLS = 128 };
 
-/* Watching takes one part in so many of the time. It goes on until it is so far ahead of that share, and then rests until
-   it is level, so that it sees whole frames. analysis/readings.ts finds the rests. */
+/* Watching takes one part in so many of the time. It goes on until it is so far ahead of that share, and then rests
+   until it is level, so that it sees whole frames. analysis/readings.ts finds the rests. */
 enum { TIME_PARTS = 100, MOST_AHEAD_NS = 200000000 };
 
 static _Atomic uint64_t paid_until_ns;

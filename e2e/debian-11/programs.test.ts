@@ -78,6 +78,8 @@ test("a program's OpenCL calls are recorded", async () => {
   });
   expect(trace.kernels).toMatchObject([{ name: 'blur' }]);
   const { calls, stacks, texts } = tables;
-  const modules = [calls.stack[0], stacks.caller[calls.stack[0]]].map((row) => JSON.parse(texts[stacks.text[row]]).module);
+  const modules = [calls.stack[0], stacks.caller[calls.stack[0]]].map(
+    (row) => JSON.parse(texts[stacks.text[row]]).module,
+  );
   expect(modules).toEqual([expect.stringMatching(/\/launches$/), expect.stringContaining('libc.so.6')]);
 });

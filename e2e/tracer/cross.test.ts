@@ -14,7 +14,7 @@ test.concurrent.each([
     [[], ['-mbranch-protection=standard']],
     ['-fno-asynchronous-unwind-tables', '-fno-unwind-tables'],
   ],
-  ['arm-linux-gnueabihf', 'qemu-arm', [['-funwind-tables'], ['-funwind-tables', '-marm', '-O0']], []],
+  ['arm-linux-gnueabihf', 'qemu-arm', [['-fexceptions'], ['-funwind-tables', '-marm', '-O0']], []],
 ])('%s builds cleanly for old systems, and records', async (target, qemu, withTables, without) => {
   const [compiler, output] = [`${target}-gcc`, join(SCRATCH, `${target}.so`)];
   await buildTracer({ compiler, output, flags: ['-Werror'] });

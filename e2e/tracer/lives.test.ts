@@ -109,7 +109,11 @@ test('more threads at once than the ring has blocks for are named as the cause',
   // The program's start fills a block, and a full block that nobody empties is another cause.
   const timer = setInterval(() => drain(false), 5);
   const child = spawn(program, ['crowd'], { env: { ...process.env, ...pocl(), ...env } });
-  const [[status, signal], stdout, stderr] = await Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]);
+  const [[status, signal], stdout, stderr] = await Promise.all([
+    once(child, 'exit'),
+    text(child.stdout),
+    text(child.stderr),
+  ]);
   clearInterval(timer);
   const [outcome, { capture }] = [{ status, signal, stdout, stderr }, drain(true)];
   expect([outcome, capture.stoppedBy, capture.damaged]).toEqual([UNDISTURBED, 'streams', 0]);

@@ -72,7 +72,10 @@ test('damaged unwind tables do no harm, and leave the immediate caller', () => {
 
 test('a program that has confined itself keeps its stacks, in new threads too', () => {
   const traced = trace([compile(`${ROOT}/e2e/trace/confined.c`, 'confined'), 'seccomp', '30']);
-  const outermost = (call: number) => framesOf(traced, call).map(functionOf).find((name) => /^(main|allocate)$/.test(name));
+  const outermost = (call: number) =>
+    framesOf(traced, call)
+      .map(functionOf)
+      .find((name) => /^(main|allocate)$/.test(name));
   const callers = callsOf(traced, 'clFinish').map(outermost);
   expect(callers).toEqual([...Array(20).fill('main'), 'allocate', ...Array(10).fill('main')]);
 });

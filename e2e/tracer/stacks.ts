@@ -7,7 +7,8 @@ import { callsOf, compile, run, trace } from './support';
 /** A call's frames, innermost first. */
 export function framesOf({ tables: { calls, stacks, texts } }: CapturedTrace, call: number) {
   const frames = [];
-  for (let row = calls.stack[call]; row >= 0; row = stacks.caller[row]) frames.push(JSON.parse(texts[stacks.text[row]]));
+  for (let row = calls.stack[call]; row >= 0; row = stacks.caller[row])
+    frames.push(JSON.parse(texts[stacks.text[row]]));
   return frames;
 }
 
@@ -46,7 +47,9 @@ export function traceStacks(flags: string[], compiler = 'gcc', start = (program:
 export function checkStacks(...args: Parameters<typeof traceStacks>) {
   const result = traceStacks(...args);
   const { calls } = result;
-  expect(calls.map(({ said, found }) => found.slice(0, said.length).join())).toEqual(calls.map(({ said }) => said.join()));
+  expect(calls.map(({ said, found }) => found.slice(0, said.length).join())).toEqual(
+    calls.map(({ said }) => said.join()),
+  );
   return result;
 }
 

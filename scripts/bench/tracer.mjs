@@ -26,7 +26,11 @@ export async function tracer({ rounds, device }, baseline) {
   const tiny = join(folder, 'tiny_launches');
   const onGpu = device === 'gpu';
   const kind = onGpu ? 'gpu' : 'cpu';
-  const env = { CL_DEVICE: kind, OPENCV_OPENCL_DEVICE: `:${kind.toUpperCase()}:0`, ...(!onGpu && { POCL_DEVICES: 'basic' }) };
+  const env = {
+    CL_DEVICE: kind,
+    OPENCV_OPENCL_DEVICE: `:${kind.toUpperCase()}:0`,
+    ...(!onGpu && { POCL_DEVICES: 'basic' }),
+  };
   try {
     await output('gcc', ['-O2', 'examples/tiny_launches.c', '-o', tiny, '-lOpenCL']);
     const loop = ['scripts/bench/opencv-loop.py', String(OPENCV_FRAMES[kind])];
@@ -71,7 +75,12 @@ export async function tracer({ rounds, device }, baseline) {
         Object.keys(contenders).map((name) => {
           const { ratios, addedNs } = compare(name);
           const spread = [median(ratios), Math.min(...ratios), Math.max(...ratios)].map((ratio) => ratio.toFixed(3));
-          return [name, (median(frames[name] ?? []) / 1000).toFixed(1), ...spread, callsPerFrame ? addedNs.toFixed(0) : ''];
+          return [
+            name,
+            (median(frames[name] ?? []) / 1000).toFixed(1),
+            ...spread,
+            callsPerFrame ? addedNs.toFixed(0) : '',
+          ];
         }),
       );
       const { ratios, addedNs } = compare('traced');
@@ -85,7 +94,8 @@ export async function tracer({ rounds, device }, baseline) {
         ratio <= before + noise,
       );
       if (onGpu) verdict(`${mode}: at most ${GPU_LIMIT.toFixed(2)}x traced: ${ratio.toFixed(3)}x`, ratio <= GPU_LIMIT);
-      else if (callsPerFrame) verdict(`${mode}: at most ${LIMIT_NS} ns added per call: ${addedNs.toFixed(0)} ns`, addedNs <= LIMIT_NS);
+      else if (callsPerFrame)
+        verdict(`${mode}: at most ${LIMIT_NS} ns added per call: ${addedNs.toFixed(0)} ns`, addedNs <= LIMIT_NS);
     }
   } finally {
     rmSync(folder, { recursive: true });

@@ -37,5 +37,10 @@ test('tells where the tracer rested from watching new memory', () => {
     [4, 5],
     [4, 25],
   ];
-  expect(spans.map(([from, to]) => isWatched(readings, launches[from], launches[to]))).toEqual([true, true, false, false]);
+  expect(spans.map(([from, to]) => isWatched(readings, launches[from], launches[to]))).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
 });

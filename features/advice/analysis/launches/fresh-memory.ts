@@ -104,7 +104,8 @@ function faultsIn(usage: Readings, { steps }: Frame, uses: readonly Step[]): num
 
 /** Gives the page faults of each frame that has readings. */
 function faultsByFrame(usage: Readings, { calls, frames }: TraceData): number[] {
-  const firstFrom = (ns: number): number => firstWhere(usage.call.length, (row) => calls.startNs[usage.call[row]!]! >= ns);
+  const firstFrom = (ns: number): number =>
+    firstWhere(usage.call.length, (row) => calls.startNs[usage.call[row]!]! >= ns);
   const step = Math.ceil(frames.startNs.length / MOST_FRAMES_READ);
   const faults: number[] = [];
   for (let frame = 0; frame < frames.startNs.length; frame += step) {

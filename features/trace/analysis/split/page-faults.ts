@@ -49,7 +49,10 @@ function sumReadings(calls: Calls, schedule: Schedule): Map<CommandKind, Sums> {
   const ahead = (first: number): number[] => {
     const process = calls.processOf(table.thread[usage.call[first]!]!);
     return Array.from({ length: Math.min(READINGS_AHEAD, rows - first) }, (_, by) => first + by).filter(
-      (row) => usage.call[row]! >= 0 && calls.processOf(table.thread[usage.call[row]!]!) === process && isWatched(usage, usage.call[first]!, usage.call[row]!),
+      (row) =>
+        usage.call[row]! >= 0 &&
+        calls.processOf(table.thread[usage.call[row]!]!) === process &&
+        isWatched(usage, usage.call[first]!, usage.call[row]!),
     );
   };
 
