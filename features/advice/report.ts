@@ -9,7 +9,8 @@ import {
   alternativeText,
   combinedText,
   findOut,
-  outlookText, pacedSavingsText,
+  outlookText,
+  pacedSavingsText,
   savingText,
   siteTexts,
   type FindOut,
@@ -61,7 +62,9 @@ export function adviceBlocks(advice: Advice, session: Session, file?: string): A
   const way = findOut(advice, session, file);
   return [
     ...answer(outlookText(advice, session)),
-    ...answer(combinedText(advice, adviceFrameNs(session) ?? 0, session.trace && frameWord(session.trace))).map((block) => ({ ...block, isCombined: true })),
+    ...answer(combinedText(advice, adviceFrameNs(session) ?? 0, session.trace && frameWord(session.trace))).map(
+      (block) => ({ ...block, isCombined: true }),
+    ),
     ...answer(pacedSavingsText(advice, session)),
     ...findings.map(findingBlock),
     ...checkedBlocks('Cannot tell', undecided, way),

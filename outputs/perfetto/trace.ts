@@ -95,7 +95,12 @@ function queueNames(source: TraceSource, groupOf: (command: number) => number): 
   });
 }
 
-export function* traceEvents(tracks: Tracks, pid: number, source: TraceSource, budgetNs: number | null): Generator<string> {
+export function* traceEvents(
+  tracks: Tracks,
+  pid: number,
+  source: TraceSource,
+  budgetNs: number | null,
+): Generator<string> {
   const { calls, commands } = source.data;
   const spans = source.commandSpans();
   // Perfetto goes by time, and counts an arrow that ends before it begins as an error.

@@ -111,4 +111,7 @@ export interface TraceOptions {
 }
 
 /** The options of one window of a paused program, as the user typed them. */
-export type WindowOptions = Pick<TraceOptions, 'frameKernel' | 'frameLoop' | 'limit' | 'budget' | 'governor' | 'duration'>;
+export type WindowOptions = Pick<
+  TraceOptions,
+  'frameKernel' | 'frameLoop' | 'limit' | 'budget' | 'governor' | 'duration'
+>;

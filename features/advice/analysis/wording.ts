@@ -41,7 +41,11 @@ export function siteTexts({ sites }: Finding): string[] {
 }
 
 /** Words the combined saving, if there are several estimates. */
-export function combinedText({ findings, combinedSavingNsPerFrame: ns }: Advice, frameNs: number, word = 'frame'): string | null {
+export function combinedText(
+  { findings, combinedSavingNsPerFrame: ns }: Advice,
+  frameNs: number,
+  word = 'frame',
+): string | null {
   if (ns === undefined || findings.filter(({ savingKind }) => savingKind === 'estimate').length < 2) return null;
   return (
     `Each saving is for that fix alone. Together the estimates come to ${formatNs(ns)} of the ${formatNs(frameNs)} ` +

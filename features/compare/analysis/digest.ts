@@ -59,7 +59,8 @@ export function digestOf(recording: Recording): Digest {
     session,
     kind: session.kind,
     cells: resultsOf(recording),
-    ...(session.trace?.frames.paced && recording.trace && { wholeFrames: frameSeries(session.trace, recording.trace, true) }),
+    ...(session.trace?.frames.paced &&
+      recording.trace && { wholeFrames: frameSeries(session.trace, recording.trace, true) }),
     referenceNs: references.length > 0 ? median(references) : null,
     peakCelsius: heat.length > 0 ? heat.reduce((most, celsius) => (celsius > most ? celsius : most)) : null,
     throttled: session.board.throttled === true || read('throttled').includes(1),

@@ -51,7 +51,12 @@ function weighs(result: ComparedResult, whole: ComparedResult | undefined, limit
  * So there, unless the frame got faster, they count if their growth, less what other parts clearly saved, takes the work
  * over the limit. That is the busy time or else the frame less the host's part, or all the kernels if they take longer.
  */
-function slowsHiddenKernels(result: ComparedResult, cells: readonly ComparedResult[], limit: number, isBusyTime: boolean): boolean {
+function slowsHiddenKernels(
+  result: ComparedResult,
+  cells: readonly ComparedResult[],
+  limit: number,
+  isBusyTime: boolean,
+): boolean {
   const frame = cells.find(({ label }) => label === result.partOf);
   const kernels = cells.find(({ variant }) => variant === 'kernels');
   const isKernelTime = kernels ? ['kernel', 'kernels'].includes(result.variant) : result.metric === 'compute';
@@ -86,7 +91,8 @@ export function gateOf(
     ...cells.filter(
       (result) =>
         isOver(result, limit) &&
-        (weighs(result, byLabel.get(result.partOf ?? ''), limit) || (mayHideKernels && slowsHiddenKernels(result, cells, limit, basis === 'busy'))),
+        (weighs(result, byLabel.get(result.partOf ?? ''), limit) ||
+          (mayHideKernels && slowsHiddenKernels(result, cells, limit, basis === 'busy'))),
     ),
     ...pooled.filter((pool) => isOver(pool, limit) && !pool.isPart),
   ]).map(({ label }) => label);

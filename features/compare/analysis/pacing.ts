@@ -28,7 +28,9 @@ export function withLikeFrames(digests: readonly Digest[]): readonly Digest[] {
   if (frameBasis(digests) !== 'whole') return digests;
   return digests.map((digest) => {
     const { cells, wholeFrames } = digest;
-    return wholeFrames ? { ...digest, cells: [...wholeFrames, ...cells.filter(({ key }) => key.variant !== 'frame')] } : digest;
+    return wholeFrames
+      ? { ...digest, cells: [...wholeFrames, ...cells.filter(({ key }) => key.variant !== 'frame')] }
+      : digest;
   });
 }
 

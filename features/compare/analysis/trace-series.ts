@@ -44,7 +44,9 @@ function rateAndTails(lengthsNs: Float64Array): ResultSeries[] {
 /** The frames' totals and parts. They leave pacing out, unless `isWhole`. */
 export function frameSeries(trace: Trace, { frames }: TraceData, isWhole = false): ResultSeries[] {
   const blocks = rangesOf(frames.startNs.length, 1);
-  const lengthsNs = frames.endNs.map((endNs, frame) => (isWhole ? endNs - frames.startNs[frame]! : busyNsOf(frames, frame)));
+  const lengthsNs = frames.endNs.map((endNs, frame) =>
+    isWhole ? endNs - frames.startNs[frame]! : busyNsOf(frames, frame),
+  );
   const lengthNs = (frame: number): number => lengthsNs[frame]!;
   const partNs = (part: Part, frame: number): number =>
     frames[part][frame]! - (part === 'host' && !isWhole ? frames.pacing[frame]! : 0);
@@ -87,9 +89,5 @@ export function traceSeries(trace: Trace, data: TraceData): ResultSeries[] {
   const blocks = rangesOf(startNs.length, 1).map(({ first, end }): SampleBlock => {
     return { first, end, firstCall: calls.firstFrom(startNs[first]!), endCall: calls.firstFrom(endNs[end - 1]!) };
   });
-  return [
-    ...frameSeries(trace, data),
-    ...kernelSeries(trace, calls, blocks),
-    ...callSeries(trace, calls, blocks),
-  ];
+  return [...frameSeries(trace, data), ...kernelSeries(trace, calls, blocks), ...callSeries(trace, calls, blocks)];
 }

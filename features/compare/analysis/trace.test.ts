@@ -52,7 +52,10 @@ const everyNth = (nth, ns) => (program) => {
 
 describe('a paced loop', () => {
   const read = (hostNs, options = {}) =>
-    traceOf(service(1e6, (program) => () => program.host(about(hostNs))), { isRead: true, ...options });
+    traceOf(
+      service(1e6, (program) => () => program.host(about(hostNs))),
+      { isRead: true, ...options },
+    );
 
   test('is compared by its busy time, so slower host work fails the gate', () => {
     const { cell, gate, answer } = judge(read(2e6), read(5e6));

@@ -46,7 +46,11 @@ export function traceAnswer(trace: Trace): string {
   const isBlurred = hasBlurredLaunches(trace);
   const { launch, compute } = trace.frames.partsNs;
   const partsNs = { ...busyParts(trace.frames), ...(isBlurred && { launch: launch + compute, compute: 0 }) };
-  const spentOn = { ...SPENT_ON, host: hostActivity(trace.frames), ...(isBlurred && { launch: 'launching and running short kernels' }) };
+  const spentOn = {
+    ...SPENT_ON,
+    host: hostActivity(trace.frames),
+    ...(isBlurred && { launch: 'launching and running short kernels' }),
+  };
   const totalNs = PARTS.reduce((sum, part) => sum + partsNs[part], 0) || 1;
   const shares = [...PARTS]
     .sort((a, b) => partsNs[b] - partsNs[a])

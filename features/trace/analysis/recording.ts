@@ -35,7 +35,10 @@ export function withFrameKernel(recording: Recording, frameKernel: string | null
   if (!session.trace || !tables) throw new InputError('Only a trace has frames that a kernel could mark.');
   const { settings, exit } = session.trace;
   const captured = { capture: captureSchema.parse(session.trace), tables };
-  const { trace, data } = analysed({ settings: { ...settings, frameKernel, ...(frameLoop && { frameLoop }) }, exit }, captured);
+  const { trace, data } = analysed(
+    { settings: { ...settings, frameKernel, ...(frameLoop && { frameLoop }) }, exit },
+    captured,
+  );
   const anew = withBudget({ ...recording, session: { ...session, trace }, trace: data }, session.settings.budgetNs);
   return withPatterns(anew, tables).recording;
 }

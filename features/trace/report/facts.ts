@@ -44,7 +44,12 @@ function recordingFacts(trace: Trace): Facts {
 function frameTimes({ frames, settings }: Trace, budgetNs: number | null): string {
   const { count, medianNs, p90Ns, p99Ns, worstNs, worstFrame, loop, warmUp } = frames;
   const standing = budgetText(frames, budgetNs);
-  const marker = loop === 'named' ? `, marked by kernel ${settings.frameKernel}` : loop === 'marked' ? ', marked by the program' : '';
+  const marker =
+    loop === 'named'
+      ? `, marked by kernel ${settings.frameKernel}`
+      : loop === 'marked'
+        ? ', marked by the program'
+        : '';
   return (
     `${withCommas(count)}${marker}${warmUp > 0 ? `, with ${withCommas(warmUp)} of warm-up in start-up` : ''}. Median ${formatNs(medianNs)}, 90% within ${formatNs(p90Ns)}, 99% within ` +
     `${formatNs(p99Ns)}, worst ${formatNs(worstNs)} (frame ${warmUp + worstFrame + 1}).` +

@@ -23,7 +23,10 @@ export const MOST_FRAME_BARS = 200;
 const HEADROOM = 2;
 
 /** The line that frames are held against, if there is one. */
-export function guideOf(frames: Trace['frames'], budgetNs: number | null): { value: number; name: string; label: string } | null {
+export function guideOf(
+  frames: Trace['frames'],
+  budgetNs: number | null,
+): { value: number; name: string; label: string } | null {
   const value = deadlineNs(frames, budgetNs);
   const name = budgetNs === null ? 'period' : 'budget';
   return value === null ? null : { value, name, label: `${name} ${formatNs(value)}` };

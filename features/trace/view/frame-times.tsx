@@ -116,7 +116,13 @@ export function FrameTimes({ session }: { session: TraceSession }): ReactNode {
   const { trace } = session;
   const { frames } = trace;
   const drawn = useQuery('frameBars', { limit: MOST_FRAME_BARS }, trace);
-  const percentiles = { Median: frames.medianNs, '90%': frames.p90Ns, '99%': frames.p99Ns, Worst: frames.worstNs, ...(frames.paced && { Busy: frames.busyNs }) };
+  const percentiles = {
+    Median: frames.medianNs,
+    '90%': frames.p90Ns,
+    '99%': frames.p99Ns,
+    Worst: frames.worstNs,
+    ...(frames.paced && { Busy: frames.busyNs }),
+  };
   const controls = (
     <>
       <FrameLoopPicker trace={trace} />

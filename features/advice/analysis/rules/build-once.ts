@@ -8,7 +8,16 @@ import { NONE } from '~/core/session/trace/tables';
 import { Numbering } from '~/features/trace/analysis/numbers';
 import { formatNs } from '~/core/units/format';
 import { estimate } from '../gate';
-import { changeAmong, changeEvidence, changeName, changeRemedy, changeSchema, optionsShape, sourceShape, type ProgramText } from '../launches/program-changes';
+import {
+  changeAmong,
+  changeEvidence,
+  changeName,
+  changeRemedy,
+  changeSchema,
+  optionsShape,
+  sourceShape,
+  type ProgramText,
+} from '../launches/program-changes';
 import type { TraceSession } from '~/core/session/schema';
 import type { PatternRule } from '../rule';
 import { mapped, pointValues, summed, tracedMedian, variantCost } from '../saving';
@@ -55,7 +64,12 @@ function shapeNumbers(data: TraceData, session: TraceSession): (program: number)
   };
 }
 
-function makingsIn({ steps }: Frame, data: TraceData, session: TraceSession, shapeOf: (program: number) => string): Making[] {
+function makingsIn(
+  { steps }: Frame,
+  data: TraceData,
+  session: TraceSession,
+  shapeOf: (program: number) => string,
+): Making[] {
   const options = new Map<number, string>();
   for (const { role, object, facts } of steps) {
     if (role === 'build' && object) options.set(object.row, `${options.get(object.row) ?? ''} ${facts.options ?? ''}`);
@@ -134,7 +148,12 @@ function changeIn(all: Making[][], constant: Set<string>): Rebuilt['change'] {
   const costOf = (builds: Making[]): number => sumOf(builds, ({ step }) => step.durationNs);
   const changes = groupsOf(placed, ({ key }) => key)
     .sort((a, b) => costOf(b) - costOf(a))
-    .map((builds) => changeAmong(builds.map(({ text }) => text!), builds[0].step.call));
+    .map((builds) =>
+      changeAmong(
+        builds.map(({ text }) => text!),
+        builds[0].step.call,
+      ),
+    );
   return changes.find((change) => change !== null);
 }
 

@@ -59,7 +59,8 @@ const MOST_HIDDEN = 0.1;
 const SHARED_CORES =
   'On a CPU device the host, the copies and the kernels share the same cores, so overlapping them may gain nothing.';
 
-const NO_NEXT_FRAME = 'The loop is paced, and each frame is done before the next is due, so there is nothing to overlap.';
+const NO_NEXT_FRAME =
+  'The loop is paced, and each frame is done before the next is due, so there is nothing to overlap.';
 
 /** Sleep is no work that a copy could hide behind. Pacing is already out of the busy time. */
 function asleepNs({ trace }: TraceSession): number {

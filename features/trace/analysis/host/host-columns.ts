@@ -95,7 +95,8 @@ export class HostTally {
     const share = gapNs > toNs - fromNs ? (toNs - fromNs) / gapNs : 1;
     // What others claimed is a wait for them, so it comes out of the sleep.
     const helpedNs = Math.max(0, share * sane(gaps.helpedNs[row]) - claimedNs);
-    const sleepingNs = Math.max(0, share * (sane(gaps.sleepingNs[row]) + sane(gaps.helpedNs[row])) - claimedNs) - helpedNs;
+    const sleepingNs =
+      Math.max(0, share * (sane(gaps.sleepingNs[row]) + sane(gaps.helpedNs[row])) - claimedNs) - helpedNs;
     const earlierNs = sane(gaps.earlierSleepNs[row]);
     this.spread(columns.sleeping, fromNs, toNs, sleepingNs + earlierNs);
     this.spread(columns.helped, fromNs, toNs, helpedNs);

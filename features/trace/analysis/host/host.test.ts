@@ -10,7 +10,8 @@ import { paceText } from './wording';
 
 const PERIOD_NS = 40e6;
 let seed = 1;
-const about = (ns, spread = 0.1) => Math.round(ns * (1 + spread * (((seed = (seed * 48271) % 2147483647) / 2147483647) * 2 - 1)));
+const about = (ns, spread = 0.1) =>
+  Math.round(ns * (1 + spread * (((seed = (seed * 48271) % 2147483647) / 2147483647) * 2 - 1)));
 
 /** `frame` gets the program, a function that does 3 ms of work on the device, and one that sleeps until the next beat. */
 function traced(frame, { frames = 60, capture = {} } = {}) {
@@ -59,7 +60,9 @@ describe('a paced loop', () => {
   });
 
   test('counts the frames that outlast its period, or a budget', () => {
-    const found = traced(({ work, beat, number }) => (work(number % 20 === 9 ? 45e6 : number % 20 === 15 ? 9e6 : 2e6), beat()));
+    const found = traced(
+      ({ work, beat, number }) => (work(number % 20 === 9 ? 45e6 : number % 20 === 15 ? 9e6 : 2e6), beat()),
+    );
     expect([found.paced, found.late, ms(found.periodNs)]).toEqual([true, 3, 40]);
     expect(paceText(found, null)).toMatch(/every 40 ms, which leaves 37 ms \(92%\) of headroom. 3 frames are late/);
     const recording = { session: makeSession({ trace: found.trace }), tables: emptyTables(), trace: found.data };
@@ -69,7 +72,9 @@ describe('a paced loop', () => {
 
   test('is explained and advised by its busy time', () => {
     const { trace } = traced(({ work, beat }) => (work(2e6), beat()));
-    expect(traceAnswer(trace)).toMatch(/^The loop is paced at 25 frames a second, and a frame is busy for 3.* 66% is compute/);
+    expect(traceAnswer(trace)).toMatch(
+      /^The loop is paced at 25 frames a second, and a frame is busy for 3.* 66% is compute/,
+    );
     const { largestParts } = advise(makeSession({ trace }));
     expect(largestParts.map(({ part }) => part)).toEqual(['compute', 'transfer']);
   });
@@ -80,7 +85,11 @@ describe('a loop is not paced, and has no late frames, if it', () => {
     ['works', ({ program, work }) => (work(), program.host(about(30e6))), 'working'],
     ['joins its threads', ({ program, work }) => (work(), program.sleep(about(30e6, 0.01), 'helpedNs')), 'working'],
     ['waits for a core', ({ program, work }) => (work(), program.sleep(about(30e6), 'descheduledNs')), 'descheduled'],
-    ['oversleeps a result', ({ program, launch, read }) => (launch(), program.sleep(about(30e6, 0.01)), read()), 'sleeping'],
+    [
+      'oversleeps a result',
+      ({ program, launch, read }) => (launch(), program.sleep(about(30e6, 0.01)), read()),
+      'sleeping',
+    ],
   ])('%s', (_, frame, name) => {
     const found = traced(frame);
     expect(found).toMatchObject({ paced: false, late: null, busyNs: found.medianNs });
@@ -89,7 +98,9 @@ describe('a loop is not paced, and has no late frames, if it', () => {
 
   test('only looks steady, whatever its errors happen to be', () => {
     const oversleeps = ({ program, launch, read }) => (launch(), program.sleep(about(30e6, 0.01)), read());
-    expect(Array.from({ length: 200 }, () => traced(oversleeps, { frames: 52 })).filter(({ paced }) => paced).length).toBeLessThanOrEqual(2);
+    expect(
+      Array.from({ length: 200 }, () => traced(oversleeps, { frames: 52 })).filter(({ paced }) => paced).length,
+    ).toBeLessThanOrEqual(2);
   });
 
   test('sleeps in few frames', () => {

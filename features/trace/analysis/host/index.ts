@@ -33,7 +33,8 @@ export function divideHostTime(calls: Calls, loop: Loop, frames: FrameTable, col
   if (calls.tables.gaps.call.length === 0) return { helped, periodNs: null };
   for (let frame = 0; frame < host.length; frame++) {
     let leftNs = host[frame]!;
-    for (const column of [descheduled, sleeping, helped]) leftNs -= column[frame] = Math.min(leftNs, Math.round(column[frame]!));
+    for (const column of [descheduled, sleeping, helped])
+      leftNs -= column[frame] = Math.min(leftNs, Math.round(column[frame]!));
   }
   return { helped, periodNs: loop.how === 'none' ? null : findPacing(frames, columns) };
 }

@@ -56,13 +56,14 @@ function keepsTime({ startNs, endNs, descheduled }: FrameTable): boolean {
   );
 }
 
-/** The mean length of the frames that kept the pace. One that follows a late frame may be catching up. */
+/** The mean length of the frames that kept the pace. The first, and one that follows a late frame, may be catching up. */
 function periodOf({ startNs, endNs, pacing }: FrameTable, medianNs: number): number {
+  const leastNs = LEAST_SLEEP * sampled(pacing.length, (frame) => pacing[frame]!).median();
   const isOnTime = (frame: number): boolean =>
-    pacing[frame]! > 0 && endNs[frame]! - startNs[frame]! < (MISSED_BEAT + MOST_SPREAD) * medianNs;
+    pacing[frame]! > leastNs && endNs[frame]! - startNs[frame]! < (MISSED_BEAT + MOST_SPREAD) * medianNs;
   let [totalNs, count] = [0, 0];
-  for (let frame = 0; frame < startNs.length; frame++) {
-    if (!isOnTime(frame) || (frame > 0 && !isOnTime(frame - 1))) continue;
+  for (let frame = 1; frame < startNs.length; frame++) {
+    if (!isOnTime(frame) || !isOnTime(frame - 1)) continue;
     totalNs += endNs[frame]! - startNs[frame]!;
     count++;
   }

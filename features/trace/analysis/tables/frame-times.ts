@@ -27,7 +27,11 @@ function medianOf(sortedNs: Float64Array): number {
   return ((sortedNs[(sortedNs.length - 1) >> 1] ?? 0) + (sortedNs[sortedNs.length >> 1] ?? 0)) / 2;
 }
 
-export function frameTimes(frames: FrameTable, host: HostTime | null, loop: TraceSummary['frames']['loop']): FrameTimes {
+export function frameTimes(
+  frames: FrameTable,
+  host: HostTime | null,
+  loop: TraceSummary['frames']['loop'],
+): FrameTimes {
   const lengthNs = (endNs: number, frame: number): number => endNs - frames.startNs[frame]!;
   const sortedNs = frames.endNs.map(lengthNs).sort();
   const count = sortedNs.length;

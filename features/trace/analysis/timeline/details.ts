@@ -107,7 +107,8 @@ function gapFacts({ trace, data }: TraceSource, call: number): Facts {
   if (before < 0) return {};
   const { sleepingNs, helpedNs, descheduledNs } = split;
   const gapNs = startNs[call]! - startNs[before]! - durationNs[before]!;
-  const time = (ns: number): string | null => (ns > 0 ? (trace.scheduling === 'coarse' ? '≈ ' : '') + formatNs(ns) : null);
+  const time = (ns: number): string | null =>
+    ns > 0 ? (trace.scheduling === 'coarse' ? '≈ ' : '') + formatNs(ns) : null;
   return {
     Working: time(gapNs - sleepingNs - helpedNs - descheduledNs),
     'Waiting for its threads': time(helpedNs),

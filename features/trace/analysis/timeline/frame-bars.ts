@@ -16,7 +16,11 @@ export function frameBars(frames: FrameTable, limit: number): FrameBars {
       const ns = busyNsOf(frames, row);
       if (ns > totalNs) [frame, totalNs] = [row, ns];
     }
-    bars.push({ frame, totalNs, partsNs: PARTS.map((part) => frames[part][frame]! - (part === 'host' ? pacing[frame]! : 0)) });
+    bars.push({
+      frame,
+      totalNs,
+      partsNs: PARTS.map((part) => frames[part][frame]! - (part === 'host' ? pacing[frame]! : 0)),
+    });
   }
   return { framesPerBar, bars };
 }
