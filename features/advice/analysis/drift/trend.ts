@@ -41,6 +41,8 @@ const [FEWEST_IN_BLOCK, MOST_IN_BLOCK, SHORT_QUANTILE] = [2, 500, 0.1];
  */
 const [RISING, STRICTLY_RISING] = [0.69, 0.9];
 const [LARGE_GROWTH, LEAST_GROWTH] = [1.5, 1.25];
+/** Load alone seldom makes even the shortest frames this much longer, so such a growth may be more uneven. */
+const VAST_GROWTH = 10;
 /** A clock must fall by this much to count. */
 const CLOCK_FALL = 0.9;
 /** A larger 32-bit value is likelier a float's bits than a count, so it is not shown. */
@@ -54,12 +56,13 @@ function growthOf(values: readonly number[]): number {
   return values.at(-1)! - values[0]!;
 }
 
-/** A step is what another program's start looks like, so the growth must go on in both halves. */
+/** A step is what another program's start looks like, so the growth must go on in both halves, with no step of most of it. */
 function isGradual(values: readonly number[]): boolean {
-  const largestStep = Math.max(...values.slice(1).map((value, at) => value - values[at]!));
+  const mostStep = growthOf(values) * (values.at(-1)! >= VAST_GROWTH * values[0]! ? 0.75 : 0.5);
+  const isSmooth = values.slice(1).every((value, at) => value - values[at]! < mostStep);
   const thirds = [0, 1, 2].map((third) => medianBy(values.slice((third * BLOCKS) / 3, ((third + 1) * BLOCKS) / 3), Number));
   const [early, later] = [thirds[1]! - thirds[0]!, thirds[2]! - thirds[1]!];
-  return largestStep < growthOf(values) / 2 && Math.min(early, later) > growthOf(values) / BLOCKS;
+  return isSmooth && Math.min(early, later) > growthOf(values) / BLOCKS;
 }
 
 function growingArguments(blocks: Activities[], key: string, isAnonymous: boolean): Companion[] {
@@ -96,7 +99,7 @@ export function trendOf(data: TraceData, session: TraceSession, clocks: Clocks):
   const rows = Array.from({ length: BLOCKS }, (_, block) => {
     const [first, end] = [Math.floor((block * count) / BLOCKS), Math.floor(((block + 1) * count) / BLOCKS)];
     const own = spreadOver(end - first, MOST_IN_BLOCK).map((at) => first + at);
-    return own.sort((a, b) => ownNs(a) - ownNs(b))[Math.floor(SHORT_QUANTILE * own.length)]!;
+    return own.sort((a, b) => busyNsOf(frames, a) - busyNsOf(frames, b))[Math.floor(SHORT_QUANTILE * own.length)]!;
   });
   const times = rows.map(ownNs);
   const [tau, ratio] = [kendallTau(times), times.at(-1)! / times[0]!];
@@ -131,7 +134,7 @@ export function trendOf(data: TraceData, session: TraceSession, clocks: Clocks):
   const isBacked = companions.length > 0 && tau >= RISING && ratio >= LARGE_GROWTH;
   // Growing work and a falling clock are causes in themselves, and may come in steps.
   const isCaused = grown.length + slowClocks.length > 0 && tau >= RISING;
-  if (!isCaused && !(isGradual(times) && (tau >= STRICTLY_RISING || isBacked))) return null;
+  if (!isCaused && !(isGradual(times) && (isBacked || tau >= STRICTLY_RISING))) return null;
   return {
     frameNs: endsOf(times),
     part,

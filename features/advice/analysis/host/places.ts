@@ -13,7 +13,7 @@ import type { Stretch } from './stretches';
 const sideSchema = z.object({ call: z.number(), api: z.string() });
 
 export const placeSchema = z.object({
-  /** This is the median over the frames, and the stretches that a frame has there. */
+  /** This is the median over the frames, and the stretches that a frame has there, without the far shorter ones. */
   ns: z.number(),
   count: z.number(),
   before: sideSchema,
@@ -50,7 +50,7 @@ export function placesOf(
       const { stretch } = longest[longest.length >> 1]!;
       return {
         ns: medianBy(byFrame, (own) => sumOf(own, ({ ns }) => ns)),
-        count: Math.round(medianBy(byFrame, ({ length }) => length)),
+        count: Math.round(medianBy(byFrame, (own) => own.filter(({ ns }) => ns >= timeOf(stretch) / 10).length)),
         before: sideOf(data, session, stretch.before),
         after: sideOf(data, session, stretch.after),
         stretch,

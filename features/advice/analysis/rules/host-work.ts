@@ -17,6 +17,8 @@ import { wholeTrace } from '../walk';
 
 const schema = z.object({
   ns: z.number(),
+  /** The thread also waited this long for a core during that work. */
+  descheduledNs: z.number(),
   /** A place has `map` if memory is mapped there. With `byLibrary`, one call into a library maps it and does the work. */
   places: z.array(
     placeSchema.extend({ map: z.object({ call: z.number(), bytes: z.number(), byLibrary: z.boolean() }).nullable() }),
@@ -56,7 +58,8 @@ function find(data: TraceData, session: TraceSession): HostWork | null {
   const found = placesOf(data, session, stretches, workOf);
   // The wait for a core during long work is the machine's, and would make that work look like a small share.
   const stolenOf = (stretch: Stretch): number => (stretch.workNs >= TIME_SLICE_NS ? stretch.descheduledNs : 0);
-  const frameNs = frames.busyNs - medianBy(stretches, (own) => sumOf(own, stolenOf));
+  const descheduledNs = medianBy(stretches, (own) => sumOf(own, stolenOf));
+  const frameNs = frames.busyNs - descheduledNs;
   const places = found.map(({ stretch: { map, after }, ...place }) => ({
     ...place,
     map: map === NONE ? null : { call: map, bytes: calls.bytes(map), byLibrary: isOneLibraryCall(data, map, after) },
@@ -70,6 +73,7 @@ function find(data: TraceData, session: TraceSession): HostWork | null {
   const { busyNs, startNs, endNs } = found[0].stretch;
   return {
     ns,
+    descheduledNs,
     places: places
       .filter((place, rank) => rank === 0 || (rank < MOST_PLACES && place.ns >= NAMED_SHARE * ns))
       .map((place) => ({ ...place, ns: Math.min(place.ns, ns) })),
@@ -87,7 +91,7 @@ export const hostWork: PatternRule<HostWork> = {
   name: 'host-work',
   pattern: schema,
   find,
-  judge({ ns, places, overlap }, _, session) {
+  judge({ ns, descheduledNs, places, overlap }, _, session) {
     const { trace } = session;
     const { hostNs, helpedNs, loop, medianNs } = trace.frames;
     const map = places[0]?.map;
@@ -100,6 +104,7 @@ export const hostWork: PatternRule<HostWork> = {
         : `The host ${hostNs ? 'works' : 'works or sleeps'} outside OpenCL for ${amount}.`,
       evidence: [
         ...places.flatMap((place) => evidenceOf(place, hostNs ? 'of work' : 'on the host')),
+        descheduledNs >= NAMED_SHARE * ns && `On this busy machine it also waits ${formatNs(descheduledNs)} for a core there.`,
         !hostNs && 'This trace cannot tell work from sleep.',
         helpedNs >= ns / 2 && 'Other threads do most of that work, while the frame’s thread waits for them.',
         isFallback

@@ -4,6 +4,7 @@ import { NONE, OBJECT_KINDS } from '~/core/session/trace/tables';
 import type { Calls } from '../calls';
 import type { Loop } from '../loop';
 import { grouped } from '../numbers';
+import { eventLeaks } from './event-leaks';
 
 type Leak = TraceSummary['leaks'][number];
 
@@ -57,28 +58,6 @@ function leakOf(calls: Calls, type: Leak['type'], objects: Int32Array, frames: n
       ? { countPerFrame: count / frames, bytesPerFrame: bytes / frames }
       : { countPerFrame: 0, bytesPerFrame: 0 };
   return { type, kind: calls.kindOf(object)!, object, call, count, bytes, ...rates };
-}
-
-/** Events grow if some that are never released are made between each check and the next. */
-function eventLeaks(calls: Calls, checks: number[], [firstCall, endCall]: [number, number], frames: number, isWhole: boolean): Leak[] {
-  const { eventReferences } = calls.tables.calls;
-  const heldIn = (from = 0, to = calls.count): number => {
-    let count = 0;
-    for (let call = from; call < to; call++) if (eventReferences[call]) count++;
-    return count;
-  };
-  const grows = checks.length > 0 && checks.slice(1).every((call, check) => heldIn(checks[check], call) > 0);
-  const grown = grows ? heldIn(firstCall, endCall) : 0;
-  const leak = (type: Leak['type'], count: number, isOne: (call: number) => boolean): Leak[] => {
-    if (count === 0) return [];
-    const call = eventReferences.findIndex((references, each) => references > 0 && isOne(each));
-    const countPerFrame = type === 'growing' ? count / frames : 0;
-    return [{ type, kind: 'event', object: NONE, call, count, bytes: 0, countPerFrame, bytesPerFrame: 0 }];
-  };
-  return [
-    ...leak('growing', grown, (call) => call >= checks[0]!),
-    ...leak('unreleased', isWhole ? heldIn() - grown : 0, (call) => !grows || call < firstCall || call >= endCall),
-  ];
 }
 
 /** What is merely unreleased is listed only for a whole run, since the rest of the run may release it. */
