@@ -60,7 +60,9 @@ function growthOf(values: readonly number[]): number {
 function isGradual(values: readonly number[]): boolean {
   const mostStep = growthOf(values) * (values.at(-1)! >= VAST_GROWTH * values[0]! ? 0.75 : 0.5);
   const isSmooth = values.slice(1).every((value, at) => value - values[at]! < mostStep);
-  const thirds = [0, 1, 2].map((third) => medianBy(values.slice((third * BLOCKS) / 3, ((third + 1) * BLOCKS) / 3), Number));
+  const thirds = [0, 1, 2].map((third) =>
+    medianBy(values.slice((third * BLOCKS) / 3, ((third + 1) * BLOCKS) / 3), Number),
+  );
   const [early, later] = [thirds[1]! - thirds[0]!, thirds[2]! - thirds[1]!];
   return isSmooth && Math.min(early, later) > growthOf(values) / BLOCKS;
 }
@@ -85,7 +87,9 @@ function fallingClocks({ frames }: TraceData, { board }: TraceSession, clocks: C
     endNs: frames.endNs[Math.ceil((from + 0.25) * count) - 1]!,
   }));
   return board.domains.flatMap(({ id, label }): Companion[] => {
-    const [first = 0, last = 0] = spans.map((span) => medianBy(readingsIn(clocks, span, 'hz', id), ({ value }) => value));
+    const [first = 0, last = 0] = spans.map((span) =>
+      medianBy(readingsIn(clocks, span, 'hz', id), ({ value }) => value),
+    );
     return last > 0 && last < CLOCK_FALL * first ? [{ what: 'clock', label, ends: [first, last] }] : [];
   });
 }
@@ -117,7 +121,8 @@ export function trendOf(data: TraceData, session: TraceSession, clocks: Clocks):
       // A paced loop sleeps less as it works more.
       return amounts[amount] - (amount === 'ns' && trace.frames.paced ? amounts.sleepNs : 0);
     });
-  const [key, activity] = [...(blocks.at(-1) ?? [])].sort(([a], [b]) => growthOf(series(b, 'ns')) - growthOf(series(a, 'ns')))[0] ?? [];
+  const [key, activity] =
+    [...(blocks.at(-1) ?? [])].sort(([a], [b]) => growthOf(series(b, 'ns')) - growthOf(series(a, 'ns')))[0] ?? [];
   const chief = key && activity && growthOf(series(key, 'ns')) >= growthOf(times) / 3 ? { key, activity } : null;
 
   const grown = (['count', 'size'] as const).flatMap((what): Companion[] => {

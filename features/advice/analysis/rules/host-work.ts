@@ -41,7 +41,9 @@ const TIME_SLICE_NS = 3e6;
 function isOneLibraryCall(data: TraceData, first: number, second: number): boolean {
   const [one, other] = [siteOf(data, first), siteOf(data, second)];
   if (!one?.entry || !other) return false;
-  return one.entry === other.entry && one.file === other.file && one.line === other.line && one.address === other.address;
+  return (
+    one.entry === other.entry && one.file === other.file && one.line === other.line && one.address === other.address
+  );
 }
 
 function find(data: TraceData, session: TraceSession): HostWork | null {
@@ -66,8 +68,15 @@ function find(data: TraceData, session: TraceSession): HostWork | null {
   }));
   // Another thread's calls may fill a stretch, which is then no host time.
   const mostNs = (frames.hostNs?.working ?? frames.partsNs.host) - tracerNs(session.trace);
-  const ns = Math.min(mostNs, frames.busyNs, sumOf(places, (place) => place.ns));
-  const fallbackNs = Math.min(ns, sumOf(places, (place) => (place.map?.byLibrary ? place.ns : 0)));
+  const ns = Math.min(
+    mostNs,
+    frames.busyNs,
+    sumOf(places, (place) => place.ns),
+  );
+  const fallbackNs = Math.min(
+    ns,
+    sumOf(places, (place) => (place.map?.byLibrary ? place.ns : 0)),
+  );
   const isFallback = frames.loop !== 'none' && fallbackNs >= LARGE_SHARE * frameNs;
   if (!found[0] || !(isTelling(ns, session, frameNs) || isFallback)) return null;
   const { busyNs, startNs, endNs } = found[0].stretch;
@@ -96,7 +105,8 @@ export const hostWork: PatternRule<HostWork> = {
     const { hostNs, helpedNs, loop, medianNs } = trace.frames;
     const map = places[0]?.map;
     const { library = null, entry = null } = keptSite(trace, map?.call) ?? {};
-    const amount = loop === 'none' ? `${formatNs(ns)} of the run (${formatShare(ns / medianNs)})` : ofFrame(ns, session);
+    const amount =
+      loop === 'none' ? `${formatNs(ns)} of the run (${formatShare(ns / medianNs)})` : ofFrame(ns, session);
     const isFallback = Boolean(map?.byLibrary);
     return {
       verdict: isFallback
@@ -104,7 +114,8 @@ export const hostWork: PatternRule<HostWork> = {
         : `The host ${hostNs ? 'works' : 'works or sleeps'} outside OpenCL for ${amount}.`,
       evidence: [
         ...places.flatMap((place) => evidenceOf(place, hostNs ? 'of work' : 'on the host')),
-        descheduledNs >= NAMED_SHARE * ns && `On this busy machine it also waits ${formatNs(descheduledNs)} for a core there.`,
+        descheduledNs >= NAMED_SHARE * ns &&
+          `On this busy machine it also waits ${formatNs(descheduledNs)} for a core there.`,
         !hostNs && 'This trace cannot tell work from sleep.',
         helpedNs >= ns / 2 && 'Other threads do most of that work, while the frame’s thread waits for them.',
         isFallback

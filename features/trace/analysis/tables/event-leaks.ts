@@ -11,7 +11,10 @@ type Leak = TraceSummary['leaks'][number];
  * are read afterwards is kept on purpose.
  */
 function outlivingEvents(calls: Calls, endCall: number): Uint8Array {
-  const { events, calls: { eventReferences } } = calls.tables;
+  const {
+    events,
+    calls: { eventReferences },
+  } = calls.tables;
   let outlives = eventReferences;
   const first = firstWhere(events.call.length, (row) => events.call[row]! >= endCall);
   for (let row = first; row < events.call.length; row++) {
@@ -25,7 +28,13 @@ function outlivingEvents(calls: Calls, endCall: number): Uint8Array {
 }
 
 /** Events grow if some that outlive the loop are made between each of the calls in `checks` and the next. */
-export function eventLeaks(calls: Calls, checks: number[], [firstCall, endCall]: [number, number], frames: number, isWhole: boolean): Leak[] {
+export function eventLeaks(
+  calls: Calls,
+  checks: number[],
+  [firstCall, endCall]: [number, number],
+  frames: number,
+  isWhole: boolean,
+): Leak[] {
   const leakOf = (type: Leak['type'], isOne: (call: number) => boolean, shownFrom = 0): Leak[] => {
     let [count, shown] = [0, NONE];
     for (let call = 0; call < calls.count; call++) {
@@ -34,14 +43,19 @@ export function eventLeaks(calls: Calls, checks: number[], [firstCall, endCall]:
       if (shown < shownFrom) shown = call;
     }
     const countPerFrame = type === 'growing' ? count / frames : 0;
-    return count > 0 ? [{ type, kind: 'event', object: NONE, call: shown, count, bytes: 0, countPerFrame, bytesPerFrame: 0 }] : [];
+    return count > 0
+      ? [{ type, kind: 'event', object: NONE, call: shown, count, bytes: 0, countPerFrame, bytesPerFrame: 0 }]
+      : [];
   };
   const outlives = outlivingEvents(calls, endCall);
-  const grows = checks.length > 0 && checks.slice(1).every((call, check) => outlives.subarray(checks[check], call).some(Boolean));
+  const grows =
+    checks.length > 0 && checks.slice(1).every((call, check) => outlives.subarray(checks[check], call).some(Boolean));
   const hasGrown = (call: number): boolean => grows && call >= firstCall && call < endCall && outlives[call]! > 0;
   const { eventReferences } = calls.tables.calls;
   return [
     ...(grows ? leakOf('growing', hasGrown, checks[0]) : []),
-    ...(isWhole && eventReferences.some(Boolean) ? leakOf('unreleased', (call) => eventReferences[call]! > 0 && !hasGrown(call)) : []),
+    ...(isWhole && eventReferences.some(Boolean)
+      ? leakOf('unreleased', (call) => eventReferences[call]! > 0 && !hasGrown(call))
+      : []),
   ];
 }
