@@ -93,7 +93,7 @@ class Walker {
   private readonly clObjects = new Map<number, ClObject>();
   private typicalFrames?: Frame[];
   /** Where frames follow the device, their calls were made earlier, between these edges. */
-  private readonly enqueuedNs?: Float64Array;
+  readonly enqueuedNs?: Float64Array;
 
   constructor(
     private readonly data: TraceData,
@@ -230,6 +230,11 @@ export function typicalFrames(data: TraceData, session: TraceSession): readonly 
 /** Any frames, such as a typical one's neighbours, in order. Each call goes through the trace once. */
 export function framesAt(data: TraceData, session: TraceSession, rows: readonly number[]): Frame[] {
   return walkerOf(data, session).frames(rows);
+}
+
+/** When the first frame's calls begin. That is before the frame does, if the host runs ahead of the device. */
+export function loopCallsFromNs(data: TraceData, session: TraceSession): number {
+  return walkerOf(data, session).enqueuedNs?.[0] ?? data.frames.startNs[0]!;
 }
 
 export function objectAt(data: TraceData, session: TraceSession, row: number): ClObject | null {

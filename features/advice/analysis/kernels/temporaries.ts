@@ -7,7 +7,7 @@ import type { TraceData } from '~/core/session/trace';
 import { rowOfLaunch } from '~/features/trace/analysis/kernel-sizes';
 import { isTransfer, meaningOf, Role } from '~/features/trace/analysis/meanings';
 import { itemsOf, medianBy, memoryOf, runOf, sumOf, wholeOf } from '../steps';
-import type { ClObject, Frame, Step } from '../walk';
+import { loopCallsFromNs, type ClObject, type Frame, type Step } from '../walk';
 import { waitedNs, type KernelRow } from './load';
 
 /** A kernel at one work size. */
@@ -87,7 +87,7 @@ function handoversIn({ steps }: Frame, filled: Uint8Array): Handover[] {
 export function findTemporaries(data: TraceData, session: TraceSession, frames: readonly Frame[]): Temporaries | null {
   if (!frames[0]) return null;
   const { trace } = session;
-  const filled = filledBefore(data, session, data.frames.startNs[0]!);
+  const filled = filledBefore(data, session, loopCallsFromNs(data, session));
   const rows = new Map<Step, KernelRow | undefined>();
   const rowOf = (step: Step): KernelRow | undefined =>
     rows.get(step) ?? rows.set(step, rowOfLaunch(trace.kernels, step.launch)).get(step);

@@ -7,7 +7,7 @@ import { allocationReadings, isWatched, type Readings } from '~/features/trace/a
 import { NONE } from '~/core/session/trace/tables';
 import type { TraceData } from '~/core/session/trace';
 import type { TraceSession } from '~/core/session/schema';
-import type { Frame, Step, ClObject } from '../walk';
+import { loopCallsFromNs, type Frame, type Step, type ClObject } from '../walk';
 import { importReader } from '../transfers/imported';
 import { lifetimesSchema, LONGEST_RUN_NS, type LifetimesParams } from './params';
 import { baseOf, endOf, idleness, measurableFrames, medianBy, runOf, sumOf, wholeOf } from '../steps';
@@ -192,7 +192,7 @@ export function findFreshMemory(data: TraceData, session: TraceSession): FreshMe
   // A frame may release what an earlier one made, and a view goes with the memory behind it.
   const canKeep = (memory: ClObject): boolean => {
     const { createdBy, releasedBy, flags, hostAddress } = baseOf(data, session, memory);
-    const isOfLoop = (data.calls.startNs[createdBy] ?? -Infinity) >= data.frames.startNs[0]!;
+    const isOfLoop = (data.calls.startNs[createdBy] ?? -Infinity) >= loopCallsFromNs(data, session);
     // Imported memory is another's, so no buffer of the program's own can take its place.
     if (importOf(memory)) return false;
     return isOfLoop && releasedBy !== NONE && (!(flags & CL.MEM_USE_HOST_PTR) || recurring.has(hostAddress));

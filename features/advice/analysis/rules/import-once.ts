@@ -7,7 +7,7 @@ import type { Draft, PatternRule } from '../rule';
 import { pointValues, roundFigure, variantCost, variantSaving, widened, type Round } from '../saving';
 import { importOnceCode } from '../snippets/uploads';
 import { baseOf, measurableFrames, medianBy, sumOf } from '../steps';
-import type { ClObject, Frame, Step } from '../walk';
+import { loopCallsFromNs, type ClObject, type Frame, type Step } from '../walk';
 import { IMPORTED, importReader } from '../transfers/imported';
 import { allocationNs } from '../transfers/moves';
 
@@ -54,7 +54,7 @@ export const importOnce: PatternRule<z.infer<typeof patternSchema>> = {
     if (arrays.length === made.length && new Set(arrays).size === arrays.length) return null;
 
     const isOfLoop = (memory: ClObject): boolean =>
-      data.calls.startNs[baseOf(data, session, memory).createdBy]! >= data.frames.startNs[0]!;
+      data.calls.startNs[baseOf(data, session, memory).createdBy]! >= loopCallsFromNs(data, session);
     const isOwn = ({ object }: Step): boolean => object !== null && kindOf(object) !== null && isOfLoop(object);
     const middle = (value: (frame: Frame) => number): number => Math.round(medianBy(importing, value));
     const callsNs = (wanted: Step['role']): number =>

@@ -61,7 +61,7 @@ function scoreOf(reading: Reading, all: readonly Reading[]): number {
   return weight * stepNs * stepsOf(reading) * (reading.explained - already);
 }
 
-/** Of the anchors of one loop, the best has the most regular rounds, and then the least else, such as some of the start-up. */
+/** Of the anchors of one loop, the best is firm, has the most regular rounds, and takes in the least of the start-up. */
 function bestAnchored(reading: Reading, all: readonly Reading[]): Reading {
   const isSameLoop = (each: Reading): boolean =>
     Math.min(shareWithin(each, reading), shareWithin(reading, each)) > 0.5 &&
@@ -69,7 +69,7 @@ function bestAnchored(reading: Reading, all: readonly Reading[]): Reading {
     !encloses(reading, each) &&
     each.explained > reading.explained * (1 - 1 / reading.regularRounds) * 0.9;
   const gain = (a: Reading, b: Reading): number =>
-    b.regularRounds - a.regularRounds || a.anchors.length - b.anchors.length || stepsOf(a) - stepsOf(b);
+    Number(b.hasFirmAnchor) - Number(a.hasFirmAnchor) || b.regularRounds - a.regularRounds || a.anchors.length - b.anchors.length || stepsOf(a) - stepsOf(b);
   return all.filter(isSameLoop).reduce((a, b) => (gain(a, b) > 0 ? b : a), reading);
 }
 

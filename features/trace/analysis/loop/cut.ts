@@ -110,11 +110,14 @@ function withWiderOpening(calls: Calls, sequence: Sequence, rounds: Rounds): Cut
   return cuts.length > anchors.length && [...needed].every((token) => first.has(token)) ? cuts : null;
 }
 
+export function commandsIn(calls: Calls, { steps }: Sequence, cuts: Cuts, frame: number): number {
+  return steps.subarray(cuts[frame], cuts[frame + 1]).filter((call) => isEnqueue(calls.roles[call]!)).length;
+}
+
 /** Whether the first frame, which was cut at a build, lacks commands that the second has. */
-function beginsAfterInnerBuild(calls: Calls, { steps }: Sequence, cuts: Cuts): boolean {
-  const isCommand = (call: number): boolean => isEnqueue(calls.roles[call]!);
-  const commandsIn = (frame: number): number => steps.subarray(cuts[frame], cuts[frame + 1]).filter(isCommand).length;
-  return cuts.length > 2 && calls.roles[steps[cuts[0]! - 1]!] === Role.build && commandsIn(0) < commandsIn(1);
+function beginsAfterInnerBuild(calls: Calls, sequence: Sequence, cuts: Cuts): boolean {
+  if (cuts.length < 3 || calls.roles[sequence.steps[cuts[0]! - 1]!] !== Role.build) return false;
+  return commandsIn(calls, sequence, cuts, 0) < commandsIn(calls, sequence, cuts, 1);
 }
 
 export function cutFrames(calls: Calls, sequence: Sequence, rounds: Rounds): Cuts {

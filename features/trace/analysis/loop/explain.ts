@@ -2,13 +2,15 @@
 import type { Calls } from '../calls';
 import { Sample } from '../numbers';
 import type { Repeat } from './repeats';
-import type { Sequence } from './sequences';
+import { neededTokens, type Sequence } from './sequences';
 import type { StepKind, StepKinds } from './step-kinds';
 
 /** A repeat, read as the program's frames. */
 export interface Reading extends Repeat {
   /** The tokens of the kernels that a usual round launches. */
   kernels: number[];
+  /** Its anchor is a step that no frame can do without. */
+  hasFirmAnchor: boolean;
   waits: boolean;
   sends: boolean;
   /** It launches, and moves data to or from the host: the mark of real work, as against tuning or a benchmark. */
@@ -61,7 +63,8 @@ function plainShares(
   return [Math.max(LEAST_SHARE, plain.count / rounds), Math.max(LEAST_SHARE ** 2, plainNs / (plainNs + excessNs || 1))];
 }
 
-export function readingOf(calls: Calls, { steps }: Sequence, kinds: StepKinds, repeat: Repeat): Reading {
+export function readingOf(calls: Calls, sequence: Sequence, kinds: StepKinds, repeat: Repeat): Reading {
+  const { steps, tokens } = sequence;
   const { anchors } = repeat;
   const rounds = anchors.length - 1;
   const lengthNs = (round: number): number =>
@@ -102,6 +105,7 @@ export function readingOf(calls: Calls, { steps }: Sequence, kinds: StepKinds, r
   return {
     ...repeat,
     kernels,
+    hasFirmAnchor: neededTokens(calls, sequence, repeat.commonTokens).has(tokens[anchors[0]!]!),
     waits: has((kind) => kind.waits),
     sends,
     isRealWork: kernels.length > 0 && (sends || fetches),

@@ -8,7 +8,7 @@ import { joinAtPauses } from './pauses';
 import { refineCuts } from './refine';
 import type { Rounds } from './repeats';
 import type { Sequence } from './sequences';
-import { withoutTrialRuns } from './trial-runs';
+import { fromFirstFrame } from './first-frame';
 import { cutOffSteps } from './window-start';
 
 /** Cuts a sequence into frames, and leaves out any that the start or the end of the recording has cut into. */
@@ -29,7 +29,7 @@ export function wholeFrames(calls: Calls, sequence: Sequence, { anchors, commonT
 /** The likeliest frames come first. */
 export function foundCuts(calls: Calls, kernels: Kernels, sequence: Sequence, choice: Choice): [Cuts, Cuts?] {
   const cutsOf = (reading: Reading): { rounds: Cuts; cuts: Cuts; parts: number } => {
-    const rounds = withoutTrialRuns(calls, sequence, reading, wholeFrames(calls, sequence, reading));
+    const rounds = fromFirstFrame(calls, sequence, reading, wholeFrames(calls, sequence, reading));
     return { rounds, ...refineCuts(calls, kernels, sequence, rounds, reading.commonTokens) };
   };
   const { best, other } = choice;

@@ -52,6 +52,11 @@ const LOOPS = {
     frames(12, (frame) => (times([2, 1, 3, 1, 500, 850, 700, 620, 900, 760, 1, 2][frame], () => p.launch(a, 1e3)), read())),
   'an occasional kernel that takes most of the time': ({ p, a, b, write, read, frames }) =>
     frames(60, (frame) => (write(), p.launch(a, 1e5), frame % 10 === 9 && p.launch(b, 1e9), read())),
+  'many kernels that prepare weights, and then a few frames': ({ p, a, b, write, read, frames }) => {
+    times(10, (at) => (write(), p.launch(p.kernel(`reorder${at}`), 1e5)));
+    p.finish();
+    frames(5, () => (write(), p.launch(a, 1e7), p.launch(b, 1e7), read()));
+  },
   'a library that waits for old events once it holds many': ({ p, a, read, frames }) =>
     frames(60, (frame) => {
       const events = [p.launch(a, 1e5)];
@@ -180,6 +185,19 @@ describe('finding the frame', () => {
     const { summary } = analyse(program.p);
     expect(summary).toMatchObject({ frames: { loop: 'none', count: 1, medianNs: program.p.nowNs }, startUp: null });
     expect(summary.notes.map(({ kind }) => kind)).toContain('no-loop');
+  });
+
+  it('keeps the frames of a loop that runs a large detector in every tenth, from the first on', () => {
+    const { p, a, b, write, read, frames, starts } = start();
+    const layers = Array.from({ length: 40 }, (_, at) => p.kernel(`layer${at}`));
+    frames(60, (frame) => {
+      write();
+      for (const kernel of [...Array(10).fill(a), ...(frame % 10 === 0 ? layers : []), b]) p.launch(kernel, 1e6);
+      read();
+    });
+    const { summary, frames: table } = analyse(p);
+    expect(summary.frames).toMatchObject({ count: 60, other: { loop: 'outer', count: 6 } });
+    expect([...table.startNs]).toEqual(starts.slice(summary.frames.warmUp));
   });
 
   it('leaves out the unfinished frame of a program that is still running', () => {

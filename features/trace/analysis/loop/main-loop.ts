@@ -8,8 +8,8 @@ import type { Sequence } from './sequences';
 /** So many rounds are a loop by themselves. Fewer must make up much of the program. */
 export const MANY_ROUNDS = 8;
 
-/** The share of the run's kernels that the loop launches, in more than one of its rounds. */
-function kernelShare(calls: Calls, { tokens, examples }: Sequence, { anchors }: Reading): number {
+/** Of the kernels that are launched from a place on, the share that the loop launches in more than one of its rounds. */
+function kernelShare(calls: Calls, { tokens, examples }: Sequence, { anchors }: Reading, from: number): number {
   const [seenIn, rounds] = [new Int32Array(examples.length).fill(-1), new Int32Array(examples.length)];
   // The round that the last anchor begins is taken to be as long as the one before.
   const lastEnd = Math.min(tokens.length, 2 * anchors.at(-1)! - anchors.at(-2)!);
@@ -19,7 +19,9 @@ function kernelShare(calls: Calls, { tokens, examples }: Sequence, { anchors }: 
       seenIn[tokens[at]!] = round;
     }
   }
-  const kernels = rounds.filter((_, token) => calls.roles[examples[token]!] === Role.kernel);
+  const isLaunched = new Uint8Array(examples.length);
+  for (let at = from; at < tokens.length; at++) isLaunched[tokens[at]!] = 1;
+  const kernels = rounds.filter((_, token) => isLaunched[token] && calls.roles[examples[token]!] === Role.kernel);
   return kernels.length === 0 ? 1 : kernels.filter((count) => count > 1).length / kernels.length;
 }
 
@@ -54,7 +56,7 @@ export function isMainLoop(calls: Calls, sequence: Sequence, best: Reading, all:
   const isBurst = !best.waits && (isFew || best.commonTokens.size === 1);
   if (isBurst && loopNs < (lastNs - best.startNs) / 2) return false;
   // A pipeline that runs once launches many kernels, and repeats only a few.
-  const share = kernelShare(calls, sequence, best);
-  if (isFew ? share < 0.5 : share < 0.25 && timeShare < 0.5) return false;
+  if (isFew && kernelShare(calls, sequence, best, best.anchors[1]!) < 0.5) return false;
+  if (timeShare < 0.5 && kernelShare(calls, sequence, best, 0) < (isFew ? 0.5 : 0.25)) return false;
   return !isOneOfMany(calls, sequence, best, all);
 }

@@ -89,6 +89,8 @@ function bestStretch(
     Number(!commonTokens.has(token) && (isEnqueue(calls.roles[call]!) || commonTokens.size === 1)),
   );
   const mostExtra = commonTokens.size === 1 ? 0 : Math.max(2, commonTokens.size / 2);
+  // So many tokens seldom come together by chance, so a round with all of them is a frame, whatever else it does.
+  const isRich = needed.size > 2;
   const eventWait = [...needed].find((token) => calls.roles[examples[token]!] === Role.wait);
   const longest = secondLongest(anchors);
   const seenIn = new Int32Array(examples.length).fill(-1);
@@ -109,7 +111,8 @@ function bestStretch(
     }
     if (round < PROLOGUE_ROUNDS && eventWait !== undefined && seenIn[eventWait] !== round) shared++;
     const ns = timeAt(round + 1) - timeAt(round) + 1;
-    if (shared < COMMON_SHARE * needed.size || to - from > LENGTH_FACTOR * (extra > 0 ? length : longest) + 8) {
+    const limit = extra === 0 || (isRich && shared === needed.size) ? longest : length;
+    if (shared < COMMON_SHARE * needed.size || to - from > LENGTH_FACTOR * limit + 8) {
       run.gainNs -= ns;
     } else if (extra <= mostExtra) {
       if (run.gainNs <= 0) Object.assign(run, { first: round, gainNs: 0, regularRounds: 0, regularNs: 0 });
@@ -125,8 +128,14 @@ function bestStretch(
       best.regularRounds = run.regularRounds;
     }
   }
-  const { first, last, regularRounds, regularNs } = best;
+  const { regularRounds, regularNs } = best;
   if (regularRounds < MIN_ANCHORS - 1) return null;
+  const isFrame = (round: number): boolean => {
+    if (!isRich || round < 0 || round + 1 >= anchors.length) return false;
+    const own = tokens.subarray(anchors[round], anchors[round + 1]);
+    return own.length <= LENGTH_FACTOR * longest + 8 && [...needed].every((token) => own.includes(token));
+  };
+  const [first, last] = [best.first - Number(isFrame(best.first - 1)), best.last + Number(isFrame(best.last))];
   return {
     anchors: anchors.subarray(first, last + 1),
     commonTokens,

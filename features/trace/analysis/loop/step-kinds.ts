@@ -1,7 +1,7 @@
 // A token ignores sizes, so that they may change from frame to frame. But a flag and a picture are different things to
 // read, so a token's transfers divide into kinds wherever their sizes leave a wide gap.
 import type { Calls } from '../calls';
-import { isEnqueue, isTransfer, Role } from '../meanings';
+import { isEnqueue, isTransfer, isWait, Role } from '../meanings';
 import type { Sequence } from './sequences';
 
 export interface StepKind {
@@ -45,24 +45,24 @@ export class StepKinds {
       const sends = !fetches && (role === Role.write || role === Role.map);
       const kind = { token, isCommand: isEnqueue(role), launches: role === Role.kernel, sends, fetches, submits: role === Role.flush };
       const count = octaves[token] ? numberClasses(octaves[token]) : 1;
-      for (let each = 0; each < count; each++) this.list.push({ ...kind, steps: 0, waits: false, bulkBytes: 0 });
+      for (let each = 0; each < count; each++) this.list.push({ ...kind, steps: 0, waits: isWait(role) || role === Role.poll, bulkBytes: 0 });
       return this.list.length - count;
     });
-    const waits = new Int32Array(this.list.length);
     for (let at = 0; at < steps.length; at++) {
-      classes[at] = octaves[tokens[at]!]?.[classes[at]!] ?? 0;
+      const used = octaves[tokens[at]!];
+      if (used) classes[at] = used[classes[at]!]!;
       const kind = this.list[this.of(at)]!;
       kind.steps++;
+      if (!used) continue;
       if (kind.sends || kind.fetches) kind.bulkBytes += calls.bytes(steps[at]!);
-      if (!kind.launches && (calls.blocks(steps[at]!) || calls.roles[steps[at]!] === Role.poll)) waits[this.of(at)]!++;
+      // Of several transfers in a row, often only the last blocks.
+      kind.waits ||= calls.blocks(steps[at]!);
     }
-    this.list.forEach((kind, number) => {
+    for (const kind of this.list) {
       const meanBytes = kind.bulkBytes / kind.steps;
       kind.bulkBytes = meanBytes > MOST_SCALAR_BYTES ? meanBytes : 0;
-      // Of several transfers in a row, often only the last blocks.
-      kind.waits = waits[number]! > 0;
       kind.submits ||= kind.waits;
-    });
+    }
   }
 
   /** The place in `list` of a step's kind. */

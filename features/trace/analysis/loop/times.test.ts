@@ -71,10 +71,10 @@ describe('pauses', () => {
 });
 
 describe('call sites', () => {
-  /** Each of `lines` is the line of one upload, launch and read. */
-  const countOf = (lines) => {
-    const { p, a, write, read } = start();
-    const rows = lines.map(() => [write(), p.launch(a, 1e5), read()]);
+  /** Each of `lines` is the line of one upload, two launches and a read. */
+  const countOf = (lines, shortFrames = 0) => {
+    const { p, a, b, write, read } = start();
+    const rows = lines.map((_, at) => [write(), p.launch(a, 1e5), ...(at < shortFrames ? [] : [p.launch(b, 1e5), read()])]);
     const distinct = [...new Set(lines)];
     for (const _ of distinct) p.add('stacks', { caller: NONE });
     const trace = p.build();
@@ -90,6 +90,8 @@ describe('call sites', () => {
 
   it('join like calls that two lines make in turn', () => expect(countOf(repeated(20, 7, 8))).toBe(20));
   it('leave out trial runs before the loop', () => expect(countOf([3, 3, ...repeated(20, 7)])).toBe(20));
+  it('count a first frame that does less, if the loop itself makes it', () =>
+    expect([countOf(repeated(20, 7), 1), countOf([3, ...repeated(20, 7)], 1)]).toEqual([20, 20]));
   it('keep two long loops of the same calls', () => expect(countOf([...repeated(15, 3), ...repeated(20, 7)])).toBe(35));
 });
 
