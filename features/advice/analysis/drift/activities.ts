@@ -106,7 +106,10 @@ export function activitiesOf(data: TraceData, session: TraceSession, row: number
 
 /** Without device times, a frame's compute and transfers are shared evenly among its commands. */
 function shareWaits({ frames }: TraceData, row: number, activities: Activity[]): void {
-  for (const [kind, part] of [['kernel', 'compute'], ['transfer', 'transfer']] as const) {
+  for (const [kind, part] of [
+    ['kernel', 'compute'],
+    ['transfer', 'transfer'],
+  ] as const) {
     const own = activities.filter((each) => each.kind === kind);
     const count = own.reduce((sum, each) => sum + each.count, 0) || 1;
     for (const each of own) each.ns = (frames[part][row]! * each.count) / count;

@@ -84,19 +84,38 @@ describe('a steady loop', () => {
 });
 
 describe('stutter', () => {
-  test.each([0, 33 * MS])('names the kernel that only late frames run, on a busy machine too, paced at %i ns', (periodNs) => {
-    for (const seed of seeds(20)) {
-      const { finding } = said({ seed, periodNs, busy: true, each: every(10, SURVEY) });
-      expect([finding?.kernel, finding?.verdict]).toEqual(['survey', expect.stringContaining('only they run')]);
-    }
-  });
+  test.each([0, 33 * MS])(
+    'names the kernel that only late frames run, on a busy machine too, paced at %i ns',
+    (periodNs) => {
+      for (const seed of seeds(20)) {
+        const { finding } = said({ seed, periodNs, busy: true, each: every(10, SURVEY) });
+        expect([finding?.kernel, finding?.verdict]).toEqual(['survey', expect.stringContaining('only they run')]);
+      }
+    },
+  );
 
   test.each([
     ['a kernel', at(SCATTERED, SURVEY), /^5 of 90 frames take 93.* only they run kernel survey/],
-    ['one build', at([50], { also: ({ program }) => program.program('kernel void k', 500 * MS) }), /^1 of 90.*clBuildProgram/],
-    ['an allocation', at(SCATTERED, { also: ({ program }) => program.buffer(2 ** 26, { ns: 30 * MS }) }), /clCreateBuffer/],
-    ['a transfer', at(SCATTERED, { also: ({ program, buffer }) => program.transfer('Write', buffer, 30 * MS) }), /clEnqueueWriteBuffer/],
-    ['a size', at(SCATTERED, { kernelNs: 40 * MS, items: 20480 }), /give kernel tone 20,480 work-items, and other frames 1,024/],
+    [
+      'one build',
+      at([50], { also: ({ program }) => program.program('kernel void k', 500 * MS) }),
+      /^1 of 90.*clBuildProgram/,
+    ],
+    [
+      'an allocation',
+      at(SCATTERED, { also: ({ program }) => program.buffer(2 ** 26, { ns: 30 * MS }) }),
+      /clCreateBuffer/,
+    ],
+    [
+      'a transfer',
+      at(SCATTERED, { also: ({ program, buffer }) => program.transfer('Write', buffer, 30 * MS) }),
+      /clEnqueueWriteBuffer/,
+    ],
+    [
+      'a size',
+      at(SCATTERED, { kernelNs: 40 * MS, items: 20480 }),
+      /give kernel tone 20,480 work-items, and other frames 1,024/,
+    ],
     ['an argument', at(SCATTERED, { kernelNs: 40 * MS, value: 5000 }), /another value of argument 1/],
     ['work on the host', at(SCATTERED, { hostNs: 40 * MS }), /host's code after clEnqueueReadBuffer takes longer/],
     ['a regular long run', every(12, { kernelNs: 40 * MS }), /^One frame in 12 .*kernel tone takes longer/],
@@ -126,14 +145,30 @@ describe('slowing', () => {
     const sized = (frame) => ({ kernelNs: (50 + frame) * 40 * US, items: (50 + frame) * 64, value: 1 });
     expect(said({ each: sized }).said).toMatch(/Its size in a frame grows from 3,\d+ work-items/);
     const hosted = (frame) => ({ hostNs: MS + frame * 100 * US });
-    expect(said({ each: hosted, periodNs: 33 * MS }).said).toMatch(/busy time grows.*host's code.*Nothing in the calls/);
+    expect(said({ each: hosted, periodNs: 33 * MS }).said).toMatch(
+      /busy time grows.*host's code.*Nothing in the calls/,
+    );
   });
 
   test('names a clock that falls', () => {
-    const domain = { id: 'g', kind: 'gpu', label: 'GPU', cpus: [], governor: null, governors: null, source: 'devfreq', reasons: {} };
+    const domain = {
+      id: 'g',
+      kind: 'gpu',
+      label: 'GPU',
+      cpus: [],
+      governor: null,
+      governors: null,
+      source: 'devfreq',
+      reasons: {},
+    };
     const steps = { currentHz: 8e8, minHz: 2e8, maxHz: 8e8, stepsHz: [2e8, 8e8], load: null, timeAtSteps: null };
     const board = { ...makeSession().board, domains: [{ ...domain, ...steps }] };
-    const clocks = seeds(40).map((_, tick) => ({ timeNs: tick * 10 * MS, source: 'g', quantity: 'hz', value: tick < 20 ? 8e8 : 4e8 }));
+    const clocks = seeds(40).map((_, tick) => ({
+      timeNs: tick * 10 * MS,
+      source: 'g',
+      quantity: 'hz',
+      value: tick < 20 ? 8e8 : 4e8,
+    }));
     const each = (frame) => ({ kernelNs: 2 * MS + frame * 20 * US, value: 1 });
     expect(said({ each, board, clocks }).said).toContain('The clock of GPU falls from 800 MHz to 400 MHz');
   });

@@ -8,7 +8,17 @@ import { isEnqueue, Role } from '~/features/trace/analysis/meanings';
 import { indexesWhere } from '~/features/trace/analysis/numbers';
 import { isOnCpu, medianBy, sumOf } from '../steps';
 import { wholeTrace } from '../walk';
-import { activitiesOf, affordableFrames, NOTHING, subjectOf, subjectSchema, usualAmounts, type Activities, type Activity, type Amounts } from './activities';
+import {
+  activitiesOf,
+  affordableFrames,
+  NOTHING,
+  subjectOf,
+  subjectSchema,
+  usualAmounts,
+  type Activities,
+  type Activity,
+  type Amounts,
+} from './activities';
 import { binomialTail, fisherTail, neighbourMedians, spreadOver, strideOf } from './statistics';
 
 const causeSchema = z.object({
@@ -89,22 +99,34 @@ function blamed({ activities, excessNs }: Examined, usual: Evidence['usual']): s
 type Difference = Pick<Cause, 'how' | 'argument'>;
 
 /** Looks for a trait of the calls that the blamed frames share, and that chance does not explain. */
-function differenceIn(key: string, own: Examined[], { late, ordinary, usual }: Evidence, chance: number): Difference | null {
+function differenceIn(
+  key: string,
+  own: Examined[],
+  { late, ordinary, usual }: Evidence,
+  chance: number,
+): Difference | null {
   const sets = (has: (activity: Activity) => boolean, allowed: number): boolean => {
     const holds = (frame: Activities): boolean => frame.has(key) && has(frame.get(key)!);
     const inLate = late.filter(({ activities }) => holds(activities)).length;
     const inOrdinary = ordinary.filter(holds).length;
     const isShared = own.filter(({ activities }) => holds(activities)).length > own.length / 2;
-    return isShared && inOrdinary < ordinary.length / 4 && fisherTail([inLate, late.length], [inOrdinary, ordinary.length]) <= allowed;
+    return (
+      isShared &&
+      inOrdinary < ordinary.length / 4 &&
+      fisherTail([inLate, late.length], [inOrdinary, ordinary.length]) <= allowed
+    );
   };
   const [amounts, example] = [usual(key), own[0]!.activities.get(key)!];
   // A build takes long wherever it runs, and a command that no ordinary frame has was timed itself.
   const isOwnProof = example.kind === 'build' || (own.length >= 2 && !ordinary.some((frame) => frame.get(key)?.count));
   if (example.kind === 'host' || (own.length < 2 && !isOwnProof)) return null;
-  if (amounts.count === 0) return sets(({ count }) => count > 0, isOwnProof ? 1 : chance) ? { how: 'only', argument: null } : null;
+  if (amounts.count === 0)
+    return sets(({ count }) => count > 0, isOwnProof ? 1 : chance) ? { how: 'only', argument: null } : null;
   if (sets(({ count }) => count > amounts.count, chance)) return { how: 'count', argument: null };
   if (sets(({ size }) => size > LARGER * amounts.size, chance)) return { how: 'size', argument: null };
-  const value = [...example.values].find((each) => sets(({ values }) => values.has(each), chance / example.values.size));
+  const value = [...example.values].find((each) =>
+    sets(({ values }) => values.has(each), chance / example.values.size),
+  );
   return value === undefined ? null : { how: 'argument', argument: parseInt(value) };
 }
 
@@ -117,14 +139,18 @@ function isOwnDoing(key: string, own: Examined[], { data, session, late, usual }
   if (kind !== 'host') return false;
   const moreWorkNs = medianBy(each, ({ ns, sleepNs }) => ns - sleepNs) - (usual(key).ns - usual(key).sleepNs);
   const isExact = frames.hostNs !== null && scheduling !== 'coarse';
-  if (isExact && moreWorkNs >= medianBy(own, ({ excessNs }) => excessNs) / 2 && own.length > late.length / 2) return true;
+  if (isExact && moreWorkNs >= medianBy(own, ({ excessNs }) => excessNs) / 2 && own.length > late.length / 2)
+    return true;
   // Noise strikes a place as often as its share of the frame, except where a thread wakes, or wakes the driver's.
   const { calls } = wholeTrace(data, session);
   const wakes = calls.roles[call] === Role.flush || (isEnqueue(calls.roles[call]!) && !calls.blocks(call));
   if (usual(key).sleepNs > 0 && usual(key).ns > frames.busyNs / 10) return false;
   if (wakes && scheduling !== 'exact') return false;
   // A short stretch is given the chance of a tenth, since a system call in it may be where the scheduler steps in.
-  return own.length > late.length / 2 && binomialTail(own.length, late.length, Math.max(0.1, usual(key).ns / frames.busyNs)) <= chance;
+  return (
+    own.length > late.length / 2 &&
+    binomialTail(own.length, late.length, Math.max(0.1, usual(key).ns / frames.busyNs)) <= chance
+  );
 }
 
 function causeIn(evidence: Evidence): Cause | null {
@@ -146,7 +172,8 @@ function causeIn(evidence: Evidence): Cause | null {
     const marks = Uint8Array.from(excessNs.subarray(0, MOST_MARKS), (ns) => Number(ns >= leastNs));
     const stride = own.length >= FEWEST_ALIKE ? strideOf(marks, rows, chance) : null;
     const isHabit = stride !== null || (own.length >= FEWEST_ALIKE && isOwnDoing(key, own, evidence, chance));
-    const difference = differenceIn(key, own, evidence, chance) ?? (isHabit && { how: 'longer' as const, argument: null });
+    const difference =
+      differenceIn(key, own, evidence, chance) ?? (isHabit && { how: 'longer' as const, argument: null });
     if (!difference) continue;
     const amounts = ({ count, size, ns }: Amounts): Cause['usual'] => ({ count, size, ns });
     return {
@@ -156,7 +183,12 @@ function causeIn(evidence: Evidence): Cause | null {
       examined: late.length,
       stride,
       late: {
-        ...amounts(usualAmounts(own.map((frame) => frame.activities), key)),
+        ...amounts(
+          usualAmounts(
+            own.map((frame) => frame.activities),
+            key,
+          ),
+        ),
         frameNs: medianBy(rows, (each) => data.frames.endNs[each]! - data.frames.startNs[each]!),
       },
       usual: amounts(usual(key)),
@@ -199,12 +231,19 @@ export function lateFrames(data: TraceData, session: TraceSession): LateFrames |
   if (lateRows.length === 0) return found;
 
   const affordable = (wanted: number): number => Math.max(FEWEST_ALIKE, affordableFrames(data, wanted));
-  const leastNs = excessNs.filter((ns) => ns > 0).sort().at(-affordable(MOST_LATE)) ?? 0;
-  const late = spread(lateRows.filter((row) => excessNs[row]! >= leastNs), affordable(MOST_LATE))
-    .map((row) => ({ row, excessNs: excessNs[row]!, activities: activitiesOf(data, session, row) }));
-  const ordinary = spread(indexesWhere(count - 1, (row) => excessNs[row] === 0), affordable(MOST_ORDINARY)).map((row) =>
-    activitiesOf(data, session, row),
-  );
+  const leastNs =
+    excessNs
+      .filter((ns) => ns > 0)
+      .sort()
+      .at(-affordable(MOST_LATE)) ?? 0;
+  const late = spread(
+    lateRows.filter((row) => excessNs[row]! >= leastNs),
+    affordable(MOST_LATE),
+  ).map((row) => ({ row, excessNs: excessNs[row]!, activities: activitiesOf(data, session, row) }));
+  const ordinary = spread(
+    indexesWhere(count - 1, (row) => excessNs[row] === 0),
+    affordable(MOST_ORDINARY),
+  ).map((row) => activitiesOf(data, session, row));
   const usuals = new Map<string, Amounts>();
   const usual = (key: string): Amounts => {
     if (!usuals.has(key)) usuals.set(key, usualAmounts(ordinary, key));

@@ -51,13 +51,18 @@ export function strideOf(marks: Uint8Array, examples: readonly number[], chance:
 }
 
 /** Cuts a series into blocks of `length`, and gives for an index the largest median of its block and of those beside it. */
-export function neighbourMedians(count: number, length: number, valueAt: (index: number) => number): (index: number) => number {
+export function neighbourMedians(
+  count: number,
+  length: number,
+  valueAt: (index: number) => number,
+): (index: number) => number {
   const last = Math.max(0, Math.floor(count / length) - 1);
   const medians = new Map<number, number>();
   const medianOf = (given: number): number => {
     const block = Math.max(0, Math.min(given, last));
     const size = block < last ? length : count - block * length;
-    if (!medians.has(block)) medians.set(block, median(Array.from({ length: size }, (_, at) => valueAt(block * length + at))));
+    if (!medians.has(block))
+      medians.set(block, median(Array.from({ length: size }, (_, at) => valueAt(block * length + at))));
     return medians.get(block)!;
   };
   return (index) => Math.max(...[-1, 0, 1].map((step) => medianOf(Math.floor(index / length) + step)));

@@ -112,7 +112,9 @@ describe('host-work', () => {
   });
 
   test('says so where work cannot be told from sleep', () => {
-    expect(said(works(2 * MS, 20 * MS), { readsGaps: false }).said).toMatch(/works or sleeps.*cannot tell work from sleep/);
+    expect(said(works(2 * MS, 20 * MS), { readsGaps: false }).said).toMatch(
+      /works or sleeps.*cannot tell work from sleep/,
+    );
   });
 
   test("points at the map under which it lies, and sees no fallback in the user's own", () => {

@@ -86,7 +86,11 @@ export function* stretchesIn(data: TraceData, session: TraceSession, span: Span)
   const thread = Math.max(0, frames.thread);
   const outstanding = new Outstanding(calls);
   let [before, leftNs] = [NONE, 0];
-  for (let call = Math.max(0, calls.firstFrom(span.startNs) - LOOK_BACK); call < calls.count && leftNs < span.endNs; call++) {
+  for (
+    let call = Math.max(0, calls.firstFrom(span.startNs) - LOOK_BACK);
+    call < calls.count && leftNs < span.endNs;
+    call++
+  ) {
     if (data.calls.thread[call] !== thread) continue;
     const [startNs, endNs] = [Math.max(leftNs, span.startNs), Math.min(calls.startNs(call), span.endNs)];
     if (before !== NONE && endNs - startNs >= SHORTEST_NS) {
@@ -98,7 +102,18 @@ export function* stretchesIn(data: TraceData, session: TraceSession, span: Span)
       const sleepNs = Math.min(endNs - startNs, share * (sleepingNs + (isDevices ? helpedNs : 0)));
       const workNs = Math.max(0, endNs - startNs - sleepNs - share * descheduledNs);
       const { inFlight, map } = outstanding;
-      yield { before, after: call, startNs, endNs, workNs, sleepNs, descheduledNs: share * descheduledNs, busyNs, inFlight, map };
+      yield {
+        before,
+        after: call,
+        startNs,
+        endNs,
+        workNs,
+        sleepNs,
+        descheduledNs: share * descheduledNs,
+        busyNs,
+        inFlight,
+        map,
+      };
     }
     outstanding.take(call);
     if (calls.endNs(call) >= leftNs) [before, leftNs] = [call, calls.endNs(call)];

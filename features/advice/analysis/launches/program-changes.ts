@@ -92,7 +92,8 @@ export function changeEvidence({ forms, macros, isNumber, recurs, distinct }: Ch
   const [before = '', after = ''] = forms.map(printable);
   const others = macros.filter(Boolean).map(printable);
   return [
-    before !== '' && `One frame has "${before}", and another "${after}".${others.length > 0 ? ` Also changing: ${listed(others)}.` : ''}`,
+    before !== '' &&
+      `One frame has "${before}", and another "${after}".${others.length > 0 ? ` Also changing: ${listed(others)}.` : ''}`,
     isNumber &&
       (recurs
         ? `Values come again (${distinct} were seen), so you could also keep a program for each.`

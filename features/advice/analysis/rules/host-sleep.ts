@@ -22,10 +22,17 @@ export const hostSleep: PatternRule<z.infer<typeof schema>> = {
     const places = placesOf(data, session, typicalStretches(data, session), (stretch) =>
       stretch.sleepNs > 0 && askingCall(calls, stretch) === NONE ? stretch.sleepNs - stretch.busyNs : 0,
     );
-    const ns = Math.min(hostNs.sleeping, busyNs, sumOf(places, (place) => place.ns));
+    const ns = Math.min(
+      hostNs.sleeping,
+      busyNs,
+      sumOf(places, (place) => place.ns),
+    );
     if (!isTelling(ns, session)) return null;
     const named = places.slice(0, MOST_PLACES);
-    return { ns, places: named.map(({ count, before, after, ...place }) => ({ ns: Math.min(ns, place.ns), count, before, after })) };
+    return {
+      ns,
+      places: named.map(({ count, before, after, ...place }) => ({ ns: Math.min(ns, place.ns), count, before, after })),
+    };
   },
   judge: ({ ns, places }, _, session) => ({
     verdict: `The host sleeps for ${ofFrame(ns, session)} beside an idle device, and keeps no steady pace.`,

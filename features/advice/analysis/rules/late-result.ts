@@ -50,7 +50,9 @@ function mostOf({ sleepNs, workNs, busyNs }: Stretch): number {
 function sleepsBeforeAsking(calls: Calls, stretches: Stretch[]): Stretch[] {
   const isPoll = (call: number): boolean => calls.roles[call] === Role.poll;
   const repeats = (call: number): boolean =>
-    isPoll(call) && isPoll(call - 1) && calls.events(call)[0] === calls.events(call - 1)[0] &&
+    isPoll(call) &&
+    isPoll(call - 1) &&
+    calls.events(call)[0] === calls.events(call - 1)[0] &&
     calls.startNs(call) - calls.endNs(call - 1) < SHORTEST_NS;
   return stretches.filter((stretch) => {
     const asking = stretch.sleepNs > 0 ? askingCall(calls, stretch) : NONE;
@@ -63,8 +65,14 @@ function lateNowAndThen(data: TraceData, session: TraceSession, calls: Calls): {
   const { startNs, endNs } = data.frames;
   const rows = spreadOver(startNs.length, affordableFrames(data, SAMPLED_FRAMES));
   const frames = rows
-    .map((row) => sleepsBeforeAsking(calls, [...stretchesIn(data, session, { startNs: startNs[row]!, endNs: endNs[row]! })]))
-    .filter((own) => sumOf(own, lateOf) > session.trace.frames.busyNs / 2 && own.every(({ before }) => calls.roles[before] === Role.poll));
+    .map((row) =>
+      sleepsBeforeAsking(calls, [...stretchesIn(data, session, { startNs: startNs[row]!, endNs: endNs[row]! })]),
+    )
+    .filter(
+      (own) =>
+        sumOf(own, lateOf) > session.trace.frames.busyNs / 2 &&
+        own.every(({ before }) => calls.roles[before] === Role.poll),
+    );
   const isHabit = frames.length >= Math.max(LEAST_FRAMES, LEAST_SHARE_OF_FRAMES * rows.length);
   return { frames: isHabit ? frames : [], share: frames.length / rows.length };
 }
@@ -124,7 +132,11 @@ export const lateResult: PatternRule<LateResult> = {
       const verdict = `In ${formatShare(share)} of the frames the device is idle for ${formatNs(saving.ns)} while ${what}: wait for it instead.`;
       return { ...wording, verdict, aboutNs: share * saving.ns };
     }
-    const claim = { fix: 'Waiting in place of sleeping', saving: widened(saving, mostNs), ceilingNs: busyParts(frames).host };
+    const claim = {
+      fix: 'Waiting in place of sleeping',
+      saving: widened(saving, mostNs),
+      ceilingNs: busyParts(frames).host,
+    };
     return estimate(session, claim, (__, amount) => ({
       ...wording,
       verdict: `The device is idle while ${what}: waiting for it instead would save ${amount}.`,

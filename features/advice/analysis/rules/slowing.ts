@@ -46,7 +46,10 @@ export const slowing: PatternRule<Trend> = {
         subject
           ? { text: `The time of ${subjectText(subject)} grows ${fromTo(subject.ns, formatNs)}.`, call: subject.call }
           : `The ${part} part grows ${fromTo(partNs, formatNs)}.`,
-        subject?.nextCall !== undefined && { text: 'The host comes back to OpenCL with this call.', call: subject.nextCall },
+        subject?.nextCall !== undefined && {
+          text: 'The host comes back to OpenCL with this call.',
+          call: subject.nextCall,
+        },
         ...companions.map((companion) => companionText(companion, trend)),
         remedyFor(companions),
       ],

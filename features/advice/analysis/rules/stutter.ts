@@ -30,7 +30,9 @@ function whatTheyDo({ subject, how, argument, late, usual }: Cause): string {
 /** Late frames with no cause are worth a word only where there is a deadline to miss. */
 function unexplained({ count, descheduled }: LateFrames): Judgement {
   if (descheduled > count)
-    return { reason: `${counted(descheduled, 'frame')} came late through waiting for a core, which is the machine's doing and not the program's.` };
+    return {
+      reason: `${counted(descheduled, 'frame')} came late through waiting for a core, which is the machine's doing and not the program's.`,
+    };
   return {
     reason: `${counted(count, 'frame')} came late with nothing in common that the trace shows. To find out, trace more frames on an idle machine.`,
     unjudged: true,
@@ -47,7 +49,9 @@ export const stutter: PatternRule<LateFrames> = {
     const { subject, stride, late, usual, examined, row } = cause;
     // Only the latest frames were examined, so a count of all can be given only where the cause is in each of those.
     const blamed = cause.frames === examined ? count : cause.frames;
-    const which = stride ? `One frame in ${stride} takes` : `${withCommas(blamed)} of ${counted(frames.count, 'frame')} take${blamed === 1 ? 's' : ''}`;
+    const which = stride
+      ? `One frame in ${stride} takes`
+      : `${withCommas(blamed)} of ${counted(frames.count, 'frame')} take${blamed === 1 ? 's' : ''}`;
     return {
       verdict: `${which} ${formatNs(late.frameNs)} in place of ${formatNs(frames.medianNs)}: ${whatTheyDo(cause)}.`,
       evidence: [
@@ -55,8 +59,12 @@ export const stutter: PatternRule<LateFrames> = {
           text: `In such a frame, ${subjectText(subject)} takes ${formatNs(late.ns)}${usual.ns > 0 ? `, against the usual ${formatNs(usual.ns)}` : ''}. Frame ${row + frames.warmUp + 1} is one.`,
           call: subject.call,
         },
-        subject.nextCall !== undefined && { text: 'The host comes back to OpenCL with this call.', call: subject.nextCall },
-        count > blamed && `In all, ${counted(count, 'frame')} stand out, and this explains ${cause.frames} of the ${examined} longest.`,
+        subject.nextCall !== undefined && {
+          text: 'The host comes back to OpenCL with this call.',
+          call: subject.nextCall,
+        },
+        count > blamed &&
+          `In all, ${counted(count, 'frame')} stand out, and this explains ${cause.frames} of the ${examined} longest.`,
         descheduled > 0 && `${counted(descheduled, 'other frame')} came late through waiting for a core.`,
         REMEDIES[subject.kind],
       ],

@@ -114,5 +114,7 @@ function joinLinked(calls: Calls, costs: Map<number, ProgramCost>): void {
 /** A launch that waits for a user event, or for another command that was not timed, may be held up by that. */
 function awaitedEndNs(calls: Calls, launch: number): number {
   const { endNs } = calls.tables.commands;
-  return calls.events(launch).reduce((last, event) => Math.max(last, endNs[commandOf(calls.tables, event)] || Infinity), 0);
+  return calls
+    .events(launch)
+    .reduce((last, event) => Math.max(last, endNs[commandOf(calls.tables, event)] || Infinity), 0);
 }

@@ -32,9 +32,30 @@ describe('no-kernel-ran', () => {
     [[['clGetDeviceIDs', -1, GPU]], /no GPU device.*has other devices/],
     [[['clCreateContextFromType', -1, GPU]], /no GPU device/],
     [[['clGetDeviceIDs', -1, ALL]], /no OpenCL device\. [^.]*\. Run "clgauge doctor"/],
-    [[['clGetDeviceIDs', 0, CPU], ['clGetDeviceIDs', -1, GPU], ['clCreateContextFromType', -33]], /no GPU device/],
-    [[['clGetDeviceIDs', -1, GPU], ['clGetDeviceIDs', 0, GPU], ['clCreateContextFromType', -6]], /could not create a context/],
-    [[['clGetDeviceIDs', -1, GPU], ['clGetDeviceIDs', 0, CPU], ['clCreateContextFromType', 0]], /gave it no work/],
+    [
+      [
+        ['clGetDeviceIDs', 0, CPU],
+        ['clGetDeviceIDs', -1, GPU],
+        ['clCreateContextFromType', -33],
+      ],
+      /no GPU device/,
+    ],
+    [
+      [
+        ['clGetDeviceIDs', -1, GPU],
+        ['clGetDeviceIDs', 0, GPU],
+        ['clCreateContextFromType', -6],
+      ],
+      /could not create a context/,
+    ],
+    [
+      [
+        ['clGetDeviceIDs', -1, GPU],
+        ['clGetDeviceIDs', 0, CPU],
+        ['clCreateContextFromType', 0],
+      ],
+      /gave it no work/,
+    ],
     [[['clGetDeviceIDs', 0, ALL]], /opened no device/],
   ])('names how far the search for a device came: %j', (calls, words) => {
     expect(unopened(calls).said).toMatch(words);
@@ -46,7 +67,11 @@ describe('no-kernel-ran', () => {
   });
 
   test('blames the build, with its errors as text, and not the failures that follow from it', () => {
-    const { said: words, finding, apis } = said((program) => {
+    const {
+      said: words,
+      finding,
+      apis,
+    } = said((program) => {
       build(program, -11, { log: 'warning: unused\n<source>:3: error: no half \x1b[31m\n' });
       program.call('clCreateKernel', 1000, { status: -45 });
       program.call('clEnqueueNDRangeKernel', 1000, { status: -48 });
@@ -107,7 +132,9 @@ describe('slow-start', () => {
   /** Each program has a kernel that is launched once, and then the first runs `frames` times. */
   const said = (buildsNs, { frames = 0, deferredNs = 0, unusedNs = 0, hostNs = 0, source = 'kernel void' } = {}) => {
     const program = new TraceBuilder();
-    const kernels = buildsNs.map((ns, at) => program.kernel(`k${at}`, program.program(source && `${source} k${at}`, ns)));
+    const kernels = buildsNs.map((ns, at) =>
+      program.kernel(`k${at}`, program.program(source && `${source} k${at}`, ns)),
+    );
     if (unusedNs) program.kernel('spare', program.program('kernel void spare', unusedNs));
     for (const kernel of kernels) {
       program.launch(kernel, MS, { notBeforeNs: program.nowNs + deferredNs + hostNs });
