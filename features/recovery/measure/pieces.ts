@@ -48,7 +48,12 @@ export type Piece =
         isPartial?: boolean;
       })
   /** `measured` holds the figures of fixes, which may have been measured long after the trace. */
-  | ({ type: 'edit'; frameKernel: string | null; frameLoop?: FrameLoop; measured?: Pick<TraceSession, 'advice' | 'warnings'> } & Caption);
+  | ({
+      type: 'edit';
+      frameKernel: string | null;
+      frameLoop?: FrameLoop;
+      measured?: Pick<TraceSession, 'advice' | 'warnings'>;
+    } & Caption);
 
 /** The body's length, the CRC of kind and body, and the kind. */
 const HEADER = { length: 0, crc: 4, kind: 8, bytes: 9 };

@@ -33,8 +33,6 @@ export function revised(recording: Recording): Recording {
   const trace = anew.session.trace!;
   const [fewer, more] = [saved.frames.count, trace.frames.count].sort((a, b) => a - b) as [number, number];
   const holds =
-    fewer >= SOUND_SHARE * more &&
-    trace.frames.enqueueNs === null &&
-    buildsInFrames(saved) === buildsInFrames(trace);
+    fewer >= SOUND_SHARE * more && trace.frames.enqueueNs === null && buildsInFrames(saved) === buildsInFrames(trace);
   return holds ? recording : anew;
 }

@@ -23,7 +23,9 @@ const stageSchema = z.object({
 export const temporariesSchema = z.object({
   stages: z.array(stageSchema),
   /** `from` and `to` are places in `stages`. So many buffers of this size go that way in a frame. */
-  links: z.array(z.object({ from: z.number(), to: z.number(), count: z.number(), bytes: z.number(), isNew: z.boolean() })),
+  links: z.array(
+    z.object({ from: z.number(), to: z.number(), count: z.number(), bytes: z.number(), isNew: z.boolean() }),
+  ),
 });
 
 export type Temporaries = z.infer<typeof temporariesSchema>;
@@ -55,7 +57,8 @@ function isElementWise({ launch }: Step, { bytes }: ClObject): boolean {
 function filledBefore({ calls, objects }: TraceData, { trace }: TraceSession, loopStartNs: number): Uint8Array {
   const fills = trace.apis.map(meaningOf).map(({ role }) => isTransfer(role) && role !== Role.read);
   const filled = new Uint8Array(objects.kind.length);
-  for (let call = 0; calls.startNs[call]! < loopStartNs; call++) if (fills[calls.api[call]!]) filled[calls.object[call]!] = 1;
+  for (let call = 0; calls.startNs[call]! < loopStartNs; call++)
+    if (fills[calls.api[call]!]) filled[calls.object[call]!] = 1;
   return filled;
 }
 
@@ -79,7 +82,9 @@ function handoversIn({ steps }: Frame, filled: Uint8Array): Handover[] {
       // A kernel that takes turns with itself between kept buffers is an iteration, whose steps need their neighbours.
       const iterates = !isNew && from.launch!.label === to.launch!.label;
       const isNext = from.queue === to.queue && stretches.get(from) === stretches.get(to);
-      return isNext && !iterates && isElementWise(from, memory) && isElementWise(to, memory) ? [{ from, to, memory, isNew }] : [];
+      return isNext && !iterates && isElementWise(from, memory) && isElementWise(to, memory)
+        ? [{ from, to, memory, isNew }]
+        : [];
     });
   });
 }

@@ -69,7 +69,10 @@ function bestAnchored(reading: Reading, all: readonly Reading[]): Reading {
     !encloses(reading, each) &&
     each.explained > reading.explained * (1 - 1 / reading.regularRounds) * 0.9;
   const gain = (a: Reading, b: Reading): number =>
-    Number(b.hasFirmAnchor) - Number(a.hasFirmAnchor) || b.regularRounds - a.regularRounds || a.anchors.length - b.anchors.length || stepsOf(a) - stepsOf(b);
+    Number(b.hasFirmAnchor) - Number(a.hasFirmAnchor) ||
+    b.regularRounds - a.regularRounds ||
+    a.anchors.length - b.anchors.length ||
+    stepsOf(a) - stepsOf(b);
   return all.filter(isSameLoop).reduce((a, b) => (gain(a, b) > 0 ? b : a), reading);
 }
 

@@ -11,7 +11,9 @@ export type Cuts = Int32Array;
 export function closes(calls: Calls, call: number): boolean {
   const role = calls.roles[call];
   if (role === Role.finish || role === Role.wait || role === Role.poll || role === Role.marker) return true;
-  return role === Role.flush || role === Role.release || role === Role.free || role === Role.unmap || calls.fetches(call);
+  return (
+    role === Role.flush || role === Role.release || role === Role.free || role === Role.unmap || calls.fetches(call)
+  );
 }
 
 /** The tokens that lead up to an anchor: those which come before the first anchor just as they do before the second. */

@@ -14,7 +14,11 @@ export function waitsIn(calls: Calls, call: number): boolean {
 }
 
 /** When the device has done each frame and all before it, or null if most frames wait for it. */
-function doneEdges(calls: Calls, schedule: Schedule, { edgesNs, threads, otherLoopThreads }: Loop): Float64Array | null {
+function doneEdges(
+  calls: Calls,
+  schedule: Schedule,
+  { edgesNs, threads, otherLoopThreads }: Loop,
+): Float64Array | null {
   const isOwn = new Uint8Array(calls.threadCount);
   for (const thread of threads) isOwn[thread] = 1;
   const hasOwnLoop = new Set(otherLoopThreads);

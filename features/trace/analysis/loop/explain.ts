@@ -39,7 +39,9 @@ interface Tally {
 }
 
 function shareIn(usual: readonly Tally[], all: readonly Tally[], amount: (kind: StepKind) => number): number {
-  const [part, whole] = [usual, all].map((each) => each.reduce((sum, { kind, steps }) => sum + steps * amount(kind), 0));
+  const [part, whole] = [usual, all].map((each) =>
+    each.reduce((sum, { kind, steps }) => sum + steps * amount(kind), 0),
+  );
   return whole! > 0 ? Math.max(LEAST_SHARE, part! / whole!) : 1;
 }
 

@@ -17,7 +17,9 @@ const STEPS_LOOKED_AT = 256;
 /** The lines of the user's code in a stack, or null if none is known. */
 function ownLines({ tables }: Calls, stack: number): string | null {
   const levels = sitesOf(tables).levels(stack);
-  const lines = levels.flatMap(({ place, owner }) => (owner.kind === 'user' && place.line ? [place.file, place.line] : []));
+  const lines = levels.flatMap(({ place, owner }) =>
+    owner.kind === 'user' && place.line ? [place.file, place.line] : [],
+  );
   return lines.length > 0 ? JSON.stringify(lines) : null;
 }
 

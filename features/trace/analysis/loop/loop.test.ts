@@ -49,7 +49,10 @@ const LOOPS = {
     frames(20, () => [a, b, c].forEach((kernel) => (write(), p.launch(shared, 1e4), p.launch(kernel, 1e4), read())));
   },
   'from one launch to hundreds': ({ p, a, read, frames }) =>
-    frames(12, (frame) => (times([2, 1, 3, 1, 500, 850, 700, 620, 900, 760, 1, 2][frame], () => p.launch(a, 1e3)), read())),
+    frames(
+      12,
+      (frame) => (times([2, 1, 3, 1, 500, 850, 700, 620, 900, 760, 1, 2][frame], () => p.launch(a, 1e3)), read()),
+    ),
   'an occasional kernel that takes most of the time': ({ p, a, b, write, read, frames }) =>
     frames(60, (frame) => (write(), p.launch(a, 1e5), frame % 10 === 9 && p.launch(b, 1e9), read())),
   'many kernels that prepare weights, and then a few frames': ({ p, a, b, write, read, frames }) => {
@@ -126,7 +129,9 @@ const NO_LOOPS = {
   'a pipeline that builds everything, and converts between its stages': ({ p, a, run, write, read }) => {
     const stages = Array.from({ length: 14 }, (_, at) => p.kernel(`stage${at}`, p.program(`source ${at}`, 4e9)));
     write();
-    stages.forEach((stage, at) => (at % 4 === 1 && run(a), p.release(p.buffer(65536)), p.launch(stage, 1e7), p.finish()));
+    stages.forEach(
+      (stage, at) => (at % 4 === 1 && run(a), p.release(p.buffer(65536)), p.launch(stage, 1e7), p.finish()),
+    );
     read();
   },
   'a pipeline with one stage in tiles': ({ p, a, run, write, read }) => {

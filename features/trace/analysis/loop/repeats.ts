@@ -153,7 +153,9 @@ function anchorsToTry(calls: Calls, { tokens, steps, examples }: Sequence, kinds
   const tried: Int32Array[] = [];
   const ofTokens = grouped(tokens.length, examples.length, (at) => tokens[at]!);
   // A kind with most of its token's steps would cut much as the token does.
-  const isMinor = kinds.list.map(({ token, steps }) => steps >= MIN_ANCHORS && 2 * steps <= ofTokens[token]!.length + 2);
+  const isMinor = kinds.list.map(
+    ({ token, steps }) => steps >= MIN_ANCHORS && 2 * steps <= ofTokens[token]!.length + 2,
+  );
   const ofKinds = isMinor.includes(true)
     ? grouped(tokens.length, isMinor.length, (at) => (isMinor[kinds.of(at)] ? kinds.of(at) : -1))
     : [];

@@ -43,9 +43,17 @@ export class StepKinds {
       const role = calls.roles[call]!;
       const fetches = calls.fetches(call);
       const sends = !fetches && (role === Role.write || role === Role.map);
-      const kind = { token, isCommand: isEnqueue(role), launches: role === Role.kernel, sends, fetches, submits: role === Role.flush };
+      const kind = {
+        token,
+        isCommand: isEnqueue(role),
+        launches: role === Role.kernel,
+        sends,
+        fetches,
+        submits: role === Role.flush,
+      };
       const count = octaves[token] ? numberClasses(octaves[token]) : 1;
-      for (let each = 0; each < count; each++) this.list.push({ ...kind, steps: 0, waits: isWait(role) || role === Role.poll, bulkBytes: 0 });
+      for (let each = 0; each < count; each++)
+        this.list.push({ ...kind, steps: 0, waits: isWait(role) || role === Role.poll, bulkBytes: 0 });
       return this.list.length - count;
     });
     for (let at = 0; at < steps.length; at++) {

@@ -28,7 +28,12 @@ describe('pauses', () => {
     const shapes = [between(8, 25), between(10, 120), between(2e6, 6e7), between(1, 1e9), between(0, 30)] as const;
     fc.assert(
       fc.property(...shapes, (count, steps, hostNs, seed, perThousand) => {
-        const { p, starts } = nested(count, () => steps, hostNs, (each) => stalls(each, seed, perThousand / 1000));
+        const { p, starts } = nested(
+          count,
+          () => steps,
+          hostNs,
+          (each) => stalls(each, seed, perThousand / 1000),
+        );
         const { summary, frames } = analyse(p);
         expect(summary.frames).toMatchObject({ count, other: { loop: 'inner', count: count * steps } });
         if (perThousand === 0) expect([...frames.startNs]).toEqual(starts);
@@ -38,7 +43,12 @@ describe('pauses', () => {
   });
 
   it('end frames whose steps are often held up a little', () => {
-    const { p } = nested(20, () => 200, 6e7, (each) => stalls(each, 7, 0.3));
+    const { p } = nested(
+      20,
+      () => 200,
+      6e7,
+      (each) => stalls(each, 7, 0.3),
+    );
     expect(analyse(p).summary.frames.count).toBe(20);
   });
 
@@ -64,7 +74,9 @@ describe('pauses', () => {
     frames(100, (frame) => (write(), p.launch(a, 5e6), read(), frame % 10 === 9 && p.host(4e7)));
     const { summary } = analyse(p);
     expect(summary.frames).toMatchObject({ count: 100, other: { loop: 'outer', count: 10 } });
-    expect(summary.notes.find(({ kind }) => kind === 'two-readings').text).toMatch(/10 frames of 9\d.*--frame-loop outer/);
+    expect(summary.notes.find(({ kind }) => kind === 'two-readings').text).toMatch(
+      /10 frames of 9\d.*--frame-loop outer/,
+    );
     expect(analyse(p, null, 'outer').summary.frames).toMatchObject({ count: 10, other: { loop: 'inner', count: 100 } });
     expect(analyse(p, null, 'inner').summary.frames).toEqual(summary.frames);
   });
@@ -74,7 +86,11 @@ describe('call sites', () => {
   /** Each of `lines` is the line of one upload, two launches and a read. */
   const countOf = (lines, shortFrames = 0) => {
     const { p, a, b, write, read } = start();
-    const rows = lines.map((_, at) => [write(), p.launch(a, 1e5), ...(at < shortFrames ? [] : [p.launch(b, 1e5), read()])]);
+    const rows = lines.map((_, at) => [
+      write(),
+      p.launch(a, 1e5),
+      ...(at < shortFrames ? [] : [p.launch(b, 1e5), read()]),
+    ]);
     const distinct = [...new Set(lines)];
     for (const _ of distinct) p.add('stacks', { caller: NONE });
     const trace = p.build();

@@ -25,7 +25,11 @@ function coldFrames(calls: Calls, sized: WorkSizes, { edgesNs, enqueued }: Loop)
   let building = 0;
   for (let [frame, call] = [-1, 0]; frame < edgesNs.length - 1; frame++) {
     let [builds, isNew] = [false, false];
-    for (const endNs = (enqueued?.edgesNs ?? edgesNs)[frame + 1]!; call < calls.count && calls.startNs(call) < endNs; call++) {
+    for (
+      const endNs = (enqueued?.edgesNs ?? edgesNs)[frame + 1]!;
+      call < calls.count && calls.startNs(call) < endNs;
+      call++
+    ) {
       builds ||= calls.roles[call] === Role.build;
       if (calls.roles[call] !== Role.kernel) continue;
       isNew ||= !isLaunched[sized.numberOf(call)];
