@@ -36,6 +36,6 @@ test("the tracer's cost in a window of a program is a share of the recording", (
 test('the window shows the table that is picked, and falls back from one that the trace lacks', () => {
   const shown = (choice) =>
     blocksFor({ output: 'window', choices: { 'trace-table': choice } }).flatMap(({ label }) => label ?? []);
-  expect(shown('kernels')).toEqual(['Kernels']);
+  expect(shown('kernels')).toEqual(['Kernels', 'Kernel resources']);
   expect(shown('failures')).toEqual(['Calls']);
 });
