@@ -134,7 +134,7 @@ const NO_LOOPS = {
     );
     read();
   },
-  'a pipeline with one stage in tiles': ({ p, a, run, write, read }) => {
+  'a pipeline with one stage in tiles': ({ p, a, write, read }) => {
     const stages = Array.from({ length: 14 }, (_, at) => p.kernel(`stage${at}`));
     stages.forEach((stage, at) => {
       if (at === 9) times(12, () => (write(), p.launch(a, 1e6), read()));

@@ -92,7 +92,7 @@ describe('call sites', () => {
       ...(at < shortFrames ? [] : [p.launch(b, 1e5), read()]),
     ]);
     const distinct = [...new Set(lines)];
-    for (const _ of distinct) p.add('stacks', { caller: NONE });
+    times(distinct.length, () => p.add('stacks', { caller: NONE }));
     const trace = p.build();
     const { calls, stacks, texts } = trace.tables;
     distinct.forEach((line, row) => {
