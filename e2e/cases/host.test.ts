@@ -16,12 +16,17 @@ async function traced(file: string, mode: string, frames: number, env = {}) {
 
 describe('paced', () => {
   test('has its rate, its busy time and no budget', async () => {
-    const { paced, ratePerSecond, busyNs, medianNs, sleeping, said, file } = await traced('paced.c', 'slow', 40);
+    const { paced, ratePerSecond, busyNs, medianNs, sleeping, said, file, checked } = await traced(
+      'paced.c',
+      'slow',
+      40,
+    );
     expect(paced).toBe(true);
     expect(Math.abs(ratePerSecond - 30)).toBeLessThan(3);
     expect(busyNs).toBeLessThan(medianNs - sleeping / 2);
     expect(said).toMatch(/paced at [\d.]+ frames a second.*headroom/);
     expect(said).not.toContain('budget');
+    expect(checked('overlap-transfers').reason).toContain('The loop is paced');
     const late = async (budget: string) => (await reportOf(file, '--budget', budget)).trace.frames.late;
     expect(await late('1us')).toBeGreaterThan(35);
     expect(await late('10s')).toBe(0);
