@@ -15,7 +15,7 @@ const textOf = (advice) =>
     .map(blockText)
     .join('\n\n');
 const finding = (savingKind, savingNsPerFrame, more = {}) => ({
-  ...{ rule: 'rule', verdict: 'Do it.', evidence: [], savingKind, savingNsPerFrame, ...more },
+  ...{ rule: 'rule', verdict: 'Do it.', evidence: [], sites: [], savingKind, savingNsPerFrame, ...more },
 });
 
 test('estimates, bounds, second figures and what was checked are told apart', () => {
@@ -73,7 +73,8 @@ test('with no fix there is no all-clear: the largest parts are named, with their
 
 test("a program's names cannot drive the terminal", () => {
   const name = 'blur\x1b[2J\r';
-  const more = { verdict: name, evidence: [{ text: name }], before: `${name};`, after: `${name};` };
+  const site = { file: name, shortFile: name, line: 1, function: name, library: null, callers: [] };
+  const more = { verdict: name, sites: [site], evidence: [{ text: name }], before: `${name};`, after: `${name};` };
   const text = textOf({ findings: [finding('bound', 1e6, more)], checked: [{ rule: 'rule', reason: name }] });
-  expect(text.split('blur\\x1b[2J\\x0d')).toHaveLength(6);
+  expect(text.split('blur\\x1b[2J\\x0d')).toHaveLength(8);
 });

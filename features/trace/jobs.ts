@@ -22,7 +22,7 @@ export const jobs = {
   /** Null lets go of the last trace's decoder. */
   resetDecoder: (options: DecoderOptions | null) => void (decoder = options && localDecoder(options)),
   decode: (bytes: Uint8Array) => begun().push(bytes),
-  unresolved: (_: null) => begun().unresolved(),
+  unresolved: () => begun().unresolved(),
   analyse: (request: AnalysisRequest) => begun().analyse(request),
   markFrames: ({ recording, kernel, loop }: { recording: Recording; kernel: string | null; loop?: FrameLoop }) =>
     withFrameKernel(recording, kernel, loop),

@@ -78,6 +78,12 @@ async function reopen(pieces: Pieces, path: string, startedAt: string): Promise<
   return recording;
 }
 
+/** A spool keeps the patterns, and not the sites of their calls. */
+function withPatternSites(recording: Recording): Recording {
+  const { advice } = recording.session;
+  return advice ? withAdvice(recording, { patterns: advice.patterns }) : recording;
+}
+
 /** `all` are the pieces after the head. */
 export async function rebuild(
   { source, startedAt }: Head,
@@ -100,7 +106,7 @@ export async function rebuild(
 
   // An earlier release may have written the spool.
   recording = { ...recording, session: sessionSchema.parse(upgradeJson(recording.session)) };
-  if (!edit) return { recording, isPartial };
+  if (!edit) return { recording: withPatternSites(recording), isPartial };
   const { title, notes, frameKernel, frameLoop } = edit;
   const { trace } = recording.session;
   if (trace && (trace.settings.frameKernel !== frameKernel || (frameLoop && trace.settings.frameLoop !== frameLoop)))
@@ -108,5 +114,5 @@ export async function rebuild(
   const { session } = recording;
   const figures = edit.measured && { ...edit.measured, advice: upgradeAdvice(edit.measured.advice) };
   const edited = session.trace && !isPartial ? { ...session, ...figures } : session;
-  return { recording: { ...recording, session: { ...edited, title, notes } }, isPartial };
+  return { recording: withPatternSites({ ...recording, session: { ...edited, title, notes } }), isPartial };
 }

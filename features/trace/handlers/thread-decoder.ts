@@ -39,7 +39,7 @@ export class ThreadDecoder implements Decoder {
     if (this.waitingBytes > MOST_WAITING_BYTES) return decoding;
   }
 
-  readonly unresolved: Decoder['unresolved'] = () => this.job('unresolved', null);
+  readonly unresolved: Decoder['unresolved'] = () => this.job('unresolved', undefined);
 
   readonly analyse: Decoder['analyse'] = async (request) => {
     try {

@@ -44,7 +44,7 @@ function withStacks({ capture, tables }, stackOf) {
 
 function said(...stacks) {
   const program = new TraceBuilder();
-  for (const _ of stacks) program.call('clFlush', 100);
+  stacks.forEach(() => program.call('clFlush', 100));
   const { tables } = withStacks(program.build(), (_, call) => stacks[call]);
   return stacks.map((_, call) => siteText(siteOf(tables, call)));
 }
