@@ -21,7 +21,7 @@ export const leak: SessionRule = {
           ? `The loop leaks ${formatBytes(Math.round(bytesPerFrame))} a frame` +
             `${frames > 0 ? `, which fills the device's memory in ${counted(frames, 'frame')}` : ''}.`
           : chief.kind === 'event'
-            ? `The loop leaks ${counted(Number(chief.countPerFrame.toPrecision(3)), 'event')} a frame, and the driver keeps memory for each.`
+            ? `The loop leaks ${counted(Number(chief.countPerFrame.toFixed(chief.countPerFrame < 1 ? 3 : 1)), 'event')} a frame, and the driver keeps memory for each.`
             : `The loop leaks ${chief.kind} objects: more are alive as the frames go by.`,
       evidence: growing.map(({ kind, count, bytes, call }) => ({
         text: `${counted(count, `${kind} object`)}${bytes > 0 ? ` (${formatBytes(bytes)})` : ''} made in the loop outlived it.`,
