@@ -107,6 +107,12 @@ export class Writer {
     this.record(RECORD.EARLIER, slot, 0, [references, 0]);
   }
 
+  mark(kind: number, atNs: number, name = new Uint8Array()): void {
+    const padded = new Uint32Array(2 * Math.ceil(name.length / 8));
+    new Uint8Array(padded.buffer).set(name);
+    this.record(RECORD.MARK, kind, name.length, [...halvesOf([ORIGIN + BigInt(atNs)]), ...padded]);
+  }
+
   stamps(ticket: number, seenNs: number, stamps: (number | bigint)[]): void {
     this.record(RECORD.STAMPS, 15, 0, halvesOf([ticket, ORIGIN + BigInt(seenNs), ...stamps]));
   }

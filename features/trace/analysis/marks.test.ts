@@ -106,3 +106,16 @@ test("a range beside the loop gets none of the loop's work", () => {
   expect(upload.partsNs.transfer).toBeGreaterThanOrEqual(MS);
   expect(upload.partsNs.compute).toBeLessThan(0.01 * MS);
 });
+
+test('the ranges of a loop that never waits have the time that enqueuing took', () => {
+  const { builder, analyse } = program();
+  const kernel = builder.kernel('sharpen');
+  for (let frame = 0; frame < 20; frame++) {
+    builder.markFrame();
+    builder.markRange('submit', () => builder.launch(kernel, 5 * MS));
+  }
+  builder.finish();
+  const { frames, ranges } = analyse().summary;
+  expect(frames).toMatchObject({ loop: 'marked', count: 20, medianNs: 5 * MS });
+  expect(ranges).toMatchObject([{ countPerFrame: 1, perFrameNs: builder.enqueueNs }]);
+});

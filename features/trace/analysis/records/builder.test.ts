@@ -40,6 +40,7 @@ function sample() {
     user.call('clEnqueueMapBuffer', atNs + 100, { ...target, BYTES: [round] }, { MADE: [77] });
     user.call('clEnqueueUnmapMemObject', atNs + 110, { ...target, HOST: [77] });
     maker.call('clReleaseMemObject', atNs + 200, { OBJECT: [handle] });
+    maker.mark(round % 3, atNs + 300, Uint8Array.of(65));
   }
   return writers;
 }
@@ -58,9 +59,10 @@ function expectSound({ capture, tables }: CapturedTrace) {
   );
   expect([
     ...inRange,
-    ...[calls.startNs, commands.call, events.call, usage.call].map(ascends),
+    ...[calls.startNs, tables.marks.startNs, commands.call, events.call, usage.call].map(ascends),
     calls.durationNs.every((ns) => Number.isFinite(ns) && ns >= 0),
     tables.stacks.caller.every((caller, row) => caller < row),
+    tables.marks.durationNs.every((ns) => Number.isFinite(ns) && ns >= NONE),
     calls.api.every((api) => api < capture.apis.length),
     calls.thread.every((thread) => thread < capture.threads.length),
     commands.call.every((call, row) => commands.fault[row] !== 0 || commands.queuedNs[row] >= calls.startNs[call]),

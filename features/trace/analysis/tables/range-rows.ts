@@ -8,6 +8,7 @@ import type { LoopRange } from '../loop/range';
 import { firstWhere, grouped } from '../numbers';
 
 type RangeRow = TraceSummary['ranges'][number];
+type Stretch = Pick<LoopRange, 'startNs' | 'endNs'>;
 type Split = (stretches: Loop) => FrameTable;
 
 /** Splitting takes a pass over the calls, so only so many threads outside the loop get one. */
@@ -45,7 +46,7 @@ function newRow(calls: Calls, mark: number): RangeRow {
 }
 
 /** Counts the ranges by name. Gives the rows of `marks` whose time counts: one within another of its name does not. */
-function countRanges(calls: Calls, range: LoopRange, rows: Map<number, RangeRow>): Uint8Array {
+function countRanges(calls: Calls, during: Stretch, rows: Map<number, RangeRow>): Uint8Array {
   const { startNs, durationNs, thread, name } = calls.tables.marks;
   const counts = new Uint8Array(name.length);
   const coveredUntilNs = new Map<number, number>();
@@ -58,7 +59,7 @@ function countRanges(calls: Calls, range: LoopRange, rows: Map<number, RangeRow>
       continue;
     }
     row.count++;
-    if (startNs[mark]! >= range.startNs && startNs[mark]! < range.endNs) row.countPerFrame++;
+    if (startNs[mark]! >= during.startNs && startNs[mark]! < during.endNs) row.countPerFrame++;
     if (row.mark === NONE || durationNs[mark]! > durationNs[row.mark]!) row.mark = mark;
     const key = name[mark]! * calls.capture.threads.length + thread[mark]!;
     if (startNs[mark]! < (coveredUntilNs.get(key) ?? -Infinity)) continue;
@@ -74,9 +75,12 @@ export function rangeRows(calls: Calls, loop: Loop, range: LoopRange, split: Spl
   const { startNs, durationNs, thread, name } = calls.tables.marks;
   if (name.length === 0) return [];
   const rows = new Map<number, RangeRow>();
-  const counts = countRanges(calls, range, rows);
+  // A loop that never waits has the device's times for its frames, and its ranges lie where it enqueued them.
+  const { edgesNs: hostEdgesNs } = loop.enqueued ?? loop;
+  const during = { startNs: hostEdgesNs[0]!, endNs: hostEdgesNs.at(-1)! };
+  const counts = countRanges(calls, during, rows);
   const groups = threadGroups(calls, loop);
-  const inLoop = (ns: number): number => Math.min(Math.max(Math.floor(ns), range.startNs), range.endNs);
+  const inLoop = (ns: number): number => Math.min(Math.max(Math.floor(ns), during.startNs), during.endNs);
   const isInLoop = (mark: number): boolean => inLoop(startNs[mark]!) < inLoop(startNs[mark]! + durationNs[mark]!);
   const makesCalls = new Uint8Array(groups.length);
   for (let call = 0; call < calls.count; call++) makesCalls[calls.tables.calls.thread[call]!] = 1;
