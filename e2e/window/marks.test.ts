@@ -7,10 +7,10 @@ test('a row of the table of ranges leads to its lane in the timeline', async () 
   const app = await start();
   const { page } = app;
   await app.open(file);
-  await page.getByRole('button', { name: 'Ranges', exact: true }).click();
+  await app.show('Trace');
+  await page.getByText('Ranges', { exact: true }).click();
   const table = page.getByRole('table', { name: 'Ranges' });
   expect(await table.getByRole('button', { name: 'never ended' }).isDisabled()).toBe(true);
   await table.getByRole('button', { name: 'upload' }).click();
   await eventually(() => page.getByRole('group', { name: 'Selection' }).innerText()).toMatch(/^upload.*Range.*Duration/s);
-  await page.screenshot({ path: '/tmp/scratch/python/w.png' });
 });
