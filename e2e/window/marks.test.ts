@@ -12,5 +12,7 @@ test('a row of the table of ranges leads to its lane in the timeline', async () 
   const table = page.getByRole('table', { name: 'Ranges' });
   expect(await table.getByRole('button', { name: 'never ended' }).isDisabled()).toBe(true);
   await table.getByRole('button', { name: 'upload' }).click();
-  await eventually(() => page.getByRole('group', { name: 'Selection' }).innerText()).toMatch(/^upload.*Range.*Duration/s);
+  await eventually(() => page.getByRole('group', { name: 'Selection' }).innerText()).toMatch(
+    /^upload.*Range.*Duration/s,
+  );
 });

@@ -53,7 +53,8 @@ export function anonymousTrace(data: TraceData, keepsNames: boolean, caption: (t
   const markOfName = new Map<number, number>();
   data.marks.name.forEach((text, mark) => markOfName.set(text, mark));
   for (const [text, mark] of markOfName) {
-    if (text !== NONE) texts[text] = JSON.stringify({ range: keepsNames ? caption(rangeName(data, mark)) : rangeAlias(text) });
+    if (text !== NONE)
+      texts[text] = JSON.stringify({ range: keepsNames ? caption(rangeName(data, mark)) : rangeAlias(text) });
   }
   const details = { ...data.details, value: ranks(data.details.value) };
   return { ...data, ...(!keepsNames && withoutStacks(data)), texts, details };

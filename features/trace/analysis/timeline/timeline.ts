@@ -65,7 +65,10 @@ export class Timeline {
       failed: callBits(status.length, (row) => status[row] !== 0 && status[row] !== STILL_RUNNING),
       enqueued: enqueuedIn(source),
     };
-    this.kinds = trace.threads.length > FEW_THREADS ? ['frame', 'range', 'command', 'call'] : ['frame', 'range', 'call', 'command'];
+    this.kinds =
+      trace.threads.length > FEW_THREADS
+        ? ['frame', 'range', 'command', 'call']
+        : ['frame', 'range', 'call', 'command'];
     this.counters = mainSeries(board, clocks);
     this.failed = new CallSet(startNs, this.index.failed);
     const { frames } = data;
@@ -174,7 +177,12 @@ export class Timeline {
       case 'frame':
         return [{ kind: 'frames', name: 'Frames', detail: '', lanes: lanes.count }];
       case 'range':
-        return threads.map(({ tid }, at) => ({ kind: 'ranges', name: 'Ranges', detail: `thread ${tid}`, lanes: lanes.lanesIn(at) }));
+        return threads.map(({ tid }, at) => ({
+          kind: 'ranges',
+          name: 'Ranges',
+          detail: `thread ${tid}`,
+          lanes: lanes.lanesIn(at),
+        }));
       case 'call':
         return threads.map(({ tid, process, name }, at) => {
           const owner = processes.length > 1 ? `, process ${processes[process]?.pid}` : '';
