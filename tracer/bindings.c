@@ -23,21 +23,8 @@ typedef word function(PARAMETERS);
 
 static struct binding bindings[10 * 64];
 
-/* A stand-in names the arguments that come in registers. The others start at the caller's stack pointer. */
-#ifdef __arm__
-#define IN_REGISTERS(X) X(a), X(b), X(c), X(last)
-#define ON_STACK(list) list.__ap
-#elif defined(__aarch64__)
-#define IN_REGISTERS(X) X(a), X(b), X(c), X(d), X(e), X(f), X(g), X(last)
-#define ON_STACK(list) list.__stack
-#else
-#define IN_REGISTERS(X) X(a), X(b), X(c), X(d), X(e), X(last)
-#define ON_STACK(list) list->overflow_arg_area
-#endif
 #define PARAMETER(name) word name
 #define STORE(name) *next++ = name
-#define ZERO(name) 0
-enum { REGISTER_WORDS = LENGTH(((word[]){IN_REGISTERS(ZERO)})) };
 
 /* On armhf a frame has no fixed shape, so the compiler is kept from using the caller's two frame pointers here. Only
    GCC can do that. Elsewhere a frame starts with the caller's frame pointer. */
@@ -50,21 +37,6 @@ register word thumb_frame_pointer __asm__("r7"), arm_frame_pointer __asm__("r11"
 #define CALLER_FRAME_POINTERS *(word *)__builtin_frame_address(0)
 #endif
 
-/* A coroutine's stack may end just above the arguments, so no other page is read unless it holds one. */
-static __attribute__((noinline)) word arrive(struct binding *binding, word *frame, const struct registers *caller) {
-  const volatile word *passed = (const word *)caller->stack_pointer;
-  size_t on_page = REGISTER_WORDS + -caller->stack_pointer % LEAST_PAGE_BYTES / sizeof(word);
-  if (on_page >= FRAME_WORDS) {
-#pragma GCC unroll 16
-    for (size_t i = REGISTER_WORDS; i < FRAME_WORDS; i++) frame[i] = *passed++;
-  } else {
-    size_t count = MAX(on_page, entry_points[binding->api].word_count);
-    for (size_t i = REGISTER_WORDS; i < FRAME_WORDS; i++) frame[i] = i < count ? *passed++ : 0;
-  }
-  frame[FRAME_WORDS] = 0;
-  return trace_call(binding, frame, caller);
-}
-
 #define DEFINE(number)                                                                                                \
   static word stand_in_##number(IN_REGISTERS(PARAMETER), ...) {                                                       \
     va_list rest;                                                                                                     \
@@ -73,7 +45,7 @@ static __attribute__((noinline)) word arrive(struct binding *binding, word *fram
     va_end(rest);                                                                                                     \
     word frame[FRAME_WORDS + 1], *next = frame;                                                                       \
     IN_REGISTERS(STORE);                                                                                              \
-    return arrive(&bindings[number], frame, &caller);                                                                 \
+    return trace_call(&bindings[number], frame, &caller);                                                             \
   }
 EACH_STAND_IN(DEFINE)
 

@@ -2,6 +2,20 @@
 #pragma once
 #include "entry-points.h"
 
+/* A stand-in names the arguments that come in registers. The others start at the caller's stack pointer. */
+#ifdef __arm__
+#define IN_REGISTERS(X) X(a), X(b), X(c), X(last)
+#define ON_STACK(list) list.__ap
+#elif defined(__aarch64__)
+#define IN_REGISTERS(X) X(a), X(b), X(c), X(d), X(e), X(f), X(g), X(last)
+#define ON_STACK(list) list.__stack
+#else
+#define IN_REGISTERS(X) X(a), X(b), X(c), X(d), X(e), X(last)
+#define ON_STACK(list) list->overflow_arg_area
+#endif
+#define ZERO(name) 0
+enum { REGISTER_WORDS = LENGTH(((word[]){IN_REGISTERS(ZERO)})) };
+
 struct library {
   /* Its code. */
   word start, bytes;

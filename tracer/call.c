@@ -80,25 +80,19 @@ static word wrap_function(struct call *call) {
   return stand_in ? stand_in : call->result;
 }
 
-word trace_call(struct binding *binding, word *frame, const struct registers *caller) {
-  /* A loader that calls its driver, or a library that calls itself. If that library only wraps another, the call is
-     recorded when it arrives there. */
-  if (local.inside || caller->return_address - binding->library->start < binding->library->bytes)
-    return forward(binding, frame);
-  local.inside = true;
+static inline void start_call(struct call *call, struct binding *binding, word *frame) {
+  memset(call, 0, offsetof(struct call, result));
+  call->api = binding->api;
+  call->entry = &entry_points[binding->api];
+  call->binding = binding;
+  call->frame = frame;
+}
 
+/* It is kept apart, so that a call between windows does not pay for its frame. */
+static __attribute__((noinline)) word record_call(struct binding *binding, word *frame,
+                                                  const struct registers *caller) {
   struct call call;
-  memset(&call, 0, offsetof(struct call, result));
-  call.api = binding->api;
-  call.entry = &entry_points[binding->api];
-  call.binding = binding;
-  call.frame = frame;
-  /* Between windows a queue still has the tracer's profiling, for which the driver may refuse a command. */
-  if (call.entry->passes && is_paused()) {
-    call.result = call.entry->uses_queue ? forward_to_queue(&call) : forward(binding, frame);
-    local.inside = false;
-    return call.result;
-  }
+  start_call(&call, binding, frame);
   uint64_t arrived_ns = 0;
   uint32_t window = open_window();
   if (window && !is_stopped()) call.recorder = local.window == window ? local.recorder : join_window(window);
@@ -137,4 +131,35 @@ word trace_call(struct binding *binding, word *frame, const struct registers *ca
 
   local.inside = false;
   return call.result;
+}
+
+/* A coroutine's stack may end just above the arguments, so no other page is read unless it holds one. */
+static inline void take_stack_arguments(const struct binding *binding, word *frame, word stack_pointer) {
+  const volatile word *passed = (const word *)stack_pointer;
+  size_t on_page = REGISTER_WORDS + -stack_pointer % LEAST_PAGE_BYTES / sizeof(word);
+  if (on_page >= FRAME_WORDS) {
+#pragma GCC unroll 16
+    for (size_t i = REGISTER_WORDS; i < FRAME_WORDS; i++) frame[i] = *passed++;
+  } else {
+    size_t count = MAX(on_page, entry_points[binding->api].word_count);
+    for (size_t i = REGISTER_WORDS; i < FRAME_WORDS; i++) frame[i] = i < count ? *passed++ : 0;
+  }
+  frame[FRAME_WORDS] = 0;
+}
+
+word trace_call(struct binding *binding, word *frame, const struct registers *caller) {
+  take_stack_arguments(binding, frame, caller->stack_pointer);
+  /* A loader that calls its driver, or a library that calls itself. If that library only wraps another, the call is
+     recorded when it arrives there. */
+  if (local.inside || caller->return_address - binding->library->start < binding->library->bytes)
+    return forward(binding, frame);
+  local.inside = true;
+  if (!entry_points[binding->api].passes || !is_paused()) return record_call(binding, frame, caller);
+
+  /* Between windows a queue still has the tracer's profiling, for which the driver may refuse a command. */
+  struct call call;
+  start_call(&call, binding, frame);
+  word result = call.entry->uses_queue ? forward_to_queue(&call) : forward(binding, frame);
+  local.inside = false;
+  return result;
 }

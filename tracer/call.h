@@ -73,6 +73,7 @@ static inline uint32_t kernels_made(const struct call *call) {
   return ARGUMENT(call, KERNELS_OUT) ? MIN(*(uint32_t *)ARGUMENT(call, COUNT_OUT), SMALL_ARGUMENT(call, COUNT)) : 0;
 }
 
+/* The frame holds the arguments that came in registers. */
 word trace_call(struct binding *binding, word *frame, const struct registers *caller);
 
 /* arguments.c: writes the arguments unless a slot holds them, and gives the slot; -1 if there is no room. */

@@ -136,7 +136,9 @@ static bool forward_by_route(struct call *call, struct queue *queue) {
 }
 
 word forward_to_queue(struct call *call) {
-  bool on_twin = forward_by_route(call, may_detour ? queue_behind(call) : NULL);
+  bool on_twin = false;
+  if (may_detour) on_twin = forward_by_route(call, queue_behind(call));
+  else call->result = forward(call->binding, call->frame);
   bool failed = status_of(call) != CL_SUCCESS;
   struct queue *queue = failed || may_detour ? queue_behind(call) : NULL;
   if (!queue || call->api == clFlush || call->api == clFinish) return call->result;
