@@ -85,8 +85,8 @@ function savingOf(group: TracedGroup, benchmark: Benchmark | undefined): Checked
       eachNs: group.costsNs,
       scale: group.count / proxyCount(group),
     },
-    before: (round) => round('present'),
-    after: (round) => round('merged'),
+    presentNs: (round) => round('present'),
+    fixedNs: (round) => round('merged'),
   });
 }
 

@@ -101,8 +101,8 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
     const proxyBytes = sumOf(replay.uploads, (upload) => upload.bytes);
     const saving = tracedSaving(benchmark, {
       ...{ what: 'the uploads', tracedNs: costNs, eachNs: found.costsNs, scale: bytes / proxyBytes },
-      before: (round) => round('present') - round('once'),
-      after: (round) => round(fixed) - round('once'),
+      presentNs: (round) => round('present') - round('once'),
+      fixedNs: (round) => round(fixed) - round('once'),
     });
     const [before = 0, after = 0] = pointValues(variantCost(benchmark, 'present'), variantCost(benchmark, fixed));
     const condition = `if they never change${mayBeWritten ? ' and no kernel writes them' : ''}`;

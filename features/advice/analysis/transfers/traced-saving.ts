@@ -15,15 +15,15 @@ interface TracedCalls {
   /** The proxy goes so many times into the frame. */
   scale: number;
   /** These give the proxy's time for those calls in a round, before the fix and after it. */
-  before(round: Round): number;
-  after(round: Round): number;
+  presentNs(round: Round): number;
+  fixedNs(round: Round): number;
 }
 
 /** The proxy says what share of the calls' time goes, and the trace how long they take. */
 export function tracedSaving(benchmark: Benchmark | undefined, calls: TracedCalls): CheckedSaving {
   const { what, tracedNs, scale } = calls;
   const figure = (of: (beforeNs: number, afterNs: number) => number): Measured =>
-    roundFigure(benchmark, (round) => of(scale * calls.before(round), scale * calls.after(round)));
+    roundFigure(benchmark, (round) => of(scale * calls.presentNs(round), scale * calls.fixedNs(round)));
   const share = figure((beforeNs, afterNs) => Math.min(1, 1 - afterNs / Math.max(beforeNs, 1)));
   const byProxy = pointValues(figure((beforeNs, afterNs) => beforeNs - afterNs));
   const saving = mapped(share, (gone) => gone * tracedNs);
