@@ -18,7 +18,10 @@ function unevenRounds() {
   const made = program();
   for (let frame = 0; frame < 10; frame++) {
     made.builder.markFrame();
-    for (let round = 0; round < 4; round++) (made.builder.host(MS), made.work());
+    for (let round = 0; round < 4; round++) {
+      made.builder.host(MS);
+      made.work();
+    }
   }
   return made;
 }
