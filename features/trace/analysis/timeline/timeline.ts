@@ -67,7 +67,7 @@ export class Timeline {
     };
     this.kinds =
       trace.threads.length > FEW_THREADS
-        ? ['frame', 'range', 'command', 'call']
+        ? ['frame', 'command', 'range', 'call']
         : ['frame', 'range', 'call', 'command'];
     this.counters = mainSeries(board, clocks);
     this.failed = new CallSet(startNs, this.index.failed);
