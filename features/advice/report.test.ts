@@ -7,7 +7,7 @@ import { blockText } from '~/outputs/text/blocks';
 
 const { trace } = makeTrace();
 const session = makeSession({
-  trace: { ...trace, frames: { ...trace.frames, medianNs: 10e6 } },
+  trace: { ...trace, frames: { ...trace.frames, medianNs: 10e6, busyNs: 10e6 } },
   advice: { patterns: {}, failures: {}, benchmarkIds: {}, cpus: null, benchmarks: [], unmeasured: null, durationNs: 0 },
 });
 const textOf = (advice) =>
