@@ -77,6 +77,8 @@ describe('a steady loop', () => {
     expect(said({ each: (frame) => ({ kernelNs: 2 * MS + (80 * MS) / 2 ** frame }) }).rules).toEqual([]);
     expect(said({ each: at([0, 1, 2], SURVEY) }).rules).toEqual([]);
     expect(said({ each: (frame) => ({ kernelNs: frame < 40 ? 2 * MS : 9 * MS }) }).rules).toEqual([]);
+    const crowded = (frame) => ({ also: ({ program }) => program.sleep(frame * MS, 'descheduledNs') });
+    expect(said({ each: crowded }).rules).toEqual([]);
     const starved = { also: ({ program }) => program.sleep(60 * MS, 'descheduledNs') };
     const { rules, checked } = said({ periodNs: 20 * MS, each: every(10, starved) });
     expect([rules, checked[0].reason]).toEqual([[], expect.stringContaining("the machine's doing")]);

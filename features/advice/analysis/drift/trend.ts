@@ -56,13 +56,20 @@ function growthOf(values: readonly number[]): number {
   return values.at(-1)! - values[0]!;
 }
 
+function thirdsOf(values: readonly number[]): number[] {
+  return [0, 1, 2].map((third) => medianBy(values.slice((third * BLOCKS) / 3, ((third + 1) * BLOCKS) / 3), Number));
+}
+
+/** Gives the growth from the first third to the last, which one disturbed block does not change. */
+function riseOf(values: readonly number[]): number {
+  return growthOf(thirdsOf(values));
+}
+
 /** A step is what another program's start looks like, so the growth must go on in both halves, with no step of most of it. */
 function isGradual(values: readonly number[]): boolean {
   const mostStep = growthOf(values) * (values.at(-1)! >= VAST_GROWTH * values[0]! ? 0.75 : 0.5);
   const isSmooth = values.slice(1).every((value, at) => value - values[at]! < mostStep);
-  const thirds = [0, 1, 2].map((third) =>
-    medianBy(values.slice((third * BLOCKS) / 3, ((third + 1) * BLOCKS) / 3), Number),
-  );
+  const thirds = thirdsOf(values);
   const [early, later] = [thirds[1]! - thirds[0]!, thirds[2]! - thirds[1]!];
   return isSmooth && Math.min(early, later) > growthOf(values) / BLOCKS;
 }
@@ -99,19 +106,20 @@ export function trendOf(data: TraceData, session: TraceSession, clocks: Clocks):
   const { trace } = session;
   const count = frames.startNs.length;
   if (trace.frames.loop === 'none' || count < BLOCKS * FEWEST_IN_BLOCK - 1) return null;
-  const ownNs = (row: number): number => Math.max(0, busyNsOf(frames, row) - frames.descheduled[row]!);
   const rows = Array.from({ length: BLOCKS }, (_, block) => {
     const [first, end] = [Math.floor((block * count) / BLOCKS), Math.floor(((block + 1) * count) / BLOCKS)];
     const own = spreadOver(end - first, MOST_IN_BLOCK).map((at) => first + at);
     return own.sort((a, b) => busyNsOf(frames, a) - busyNsOf(frames, b))[Math.floor(SHORT_QUANTILE * own.length)]!;
   });
-  const times = rows.map(ownNs);
+  const times = rows.map((row) => busyNsOf(frames, row));
   const [tau, ratio] = [kendallTau(times), times.at(-1)! / times[0]!];
   if (!(ratio >= LEAST_GROWTH) || tau <= 0) return null;
+  // The wait for a core is not taken off each frame, since on a CPU device it overlaps the kernel by chance.
+  if (riseOf(rows.map((row) => frames.descheduled[row]!)) > riseOf(times) / 2) return null;
 
   const partTimes = (part: (typeof PARTS)[number]): number[] =>
     rows.map((row) => frames[part][row]! - (part === 'host' ? frames.pacing[row]! + frames.descheduled[row]! : 0));
-  const part = [...PARTS].sort((a, b) => growthOf(partTimes(b)) - growthOf(partTimes(a)))[0]!;
+  const part = [...PARTS].sort((a, b) => riseOf(partTimes(b)) - riseOf(partTimes(a)))[0]!;
   // The calls of a loop that never waits lie outside its frames.
   const canLook = trace.frames.enqueueNs === null && affordableFrames(data, BLOCKS) === BLOCKS;
   const blocks = canLook ? rows.map((row) => activitiesOf(data, session, row)) : [];
@@ -122,8 +130,8 @@ export function trendOf(data: TraceData, session: TraceSession, clocks: Clocks):
       return amounts[amount] - (amount === 'ns' && trace.frames.paced ? amounts.sleepNs : 0);
     });
   const [key, activity] =
-    [...(blocks.at(-1) ?? [])].sort(([a], [b]) => growthOf(series(b, 'ns')) - growthOf(series(a, 'ns')))[0] ?? [];
-  const chief = key && activity && growthOf(series(key, 'ns')) >= growthOf(times) / 3 ? { key, activity } : null;
+    [...(blocks.at(-1) ?? [])].sort(([a], [b]) => riseOf(series(b, 'ns')) - riseOf(series(a, 'ns')))[0] ?? [];
+  const chief = key && activity && riseOf(series(key, 'ns')) >= riseOf(times) / 3 ? { key, activity } : null;
 
   const grown = (['count', 'size'] as const).flatMap((what): Companion[] => {
     const values = chief && chief.activity.kind !== 'host' ? series(chief.key, what) : [];
