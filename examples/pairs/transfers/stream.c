@@ -69,9 +69,14 @@ static void in_flight(int frame) {
   verify(last);
 }
 
-/* Two blocks are timed together: those in flight may finish in pairs, and a median of short and long gaps is neither. */
-static void slow(int pair) { in_turn(2 * pair), in_turn(2 * pair + 1); }
-static void fixed(int pair) { in_flight(2 * pair), in_flight(2 * pair + 1); }
+/* Two blocks are timed together: those in flight may finish in pairs, and a median of short and long gaps is neither.
+   The counter is volatile so that both are sent from one place, and each stays a frame of its own. */
+static void two_of(void (*block)(int), int pair) {
+  for (volatile int at = 0; at < 2; at++) block(2 * pair + at);
+}
+
+static void slow(int pair) { two_of(in_turn, pair); }
+static void fixed(int pair) { two_of(in_flight, pair); }
 
 int main(int argc, char **argv) {
   words = setting("WORDS", 1 << 20) / 1024 * 1024;

@@ -174,6 +174,10 @@ export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
 
   judge(pattern, [benchmark], session) {
     if ('dependence' in pattern) {
+      if (pattern.dependence === 'mid-frame' && session.trace.frames.other?.loop === 'inner') {
+        const reason = `${DEPENDENCES['mid-frame']}, but those steps may be frames of their own. To find out, trace with --frame-loop inner.`;
+        return { reason, unjudged: true };
+      }
       return { reason: `${DEPENDENCES[pattern.dependence]}, so overlapping its frames could change its results.` };
     }
     if ('paced' in pattern) return { reason: NO_NEXT_FRAME };
