@@ -31,7 +31,7 @@ export function reportOf(session: Session, reader: Reader): Report {
     ({ cells, kind, reason }) => `${kind === 'failed' ? 'FAILED ' : ''}${cells}: ${reason}`,
   );
   return {
-    facts: REPORTS.flatMap(({ facts }) => facts?.(session, reader.summary ? [] : warnings) ?? []),
+    facts: REPORTS.flatMap(({ facts }) => facts?.(session, warnings) ?? []),
     findings: at('findings'),
     body: [{ title: '', blocks: answer(nothing && 'Nothing was measured.') }, ...at('lead'), ...at('body')],
     conditions: at('conditions'),

@@ -28,11 +28,34 @@ export interface FeatureSection extends Section {
   warningsLeft?: Session['warnings'];
 }
 
+/** The terminal's summary asks for less and less, until it fits its screen. */
+export interface SummaryRoom {
+  findings: number;
+  /** This is the most rows of a table. */
+  rows: number;
+  /** How much of the first finding is shown. The others have only their verdicts and their places. */
+  first: 'whole' | 'evidence' | 'verdict';
+  /** The session is saved in this file, if it is saved. */
+  file?: string;
+}
+
+/** What a feature adds to the summary, in the order in which that is printed. */
+export interface SummaryParts {
+  answers?: Block[];
+  findings?: Block[];
+  details?: Block[];
+  caveats?: string[];
+  /** Each is a command, and what it is for. */
+  next?: Fact[];
+}
+
 export interface FeatureReport {
   /** A report has the findings first, then the lead, the body and the conditions. The default is the body. */
   place?: 'findings' | 'lead' | 'body' | 'conditions';
   /** Gives null for a session that the feature has nothing to say about. */
   section(session: Session, reader: Reader): FeatureSection | null;
+  /** Without this, the summary has the answer that opens the feature's section. */
+  summary?(session: Session, room: SummaryRoom): SummaryParts;
   /** Gives lines for a document's header. `warnings` are those that no section restates. */
   facts?(session: Session, warnings: Session['warnings']): Fact[];
   experiment?: ExperimentReport;

@@ -16,8 +16,6 @@ export interface TableRoom {
 export interface Reader {
   output: Output;
   room?: TableRoom;
-  /** The report follows the measurement at once, so it leaves out the warnings, and what does no harm. */
-  summary?: boolean;
   /** The session is saved in this file, if that is known. */
   file?: string;
   /** These are the values of the window's pickers, by name. */

@@ -1,16 +1,15 @@
 import type { Command } from 'commander';
 import { InputError } from '~/core/errors';
 import { DISTURBED, wasDisturbed } from './analysis/measure-fixes';
-import { jsonReport } from '~/outputs/json';
 import { masked } from '~/core/session/masked';
 import { printable, quoted } from '~/core/text';
 import { parseSpan } from '~/core/units/parse';
 import { checkWritable } from '~/engine/session-file/output-file';
 import { openEngine, remoteAddress } from '~/cli/engine';
-import { jsonText, note, print, warn } from '~/cli/output';
+import { note, print, warn } from '~/cli/output';
 import { ProgressDisplay } from '~/cli/progress';
 import { saveSession } from '~/cli/save';
-import { traceSummary } from '~/outputs/text/report';
+import { closingReport } from '~/cli/formats';
 
 interface Options {
   seconds?: string;
@@ -60,7 +59,7 @@ async function advise(file: string, options: Options, command: Command): Promise
     .finally(() => progress.clear());
   if (wasDisturbed(recording.session)) warn(DISTURBED);
   try {
-    print(json ? jsonText(jsonReport(recording.session)) : traceSummary(recording.session, output));
+    print(closingReport(recording.session, { output, json }));
   } finally {
     if (recording !== saved || output !== file) await saveSession(output, recording);
     else note(`There was nothing to measure, so ${printable(file)} is left as it was.`);

@@ -1,6 +1,7 @@
 // What to change, and what that saves.
 import { frameWord } from './analysis/program-frame';
-import type { FeatureReport } from '~/core/report/feature';
+import type { FeatureReport, SummaryParts, SummaryRoom } from '~/core/report/feature';
+import { formatNs } from '~/core/units/format';
 import { advise } from './analysis/advise';
 import { unsaidWarnings } from './analysis/session/restated';
 import type { Advice, Checked, Finding } from './analysis/finding';
@@ -16,7 +17,7 @@ import {
   type FindOut,
 } from './analysis/wording';
 import type { Session } from '~/core/session/schema';
-import { answer, list, only, prose, type Block } from '~/core/report/blocks';
+import { answer, list, only, prose, type Block, type FindingBlock } from '~/core/report/blocks';
 import { DOCUMENTS } from '~/core/report/reader';
 
 /** A block keeps what it was made from, for the window's bars, links and buttons. */
@@ -31,7 +32,7 @@ const NEXT_STEPS: Partial<Record<NonNullable<Finding['next']>['to'], string>> = 
   'governor-comparison': 'Run "clgauge run --governor compare" to see what the governors cost.',
 };
 
-function findingBlock(finding: Finding, at: number): AdviceBlock {
+function findingBlock(finding: Finding, at: number): AdviceBlock & FindingBlock {
   const { rule, verdict, evidence, before, after, next } = finding;
   return {
     kind: 'finding',
@@ -74,7 +75,36 @@ export function adviceBlocks(advice: Advice, session: Session, file?: string): A
   ];
 }
 
+/** A finding in brief has its verdict, its chief place, and a saving that the verdict does not give. */
+function briefBlock(finding: Finding, at: number, detail: SummaryRoom['first']): Block {
+  const whole = findingBlock(finding, at);
+  if (detail === 'whole') return whole;
+  const isSaid = finding.verdict.includes(formatNs(finding.savingNsPerFrame ?? 0));
+  const rest = { before: undefined, after: undefined, sites: whole.sites?.slice(0, 1) };
+  if (detail === 'evidence') return { ...whole, ...rest };
+  return { ...whole, ...rest, savings: isSaid ? [] : whole.savings.slice(0, 1), evidence: [], next: undefined };
+}
+
+function summary(session: Session, room: SummaryRoom): SummaryParts {
+  const advice = advise(session);
+  const findings = advice.findings.filter(({ isCaveat }) => !isCaveat);
+  const rulesOf = (items: readonly { rule: string }[]): string => items.map(({ rule }) => rule).join(', ');
+  const [others, undecided] = [findings.slice(room.findings), advice.checked.filter(({ unjudged }) => unjudged)];
+  const way = findOut(advice, session, room.file);
+  const rest = [others.length > 0 && `Also found: ${rulesOf(others)}.`, undecided.length > 0 && `Cannot tell: ${rulesOf(undecided)}.`, !way?.command && way?.text];
+  const command = room.file === undefined ? undefined : way?.command;
+  return {
+    findings: [
+      ...findings.slice(0, room.findings).map((each, at) => briefBlock(each, at, at === 0 ? room.first : 'verdict')),
+      ...prose(findings.length === 0 && outlookText(advice, session), rest.filter(Boolean).join(' ')),
+    ],
+    caveats: advice.findings.filter(({ isCaveat }) => isCaveat).map(({ verdict }) => verdict),
+    next: command ? [[command, 'measure what cannot be told']] : [],
+  };
+}
+
 export const report: FeatureReport = {
+  summary,
   place: 'findings',
   section(session, { file }) {
     const advice = advise(session);

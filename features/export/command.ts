@@ -10,6 +10,7 @@ import { printable } from '~/core/text';
 import { parseBudget } from '~/core/units/parse';
 import { withBudget, withFrameKernel } from '~/features/trace/analysis/recording';
 import { hasDoubtfulFrames, revised } from '~/features/trace/analysis/revise';
+import { frameListingFormat } from '~/features/trace/command/frame-listing';
 import { frameLoopOption } from '~/features/trace/command/frame-loop';
 import type { FrameLoop } from '~/core/session/trace/launch';
 import type { FileKind } from '~/engine/session-file/file-kind';
@@ -24,6 +25,7 @@ interface Options {
   frameKernel?: string;
   frameLoop?: FrameLoop;
   budget?: string;
+  frame?: string;
   output?: string;
 }
 
@@ -44,6 +46,7 @@ HTML, Markdown, CSV and Perfetto leave out arguments, environment, host name, fo
 kernel source. Passwords, tokens and keys are masked in every format.
 
 Examples:
+  clgauge report video.clgauge --frame 12
   clgauge report video.clgauge -o video.html
   clgauge report video.clgauge --format markdown --identify
   clgauge report video.clgauge --anonymous -o to-share.clgauge`;
@@ -96,7 +99,8 @@ async function write(file: string, format: ExportFormat, options: Options): Prom
 async function report(file: string, options: Options): Promise<void> {
   const { output, anonymous } = options;
   const name = options.format ?? formatOfFile(output ?? '');
-  const format = FORMATS.find((each) => each.name === name);
+  const named = FORMATS.find((each) => each.name === name);
+  const format = options.frame === undefined ? named : frameListingFormat(named, options.frame);
   if (output !== undefined) await checkOutput(file, output, format?.name ?? COPY.name);
   if (!format && output !== undefined && options.format === undefined && !anonymous && existsSync(output)) {
     throw new InputError(
@@ -121,6 +125,7 @@ export function addCommands(program: Command): void {
     .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
     .addOption(new Option('--identify', 'keep arguments, host name and folders in an export').conflicts('anonymous'))
     .option('--anonymous', "leave them out of any format, and the program's name too")
+    .option('--frame <n>', "list this frame's commands in order, with each wait and what it waited for")
     .option('--frame-kernel <name>', 'analyse a trace anew, with this kernel marking its frames; "" finds the loop')
     .option('--budget <time>', 'count the frames of a trace that are over this time, such as 33ms or 30fps')
     .addOption(frameLoopOption())

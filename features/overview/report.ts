@@ -4,15 +4,16 @@ import { textReader } from '~/core/diagnostics/reader';
 import { worded, type Warning } from '~/core/diagnostics/warnings';
 import type { Session } from '~/core/session/schema';
 import { clipped, counted } from '~/core/text';
-import { commandText, exitText } from '~/features/trace/analysis/wording';
+import { commandText, exitText, shortCommandLine } from '~/features/trace/analysis/wording';
 import { formatBytes, formatNs } from '~/core/units/format';
-import type { Block, Fact } from '~/core/report/blocks';
-import type { FeatureReport } from '~/core/report/feature';
+import { prose, type Block, type Fact } from '~/core/report/blocks';
+import type { FeatureReport, SummaryParts, SummaryRoom } from '~/core/report/feature';
 import { isGovernable } from '~/core/governor';
 import { isComparison } from '~/features/governor/analysis';
 import { factsBlock } from '~/features/trace/report/facts';
 
 const COMMAND_CHARACTERS = 300;
+const SUMMARY_COMMAND_CHARACTERS = 60;
 
 const ENDINGS: Record<Session['status'], string> = {
   running: 'still running',
@@ -106,4 +107,21 @@ export function conditionBlocks(session: Session): Block[] {
   ];
 }
 
-export const report: FeatureReport = { facts: headFacts, section: () => null };
+/** The summary says in one line what was measured, and on what. */
+function summary(session: Session, { file }: SummaryRoom): SummaryParts {
+  const { device, host, status, trace } = session;
+  const where = [device && `on ${device.name} (${deviceTypeLabel(device)})`, host.remote && `at ${host.remote}`];
+  const what = trace
+    ? `${clipped(shortCommandLine(trace.settings.command), SUMMARY_COMMAND_CHARACTERS)} ${exitText(trace.exit, trace.window)}`
+    : `A ${session.settings.quick ? 'quick' : 'full'} run of ${formatNs(session.durationNs)}`;
+  const ending = status === 'complete' ? '' : ` The ${trace ? 'trace' : 'run'} was ${ENDINGS[status]}.`;
+  const hasSkips = !trace && session.skipped.length > 0;
+  const isEmpty = !trace && session.results.length === 0;
+  return {
+    answers: prose(`${[what, ...where].filter(Boolean).join(', ')}.${ending}${isEmpty ? ' Nothing was measured.' : ''}`),
+    caveats: hasSkips ? ['Some cases could not be measured. The whole report says which, and why.'] : [],
+    next: file === undefined ? [] : [[commandText(['clgauge', 'report', file]), 'evidence, code and tables']],
+  };
+}
+
+export const report: FeatureReport = { facts: headFacts, section: () => null, summary };

@@ -14,6 +14,7 @@ import { pairAsSet } from '~/features/compare/analysis/comparison-set';
 import { comparisonDocument, unidentifiedSet } from '~/features/compare/export';
 import { exported } from '../export';
 import { EXPORT_FORMATS } from '../list';
+import { textSummary } from '../text/summary';
 
 const FORMATS = [TEXT_FORMAT, ...EXPORT_FORMATS.filter(({ name }) => name === 'markdown' || name === 'json')];
 const PATHS = Object.fromEntries(
@@ -30,6 +31,17 @@ test.each(Object.keys(PATHS))('%s gives the reports that it gave before', async 
     const text = [...(await exported(format, recording))].join('');
     await expect.soft(text).toMatchFileSnapshot(`expected/${original}.${format.extension}`);
   }
+});
+
+test('every summary fits a screen, and is what it was before', async () => {
+  const summaries = [];
+  for (const name of Object.keys(PATHS).filter((each) => !/format-3|sweep/.test(each))) {
+    const summary = textSummary((await readSession(PATHS[name])).session, `${name}.clgauge`);
+    expect.soft(summary.split('\n').length, name).toBeLessThanOrEqual(35);
+    expect.soft(summary, name).not.toContain('[cpu-device]');
+    summaries.push(summary);
+  }
+  await expect(summaries.join(`\n\n${'='.repeat(100)}\n\n`)).toMatchFileSnapshot('expected/summaries.txt');
 });
 
 test.each([

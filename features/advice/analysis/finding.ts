@@ -40,6 +40,8 @@ export interface Finding {
   aboutNs?: number;
   /** It says where time goes, and not why. A fix or a cause for the same time then comes before it. */
   describes?: boolean;
+  /** It says how far the figures can be trusted, and is no fault of the program's. The summary gives it one line. */
+  isCaveat?: boolean;
   /** The parts of the frame that the saving, or the time that it is about, comes out of. */
   parts?: Part[];
   /** The code before and after the fix has a few lines each. */

@@ -4,6 +4,7 @@ import { DEFAULTS, parseRunOptions, type RunOptions } from '~/core/settings';
 import { PIXEL_FORMATS } from '~/core/units/frame';
 import { CATALOG } from '~/features/experiments';
 import { addCaptionFlags } from '~/cli/caption';
+import { FULL_OPTION } from '~/cli/formats';
 import { measureAndReport, type OutputOptions } from './measure';
 import { wrap } from '~/outputs/text/layout';
 import { addKernelFlags, kernelOptionsOf, type KernelFlags } from '~/features/kernel/command';
@@ -69,6 +70,7 @@ export function addCommands(program: Command): void {
     );
   addCaptionFlags(run)
     .option('-o, --output <file>', 'save the session, raw samples included')
+    .option(...FULL_OPTION)
     .option('--json', 'print the report as JSON')
     .addHelpText('after', help)
     .action(async (experiments: string[], options: Options, command: Command) => {

@@ -15,16 +15,13 @@ import { checkWritable } from '~/engine/session-file/output-file';
 import { parseCaption } from '~/cli/caption';
 import { withEngine } from '~/cli/engine';
 import { EXIT } from '~/cli/exit-status';
-import { REPORT_FORMATS } from '~/cli/formats';
+import { closingReport, type ReportOptions } from '~/cli/formats';
 import { note, print, warn } from '~/cli/output';
 import { ProgressDisplay } from '~/cli/progress';
 import { saveSession } from '~/cli/save';
 import { savedOrKept, spoolFor } from '~/features/recovery/command/recovery-file';
 
-export interface OutputOptions extends Partial<Caption> {
-  output?: string;
-  json?: boolean;
-}
+export type OutputOptions = Partial<Caption> & ReportOptions;
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -85,7 +82,7 @@ export async function measureAndReport(settings: RunSettings, options: OutputOpt
   const recording = await withEngine(command, (engine) => measure(engine, settings, spool));
   const session = Object.assign(recording.session, caption);
   try {
-    print(REPORT_FORMATS[options.json ? 'json' : 'text'](session));
+    print(closingReport(session, { ...options, full: options.full || session.kind === 'sweep' }));
   } finally {
     if (output !== undefined) await savedOrKept(spool, () => save(output, recording));
   }

@@ -10,7 +10,7 @@ import { EXIT } from '~/cli/exit-status';
 import { note } from '~/cli/output';
 import { saveSession } from '~/cli/save';
 import { savedOrKept } from '~/features/recovery/command/recovery-file';
-import { traceSummary } from '~/outputs/text/report';
+import { closingReport } from '~/cli/formats';
 
 /** A reading that is this close to its end is finished, since a second Ctrl-C is often only an echo of the first. */
 const GRACE_MS = 300;
@@ -37,7 +37,7 @@ export function abandonSoon(isReading: () => boolean, remote: string | null): vo
 /** Prints the summary, and saves the trace if there is a file for it. Gives clgauge's own status: 0 if nothing was lost. */
 export async function conclude(
   recording: Recording,
-  { spool, output, caption }: { spool: Spool; output: string | undefined; caption: Caption },
+  { spool, output, caption, full }: { spool: Spool; output?: string; caption: Caption; full?: boolean },
 ): Promise<number> {
   const session = Object.assign(recording.session, caption);
   const save = async (): Promise<void> => {
@@ -47,7 +47,7 @@ export async function conclude(
   };
   let status = session.status === 'failed' ? EXIT.device : 0;
   try {
-    note(`\n${traceSummary(session, output)}\n`);
+    note(`\n${closingReport(session, { output, full })}\n`);
   } finally {
     await savedOrKept(spool, save).catch((error: unknown) => {
       note(`clgauge: ${printable(messageOf(error))}`);

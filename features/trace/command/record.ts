@@ -10,6 +10,7 @@ import { checkWritable } from '~/engine/session-file/output-file';
 import { addCaptionFlags, parseCaption } from '~/cli/caption';
 import { openEngine, remoteAddress } from '~/cli/engine';
 import { EXIT } from '~/cli/exit-status';
+import { FULL_OPTION } from '~/cli/formats';
 import { note, warn } from '~/cli/output';
 import { newSpool } from '~/features/recovery/command/recovery-file';
 import { frameLoopOption } from './frame-loop';
@@ -17,6 +18,7 @@ import { abandonSoon, conclude } from './outcome';
 
 interface Options extends WindowOptions, Partial<Caption> {
   output?: string;
+  full?: boolean;
   pid?: string;
 }
 
@@ -78,7 +80,7 @@ async function record({ output, pid, ...options }: Options, command: Command): P
       },
     });
     phase = 'saving';
-    process.exitCode = recording ? await conclude(recording, { spool, output, caption }) : EXIT.device;
+    process.exitCode = recording ? await conclude(recording, { spool, output, caption, full: options.full }) : EXIT.device;
     if (output === undefined) note('To keep a recording and see its timeline, add "-o app.clgauge".');
   } catch (error) {
     if (!interrupted || phase !== 'before') throw error;
@@ -95,6 +97,7 @@ export function addRecord(program: Command): void {
     .description('record a few seconds of a program that runs under "trace --paused"')
     .option('--duration <time>', 'how long to record, such as 5s (default: until Ctrl-C)')
     .option('-o, --output <file>', 'save the trace, to open in the window or report on later')
+    .option(...FULL_OPTION)
     .option('--pid <number>', "which program, if several are paused: its own number, or its clgauge's")
     .option('--frame-kernel <name>', 'the kernel whose launch marks a frame')
     .addOption(frameLoopOption())

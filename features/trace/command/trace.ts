@@ -14,6 +14,7 @@ import { signalNumber } from '../measure/program/launcher';
 import { addCaptionFlags, parseCaption } from '~/cli/caption';
 import { engineHost, remoteAddress, remoteEngine } from '~/cli/engine';
 import { EXIT } from '~/cli/exit-status';
+import { FULL_OPTION } from '~/cli/formats';
 import { note } from '~/cli/output';
 import { RemoteForeground } from './remote-foreground';
 import { newSpool } from '~/features/recovery/command/recovery-file';
@@ -27,6 +28,7 @@ import { inheritedDescriptors } from './started-with';
 
 interface Options extends Omit<TraceOptions, 'command'>, Partial<Caption> {
   output?: string;
+  full?: boolean;
   example?: string;
 }
 
@@ -65,12 +67,10 @@ function statusOf({ code, signal }: ProgramExit): number {
   return code ?? EXIT.signal + signalNumber(signal ?? '');
 }
 
-/** Tells the user how to save a trace, after one that was not saved. */
-function sayHowToKeep({ session }: Recording, words: readonly string[]): void {
+/** A session's name among the program's words was probably meant for -o. */
+function sayIfMisplaced(words: readonly string[]): void {
   const misplaced = words.find((word) => word.endsWith(`.${SESSION_EXTENSION}`));
   if (misplaced) note(`This trace was not saved: ${quoted(misplaced)} came after "--", so it went to the program.`);
-  else if (session.trace?.calls.length)
-    note('To keep a trace and see its timeline, put "-o app.clgauge" before "--", then run "clgauge app.clgauge".');
 }
 
 /** Bad options are refused before anything is built or started. */
@@ -125,8 +125,8 @@ async function traceProgram(words: string[], given: Options, command: Command): 
       );
     // A program here runs on without the supervisor, and has its memory.
     if (!remote) void engine.close();
-    const ownStatus = recording ? await conclude(recording, { spool, output, caption }) : 0;
-    if (recording && output === undefined) sayHowToKeep(recording, words);
+    const ownStatus = recording ? await conclude(recording, { spool, output, caption, full: options.full }) : 0;
+    if (recording && output === undefined) sayIfMisplaced(words);
     if (!recording && !plan.paused)
       note('clgauge: the program ended before its --delay was over, so nothing was recorded.');
     const exit = await programEnd;
@@ -160,6 +160,7 @@ export function addTrace(program: Command): void {
     .usage('[options] -- <program> [argument...]')
     .argument('[program...]', 'the program and its arguments; no shell sees them')
     .option('-o, --output <file>', 'save the trace, to open in the window or report on later')
+    .option(...FULL_OPTION)
     .option(
       '--device-times <auto|sampled|all|off>',
       `which commands the device times: every long one and a sample of the tiny ones, all, or none; auto samples unless that would slow the driver (default: ${TRACE_DEFAULTS.deviceTimes})`,

@@ -9,9 +9,10 @@ import { factsBlock } from './facts';
 import { frameSplit } from './frames';
 import { lineBlocks } from './lines';
 import { noteBlocks } from './notes';
-import { traceTables, type TraceRoom } from './tables';
+import { traceSummary } from './summary';
+import { traceTables } from './tables';
 
-export function traceBlocks(session: TraceSession, reader: Reader, room?: TraceRoom): Block[] {
+export function traceBlocks(session: TraceSession, reader: Reader): Block[] {
   const { trace } = session;
   const opening: Block[] = [...answer(traceAnswer(trace)), { kind: 'slot', name: 'status' }];
   const facts = factsBlock(session, reader.output);
@@ -23,20 +24,16 @@ export function traceBlocks(session: TraceSession, reader: Reader, room?: TraceR
     ...frameSplit(session, reader),
     ...only(DOCUMENTS, [facts]),
     { kind: 'slot', name: 'timeline' },
-    ...lineBlocks(trace, reader, room?.rows),
+    ...lineBlocks(trace, reader, reader.room?.rows),
     { kind: 'slot', name: 'frameTimes' },
     ...memoryBlocks(trace),
-    ...traceTables(trace, reader, room),
+    ...traceTables(trace, reader),
     ...closing,
   ];
 }
 
 export const report: FeatureReport = {
   section: (session, reader) =>
-    session.trace
-      ? {
-          title: 'Where the time goes',
-          blocks: traceBlocks(session, reader, reader.room && { ...reader.room, growingLeaksOnly: reader.summary }),
-        }
-      : null,
+    session.trace ? { title: 'Where the time goes', blocks: traceBlocks(session, reader) } : null,
+  summary: traceSummary,
 };

@@ -10,14 +10,6 @@ import { formatBytes } from '~/core/units/format';
 import { callsChart, kernelsChart } from './charts';
 import { whereField } from './lines';
 
-/** How much of a trace's tables a report has room for. */
-export interface TraceRoom {
-  rows: number;
-  nameCharacters: number;
-  /** What is merely alive at the end does no harm, and most programs leave some. */
-  growingLeaksOnly?: boolean;
-}
-
 /** Each table's name in the window, and its caption in documents. */
 const TABLES = {
   ranges: ['Ranges', 'Marked ranges, and how their time in a frame divides:'],
@@ -203,21 +195,17 @@ function resourcesTable(kernels: readonly KernelRow[], fields: readonly Field<Ke
 }
 
 /** Documents have the first rows of each table, and the window all of one. A row's id is its list and its index there. */
-export function traceTables(
-  trace: Trace,
-  reader: Reader,
-  room: TraceRoom = { rows: Infinity, nameCharacters: Infinity },
-): Block[] {
+export function traceTables(trace: Trace, reader: Reader): Block[] {
+  const { room = { rows: Infinity, nameCharacters: Infinity } } = reader;
   const fields = fieldsOf(trace, reader.output === 'window', room.nameCharacters);
-  const all = { ...trace, leaks: trace.leaks.filter(({ type }) => type === 'growing' || !room.growingLeaksOnly) };
   const tableFor = <List extends TraceList>(list: List): Block & { kind: 'table' } => {
-    const items: Trace[List][number][] = all[list];
+    const items: Trace[List][number][] = trace[list];
     const [label, caption] = TABLES[list];
     const more = Math.max(0, items.length - room.rows) + trace.omitted[list];
     const idOf = (item: Trace[List][number]): string => `${list} ${items.indexOf(item)}`;
     return tableOf(items.slice(0, room.rows), fields[list], { label, caption, more, idOf, sortable: true });
   };
-  const lists = (Object.keys(TABLES) as TraceList[]).filter((list) => all[list].length > 0);
+  const lists = (Object.keys(TABLES) as TraceList[]).filter((list) => trace[list].length > 0);
   const resources = resourcesTable(trace.kernels.slice(0, room.rows), fields.kernels);
   if (reader.output !== 'window') {
     const charts: Partial<Record<TraceList, Block[]>> = { calls: callsChart(trace), kernels: kernelsChart(trace) };

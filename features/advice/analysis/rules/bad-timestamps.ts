@@ -18,6 +18,7 @@ function worded({ timestamps, trace }: Session, seen: Evidence[], isAll: boolean
   const some = isAll || timestamps?.verdict === 'invalid' ? 'The' : 'Some of the';
   return {
     verdict: `${some} driver's event timestamps are wrong: time your work with the host's clock instead.`,
+    isCaveat: true,
     evidence: [...seen, ...tested],
     ...hostClockCode(),
     ...(trace ? {} : { next: { to: 'view', id: 'launch' } }),

@@ -7,6 +7,7 @@ export const cpuDevice: SessionRule = {
     const opening = trace ? 'The program ran on a CPU device' : 'This is a CPU device';
     return {
       verdict: `${opening}, so the figures and the advice say nothing about a GPU.`,
+      isCaveat: true,
       evidence: [`The device is ${device.name}, of ${device.platform}.`],
     };
   },
