@@ -13,7 +13,7 @@ import { whereField } from './lines';
 import { traceAlerts } from './notes';
 
 /** Beside the alerts, these notes say that the split is not what it seems. The rest wait for the report. */
-const CAVEATS = ['no-device-times', 'threads'];
+const CAVEATS = ['two-readings', 'no-device-times', 'threads'];
 
 const NAME_CHARACTERS = 32;
 
