@@ -53,7 +53,7 @@ test('a linked kernel has its source and headers, and the local memory of each l
   expect(said).not.toContain('is not in the trace');
 
   const { session, trace: tables } = await readSession(file);
-  const { kernel, notes } = kernelFromTrace({ capture: session.trace, tables }, rows[0].object, rows[0].call);
+  const { kernel, notes } = kernelFromTrace({ header: session.trace, tables }, rows[0].object, rows[0].call);
   expect([kernel.buildOptions, notes.join().includes('included files')]).toEqual(['-DSTEP=3', false]);
   expect(buildKernels([`#define STEP 3\n${kernel.source}`])).toEqual([1]);
 });

@@ -19,8 +19,8 @@ const fixture = (name) => resolve(__dirname, `../../engine/session-file/fixtures
 const ODD_NAME = '"},\\ </script>\n\u001b[2J\u009b\u202e ядро';
 const MS = 1e6;
 
-function recordingOf(captured) {
-  const { trace, data } = makeTrace(captured);
+function recordingOf(recorded) {
+  const { trace, data } = makeTrace(recorded);
   return { session: makeSession({ trace }), tables: emptyTables(), trace: data };
 }
 

@@ -274,7 +274,7 @@ test("a cleaned trace shows no stand-in as the program's own value, and offers n
     new Set(['"Value": "Left out (8 B)', '"Value": "Left out', '"Options": "Left out']),
   );
   const kernel = data.objects.kind.indexOf(OBJECT_KINDS.indexOf('kernel'));
-  expect(kernelFromTrace({ capture: copy.session.trace, tables: copy.trace }, kernel)).toEqual({
+  expect(kernelFromTrace({ header: copy.session.trace, tables: copy.trace }, kernel)).toEqual({
     reason: 'pass has had its source and arguments left out of this copy.',
   });
 });

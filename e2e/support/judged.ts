@@ -7,8 +7,8 @@ import { makeSession } from './sessions';
 import { makeTrace } from './traces';
 
 /** `more` replaces keys of the session. */
-export function judged(names: string[], program, { capture = {}, clocks = [], ...more } = {}) {
-  const { trace, data } = makeTrace(program.build(capture));
+export function judged(names: string[], program, { header = {}, clocks = [], ...more } = {}) {
+  const { trace, data } = makeTrace(program.build(header));
   const rules = RULES.filter(({ name }) => names.includes(name));
   const session = makeSession({ trace, ...more });
   const { patterns, failures, benchmarkIds } = findPatterns(data, session, rules, clocks);

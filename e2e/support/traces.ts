@@ -208,13 +208,13 @@ export class TraceBuilder {
     return this.call('clFinish', this.waitNs(queue), { object: queue });
   }
 
-  /** The CapturedTrace. `capture` replaces keys of its capture. */
-  build(capture = {}) {
+  /** The RecordedTrace. `header` replaces keys of its header. */
+  build(header = {}) {
     const tables = Object.fromEntries(Object.entries(this.rows).map(([name, rows]) => [name, rows.table()]));
     if (this.threads > 1) sortCalls(tables);
     const { startNs, durationNs } = tables.calls;
     return {
-      capture: {
+      header: {
         ...{ complete: true, dropped: 0, invalidTimestamps: 0, apis: [...this.apis.keys()] },
         ...{ stoppedBy: null, damaged: 0, profilingRefused: false, loaded: { programs: 1, libraries: 1 } },
         ...{ untraced: [], window: null, untimed: [], unrecorded: [] },
@@ -224,7 +224,7 @@ export class TraceBuilder {
         devices: [makeDevice({ index: -1 })],
         overhead: { perCallNs: 80, totalNs: 80 * startNs.length },
         ...(this.readsGaps && { scheduling: 'exact' }),
-        ...capture,
+        ...header,
       },
       tables: { ...tables, texts: [...this.texts.keys()] },
     };
@@ -286,13 +286,13 @@ export function makeLoopTrace(calls = 5000) {
 }
 
 /** A session's `trace`, and the bulk that goes with it. `more` replaces keys of the former. */
-export function makeTrace(captured = makeLoopTrace(), more = {}) {
-  const { summary, frames } = analyseTrace(captured, { frameKernel: null });
+export function makeTrace(recorded = makeLoopTrace(), more = {}) {
+  const { summary, frames } = analyseTrace(recorded, { frameKernel: null });
   const settings = {
     ...{ command: ['./app'], folder: null, environment: {} },
     ...{ deviceTimes: 'sampled', frameKernel: null, limitBytes: 2 ** 30 },
   };
   const exit = { code: 0, signal: null };
-  const trace = traceSchema.parse({ settings, exit, ...captured.capture, ...summary, ...more });
-  return { trace, data: { ...captured.tables, frames } };
+  const trace = traceSchema.parse({ settings, exit, ...recorded.header, ...summary, ...more });
+  return { trace, data: { ...recorded.tables, frames } };
 }

@@ -39,7 +39,7 @@ async function expectWindow(file: string) {
     true,
     true,
   ]);
-  expect(kernelFromTrace({ capture: trace, tables }, trace.kernels[0].object).kernel).toMatchObject({
+  expect(kernelFromTrace({ header: trace, tables }, trace.kernels[0].object).kernel).toMatchObject({
     source: expect.stringContaining('void brighten'),
     buildOptions: '-DSTEP=3',
     args: ['0=4MiB', expect.stringMatching(/^1=.*7/)],

@@ -17,7 +17,7 @@ test('every kind of argument and object is recorded', () => {
   ]);
   expect(traced.outcome).toMatchObject({ status: 0, stderr: '' });
   const [host, mapped] = traced.outcome.stdout.trim().split(' ').map(BigInt);
-  const { tables, capture } = traced;
+  const { tables, header } = traced;
   const { calls, details, objects, events, usage, commands } = tables;
   const rowOf = (table: object, row: number) =>
     Object.fromEntries(Object.entries(table).map(([name, column]) => [name, column[row]]));
@@ -45,10 +45,8 @@ test('every kind of argument and object is recorded', () => {
     'clCreateSampler',
   ].map(made);
   expect(object(queue)).toMatchObject({ kind: 'queue', flags: 0, device: 0 });
-  expect(capture.devices).toMatchObject([
-    { index: -1, platform: 'Portable Computing Language', type: 'cpu', api: 300 },
-  ]);
-  expect(capture.devices[0].extensions).toContain('cl_khr_byte_addressable_store');
+  expect(header.devices).toMatchObject([{ index: -1, platform: 'Portable Computing Language', type: 'cpu', api: 300 }]);
+  expect(header.devices[0].extensions).toContain('cl_khr_byte_addressable_store');
   expect(object(buffer)).toMatchObject({
     kind: 'buffer',
     bytes: 4096,
@@ -140,7 +138,7 @@ test('every kind of argument and object is recorded', () => {
   expect([...commands.call]).toContain(replay.call);
   expect([usage.call[0], usage.call.length]).toEqual([one('clEnqueueFillBuffer').call, 12]);
   expect(usage.faultsAfter[11] - usage.faultsBefore[0]).toBeGreaterThan(0);
-  expect(capture.overhead.totalNs).toBeGreaterThan(0);
+  expect(header.overhead.totalNs).toBeGreaterThan(0);
 });
 
 test("the table of entry points and the tracer's constants agree with OpenCL's headers", () => {

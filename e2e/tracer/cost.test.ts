@@ -21,15 +21,15 @@ test("each call's times lie between the program's own readings of the clock", ()
 
 test('new memory is watched in bursts while that is dear, and always while it is cheap', () => {
   const traced = onNullDriver('new-buffers');
-  const { tables, capture } = traced;
+  const { tables, header } = traced;
   const launches = callsOf(traced, 'clEnqueueNDRangeKernel');
   const [read, timed] = [new Set(tables.usage.call), new Set(tables.commands.call)];
   const watched = launches.filter((call) => read.has(call));
   expect(watched).toEqual(expect.arrayContaining([...launches.slice(0, 20), ...launches.slice(-10)]));
   expect(watched.every((call) => timed.has(call))).toBe(true);
   // Each costs 10 µs by the tracer's reckoning, of which it spends 1% of the time and 2 ms more.
-  expect(watched.length).toBeLessThan((capture.endNs / 100 + 2e6) / 10e3 + 20);
-  const readings = allocationReadings(tables, capture.apis);
+  expect(watched.length).toBeLessThan((header.endNs / 100 + 2e6) / 10e3 + 20);
+  const readings = allocationReadings(tables, header.apis);
   expect(isWatched(readings, launches[0], launches[19])).toBe(true);
   expect(isWatched(readings, launches[0], launches.at(-1))).toBe(false);
 });

@@ -1,19 +1,19 @@
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { STAMP_FAULTS } from '~/core/timestamps';
-import type { CapturedTrace } from '~/core/session/trace/capture';
+import type { RecordedTrace } from '~/core/session/trace/header';
 import { faulty } from '../support/drivers';
 import { framesOf, functionOf } from './stacks';
 import { callsOf, compile, ROOT, run, trace } from './support';
 
-function expectAligned({ tables: { calls, commands }, capture }: CapturedTrace) {
+function expectAligned({ tables: { calls, commands }, header }: RecordedTrace) {
   const misplaced = [...commands.call.keys()].filter((row) => {
     const times = [
       calls.startNs[commands.call[row]],
       commands.queuedNs[row],
       commands.startNs[row],
       commands.endNs[row],
-      capture.endNs + 1,
+      header.endNs + 1,
     ];
     return commands.fault[row] === 0 && !times.every((ns, at) => at === 0 || ns >= times[at - 1]);
   });
@@ -34,7 +34,7 @@ test('a program that looks for the tracer sees nothing', () => {
   const traced = trace([program]);
   expect(traced.outcome).toEqual(alone);
   expect([...traced.tables.commands.fault]).toEqual(Array(8).fill(0));
-  expect(traced.capture.profilingRefused).toBe(false);
+  expect(traced.header.profilingRefused).toBe(false);
 });
 
 test('callbacks open the gates of four threads, and their calls count', () => {
@@ -70,7 +70,7 @@ describe('on faulty drivers', () => {
     const traced = traceOn(settings, 'all');
     const { calls, commands } = traced.tables;
     expectAligned(traced);
-    expect([commands.call.length, traced.capture.invalidTimestamps]).toEqual([2012, 0]);
+    expect([commands.call.length, traced.header.invalidTimestamps]).toEqual([2012, 0]);
     // PoCL stamps QUEUED within the call.
     const within = commands.call.filter(
       (call, row) => commands.queuedNs[row] <= calls.startNs[call] + calls.durationNs[call] + 5000,
@@ -85,21 +85,21 @@ describe('on faulty drivers', () => {
     ['huge-end', 'outside-host-span'],
     ['tick-stamps', 'wrong-rate'],
   ])('%s are left out and counted', (FAULT, reason) => {
-    const { capture, tables } = traceOn({ FAULT });
-    expect(capture.invalidTimestamps).toBe(tables.commands.call.length);
+    const { header, tables } = traceOn({ FAULT });
+    expect(header.invalidTimestamps).toBe(tables.commands.call.length);
     expect(new Set(tables.commands.fault)).toEqual(new Set([Object.keys(STAMP_FAULTS).indexOf(reason) + 1]));
     expect(tables.commands.startNs.every(Number.isNaN)).toBe(true);
   });
 
   test('a few bad stamps do not spoil the rest', () => {
     const traced = traceOn({ FAULT: 'submit-after-start', FAULT_EVERY: '4' }, 'all');
-    expect(traced.capture.invalidTimestamps).toBe(503);
+    expect(traced.header.invalidTimestamps).toBe(503);
     expectAligned(traced);
   });
 
   test('a queue that cannot profile is made without, and "off" adds nothing', () => {
     const refused = traceOn({ FAULT: 'no-profiling' });
-    expect([refused.capture.profilingRefused, refused.tables.commands.call.length]).toEqual([true, 0]);
+    expect([refused.header.profilingRefused, refused.tables.commands.call.length]).toEqual([true, 0]);
     expect(traceOn({ FAULT: 'profiling-hang' }, 'off').tables.commands.call).toHaveLength(0);
   });
 });

@@ -69,8 +69,8 @@ test('any other function that enqueues is named, also in a window that opens lat
   const drain = openWindow(ring, { window: { delayNs: 1 } });
   child.stdin.end();
   await once(child, 'exit');
-  const { capture, tables } = drain(true);
-  expect(capture.unrecorded).toEqual(['clEnqueueTaskXYZ']);
+  const { header, tables } = drain(true);
+  expect(header.unrecorded).toEqual(['clEnqueueTaskXYZ']);
   expect(digests(tables)).toHaveLength(3);
 });
 
@@ -79,10 +79,10 @@ function digests(tables) {
 }
 
 test('programs from one binary have one digest, which is also that of the query that fetched it', () => {
-  const { capture, tables } = traceUnharmed('binaries');
+  const { header, tables } = traceUnharmed('binaries');
   const [first, second, other] = digests(tables);
   const fetched = [...tables.calls.detail]
-    .filter((_, call) => capture.apis[tables.calls.api[call]] === 'clGetProgramInfo')
+    .filter((_, call) => header.apis[tables.calls.api[call]] === 'clGetProgramInfo')
     .flatMap((detail) => tables.details.value[detail] || []);
   expect(fetched.map(digestText)).toEqual([first, second, other]);
   expect([first, other]).toEqual([second, expect.stringMatching(/^[0-9a-f]{16}$/)]);

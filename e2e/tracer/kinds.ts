@@ -9,7 +9,7 @@ export function checkKinds(compiler = 'gcc', start = (program: string) => [progr
   const { tables } = traced;
   const { calls, details, objects } = tables;
   expect(traced.outcome).toEqual({ status: 0, signal: null, stdout: '0xfedc0000 5 6 0 0\n', stderr: '' });
-  expect(traced.capture).toMatchObject({ complete: true, invalidTimestamps: 0 });
+  expect(traced.header).toMatchObject({ complete: true, invalidTimestamps: 0 });
   expect([callsOf(traced, 'clFinish').length, callsOf(traced, 'clFlush').length]).toEqual([220, 0]);
 
   const [[create], [map]] = ['clCreateBuffer', 'clEnqueueMapImage'].map((name) => callsOf(traced, name));

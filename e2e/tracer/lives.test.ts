@@ -18,7 +18,7 @@ test.each([
 ])('%s loses no call and no device time', (end, exit, complete) => {
   const traced = trace([program, end], { deviceTimes: 'all' });
   expect(traced.outcome).toMatchObject(exit);
-  expect(traced.capture).toMatchObject({ complete, dropped: 0, damaged: 0 });
+  expect(traced.header).toMatchObject({ complete, dropped: 0, damaged: 0 });
   expect([...traced.tables.commands.call]).toEqual(callsOf(traced, 'clEnqueueNDRangeKernel'));
   expect(traced.tables.commands.call).toHaveLength(10);
   expect(names(traced).at(-1)).toBe(complete ? 'clReleaseMemObject' : 'clFinish');
@@ -32,15 +32,15 @@ test('the call that a program dies in is kept, with its arguments', () => {
   const [call] = callsOf(traced, 'clEnqueueReadBuffer');
   expect(traced.outcome.signal).toBe('SIGSEGV');
   expect([calls.status[call], details.bytes[calls.detail[call]]]).toEqual([NEVER_RETURNED, 4]);
-  expect(calls.startNs[call] + calls.durationNs[call]).toBe(traced.capture.endNs);
+  expect(calls.startNs[call] + calls.durationNs[call]).toBe(traced.header.endNs);
 });
 
 test('threads, closed descriptors, a fork and an exec', () => {
   const traced = trace([program, 'family']);
   const { calls, objects } = traced.tables;
-  const { processes, threads } = traced.capture;
+  const { processes, threads } = traced.header;
   expect(traced.outcome).toEqual(UNDISTURBED);
-  expect(traced.capture).toMatchObject({ complete: true, dropped: 0, damaged: 0, devices: [expect.anything()] });
+  expect(traced.header).toMatchObject({ complete: true, dropped: 0, damaged: 0, devices: [expect.anything()] });
   expect(processes.map(({ pid, name }) => [pid === processes[0].pid, name])).toEqual(
     [true, false, true].map((same) => [same, 'launches']),
   );
@@ -69,16 +69,16 @@ test('a running program can be watched', async () => {
   await once(child.stdout, 'data');
   const live = drain(false);
   child.stdin.end();
-  expect([names(live).at(-1), live.capture.complete]).toEqual(['clFinish', false]);
+  expect([names(live).at(-1), live.header.complete]).toEqual(['clFinish', false]);
   await exited;
   const whole = drain(true);
-  expect([names(whole).at(-1), whole.capture.complete]).toEqual(['clEnqueueReadBuffer', true]);
+  expect([names(whole).at(-1), whole.header.complete]).toEqual(['clEnqueueReadBuffer', true]);
 });
 
-function expectStopped({ outcome, capture, tables }, stoppedBy: string) {
+function expectStopped({ outcome, header, tables }, stoppedBy: string) {
   expect(outcome).toEqual(UNDISTURBED);
-  expect(capture).toMatchObject({ complete: false, stoppedBy, damaged: 0 });
-  expect(capture.dropped + tables.calls.api.length).toBe(200_021);
+  expect(header).toMatchObject({ complete: false, stoppedBy, damaged: 0 });
+  expect(header.dropped + tables.calls.api.length).toBe(200_021);
   expect(tables.calls.api.length).toBeGreaterThan(20_000);
   expect(tables.calls.status.every((status) => status === 0)).toBe(true);
 }
@@ -89,8 +89,8 @@ test('the size limit, and a ring that nobody empties, end the recording and not 
 });
 
 test("the system's limit on the program's files costs no call", () => {
-  const { outcome, capture, tables } = trace(['prlimit', '--fsize=2000000', program, 'many']);
-  expect([outcome, capture.complete, tables.calls.api.length]).toEqual([UNDISTURBED, true, 200_021]);
+  const { outcome, header, tables } = trace(['prlimit', '--fsize=2000000', program, 'many']);
+  expect([outcome, header.complete, tables.calls.api.length]).toEqual([UNDISTURBED, true, 200_021]);
 });
 
 test('a small ring that is emptied as the program runs loses nothing, not even a source that is longer than it', async () => {
@@ -99,8 +99,8 @@ test('a small ring that is emptied as the program runs loses nothing, not even a
   const child = spawn(program, ['many', '600000'], { env: { ...process.env, ...pocl(), ...env } });
   await once(child, 'exit');
   clearInterval(timer);
-  const { capture, tables } = drain(true);
-  expect([capture.complete, tables.calls.api.length]).toEqual([true, 200_022]);
+  const { header, tables } = drain(true);
+  expect([header.complete, tables.calls.api.length]).toEqual([true, 200_022]);
   expect(tables.texts.map((text) => JSON.parse(text).source)).toContain(' '.repeat(600_000));
 });
 
@@ -115,6 +115,6 @@ test('more threads at once than the ring has blocks for are named as the cause',
     text(child.stderr),
   ]);
   clearInterval(timer);
-  const [outcome, { capture }] = [{ status, signal, stdout, stderr }, drain(true)];
-  expect([outcome, capture.stoppedBy, capture.damaged]).toEqual([UNDISTURBED, 'streams', 0]);
+  const [outcome, { header }] = [{ status, signal, stdout, stderr }, drain(true)];
+  expect([outcome, header.stoppedBy, header.damaged]).toEqual([UNDISTURBED, 'streams', 0]);
 });

@@ -16,7 +16,7 @@ function expectEachCallOnce(command: string[], options: Parameters<typeof trace>
   const traced = trace(command, { deviceTimes: 'all', ...options });
   expect(traced.outcome).toEqual({ status: 0, signal: null, stdout, stderr: '' });
   expect(names(traced)).toEqual(CALLS);
-  expect(traced.capture).toMatchObject({ complete: true, dropped: 0, damaged: 0, invalidTimestamps: 0 });
+  expect(traced.header).toMatchObject({ complete: true, dropped: 0, damaged: 0, invalidTimestamps: 0 });
   expect(traced.tables.commands.call).toHaveLength(11);
   return traced;
 }
@@ -44,7 +44,7 @@ describe('every way of reaching OpenCL', () => {
     const driver = env.CLGAUGE_OPENCL_LIBRARY;
     const banner = "arm_release_ver of this libmali is 'r6p0'";
     const opened = { ...env, OPENCL_LIBRARY: driver, LACKS: 'clEnqueueFillBuffer' };
-    expect(expectEachCallOnce([own], { env: opened }, `${banner}10\n`).capture.devices[0]?.api).toBe(110);
+    expect(expectEachCallOnce([own], { env: opened }, `${banner}10\n`).header.devices[0]?.api).toBe(110);
     const bare = compile('launches.c', 'bare', [driver, `-Wl,-rpath,${dirname(driver)}`]);
     expectEachCallOnce([bare, 'weak'], { env }, `${banner}lacks fill\n10\n`);
     expectEachCallOnce([linked, 'weak'], {}, 'has fill\n10\n');
@@ -61,9 +61,9 @@ describe('every way of reaching OpenCL', () => {
   });
 
   test('a program that never uses OpenCL', () => {
-    const { outcome, capture, tables } = trace(['sh', '-c', 'echo out; echo err >&2; exit 3']);
+    const { outcome, header, tables } = trace(['sh', '-c', 'echo out; echo err >&2; exit 3']);
     expect(outcome).toEqual({ status: 3, signal: null, stdout: 'out\n', stderr: 'err\n' });
-    expect(capture).toMatchObject({ complete: true, loaded: { programs: 1, libraries: 0 }, apis: [], devices: [] });
+    expect(header).toMatchObject({ complete: true, loaded: { programs: 1, libraries: 0 }, apis: [], devices: [] });
     expect(tables.calls.api).toHaveLength(0);
   });
 });

@@ -35,7 +35,7 @@ test.each([
   expect(traced.outcome).toEqual(untraced);
   const frames = Array(12).fill(['|', 'upload', 'never ended…', 'decode']).flat();
   expect(marksOf(traced)).toEqual(['set-up', ...ODD_NAMES, ...frames]);
-  expect(traced.capture).toMatchObject({ complete: true, threads: { length: 13 } });
+  expect(traced.header).toMatchObject({ complete: true, threads: { length: 13 } });
 });
 
 test('the header can be compiled away', () => {
@@ -88,7 +88,7 @@ test("the Python module marks a service's windows, and does nothing untraced", a
     const { marks, calls } = traced.tables;
     const isWithin = (call: number, mark: number) =>
       Math.abs(calls.startNs[call] - marks.startNs[mark] - marks.durationNs[mark] / 2) < marks.durationNs[mark] / 2;
-    expect([isWithin(0, 2), isWithin(1, 3), traced.capture.damaged]).toEqual([true, true, 0]);
+    expect([isWithin(0, 2), isWithin(1, 3), traced.header.damaged]).toEqual([true, true, 0]);
   }
 });
 

@@ -16,7 +16,7 @@ test.each([
   'protect-midway',
 ])('protected memory works, with no device times: %s', (steps) => {
   const traced = traceUnharmed(steps);
-  expect([traced.outcome.stdout, traced.capture.untimed, timedLaunches(traced)]).toEqual([VALUES, ['protected'], 0]);
+  expect([traced.outcome.stdout, traced.header.untimed, timedLaunches(traced)]).toEqual([VALUES, ['protected'], 0]);
   expect(makeTrace(traced).trace.notes).toContainEqual({
     kind: 'no-device-times',
     text: expect.stringContaining('protected memory'),
@@ -27,7 +27,7 @@ test.each(['profiling', 'events', 'shortage'])(
   'a launch that the driver refuses for its %s is made without',
   (REFUSE) => {
     const traced = traceUnharmed('frames', { REFUSE });
-    expect([traced.outcome.stdout, traced.capture.untimed]).toEqual([VALUES, ['rejected']]);
+    expect([traced.outcome.stdout, traced.header.untimed]).toEqual([VALUES, ['rejected']]);
     expect([callsOf(traced, 'clEnqueueNDRangeKernel').length, makeTrace(traced).trace.failures]).toEqual([
       16,
       [expect.objectContaining({ name: 'clGetEventProfilingInfo' })],
@@ -50,11 +50,11 @@ test.each([
 
 test("ordinary imports and the program's own mistakes cost it no device times", () => {
   const traced = traceUnharmed('import mistakes frames', {}, { deviceTimes: 'all' });
-  expect([traced.outcome.stdout, traced.capture.untimed, timedLaunches(traced)]).toEqual([`-30 -53 ${VALUES}`, [], 16]);
+  expect([traced.outcome.stdout, traced.header.untimed, timedLaunches(traced)]).toEqual([`-30 -53 ${VALUES}`, [], 16]);
 });
 
 test('only the queues of a driver that profiling would serialise are left alone', () => {
-  const [device] = traceUnharmed('frames').capture.devices;
+  const [device] = traceUnharmed('frames').header.devices;
   const others = [
     { ...device, platform: 'rusticl' },
     { ...device, driver: device.driver.slice(0, -1) },
@@ -62,5 +62,5 @@ test('only the queues of a driver that profiling would serialise are left alone'
   expect(timedLaunches(traceUnharmed('frames', {}, { spared: others }))).toBeGreaterThan(0);
   // The layer would refuse a launch on a profiling queue, and the cause would then be another.
   const spared = traceUnharmed('frames', { REFUSE: 'profiling' }, { spared: [...others, device] });
-  expect([spared.capture.untimed, spared.tables.commands.call.length]).toEqual([['serialising'], 0]);
+  expect([spared.header.untimed, spared.tables.commands.call.length]).toEqual([['serialising'], 0]);
 });

@@ -7,13 +7,13 @@ import { callsOf, compile, prepare, run, trace } from './support';
 const program = compile('service.c', 'service', [compile('null-driver.c', 'libnull.so', ['-shared', '-fPIC'])]);
 
 test('a child that was forked before any OpenCL call has its own pid', () => {
-  const { outcome, capture } = trace([program, 'daemon']);
-  expect([capture.complete, capture.processes.map(({ pid }) => pid)]).toEqual([true, [Number(outcome.stdout)]]);
+  const { outcome, header } = trace([program, 'daemon']);
+  expect([header.complete, header.processes.map(({ pid }) => pid)]).toEqual([true, [Number(outcome.stdout)]]);
 });
 
 test("the program's own fork handlers may call OpenCL", () => {
   const traced = trace([program, 'handlers']);
-  const { threads, damaged } = traced.capture;
+  const { threads, damaged } = traced.header;
   expect([traced.outcome.status, damaged]).toEqual([0, 0]);
   const processes = callsOf(traced, 'clCreateBuffer').map((call) => threads[traced.tables.calls.thread[call]].process);
   expect(processes.sort()).toEqual([0, 0, 0, 1, 1]);
@@ -28,8 +28,8 @@ test('processes that end without closing their blocks do not use up the ring', a
   const timer = setInterval(() => drain(false), 5);
   await once(spawn(program, ['workers'], { env }), 'exit');
   clearInterval(timer);
-  const { capture, tables } = drain(true);
-  expect([capture.dropped, capture.damaged, tables.calls.api.length]).toEqual([0, 0, 400]);
+  const { header, tables } = drain(true);
+  expect([header.dropped, header.damaged, tables.calls.api.length]).toEqual([0, 0, 400]);
 });
 
 test('a paused program stays flat in memory when queues and buffers take over the same handle', () => {
@@ -46,5 +46,5 @@ test('a call that the end of its window overtakes is no lost call', async () => 
   while (ring.head().usedBlocks === 0) ring.heartbeat();
   ring.set({ window: 0 });
   await exited;
-  expect(drain(true).capture).toMatchObject({ dropped: 0, stoppedBy: null });
+  expect(drain(true).header).toMatchObject({ dropped: 0, stoppedBy: null });
 });

@@ -17,7 +17,7 @@ test('every call has its own stack, whatever the frames and the stack are like',
   const [buildId] = /(?<=Build ID: )\w+/.exec(run(['readelf', '-n', program]).stdout);
   expect(framesOf(traced, 0)[0]).toMatchObject({ module: program, buildId });
   const [ofChild, ofParent] = traced.tables.calls.stack.slice(-2);
-  expect([traced.capture.processes.length, ofChild]).toEqual([2, ofParent]);
+  expect([traced.header.processes.length, ofChild]).toEqual([2, ofParent]);
 });
 
 test('so it has in a program that is not optimised, or has a fixed address', () => {
@@ -45,7 +45,7 @@ test.each([
 test('stacks that never repeat fall back to the immediate caller, and whole ones are taken again later', () => {
   const traced = trace([endless(), '530000']);
   const depthOf = (call: number) => framesOf(traced, call).length;
-  expect(traced.capture).toMatchObject({ complete: true, dropped: 0 });
+  expect(traced.header).toMatchObject({ complete: true, dropped: 0 });
   expect([depthOf(8000) > 22, depthOf(9000), depthOf(500_000), depthOf(526_000) > 22]).toEqual([true, 1, 1, true]);
   expect(functionOf(framesOf(traced, 9000)[0])).toBe('branch');
   expect(new Set(traced.tables.calls.stack).size).toBeLessThan(2 * 8192);

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
 import { expect } from 'vitest';
-import type { CapturedTrace } from '~/core/session/trace/capture';
+import type { RecordedTrace } from '~/core/session/trace/header';
 import { objectFacts } from '~/core/session/trace/facts';
 import { callsOf, compile, run, trace } from './support';
 
 /** A call's frames, innermost first. */
-export function framesOf({ tables: { calls, stacks, texts } }: CapturedTrace, call: number) {
+export function framesOf({ tables: { calls, stacks, texts } }: RecordedTrace, call: number) {
   const frames = [];
   for (let row = calls.stack[call]; row >= 0; row = stacks.caller[row])
     frames.push(JSON.parse(texts[stacks.text[row]]));
@@ -35,7 +35,7 @@ export function traceStacks(flags: string[], compiler = 'gcc', start = (program:
   const program = compile('stacks.c', `stacks-${id}`, [library('null-driver.c', 'null'), '-ldl', ...flags], compiler);
   const traced = trace([...start(program), ...plugins]);
   expect(traced.outcome).toEqual({ status: 0, signal: null, stdout: '', stderr: '' });
-  expect(traced.capture).toMatchObject({ complete: true, damaged: 0 });
+  expect(traced.header).toMatchObject({ complete: true, damaged: 0 });
   const calls = callsOf(traced, 'clCreateKernel').map((call) => ({
     said: objectFacts(traced.tables, traced.tables.calls.object[call]).name.split(' '),
     found: [...framesOf(traced, call).map(functionOf), '.'],

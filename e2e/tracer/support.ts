@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterAll } from 'vitest';
-import type { CapturedTrace } from '~/core/session/trace/capture';
+import type { RecordedTrace } from '~/core/session/trace/header';
 import { TraceBuilder } from '~/features/trace/analysis/records/builder';
 import { tracerEnvironment } from '~/features/trace/measure/ring/environment';
 import { BLOCK_BYTES } from '~/features/trace/measure/ring/format';
@@ -75,11 +75,11 @@ export function trace(command: string[], options = {}) {
   return traced;
 }
 
-export function names({ capture, tables }: CapturedTrace) {
-  return Array.from(tables.calls.api, (api) => capture.apis[api]);
+export function names({ header, tables }: RecordedTrace) {
+  return Array.from(tables.calls.api, (api) => header.apis[api]);
 }
 
 /** The rows of the calls of one entry point. */
-export function callsOf(captured: CapturedTrace, name: string) {
-  return names(captured).flatMap((each, call) => (each === name ? [call] : []));
+export function callsOf(recorded: RecordedTrace, name: string) {
+  return names(recorded).flatMap((each, call) => (each === name ? [call] : []));
 }

@@ -23,7 +23,7 @@ test('each window knows the objects that live as it opens, and nothing is record
     const traced = drain(true);
     const { objects } = traced.tables;
     const ofKind = (kind: string) => [...objects.kind.keys()].filter((row) => OBJECT_KINDS[objects.kind[row]] === kind);
-    expect(traced.capture).toMatchObject({ complete: true, dropped: 0, damaged: 0 });
+    expect(traced.header).toMatchObject({ complete: true, dropped: 0, damaged: 0 });
     return { ...traced, ofKind, sizes: ofKind('buffer').map((row) => objects.bytes[row]) };
   };
   await step('.');
@@ -48,7 +48,7 @@ test('each window knows the objects that live as it opens, and nothing is record
 
   await step('r');
   const second = await record('.', 'f');
-  expect([second.sizes, second.capture.processes.length]).toEqual([[8192, 4096], 2]);
+  expect([second.sizes, second.header.processes.length]).toEqual([[8192, 4096], 2]);
   expect(objectFacts(second.tables, second.tables.calls.object[0]).resources, 'each window asks anew').toBeDefined();
   const forkedFirst = await record('f');
   for (const traced of [second, forkedFirst]) {

@@ -14,8 +14,8 @@ import { writeSession } from './write';
 
 fc.configureGlobal({ seed: 1 });
 
-function traced(captured = makeLoopTrace(300)) {
-  const { trace, data } = makeTrace(captured);
+function traced(recorded = makeLoopTrace(300)) {
+  const { trace, data } = makeTrace(recorded);
   return { session: makeSession({ trace }), tables: emptyTables(), trace: data };
 }
 

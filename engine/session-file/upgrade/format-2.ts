@@ -9,7 +9,7 @@ import { isObject, withDefaults, type Json, type Upgrader } from './upgrader';
 
 const DEVICE = { commandBuffer: null, deviceEnqueue: null };
 const BOARD = { coreKinds: [], throttledBy: [], capped: false };
-const CAPTURE = {
+const HEADER = {
   stoppedBy: null,
   untraced: [],
   window: null,
@@ -41,7 +41,7 @@ function upgradedFrames(frames: unknown): unknown {
 
 function upgradedTrace(trace: Json): Json {
   return {
-    ...CAPTURE,
+    ...HEADER,
     lines: [],
     sites: [],
     ...trace,

@@ -99,7 +99,7 @@ class Walker {
     private readonly data: TraceData,
     { trace }: TraceSession,
   ) {
-    this.calls = new Calls({ capture: trace, tables: data });
+    this.calls = new Calls({ header: trace, tables: data });
     this.kernels = new Kernels(this.calls);
     if (trace.frames.enqueueNs === null) return;
     const { edgesNs } = findLoop(this.calls, this.kernels, trace.settings.frameKernel, trace.settings.frameLoop);
@@ -173,7 +173,7 @@ class Walker {
     const [role, detail] = [calls.roles[call]!, data.calls.detail[call]!];
     return {
       call,
-      api: calls.capture.apis[data.calls.api[call]!] ?? '',
+      api: calls.header.apis[data.calls.api[call]!] ?? '',
       meaning: calls.meaning(call),
       role: ROLE_NAMES[role]!,
       thread: data.calls.thread[call]!,

@@ -85,7 +85,7 @@ function callSeries(trace: Trace, calls: Calls, blocks: readonly SampleBlock[]):
 export function traceSeries(trace: Trace, data: TraceData): ResultSeries[] {
   const { startNs, endNs } = data.frames;
   if (startNs.length === 0) return [];
-  const calls = new Calls({ capture: trace, tables: data });
+  const calls = new Calls({ header: trace, tables: data });
   const blocks = rangesOf(startNs.length, 1).map(({ first, end }): SampleBlock => {
     return { first, end, firstCall: calls.firstFrom(startNs[first]!), endCall: calls.firstFrom(endNs[end - 1]!) };
   });

@@ -1,7 +1,7 @@
 // A traced kernel, as the workbench takes it.
 import { InputError } from '~/core/errors';
 import { counted, listed } from '~/core/text';
-import type { CapturedTrace } from '~/core/session/trace/capture';
+import type { RecordedTrace } from '~/core/session/trace/header';
 import { callFacts, objectFacts, type ObjectFacts } from '~/core/session/trace/facts';
 import { NONE, OBJECT_KINDS } from '~/core/session/trace/tables';
 import { meaningOf } from '~/features/trace/analysis/meanings';
@@ -25,9 +25,9 @@ interface Unit {
 }
 
 /** The last good build before the kernel was made, which may lie before a window. Builds come early, so the scan is short. */
-function optionsOf({ capture, tables }: CapturedTrace, program: number, before: number): string {
+function optionsOf({ header, tables }: RecordedTrace, program: number, before: number): string {
   const { calls, objects } = tables;
-  const builds = capture.apis.map((name) => meaningOf(name).takesBuildOptions);
+  const builds = header.apis.map((name) => meaningOf(name).takesBuildOptions);
   for (let call = before; call >= Math.max(0, objects.createdBy[program] ?? 0); call--) {
     if (calls.object[call] === program && builds[calls.api[call] ?? NONE] && calls.status[call] === 0) {
       return callFacts(tables, call).options ?? '';
@@ -37,7 +37,7 @@ function optionsOf({ capture, tables }: CapturedTrace, program: number, before: 
 }
 
 /** A program's source, or that of each program linked into it. */
-function sourcesOf(trace: CapturedTrace, program: number, before: number): Unit[] {
+function sourcesOf(trace: RecordedTrace, program: number, before: number): Unit[] {
   return unitsOf(trace.tables, program).map(({ origin, source, program: own, linkedInto }) => {
     if (origin && origin !== 'source' && origin !== 'linked') throw new InputError(NO_SOURCE[origin]);
     if (!source) throw new InputError('comes from a program whose source is not in the trace');
@@ -46,9 +46,9 @@ function sourcesOf(trace: CapturedTrace, program: number, before: number): Unit[
 }
 
 /** The middle one of the launches that have the commonest work size, and how many sizes there are. */
-function typicalLaunch({ capture, tables }: CapturedTrace, kernel: number): { call: number; sizes: number } {
+function typicalLaunch({ header, tables }: RecordedTrace, kernel: number): { call: number; sizes: number } {
   const { calls, details } = tables;
-  const launches = capture.apis.map((name) => meaningOf(name).launchesKernel);
+  const launches = header.apis.map((name) => meaningOf(name).launchesKernel);
   const bySize = new Map<string, number[]>();
   // Each distinct text is parsed once, however many launches share it.
   const byText = new Map<number | undefined, number[]>();
@@ -71,8 +71,8 @@ function typicalLaunch({ capture, tables }: CapturedTrace, kernel: number): { ca
   return { call, sizes: bySize.size };
 }
 
-function offerOf(trace: CapturedTrace, kernel: number, name: string | undefined, launch: number | null): KernelOffer {
-  if (trace.capture.anonymous) throw new InputError('has had its source and arguments left out of this copy');
+function offerOf(trace: RecordedTrace, kernel: number, name: string | undefined, launch: number | null): KernelOffer {
+  if (trace.header.anonymous) throw new InputError('has had its source and arguments left out of this copy');
   const { objects } = trace.tables;
   const units = sourcesOf(trace, objects.parent[kernel] ?? NONE, objects.createdBy[kernel] ?? NONE);
   const { call, sizes } = launch === null ? typicalLaunch(trace, kernel) : { call: launch, sizes: 1 };
@@ -112,14 +112,14 @@ function offerOf(trace: CapturedTrace, kernel: number, name: string | undefined,
  * `kernel` is a row of the trace's `objects`, and `call` one of `calls`. Unless that is a launch of the kernel, a typical
  * one is taken. Arguments are given by index, since a trace knows no signature.
  */
-export function kernelFromTrace(trace: CapturedTrace | null, kernel: number, call = NONE): KernelOffer {
+export function kernelFromTrace(trace: RecordedTrace | null, kernel: number, call = NONE): KernelOffer {
   if (!trace || OBJECT_KINDS[trace.tables.objects.kind[kernel] ?? NONE] !== 'kernel') {
     return { reason: 'The session on show has no such kernel.' };
   }
   const { name } = objectFacts(trace.tables, kernel);
   const { calls } = trace.tables;
   const isLaunch =
-    calls.object[call] === kernel && meaningOf(trace.capture.apis[calls.api[call] ?? NONE]).launchesKernel;
+    calls.object[call] === kernel && meaningOf(trace.header.apis[calls.api[call] ?? NONE]).launchesKernel;
   try {
     return offerOf(trace, kernel, name, isLaunch && calls.status[call] === 0 ? call : null);
   } catch (error) {

@@ -1,6 +1,6 @@
 // The arguments that a traced kernel had at one launch.
 import { InputError } from '~/core/errors';
-import type { CapturedTrace } from '~/core/session/trace/capture';
+import type { RecordedTrace } from '~/core/session/trace/header';
 import { detailFacts, objectFacts } from '~/core/session/trace/facts';
 import { NONE, OBJECT_KINDS, type TraceTables } from '~/core/session/trace/tables';
 import { argumentsAt, type KernelArgument } from '~/features/trace/analysis/kernel-arguments';
@@ -59,7 +59,7 @@ function bytesOf(tables: TraceTables, { detail, svm }: KernelArgument): Reading 
   return { remark: 'has a value that the trace does not hold in full; it gets the default' };
 }
 
-export function tracedArguments(trace: CapturedTrace, launch: number): { overrides: Override[]; notes: string[] } {
+export function tracedArguments(trace: RecordedTrace, launch: number): { overrides: Override[]; notes: string[] } {
   const { details } = trace.tables;
   const overrides: Override[] = [];
   const notes: string[] = [];

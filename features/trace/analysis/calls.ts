@@ -1,4 +1,4 @@
-import type { Capture, CapturedTrace } from '~/core/session/trace/capture';
+import type { TraceHeader, RecordedTrace } from '~/core/session/trace/header';
 import { callFacts, objectFacts, type CallFacts, type ObjectFacts } from '~/core/session/trace/facts';
 import {
   NEVER_RETURNED,
@@ -32,7 +32,7 @@ export function commandOf({ commands }: TraceTables, call: number): number {
 
 /** A trace's tables, with the questions that every step of the analysis asks of a call or an object. */
 export class Calls {
-  readonly capture: Capture;
+  readonly header: TraceHeader;
   readonly tables: TraceTables;
   readonly count: number;
   readonly threadCount: number;
@@ -49,18 +49,18 @@ export class Calls {
   private readonly callTexts = new FactsCache<CallFacts>();
   private readonly objectTexts = new FactsCache<ObjectFacts>();
 
-  constructor({ capture, tables }: CapturedTrace) {
-    this.capture = capture;
+  constructor({ header, tables }: RecordedTrace) {
+    this.header = header;
     this.tables = tables;
-    this.beginsMidway = (capture.window?.delayNs ?? 0) > 0;
-    this.endsMidway = Boolean(capture.window ?? capture.stoppedBy);
+    this.beginsMidway = (header.window?.delayNs ?? 0) > 0;
+    this.endsMidway = Boolean(header.window ?? header.stoppedBy);
     const { api, status, thread } = tables.calls;
     this.count = api.length;
     this.roles = new Uint8Array(this.count);
-    this.meanings = capture.apis.map(meaningOf);
+    this.meanings = header.apis.map(meaningOf);
     this.loopApis = Uint8Array.from(this.meanings, ({ shapesLoop }) => Number(shapesLoop));
     const roleOfApi = Uint8Array.from(this.meanings, ({ role }) => role);
-    let [lastNs, lastThread] = [sane(capture.endNs), 0];
+    let [lastNs, lastThread] = [sane(header.endNs), 0];
     for (let call = 0; call < this.count; call++) {
       const role = roleOfApi[api[call]!] ?? Role.other;
       const didNothing = status[call]! < 0 && !isWait(role) && role !== Role.build;
@@ -102,7 +102,7 @@ export class Calls {
   }
 
   processOf(thread: number): number {
-    return this.capture.threads[thread]?.process ?? 0;
+    return this.header.threads[thread]?.process ?? 0;
   }
 
   /** The queue of an enqueue, a flush or a finish. */

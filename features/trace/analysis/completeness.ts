@@ -1,6 +1,6 @@
 // Says why a trace is empty or lacks a part of the run, and what to do about it.
 import { printable } from '~/core/text';
-import type { Capture, StopCause } from '~/core/session/trace/capture';
+import type { TraceHeader, StopCause } from '~/core/session/trace/header';
 import { someOf } from './wording';
 
 const SHORTER = 'record a shorter stretch with --delay and --duration';
@@ -20,7 +20,7 @@ const STOPS: Record<StopCause, string> = {
 };
 
 /** The text is empty if every process was traced. */
-function untracedText(untraced: Capture['untraced']): string {
+function untracedText(untraced: TraceHeader['untraced']): string {
   if (untraced.length === 0) return '';
   const names = untraced.map(({ pid, name }) => `${printable(name)} (pid ${pid})`);
   return (
@@ -30,13 +30,13 @@ function untracedText(untraced: Capture['untraced']): string {
 }
 
 /** Takes the names of untraced processes out of a note, for an anonymous copy. */
-export function withoutUntracedNames(note: string, untraced: Capture['untraced']): string {
+export function withoutUntracedNames(note: string, untraced: TraceHeader['untraced']): string {
   return note.replace(untracedText(untraced), () =>
     untracedText(untraced.map(({ pid }) => ({ pid, name: 'process' }))),
   );
 }
 
-export function whyEmpty({ loaded, untraced, window, stoppedBy }: Capture): string {
+export function whyEmpty({ loaded, untraced, window, stoppedBy }: TraceHeader): string {
   if (untraced.length > 0) return untracedText(untraced);
   if (stoppedBy) return STOPS[stoppedBy];
   if (loaded.programs === 0) {
@@ -51,7 +51,7 @@ export function whyEmpty({ loaded, untraced, window, stoppedBy }: Capture): stri
   );
 }
 
-export function whyIncomplete({ stoppedBy, untraced, window }: Capture): string {
+export function whyIncomplete({ stoppedBy, untraced, window }: TraceHeader): string {
   const causes = [stoppedBy && STOPS[stoppedBy], untracedText(untraced)].filter(Boolean).join(' ');
   if (window) return causes || 'A part of the time that was recorded is missing.';
   if (causes) return `${causes} Objects still alive are not listed as unreleased.`;

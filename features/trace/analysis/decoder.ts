@@ -1,5 +1,5 @@
 import type { Trace } from '~/core/session/trace';
-import type { Capture, CapturedTrace } from '~/core/session/trace/capture';
+import type { TraceHeader, RecordedTrace } from '~/core/session/trace/header';
 import type { Resolved, TracedModule } from '~/core/session/trace/sites';
 import { analysed } from './recording';
 import { TraceBuilder, type BuilderOptions } from './records/builder';
@@ -11,7 +11,7 @@ export interface DecoderOptions extends BuilderOptions {
 
 export interface AnalysisRequest extends Pick<Trace, 'settings' | 'exit'> {
   /** This is given once the last record is in. `isCut` says that the engine did not get to the trace's end. */
-  end?: { untraced: Capture['untraced']; resolved?: Resolved | null; isCut: boolean };
+  end?: { untraced: TraceHeader['untraced']; resolved?: Resolved | null; isCut: boolean };
 }
 
 export type Decoded = ReturnType<typeof analysed> & { overflowed: boolean };
@@ -27,21 +27,21 @@ export interface Decoder {
 
 export function localDecoder({ originNs, ...options }: DecoderOptions): Decoder {
   const builder = new TraceBuilder(originNs, options);
-  let whole: CapturedTrace | undefined;
-  const finished = (): CapturedTrace => (whole ??= builder.finish());
+  let whole: RecordedTrace | undefined;
+  const finished = (): RecordedTrace => (whole ??= builder.finish());
   return {
     push: (bytes) => builder.push(bytes),
     unresolved: () => unresolvedModules(finished().tables),
     analyse({ end, ...launch }) {
-      const captured = end ? finished() : builder.snapshot();
+      const recorded = end ? finished() : builder.snapshot();
       if (end) {
-        const { capture } = captured;
-        capture.untraced = end.untraced;
-        if (end.resolved) captured.tables = withPlaces(captured.tables, end.resolved);
-        const diedInWindow = capture.window !== null && Boolean(launch.exit?.signal);
-        if (end.isCut || end.untraced.length > 0 || diedInWindow) capture.complete = false;
+        const { header } = recorded;
+        header.untraced = end.untraced;
+        if (end.resolved) recorded.tables = withPlaces(recorded.tables, end.resolved);
+        const diedInWindow = header.window !== null && Boolean(launch.exit?.signal);
+        if (end.isCut || end.untraced.length > 0 || diedInWindow) header.complete = false;
       }
-      return { ...analysed(launch, captured), overflowed: builder.overflowed };
+      return { ...analysed(launch, recorded), overflowed: builder.overflowed };
     },
   };
 }

@@ -63,8 +63,9 @@ function spanOf(trace: Trace, { frames }: TraceData, calls: Calls, kernels: Kern
 
 export function listFrame(trace: Trace, data: TraceData, number: number): FrameListing {
   const { count } = trace.frames;
-  if (number > count) throw new InputError(`There is no frame ${withCommas(number)}: the trace has ${counted(count, 'frame')}.`);
-  const calls = new Calls({ capture: trace, tables: data });
+  if (number > count)
+    throw new InputError(`There is no frame ${withCommas(number)}: the trace has ${counted(count, 'frame')}.`);
+  const calls = new Calls({ header: trace, tables: data });
   const kernels = new Kernels(calls);
   const [startNs, endNs] = spanOf(trace, data, calls, kernels, number);
   const schedule = new Schedule(calls, new WorkSizes(calls, kernels));
@@ -96,7 +97,12 @@ export function listFrame(trace: Trace, data: TraceData, number: number): FrameL
   const steps: FrameStep[] = [];
   const add = (call: number, fromNs: number, toNs: number, more: Partial<FrameStep>): number =>
     steps.push({
-      ...{ call: null, api: null, name: gapName(data, call, toNs - fromNs), thread: thread[call] ?? trace.frames.thread },
+      ...{
+        call: null,
+        api: null,
+        name: gapName(data, call, toNs - fromNs),
+        thread: thread[call] ?? trace.frames.thread,
+      },
       ...{ atNs: fromNs - startNs, hostNs: toNs - fromNs, deviceNs: null, estimated: false, waitedFor: null },
       site: siteOf(data, call),
       ...more,

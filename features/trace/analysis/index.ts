@@ -1,5 +1,5 @@
 // Makes a trace's summary from its tables. docs/method.md explains the method.
-import type { CapturedTrace } from '~/core/session/trace/capture';
+import type { RecordedTrace } from '~/core/session/trace/header';
 import type { TraceSettings } from '~/core/session/trace/launch';
 import type { FrameTable, TraceSummary } from '~/core/session/trace/summary';
 import { NONE } from '~/core/session/trace/tables';
@@ -28,7 +28,7 @@ import { WorkSizes } from './work-sizes';
 const MAX_ROWS = 200;
 
 export function analyseTrace(
-  trace: CapturedTrace,
+  trace: RecordedTrace,
   { frameKernel, frameLoop }: Pick<TraceSettings, 'frameKernel' | 'frameLoop'>,
 ): { summary: TraceSummary; frames: FrameTable } {
   const calls = new Calls(trace);

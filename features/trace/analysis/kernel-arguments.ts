@@ -1,5 +1,5 @@
 // Follows what kernels' arguments are set to, through clones and from before a window.
-import type { CapturedTrace } from '~/core/session/trace/capture';
+import type { RecordedTrace } from '~/core/session/trace/header';
 import { objectFacts } from '~/core/session/trace/facts';
 import { NONE } from '~/core/session/trace/tables';
 import { apiFor, meaningOf, setsArgument } from './meanings';
@@ -24,11 +24,11 @@ export class ArgumentFollower {
 
   /** `only` marks the rows of `objects` to follow, from the call `next` on. Without it, all kernels are followed. */
   constructor(
-    private readonly trace: CapturedTrace,
+    private readonly trace: RecordedTrace,
     private readonly only?: Uint8Array,
     private next = 0,
   ) {
-    const { apis } = trace.capture;
+    const { apis } = trace.header;
     this.setsPointer = Int8Array.from(apis.map(meaningOf), (meaning) =>
       setsArgument(meaning) ? Number(meaning.operation === 'set-pointer') : NONE,
     );
@@ -68,9 +68,9 @@ export class ArgumentFollower {
 }
 
 /** The arguments of one launch. It follows only the launched kernel and those that it was cloned from. */
-export function argumentsAt(trace: CapturedTrace, launch: number): KernelArgument[] {
+export function argumentsAt(trace: RecordedTrace, launch: number): KernelArgument[] {
   const { calls, details, objects } = trace.tables;
-  const cloneApi = apiFor(trace.capture.apis, 'clone-kernel');
+  const cloneApi = apiFor(trace.header.apis, 'clone-kernel');
   const only = new Uint8Array(objects.kind.length);
   let created = NONE;
   for (let kernel = calls.object[launch] ?? NONE; only[kernel] === 0;) {

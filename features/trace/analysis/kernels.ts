@@ -43,7 +43,7 @@ export class Kernels {
     const programNumbers: number[] = [];
     const kernelPrograms: number[] = [];
     const fetchedDigests = new Map<number, string>();
-    const programQuery = apiFor(calls.capture.apis, 'query-program');
+    const programQuery = apiFor(calls.header.apis, 'query-program');
     const [linked, links] = [new Map<number, Program>(), new Numbering<string>()];
     const programOf = (program: number): Program => {
       const known = linked.get(program);

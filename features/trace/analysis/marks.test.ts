@@ -9,7 +9,7 @@ function program() {
   const builder = new TraceBuilder();
   const [kernel, buffer] = [builder.kernel('blur'), builder.buffer(4096)];
   const work = (deviceNs = MS) => (builder.launch(kernel, deviceNs), builder.finish());
-  const analyse = (frameKernel = null, capture = {}) => analyseTrace(builder.build(capture), { frameKernel });
+  const analyse = (frameKernel = null, header = {}) => analyseTrace(builder.build(header), { frameKernel });
   return { builder, buffer, work, analyse };
 }
 

@@ -1,7 +1,7 @@
 // What a reader must know to judge the figures, in plain words.
 import { counted, quoted } from '~/core/text';
 import { formatNs } from '~/core/units/format';
-import { untimedCauses, type UntimedCause } from '~/core/session/trace/capture';
+import { untimedCauses, type UntimedCause } from '~/core/session/trace/header';
 import type { Part, TraceSummary } from '~/core/session/trace/summary';
 import type { Calls } from './calls';
 import { whyEmpty, whyIncomplete } from './completeness';
@@ -129,8 +129,8 @@ function threadsNote({ calls, loop }: NoteInputs): string | false {
     ...(processCount > 0 ? [counted(processCount, 'other process', 'other processes')] : []),
   ];
   const whose = [
-    ...(threadCount > 0 ? [`thread ${calls.capture.threads[own]?.tid}`] : []),
-    ...(processCount > 0 ? [`process ${calls.capture.processes[calls.processOf(own)]?.pid}`] : []),
+    ...(threadCount > 0 ? [`thread ${calls.header.threads[own]?.tid}`] : []),
+    ...(processCount > 0 ? [`process ${calls.header.processes[calls.processOf(own)]?.pid}`] : []),
   ];
   return (
     `The frames are those of ${whose.join(' of ')}. Kernels are also launched in a loop by ${others.join(' and ')}, ` +
@@ -145,16 +145,16 @@ const SCHEDULING_LIMITS = {
     "This machine's CPU clock goes in ticks, so the host's sleep is estimated from all frames, and holds any wait for a core.",
 } as const;
 
-function schedulingNote({ calls: { capture, tables }, range }: NoteInputs): string | false {
+function schedulingNote({ calls: { header, tables }, range }: NoteInputs): string | false {
   const sleptNs = tables.gaps.sleepingNs.reduce(
     (sum, ns, row) => sum + (range.has(tables.gaps.call[row]!) ? ns : 0),
     0,
   );
-  return matters(range, sleptNs) && SCHEDULING_LIMITS[capture.scheduling ?? 'exact'];
+  return matters(range, sleptNs) && SCHEDULING_LIMITS[header.scheduling ?? 'exact'];
 }
 
-function deviceTimesNote({ calls: { capture }, schedule }: NoteInputs): string | false {
-  const causes = untimedCauses(capture);
+function deviceTimesNote({ calls: { header }, schedule }: NoteInputs): string | false {
+  const causes = untimedCauses(header);
   if (causes.length === 0 && (schedule.timedCount > 0 || schedule.kinds.list.length === 0)) return false;
   const why = causes.map((cause) => UNTIMED[cause]).join('. ') || 'There are no device times';
   const result =
@@ -165,8 +165,8 @@ function deviceTimesNote({ calls: { capture }, schedule }: NoteInputs): string |
   return `${why}. ${result}.${cure}`;
 }
 
-function unrecordedNote({ calls: { capture } }: NoteInputs): string | false {
-  const { unrecorded } = capture;
+function unrecordedNote({ calls: { header } }: NoteInputs): string | false {
+  const { unrecorded } = header;
   return (
     unrecorded.length > 0 &&
     `The program got ${someOf(unrecorded)} from the driver, which clgauge cannot record. Any such call counts as host ` +
@@ -175,7 +175,7 @@ function unrecordedNote({ calls: { capture } }: NoteInputs): string | false {
 }
 
 function externalWaitsNote({ calls, schedule, range, totals }: NoteInputs, time: string): string | false {
-  const hasSemaphores = apiFor(calls.capture.apis, 'wait-for-semaphores') >= 0;
+  const hasSemaphores = apiFor(calls.header.apis, 'wait-for-semaphores') >= 0;
   if (hasSemaphores && schedule.timedCount === 0)
     return 'Without device times, a wait for a semaphore counts as part of the commands that follow it.';
   const awaited = hasSemaphores ? 'semaphores or user events' : 'user events';
@@ -184,13 +184,13 @@ function externalWaitsNote({ calls, schedule, range, totals }: NoteInputs, time:
 
 export function traceNotes(inputs: NoteInputs): Note[] {
   const { calls, loop, range, totals, kernels } = inputs;
-  const { complete, dropped, damaged, invalidTimestamps } = calls.capture;
-  if (calls.count === 0 && dropped + damaged === 0) return [{ kind: 'empty', text: whyEmpty(calls.capture) }];
+  const { complete, dropped, damaged, invalidTimestamps } = calls.header;
+  if (calls.count === 0 && dropped + damaged === 0) return [{ kind: 'empty', text: whyEmpty(calls.header) }];
   const withoutSource = kernels.filter(({ hasSource }) => !hasSource);
   const inFrame = (ns: number): string =>
     `${formatNs(range.perFrame(ns))} of ${loop.how === 'none' ? 'the run' : 'a frame'}`;
   const texts: Partial<Record<Note['kind'], string | false>> = {
-    incomplete: !complete && whyIncomplete(calls.capture),
+    incomplete: !complete && whyIncomplete(calls.header),
     damaged: damaged > 0 && `The records could not be read in ${counted(damaged, 'place')}, so calls may be missing.`,
     dropped:
       dropped > 0 &&

@@ -15,8 +15,8 @@ test('keeps the readings after an allocation, however many other calls lie betwe
     watched.push(read(p.finish()));
     legs(70).slice(-10).forEach(read);
   }
-  const { tables, capture } = p.build();
-  const { call, faultsAfter } = allocationReadings(tables, capture.apis);
+  const { tables, header } = p.build();
+  const { call, faultsAfter } = allocationReadings(tables, header.apis);
   expect([[...call], [...faultsAfter]]).toEqual([watched, watched]);
 });
 
@@ -29,8 +29,8 @@ test('tells where the tracer rested from watching new memory', () => {
     if (frame < 5 || frame >= 25) for (const call of uses) p.add('usage', { call });
     return uses[0];
   });
-  const { tables, capture } = p.build();
-  const readings = allocationReadings(tables, capture.apis);
+  const { tables, header } = p.build();
+  const readings = allocationReadings(tables, header.apis);
   const spans = [
     [0, 4],
     [25, 29],

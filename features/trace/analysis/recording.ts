@@ -5,18 +5,18 @@ import { withoutSecrets } from '~/core/secrets';
 import type { Recording } from '~/core/session/events';
 import { analyseTrace } from '.';
 import { countLate } from './host/late';
-import { captureSchema, type CapturedTrace } from '~/core/session/trace/capture';
+import { headerSchema, type RecordedTrace } from '~/core/session/trace/header';
 import type { FrameLoop } from '~/core/session/trace/launch';
 import type { Trace, TraceData } from '~/core/session/trace';
 
 export function analysed(
   { settings, exit }: Pick<Trace, 'settings' | 'exit'>,
-  captured: CapturedTrace,
+  recorded: RecordedTrace,
 ): { trace: Trace; data: TraceData } {
-  const { summary, frames } = analyseTrace(captured, settings);
+  const { summary, frames } = analyseTrace(recorded, settings);
   return {
-    trace: { settings: withoutSecrets(settings), exit, ...captured.capture, ...summary },
-    data: { ...captured.tables, frames },
+    trace: { settings: withoutSecrets(settings), exit, ...recorded.header, ...summary },
+    data: { ...recorded.tables, frames },
   };
 }
 
@@ -34,10 +34,10 @@ export function withFrameKernel(recording: Recording, frameKernel: string | null
   const { session, trace: tables } = recording;
   if (!session.trace || !tables) throw new InputError('Only a trace has frames that a kernel could mark.');
   const { settings, exit } = session.trace;
-  const captured = { capture: captureSchema.parse(session.trace), tables };
+  const recorded = { header: headerSchema.parse(session.trace), tables };
   const { trace, data } = analysed(
     { settings: { ...settings, frameKernel, ...(frameLoop && { frameLoop }) }, exit },
-    captured,
+    recorded,
   );
   const anew = withBudget({ ...recording, session: { ...session, trace }, trace: data }, session.settings.budgetNs);
   return withPatterns(anew, tables).recording;

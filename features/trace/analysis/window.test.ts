@@ -54,12 +54,12 @@ function played(from, to, { w = service(), waitNs = 100_000 } = {}) {
   return w;
 }
 
-function recorded(writers, { delayNs = 5e9, status = {}, capture = {} } = {}) {
+function recorded(writers, { delayNs = 5e9, status = {}, header = {} } = {}) {
   const builder = new TraceBuilder(ORIGIN, { window: delayNs === null ? null : { delayNs } });
   for (const chunk of chunksOf(writers, [50], { running: 1, ...status })) builder.push(chunk);
-  const captured = builder.finish();
-  Object.assign(captured.capture, capture);
-  const { trace, data } = makeTrace(captured, { exit: null });
+  const recorded = builder.finish();
+  Object.assign(recorded.header, header);
+  const { trace, data } = makeTrace(recorded, { exit: null });
   return { session: makeSession({ trace }), tables: emptyTables(), trace: data };
 }
 
@@ -81,7 +81,7 @@ test('calls before a window count in no figure, and their objects keep all that 
   expect(trace.buffers).toMatchObject([2 * MIB, MIB].map((bytes) => ({ bytes, ...untouched })));
   expect(trace.kernels).toMatchObject([{ label: 'blur', hasSource: true }]);
 
-  expect(kernelFromTrace({ capture: trace, tables: data }, trace.kernels[0].object)).toMatchObject({
+  expect(kernelFromTrace({ header: trace, tables: data }, trace.kernels[0].object)).toMatchObject({
     kernel: {
       source: SOURCE,
       buildOptions: '-D SECRET=1',
@@ -194,8 +194,8 @@ test('the gate decides between two windows', () => {
 });
 
 test.each([0, 80])('processes without the tracer are named beside %i calls, but not in an anonymous copy', (calls) => {
-  const capture = { complete: false, untraced: [{ pid: 77, name: 'camera-daemon' }] };
-  const recording = recorded([played(0, calls)], { delayNs: null, capture });
+  const header = { complete: false, untraced: [{ pid: 77, name: 'camera-daemon' }] };
+  const recording = recorded([played(0, calls)], { delayNs: null, header });
   expect(recording.session.trace.notes[0].text).toMatch(/^camera-daemon \(pid 77\) ran without the tracer/);
   const { session } = anonymised(recording);
   expect(session.trace.notes[0].text).toMatch(/^process \(pid 77\) ran without the tracer/);

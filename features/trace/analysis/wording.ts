@@ -1,7 +1,7 @@
 // How a trace's program is spoken of, in the terminal and in the window.
 import { statusName } from '~/core/opencl-status';
 import { counted, listed, printable, shellWord } from '~/core/text';
-import type { Capture } from '~/core/session/trace/capture';
+import type { TraceHeader } from '~/core/session/trace/header';
 import type { ProgramExit } from '~/core/session/trace/launch';
 import type { TraceSummary } from '~/core/session/trace/summary';
 import { NEVER_RETURNED, STILL_RUNNING } from '~/core/session/trace/tables';
@@ -30,12 +30,12 @@ export function shortCommandLine([program = '', ...words]: readonly string[]): s
 }
 
 /** What a trace covers: a program's whole run, or only a recording of a part of it. */
-export function runName({ window }: Pick<Capture, 'window'>): string {
+export function runName({ window }: Pick<TraceHeader, 'window'>): string {
   return window ? 'recording' : 'run';
 }
 
 /** Says how a program ended, as in "exited with status 0". */
-export function exitText(exit: ProgramExit | null, window: Capture['window'] = null): string {
+export function exitText(exit: ProgramExit | null, window: TraceHeader['window'] = null): string {
   if (!exit) return window ? 'was recorded as it ran' : 'had not ended';
   return exit.signal === null ? `exited with status ${exit.code}` : `was ended by ${exit.signal}`;
 }

@@ -13,7 +13,7 @@ import { quotedSecretsMask } from '~/core/secrets';
 import { applyEvent, type Progress, type Recording, type SessionEvent } from '~/core/session/events';
 import type { TraceSession, TraceStart } from '~/core/session/schema';
 import { appendRows, emptyTables } from '~/core/session/tables';
-import type { Capture } from '~/core/session/trace/capture';
+import type { TraceHeader } from '~/core/session/trace/header';
 import type { Invocation, OutputStream, ProgramExit, TracePlan } from '~/core/session/trace/launch';
 import type { Resolved } from '~/core/session/trace/sites';
 import type { Engine } from '~/engine/host/client';
@@ -78,7 +78,7 @@ export class TraceFollower {
   private readonly tables = emptyTables();
   private running: Extract<TraceMessage, { type: 'running' }> | null = null;
   private decoder: Decoder | null = null;
-  private untraced: Capture['untraced'] = [];
+  private untraced: TraceHeader['untraced'] = [];
   private exit: ProgramExit | null = null;
   private resolved: Resolved | null = null;
   /** The supervisor's file, if it is on this machine, and how many of its records and readings have arrived. */

@@ -3,7 +3,7 @@ import type { Block, Fact } from '~/core/report/blocks';
 import type { Output } from '~/core/report/reader';
 import type { TraceSession } from '~/core/session/schema';
 import { callCount, type Trace } from '~/core/session/trace';
-import { untimedCauses } from '~/core/session/trace/capture';
+import { untimedCauses } from '~/core/session/trace/header';
 import { PARTS } from '~/core/session/trace/summary';
 import { counted, printable, withCommas } from '~/core/text';
 import { formatBytes, formatNs, formatShare } from '~/core/units/format';

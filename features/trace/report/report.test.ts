@@ -5,7 +5,7 @@ import { makeTrace, TraceBuilder } from '~/e2e/support/traces';
 import { traceBlocks } from '.';
 
 /** A loop of 300 frames, one of which also asks about its device. */
-function blocksFor(reader, capture = {}) {
+function blocksFor(reader, header = {}) {
   const p = new TraceBuilder();
   const kernel = p.kernel('blur');
   for (let frame = 0; frame < 300; frame++) {
@@ -13,7 +13,7 @@ function blocksFor(reader, capture = {}) {
     if (frame === 150) p.call('clGetDeviceInfo', 1000);
     p.finish();
   }
-  const { trace } = makeTrace(p.build(capture));
+  const { trace } = makeTrace(p.build(header));
   return shownIn(reader.output, traceBlocks({ trace, settings: { budgetNs: 16e6 } }, reader));
 }
 

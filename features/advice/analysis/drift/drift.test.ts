@@ -34,8 +34,8 @@ function said({ frames = 90, seed = 1, busy = false, periodNs = 0, each = () => 
     dueNs = Math.max(dueNs + periodNs, program.nowNs);
     if (periodNs) program.sleep(dueNs - program.nowNs);
   }
-  const capture = { devices: [makeDevice({ type })], ...(busy && periodNs > 0 && { scheduling: 'coarse' }) };
-  return judged(['stutter', 'slowing'], program, { capture, ...more });
+  const header = { devices: [makeDevice({ type })], ...(busy && periodNs > 0 && { scheduling: 'coarse' }) };
+  return judged(['stutter', 'slowing'], program, { header, ...more });
 }
 
 const every = (stride, what) => (frame) => (frame % stride === stride - 1 ? what : {});

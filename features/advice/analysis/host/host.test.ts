@@ -44,8 +44,8 @@ describe('late-result', () => {
   });
 
   test("takes a CPU device's threads for the device, and not for the host's helpers", () => {
-    const capture = { devices: [makeDevice({ type: 'cpu' })] };
-    expect(said(sleeps(8 * MS, 'helpedNs'), { capture }).rules).toEqual(['late-result']);
+    const header = { devices: [makeDevice({ type: 'cpu' })] };
+    expect(said(sleeps(8 * MS, 'helpedNs'), { header }).rules).toEqual(['late-result']);
   });
 
   test('is silent where the kernel outlasts the sleep, or the host waits for a core', () => {

@@ -25,7 +25,7 @@ export const neverWaits: PatternRule<z.infer<typeof patternSchema>> = {
     const [frame] = framesAt(data, session, [startNs.length - 1]);
     const last = frame?.steps.filter((step) => step.queue !== NONE && !step.blocking && step.role !== 'flush').at(-1);
     if (!last) return null;
-    const calls = new Calls({ capture: session.trace, tables: data });
+    const calls = new Calls({ header: session.trace, tables: data });
     let waitCall = NONE;
     const end = calls.firstFrom(endNs.at(-1)!);
     for (let call = calls.firstFrom(startNs[0]!); call < end; call++)

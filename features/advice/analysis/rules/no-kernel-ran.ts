@@ -86,7 +86,7 @@ function fallbackIn(calls: Calls): Fallback {
   };
   return {
     cause: failed ?? (lastMove >= 0 ? 'only-moved' : hasContext ? 'unused' : 'only-asked'),
-    at: { call, api: calls.capture.apis[api[call]!] ?? '', status: status[call]!, ...counts },
+    at: { call, api: calls.header.apis[api[call]!] ?? '', status: status[call]!, ...counts },
     missedTypes: missedTypes === ALL_TYPES ? missedTypes : missedTypes & ~foundTypes,
     foundTypes,
     build: failed === 'build' ? build : null,

@@ -32,7 +32,7 @@ function traced({ kernelNs = () => 8e6, hostNs = 2e6, core = () => 4, readings =
     program.finish();
     program.host(hostNs);
   }
-  const { trace, data } = makeTrace(program.build(more.capture));
+  const { trace, data } = makeTrace(program.build(more.header));
   data.calls.core.set(Array.from(data.calls.startNs, core));
   const clocks = Array.from({ length: 10 }, (_, at) => (at + 0.5) * 1e8).flatMap((timeNs) =>
     readings(timeNs).map(([source, quantity, value]) => ({ timeNs, source, quantity, value })),
@@ -113,7 +113,7 @@ test('a leak is growth that no lost call can explain', () => {
   const [finding] = traced({ each: (program) => (each(program), (pool ??= program.buffer(2 ** 28))) }).findings;
   expect(finding.verdict).toMatch(/leaks 10\d\d KiB a frame, .* in 4,\d+ frames/);
   expect(traced({ each: (program) => program.release(each(program)) }).findings).toEqual([]);
-  expect(traced({ each, capture: { dropped: 5 } })).toMatchObject({ findings: [], checked: [{ unjudged: true }] });
+  expect(traced({ each, header: { dropped: 5 } })).toMatchObject({ findings: [], checked: [{ unjudged: true }] });
 });
 
 test('invalid timestamps and a CPU device are findings', () => {
@@ -123,6 +123,6 @@ test('invalid timestamps and a CPU device are findings', () => {
   const spoilt = (api) => (program) => program.add('commands', { call: program.call(api, 1000), fault: 2 });
   expect(rules({ timestamps, each: spoilt('clEnqueueTask') })).toEqual(['bad-timestamps']);
   expect(rules({ each: spoilt('clEnqueueTask') })).toEqual(['bad-timestamps']);
-  expect(rules({ each: spoilt('clEnqueueMapBuffer'), capture: { invalidTimestamps: 100 } })).toEqual([]);
+  expect(rules({ each: spoilt('clEnqueueMapBuffer'), header: { invalidTimestamps: 100 } })).toEqual([]);
   expect(rules({ timestamps: { ...timestamps, verdict: 'unavailable' } })).toEqual([]);
 });

@@ -57,7 +57,7 @@ export function failedBuild(calls: Calls): FailedBuild | null {
   const { source = '' } = calls.objectFacts(object[call]!);
   return {
     call,
-    api: calls.capture.apis[api[call]!] ?? '',
+    api: calls.header.apis[api[call]!] ?? '',
     status: status[call]!,
     count: failures.size,
     log: tellingLines(calls.facts(call).log ?? ''),

@@ -22,8 +22,8 @@ describe('no-kernel-ran', () => {
   const unopened = (calls, more = {}) => {
     const program = new TraceBuilder();
     for (const [api, status, flags] of calls) program.call(api, 1000, { status, detail: { flags } });
-    const apis = program.build().capture.apis.map((api, at) => (at < 2 ? 'clUnloadCompiler' : api));
-    return judged(['no-kernel-ran'], program, { capture: { apis }, ...more });
+    const apis = program.build().header.apis.map((api, at) => (at < 2 ? 'clUnloadCompiler' : api));
+    return judged(['no-kernel-ran'], program, { header: { apis }, ...more });
   };
   const [CPU, GPU, ALL] = [2, 4, 0xffffffff];
 
@@ -116,9 +116,9 @@ describe('no-kernel-ran', () => {
 
   test.each([{ dropped: 1 }, { untraced: [{ pid: 1, name: 'a' }] }, { window: { delayNs: S } }])(
     'is silent where launches may lie outside the trace: %j',
-    (capture) => {
+    (header) => {
       expect(said(() => {}).rules).toEqual(['no-kernel-ran']);
-      expect(said(() => {}, { capture }).rules).toEqual([]);
+      expect(said(() => {}, { header }).rules).toEqual([]);
     },
   );
 

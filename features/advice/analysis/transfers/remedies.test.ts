@@ -69,9 +69,9 @@ function traced(frame, { source = SOURCE, setUp = () => undefined } = {}) {
     frame(program, count, own);
     program.finish();
   });
-  const captured = program.build();
-  const { summary, frames } = analyseTrace(captured, { frameKernel: 'begin' });
-  const [{ trace }, data] = [makeTrace(captured, summary), { ...captured.tables, frames }];
+  const recorded = program.build();
+  const { summary, frames } = analyseTrace(recorded, { frameKernel: 'begin' });
+  const [{ trace }, data] = [makeTrace(recorded, summary), { ...recorded.tables, frames }];
   const session = makeSession({ trace });
   const { patterns, failures, benchmarkIds, requests } = findPatterns(data, session, OWN_RULES);
   expect(failures).toEqual({});
@@ -193,13 +193,7 @@ describe(MERGE, () => {
 
 describe(UPLOAD, () => {
   const weights =
-    ({
-      isSame = () => true,
-      address = () => ARRAY,
-      into = 'input',
-      kernelNs = 100 * US,
-      varies = true,
-    } = {}) =>
+    ({ isSame = () => true, address = () => ARRAY, into = 'input', kernelNs = 100 * US, varies = true } = {}) =>
     (program, count) => {
       program.move('Write', program[into], 8 * MIB, address(count), { facts: { unchanged: isSame(count) } });
       program.run(kernelNs, varies ? count : 0);

@@ -26,11 +26,11 @@ class Program extends TraceBuilder {
 }
 
 /** `setUp` gives the function that plays one frame. */
-function traced(setUp, capture = {}, frames = 30) {
+function traced(setUp, header = {}, frames = 30) {
   const program = new Program();
   const frame = setUp(program, program.buffer(4 * MIB), program.buffer(4 * MIB));
   for (let count = 0; count < frames; count++) frame(count);
-  const { trace, data } = makeTrace(program.build(capture));
+  const { trace, data } = makeTrace(program.build(header));
   const session = makeSession({ trace });
   const { patterns, failures, benchmarkIds, requests } = findPatterns(data, session, TRANSFER_RULES);
   expect(failures).toEqual({});

@@ -46,7 +46,7 @@ export class HostTally {
     this.leftNs = new Float64Array(calls.threadCount).fill(NaN);
     this.isInFlight = new Uint8Array(calls.threadCount);
     this.nextCommand = new Int32Array(calls.threadCount).fill(NONE);
-    this.unreadFromNs = calls.capture.scheduling === 'coarse' ? SHORTEST_TIMED_SLEEP_NS : COARSEST_RESOLUTION_NS;
+    this.unreadFromNs = calls.header.scheduling === 'coarse' ? SHORTEST_TIMED_SLEEP_NS : COARSEST_RESOLUTION_NS;
   }
 
   /** Moves on to a call, and says whether there is a reading for it. */

@@ -14,7 +14,7 @@ const about = (ns, spread = 0.1) =>
   Math.round(ns * (1 + spread * (((seed = (seed * 48271) % 2147483647) / 2147483647) * 2 - 1)));
 
 /** `frame` gets the program, a function that does 3 ms of work on the device, and one that sleeps until the next beat. */
-function traced(frame, { frames = 60, capture = {} } = {}) {
+function traced(frame, { frames = 60, header = {} } = {}) {
   const program = new TraceBuilder();
   const [kernel, buffer] = [program.kernel('tone'), program.buffer(2 ** 20)];
   const originNs = program.nowNs;
@@ -30,7 +30,7 @@ function traced(frame, { frames = 60, capture = {} } = {}) {
     frame({ program, launch, read, work: (ns) => (launch(ns), read()), beat, number });
   }
   program.release(buffer);
-  const { trace, data } = makeTrace(program.build(capture));
+  const { trace, data } = makeTrace(program.build(header));
   const { hostNs, partsNs } = trace.frames;
   if (hostNs) expect(hostNs.working + hostNs.sleeping + hostNs.descheduled).toBe(partsNs.host);
   return { trace, data, ...trace.frames };
@@ -109,7 +109,7 @@ describe('a loop is not paced, and has no late frames, if it', () => {
 });
 
 test('long gaps that were not read leave the host undivided', () => {
-  const found = traced(({ program, work }) => (work(), (program.nowNs += 30e6)), { capture: { scheduling: 'exact' } });
+  const found = traced(({ program, work }) => (work(), (program.nowNs += 30e6)), { header: { scheduling: 'exact' } });
   expect(found).toMatchObject({ hostNs: null, paced: false });
 });
 
@@ -145,7 +145,7 @@ test('a second process is called a process', () => {
 });
 
 test('a ticking CPU clock is owned up to', () => {
-  const { trace } = traced(({ work, beat }) => (work(), beat()), { capture: { scheduling: 'coarse' } });
+  const { trace } = traced(({ work, beat }) => (work(), beat()), { header: { scheduling: 'coarse' } });
   expect(trace.notes.find(({ kind }) => kind === 'scheduling').text).toContain('estimated');
 });
 

@@ -25,7 +25,7 @@ function isKnown({ startNs, endNs, host }: FrameTable, unreadNs: number): boolea
 export function divideHostTime(calls: Calls, loop: Loop, frames: FrameTable, columns: HostColumns): HostTime | null {
   const { host, sleeping, descheduled } = frames;
   const { helped } = columns;
-  if (!calls.capture.scheduling || !isKnown(frames, columns.unreadNs)) {
+  if (!calls.header.scheduling || !isKnown(frames, columns.unreadNs)) {
     sleeping.fill(0);
     descheduled.fill(0);
     return null;

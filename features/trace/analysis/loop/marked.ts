@@ -9,7 +9,7 @@ import type { Sequence } from './sequences';
 /** The rows of `marks` that start frames. Where several lines of work mark theirs, the one with the most counts. */
 function frameMarks(calls: Calls, sequences: Sequence[]): Int32Array {
   const { name, thread } = calls.tables.marks;
-  const heads = Int32Array.from(calls.capture.threads, (_, index) => index);
+  const heads = Int32Array.from(calls.header.threads, (_, index) => index);
   for (const { threads } of sequences) for (const each of threads) heads[each] = threads[0]!;
   const groups = grouped(name.length, heads.length, (mark) => (name[mark] === NONE ? heads[thread[mark]!]! : -1));
   return groups.reduce((most, marks) => (marks.length > most.length ? marks : most), new Int32Array());

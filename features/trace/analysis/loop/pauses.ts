@@ -132,7 +132,7 @@ export function joinAtPauses(calls: Calls, sequence: Sequence, cuts: Cuts, shape
     return { cuts: cutsAfter(calls, cuts, periodic, true), explained: unpausedShare(periodic) ** DOUBT[shape] };
 
   // Frames of varying numbers of steps have no period, so each pause must be known to be the program's own.
-  if (calls.capture.scheduling !== 'exact') return null;
+  if (calls.header.scheduling !== 'exact') return null;
   const ownPauses = new Sample();
   for (const round of paused) {
     const at = afterLongestGap(calls, sequence, cuts, round);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { chunksOf, ORIGIN, Writer } from '~/e2e/support/records';
-import { captureSchema, type CapturedTrace } from '~/core/session/trace/capture';
+import { headerSchema, type RecordedTrace } from '~/core/session/trace/header';
 import { NONE, REFERENCES, rowCount } from '~/core/session/trace/tables';
 import { TraceBuilder } from './builder';
 
@@ -46,8 +46,8 @@ function sample() {
 }
 
 /** All that a session file demands. */
-function expectSound({ capture, tables }: CapturedTrace) {
-  captureSchema.parse(capture);
+function expectSound({ header, tables }: RecordedTrace) {
+  headerSchema.parse(header);
   const ascends = (column: ArrayLike<number>) =>
     Array.from(column).every((value, row) => Number.isFinite(value) && value >= (column[row - 1] ?? 0));
   const { calls, commands, events, usage, texts } = tables;
@@ -63,8 +63,8 @@ function expectSound({ capture, tables }: CapturedTrace) {
     calls.durationNs.every((ns) => Number.isFinite(ns) && ns >= 0),
     tables.stacks.caller.every((caller, row) => caller < row),
     tables.marks.durationNs.every((ns) => Number.isFinite(ns) && ns >= NONE),
-    calls.api.every((api) => api < capture.apis.length),
-    calls.thread.every((thread) => thread < capture.threads.length),
+    calls.api.every((api) => api < header.apis.length),
+    calls.thread.every((thread) => thread < header.threads.length),
     commands.call.every((call, row) => commands.fault[row] !== 0 || commands.queuedNs[row] >= calls.startNs[call]),
   ]).not.toContain(false);
 }
@@ -72,9 +72,9 @@ function expectSound({ capture, tables }: CapturedTrace) {
 test('a reused handle gets a row for each life, however the streams are cut', () => {
   const whole = build(chunksOf(sample()));
   const { calls, objects, details } = whole.tables;
-  const of = (api: string) => [...calls.api.keys()].filter((call) => whole.capture.apis[calls.api[call]] === api);
+  const of = (api: string) => [...calls.api.keys()].filter((call) => whole.header.apis[calls.api[call]] === api);
   expectSound(whole);
-  expect(whole.capture).toMatchObject({ complete: true, damaged: 0, invalidTimestamps: 0 });
+  expect(whole.header).toMatchObject({ complete: true, damaged: 0, invalidTimestamps: 0 });
   expect(of('clEnqueueFillBuffer').map((call) => objects.bytes[calls.object[call]])).toEqual([1, 2, 3, 4, 5, 6]);
   expect(of('clEnqueueUnmapMemObject').map((call) => details.bytes[calls.detail[call]])).toEqual([1, 2, 3, 4, 5, 6]);
   expect(new Set(of('clEnqueueFillBuffer').map((call) => calls.detail[call])).size).toBe(1);
@@ -88,9 +88,9 @@ test('a reused handle gets a row for each life, however the streams are cut', ()
 });
 
 test("threads share one tree of stacks, in which a script's frames are outermost", () => {
-  const { capture, tables } = build(chunksOf(sample()));
+  const { header, tables } = build(chunksOf(sample()));
   const { calls, stacks, texts } = tables;
-  const made = calls.stack.filter((_, call) => capture.apis[calls.api[call]] === 'clCreateBuffer');
+  const made = calls.stack.filter((_, call) => header.apis[calls.api[call]] === 'clCreateBuffer');
   expect([[...made], [...stacks.caller]]).toEqual([
     [NONE, 2, 3, 4, 2, 3, 4],
     [NONE, 0, 1, 1, 1],
@@ -126,7 +126,7 @@ test('a chunk that is lost, cut, repeated or foreign is counted', () => {
       chunks.splice(which, 1, ...[[], [chunk.subarray(0, -1 - noise.length)], [chunk, chunk], [noise, chunk]][how]);
       const built = build(chunks);
       expectSound(built);
-      expect([built.capture.damaged > 0, built.capture.complete]).toEqual([true, false]);
+      expect([built.header.damaged > 0, built.header.complete]).toEqual([true, false]);
     }),
   );
 });
@@ -179,7 +179,7 @@ test("the stamps of a Mali-T764 are rejected, and a Xeon's pass", () => {
         seenNs: row[3] - 3.65e9 + 9000,
         stamps: row.map(BigInt),
       })),
-    ).capture.invalidTimestamps;
+    ).header.invalidTimestamps;
   const mali = [
     [301255724, 3653831696, 301255724, 3653977696],
     [301255724, 3655968696, 301255724, 3656081696],

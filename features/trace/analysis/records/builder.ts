@@ -1,4 +1,4 @@
-import type { Capture, CapturedTrace } from '~/core/session/trace/capture';
+import type { TraceHeader, RecordedTrace } from '~/core/session/trace/header';
 import { STILL_RUNNING } from '~/core/session/trace/tables';
 import { TableWriter } from './table-writer';
 import { decodeChunk, type RingStatus } from './chunk';
@@ -10,7 +10,7 @@ export interface BuilderOptions {
   /** Once the trace is a little larger than this, no more rows are added, and later calls count as dropped. */
   room?: Room;
   /** This is set if the trace is a window of a program that runs on. */
-  window?: Capture['window'];
+  window?: TraceHeader['window'];
 }
 
 /** A recording that was cut at its room may have run a little past it. */
@@ -22,7 +22,7 @@ export class TraceBuilder {
   private readonly decoders = new Map<number, StreamDecoder>();
   private status: RingStatus | null = null;
   private readonly room: Room;
-  private readonly window: Capture['window'];
+  private readonly window: TraceHeader['window'];
 
   /** `originNs` is the host's monotonic clock at the program's start, or when the window opened. */
   constructor(
@@ -70,17 +70,17 @@ export class TraceBuilder {
   }
 
   /** The trace so far. Calls under way show as never returned. Its columns are shared, and change with a push. */
-  snapshot(): CapturedTrace {
-    return this.captured(false);
+  snapshot(): RecordedTrace {
+    return this.recorded(false);
   }
 
-  finish(): CapturedTrace {
+  finish(): RecordedTrace {
     const cutOff = [...this.decoders.values()].filter(({ behind }) => behind);
     for (const decoder of cutOff) decoder.behind = false;
     this.merge(Number.MAX_VALUE);
     for (const decoder of this.decoders.values()) if (!decoder.records.isEmpty) decoder.breakOff();
     for (const decoder of cutOff) decoder.breakOff();
-    return this.captured(true);
+    return this.recorded(true);
   }
 
   private get readNs(): number {
@@ -106,7 +106,7 @@ export class TraceBuilder {
     }
   }
 
-  private captured(finished: boolean): CapturedTrace {
+  private recorded(finished: boolean): RecordedTrace {
     const { calls, cost, lastNs, dropped } = this.shared;
     const { status } = this;
     const { facts, tables } = calls.view();
@@ -127,7 +127,7 @@ export class TraceBuilder {
     const totalNs = cost.otherNs + (cost.samples > 0 ? (count * cost.sampledNs) / cost.samples : 0);
     const allDropped = dropped + (status?.dropped ?? 0);
     const reachesEnd = window ? allDropped === 0 : !status?.running;
-    const capture = {
+    const header = {
       ...facts,
       complete: finished && reachesEnd && stoppedBy === null && damaged === 0,
       dropped: allDropped,
@@ -139,6 +139,6 @@ export class TraceBuilder {
       endNs,
       overhead: { perCallNs: count > 0 ? totalNs / count : 0, totalNs },
     };
-    return { capture, tables };
+    return { header, tables };
   }
 }

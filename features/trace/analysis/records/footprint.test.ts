@@ -131,7 +131,7 @@ test('records that wait for a stream that never catches up do not pile up', () =
   const builder = new TraceBuilder(ORIGIN, { room: { memoryBytes: MIB, savedBytes: Infinity } });
   builder.push(encodeChunk(STATUS, [{ stream: 1, firstWord: 0, more: true, bytes: new Uint8Array() }]));
   for (const chunk of firstChunks('never waits', 14)) builder.push(chunk);
-  expect(builder.snapshot().capture).toMatchObject({
+  expect(builder.snapshot().header).toMatchObject({
     stoppedBy: 'memory',
     dropped: expect.toSatisfy((calls) => calls > 50_000),
   });

@@ -1,5 +1,5 @@
 // Turns the tracer's readings of a thread's CPU time and scheduling into the table `gaps`.
-import { SCHEDULING_QUALITIES, type SchedulingQuality } from '~/core/session/trace/capture';
+import { SCHEDULING_QUALITIES, type SchedulingQuality } from '~/core/session/trace/header';
 import { TRACE_COLUMNS, type TraceTable } from '~/core/session/trace/tables';
 import { GrowingTable } from './containers';
 

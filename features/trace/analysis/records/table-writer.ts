@@ -3,10 +3,10 @@ import type { RawStamps } from '~/core/timestamps';
 import {
   ENQUEUE_NAME,
   UNTIMED_CAUSES,
-  type Capture,
-  type CapturedTrace,
+  type TraceHeader,
+  type RecordedTrace,
   type StopCause,
-} from '~/core/session/trace/capture';
+} from '~/core/session/trace/header';
 import { NEVER_RETURNED, NONE, TRACE_COLUMNS } from '~/core/session/trace/tables';
 import { kernelResources, programHeaders } from './amendments';
 import { Resolver, type Slot } from './arguments';
@@ -41,8 +41,8 @@ export interface Thread {
   row: number;
 }
 
-type CaptureFacts = Pick<
-  Capture,
+type HeaderFacts = Pick<
+  TraceHeader,
   | 'apis'
   | 'processes'
   | 'threads'
@@ -72,8 +72,8 @@ export class TableWriter {
   private readonly callsByApi: number[] = [];
   private handles = 0;
   private nextCheck = 0;
-  private readonly processes: Capture['processes'] = [];
-  private readonly threads: Capture['threads'] = [];
+  private readonly processes: TraceHeader['processes'] = [];
+  private readonly threads: TraceHeader['threads'] = [];
   private readonly untimed = new Set<number>();
   private readonly unrecorded = new Set<string>();
 
@@ -248,7 +248,7 @@ export class TableWriter {
     this.commands.add(process, device, call, stamps, { startNs: startNs[call] as number, endNs: seenNs });
   }
 
-  view(): { facts: CaptureFacts; tables: CapturedTrace['tables'] } {
+  view(): { facts: HeaderFacts; tables: RecordedTrace['tables'] } {
     this.objects.earlier.write(this.texts, this.objects.table.columns.text);
     const { commands, invalid } = this.commands.aligned();
     const { devices, texts } = this.objects.devices.ranked();

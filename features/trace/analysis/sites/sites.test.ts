@@ -25,7 +25,7 @@ const script = (name, file, line) => ({ script: true, places: [place(name, file,
 const own = (name, line) => native(APP, place(name, '/home/ada/secret/app.c', line));
 
 /** Gives each call that `stackOf` has frames for that stack, the innermost frame first. */
-function withStacks({ capture, tables }, stackOf) {
+function withStacks({ header, tables }, stackOf) {
   const [texts, caller, text, rows] = [[...tables.texts], [], [], new Map()];
   const rowOf = ([frame, ...callers]) => {
     if (!frame) return NONE;
@@ -35,11 +35,11 @@ function withStacks({ capture, tables }, stackOf) {
     return rows.get(outer + json);
   };
   const stack = tables.calls.api.reduce(
-    (all, api, call) => ((all[call] = rowOf(stackOf(capture.apis[api], call) ?? [])), all),
+    (all, api, call) => ((all[call] = rowOf(stackOf(header.apis[api], call) ?? [])), all),
     new Int32Array(tables.calls.api.length),
   );
   const stacks = { caller: Int32Array.from(caller), text: Int32Array.from(text) };
-  return { capture, tables: { ...tables, texts, stacks, calls: { ...tables.calls, stack } } };
+  return { header, tables: { ...tables, texts, stacks, calls: { ...tables.calls, stack } } };
 }
 
 function said(...stacks) {

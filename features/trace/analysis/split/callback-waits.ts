@@ -17,7 +17,7 @@ export class CallbackWaits {
     private readonly calls: Calls,
     private readonly schedule: Schedule,
   ) {
-    this.api = apiFor(calls.capture.apis, 'set-callback');
+    this.api = apiFor(calls.header.apis, 'set-callback');
   }
 
   /** Whether the pause between two calls of a thread was such a wait. Every call must be asked about, in order. */

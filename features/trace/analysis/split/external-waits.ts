@@ -23,8 +23,8 @@ function addSemaphores(calls: Calls, waitsApi: number, untilNs: Float64Array): v
 /** For each enqueue and wait, the time until which a user event or a semaphore held it back, or 0. Null if the trace has none. */
 export function findExternalWaits(calls: Calls): Float64Array | null {
   const { api } = calls.tables.calls;
-  const createsEvent = apiFor(calls.capture.apis, 'create-user-event');
-  const waitsApi = apiFor(calls.capture.apis, 'wait-for-semaphores');
+  const createsEvent = apiFor(calls.header.apis, 'create-user-event');
+  const waitsApi = apiFor(calls.header.apis, 'wait-for-semaphores');
   if (createsEvent < 0 && waitsApi < 0) return null;
   const untilNs = new Float64Array(calls.count);
   for (let call = 0; call < calls.count; call++) if (api[call] === createsEvent) untilNs[call] = calls.lastNs;

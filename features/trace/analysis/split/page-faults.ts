@@ -39,7 +39,7 @@ class Sums {
 
 function sumReadings(calls: Calls, schedule: Schedule): Map<CommandKind, Sums> {
   const { commands, calls: table } = calls.tables;
-  const usage = allocationReadings(calls.tables, calls.capture.apis);
+  const usage = allocationReadings(calls.tables, calls.header.apis);
   const rows = usage.call.length;
   const all = new Map<CommandKind, Sums>();
   const rise = (later: Float64Array, last: number, earlier: Float64Array, first: number): number =>
@@ -115,7 +115,7 @@ function withoutStrayTick({ uses, calls, callNs, callSystemNs, mostCallSystemNs 
 
 /** What the readings show of each kind's deferred cost. A kind of which they show nothing is left out. */
 export function faultsAround(calls: Calls, schedule: Schedule): Map<CommandKind, Deferred> {
-  const onCpu = calls.capture.devices[0]?.type === 'cpu';
+  const onCpu = calls.header.devices[0]?.type === 'cpu';
   const found = new Map<CommandKind, Deferred>();
   for (const [kind, sums] of sumReadings(calls, schedule)) {
     const enough = sums.uses * Math.max(MIN_FAULTS, kind.freshBytes / BYTES_PER_FAULT);

@@ -7,11 +7,11 @@ const MS = 1e6;
 const MIB = 2 ** 20;
 
 /** Plays a frame twenty times. `prepare` gets the program, a kernel and a buffer, and gives the frame. */
-function play(prepare, capture = {}) {
+function play(prepare, header = {}) {
   const p = new TraceBuilder();
   const frame = prepare(p, p.kernel('slow'), p.buffer(8 * MIB));
   for (let at = 0; at < 20; at++) frame(at);
-  return makeTrace(p.build(capture)).trace;
+  return makeTrace(p.build(header)).trace;
 }
 
 /** Each part, in milliseconds, to within a fiftieth of the frame. A part that is not named is 0. */

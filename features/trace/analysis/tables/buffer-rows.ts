@@ -46,7 +46,7 @@ function groupObjects(calls: Calls, range: LoopRange): (Row | undefined)[] {
     row.createNs += calls.durationNs(call);
     if (range.has(call)) row.createdPerFrame++;
     if (objects.releasedBy[object] !== NONE) row.releaseNs += calls.durationNs(objects.releasedBy[object]!);
-    else if (!calls.capture.window) row.unreleased++;
+    else if (!calls.header.window) row.unreleased++;
     return row;
   });
 }

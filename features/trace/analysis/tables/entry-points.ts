@@ -7,7 +7,7 @@ import type { LoopRange } from '../loop/range';
 export function entryPointRows(calls: Calls, range: LoopRange): TraceSummary['calls'] {
   const { api, status } = calls.tables.calls;
   const blank = { count: 0, totalNs: 0, worstNs: 0, worstCall: NONE, failed: 0, countPerFrame: 0, perFrameNs: 0 };
-  const rows = calls.capture.apis.map((name) => ({ name, ...blank }));
+  const rows = calls.header.apis.map((name) => ({ name, ...blank }));
   for (let call = 0; call < calls.count; call++) {
     const row = rows[api[call]!];
     const ns = calls.durationNs(call);
@@ -42,7 +42,7 @@ export function failureRows(calls: Calls): TraceSummary['failures'] {
     const row = rows.get(key);
     if (row) row.count++;
     else
-      rows.set(key, { name: calls.capture.apis[api[call]!] ?? '', status, error: statusName(status), count: 1, call });
+      rows.set(key, { name: calls.header.apis[api[call]!] ?? '', status, error: statusName(status), count: 1, call });
   }
   return [...rows.values()].sort((a, b) => b.count - a.count);
 }

@@ -8,9 +8,9 @@ function leaksOf(held, afterLoop = []) {
   const launches = Array.from({ length: 40 }, () => [program.launch(kernel, 1e6), program.finish()][0]);
   program.release(program.buffer(64));
   for (const api of afterLoop) for (const launch of launches) program.call(api, 100, { events: [launch] });
-  const captured = program.build();
-  for (const launch of launches.slice(40 - held)) captured.tables.calls.eventReferences[launch] = 1;
-  return makeTrace(captured).trace.leaks.flatMap(({ kind, type, count }) => (kind === 'event' ? [[type, count]] : []));
+  const recorded = program.build();
+  for (const launch of launches.slice(40 - held)) recorded.tables.calls.eventReferences[launch] = 1;
+  return makeTrace(recorded).trace.leaks.flatMap(({ kind, type, count }) => (kind === 'event' ? [[type, count]] : []));
 }
 
 test('events that pile up are growing, and the last few of a pipeline are merely unreleased', () => {

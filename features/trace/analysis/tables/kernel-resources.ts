@@ -48,7 +48,7 @@ export function resourceFigures(calls: Calls, launches: readonly { call: number;
   const asked = launches.flatMap(({ call, resources }) => (resources ? [call, resources.call] : []));
   const local = localArguments(calls, asked);
   const deviceOf = (call: number): Device | undefined =>
-    calls.capture.devices[calls.objectFacts(calls.queue(call)).device ?? 0];
+    calls.header.devices[calls.objectFacts(calls.queue(call)).device ?? 0];
   return launches.map(({ call, resources: given }) => {
     const device = deviceOf(call);
     const resources = given && deviceOf(given.call) === device ? given : { call };

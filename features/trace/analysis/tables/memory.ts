@@ -62,9 +62,9 @@ function leakOf(calls: Calls, type: Leak['type'], objects: Int32Array, frames: n
 
 /** What is merely unreleased is listed only for a whole run, since the rest of the run may release it. */
 export function findLeaks(calls: Calls, { edgesNs, how }: Loop): Leak[] {
-  const { capture, tables } = calls;
+  const { header, tables } = calls;
   const { kind, createdBy, releasedBy } = tables.objects;
-  const isWhole = capture.complete && !capture.window && capture.dropped + capture.damaged === 0;
+  const isWhole = header.complete && !header.window && header.dropped + header.damaged === 0;
   const frames = edgesNs.length - 1;
   const checkFrame = (check: number): number => Math.round(1 + ((frames - 2) * check) / (CHECKS - 1));
   const checks =

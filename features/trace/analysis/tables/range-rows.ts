@@ -15,8 +15,8 @@ type Split = (stretches: Loop) => FrameTable;
 const MAX_SPLIT_THREADS = 8;
 
 /** Gives each thread's group: 0 for the loop's threads and those that mark frames, and else 1 more than its row. */
-function threadGroups({ capture, tables: { marks } }: Calls, loop: Loop): Int32Array {
-  const groups = Int32Array.from(capture.threads, (_, thread) => thread + 1);
+function threadGroups({ header, tables: { marks } }: Calls, loop: Loop): Int32Array {
+  const groups = Int32Array.from(header.threads, (_, thread) => thread + 1);
   for (const thread of loop.threads) groups[thread] = 0;
   const others = new Set(loop.otherLoopThreads);
   marks.name.forEach((name, mark) => {
@@ -61,7 +61,7 @@ function countRanges(calls: Calls, during: Stretch, rows: Map<number, RangeRow>)
     row.count++;
     if (startNs[mark]! >= during.startNs && startNs[mark]! < during.endNs) row.countPerFrame++;
     if (row.mark === NONE || durationNs[mark]! > durationNs[row.mark]!) row.mark = mark;
-    const key = name[mark]! * calls.capture.threads.length + thread[mark]!;
+    const key = name[mark]! * calls.header.threads.length + thread[mark]!;
     if (startNs[mark]! < (coveredUntilNs.get(key) ?? -Infinity)) continue;
     coveredUntilNs.set(key, startNs[mark]! + durationNs[mark]!);
     row.totalNs += durationNs[mark]!;

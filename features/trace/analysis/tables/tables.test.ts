@@ -34,15 +34,15 @@ function untidyProgram() {
 }
 
 describe("a trace's tables", () => {
-  const captured = untidyProgram().build();
-  const { trace } = makeTrace(captured);
+  const recorded = untidyProgram().build();
+  const { trace } = makeTrace(recorded);
 
   it('tell kernels of one name apart by program, and explain missing source', () => {
     expect(trace.kernels).toMatchObject([
       { label: 'conv (program 1)', launches: 12, perFrameNs: expect.any(Number), global: [64, 64], local: [8, 8] },
       { label: 'conv (program 2)', launches: 12, timedLaunches: 6, estimated: true, local: null, hasSource: false },
     ]);
-    for (const { call, object } of trace.kernels) expect(captured.tables.calls.object[call]).toBe(object);
+    for (const { call, object } of trace.kernels) expect(recorded.tables.calls.object[call]).toBe(object);
     expect(trace.notes.find(({ kind }) => kind === 'missing-source').text).toContain('"conv"');
   });
 
@@ -86,10 +86,10 @@ describe("a trace's tables", () => {
   });
 
   it('explain an empty trace', () => {
-    const { capture, tables } = makeLoopTrace(0);
+    const { header, tables } = makeLoopTrace(0);
     for (const name of TRACE_TABLE_NAMES)
       for (const column in tables[name]) tables[name][column] = tables[name][column].slice(0, 0);
-    const empty = makeTrace({ capture, tables }).trace;
+    const empty = makeTrace({ header, tables }).trace;
     expect(empty).toMatchObject({ frames: { count: 0 }, notes: [{ kind: 'empty' }] });
     expect(traceAnswer(empty)).toBe('The program made no OpenCL call that could be seen.');
   });
@@ -106,7 +106,7 @@ it('makes a sound summary of damaged tables, whose parts add up in every frame',
   });
   const names = fc.constantFrom(null, null, 'conv', 'conv (program 2)');
   const property = fc.property(fc.array(damage, { maxLength: 12, size: 'max' }), names, (damages, frameKernel) => {
-    const { capture, tables } = untidyProgram().build();
+    const { header, tables } = untidyProgram().build();
     for (const { table, column, row, rows, value } of damages) {
       const name = Object.keys(tables[table])[column % Object.keys(tables[table]).length];
       const [values, target] = [tables[table][name], REFERENCES[table][name]];
@@ -115,7 +115,7 @@ it('makes a sound summary of damaged tables, whose parts add up in every frame',
       const put = target ? (whole % (limit + 1)) - 1 : values instanceof BigUint64Array ? BigInt(whole) : value;
       values.fill(name === 'thread' ? whole % 5 : put, row % values.length, (row % values.length) + rows);
     }
-    const { summary, frames } = analyseTrace({ capture, tables }, { frameKernel });
+    const { summary, frames } = analyseTrace({ header, tables }, { frameKernel });
     summarySchema.parse(summary);
     expect(frames.startNs.length).toBe(summary.frames.count - summary.frames.warmUp);
     frames.startNs.forEach((startNs, frame) => {

@@ -125,6 +125,6 @@ export function callArguments(source: TraceSource, call: number): Facts {
 
 /** A kernel's arguments by index, as they stood at a launch. */
 export function kernelArguments(source: TraceSource, launch: number): Facts {
-  const given = argumentsAt({ capture: source.trace, tables: source.data }, launch);
+  const given = argumentsAt({ header: source.trace, tables: source.data }, launch);
   return Object.fromEntries(given.map((argument) => [argument.index, argumentValue(source, argument)]));
 }

@@ -1,6 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
 import { counted } from '~/core/text';
-import { untimedCauses } from '~/core/session/trace/capture';
+import { untimedCauses } from '~/core/session/trace/header';
 import { PARTS } from '~/core/session/trace/summary';
 import type { Outline } from '../../analysis/timeline/model';
 import type { Trace } from '~/core/session/trace';

@@ -19,7 +19,7 @@ export type SchedulingQuality = (typeof SCHEDULING_QUALITIES)[number];
 /** An extension's function that enqueues, as a program may ask for it. */
 export const ENQUEUE_NAME = /^clEnqueue\w{1,51}$/;
 
-export const captureSchema = z.object({
+export const headerSchema = z.object({
   /** False if a process was cut short or not traced, or the recording ended before the program or the window did. */
   complete: z.boolean(),
   /** Calls that were made and could not be kept. */
@@ -70,15 +70,15 @@ export const captureSchema = z.object({
   anonymous: z.boolean().optional(),
 });
 
-export type Capture = z.infer<typeof captureSchema>;
+export type TraceHeader = z.infer<typeof headerSchema>;
 
 /** All that analysis starts from. */
-export interface CapturedTrace {
-  capture: Capture;
+export interface RecordedTrace {
+  header: TraceHeader;
   tables: TraceTables;
 }
 
 /** Every reason why queues have no device times, the driver's and the tracer's. */
-export function untimedCauses({ profilingRefused, untimed }: Capture): UntimedCause[] {
+export function untimedCauses({ profilingRefused, untimed }: TraceHeader): UntimedCause[] {
   return profilingRefused ? ['refused', ...untimed] : untimed;
 }
