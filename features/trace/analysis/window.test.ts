@@ -57,9 +57,9 @@ function played(from, to, { w = service(), waitNs = 100_000 } = {}) {
 function recorded(writers, { delayNs = 5e9, status = {}, header = {} } = {}) {
   const builder = new TraceBuilder(ORIGIN, { window: delayNs === null ? null : { delayNs } });
   for (const chunk of chunksOf(writers, [50], { running: 1, ...status })) builder.push(chunk);
-  const recorded = builder.finish();
-  Object.assign(recorded.header, header);
-  const { trace, data } = makeTrace(recorded, { exit: null });
+  const finished = builder.finish();
+  Object.assign(finished.header, header);
+  const { trace, data } = makeTrace(finished, { exit: null });
   return { session: makeSession({ trace }), tables: emptyTables(), trace: data };
 }
 
