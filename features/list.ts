@@ -15,6 +15,7 @@ export const FEATURES = [
   'kernel',
   'trace',
   'advice',
+  'replay',
   'board',
   'governor',
   'compare',

@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import type { Capture } from './captured';
 import type { sessionEventSchema } from './event-schema';
 import type { AnnouncedSession, MeasuredSession, Session } from './schema';
 import type { Tables } from './tables';
@@ -10,6 +11,8 @@ export interface Recording<Kind extends Session = Session> {
   tables: Tables;
   /** Present if the session has a trace, and its tables were asked for. */
   trace?: TraceData;
+  /** Present if a frame was captured, and it was asked for. */
+  capture?: Capture;
 }
 
 export interface Progress {
