@@ -11,8 +11,10 @@ export interface Recording<Kind extends Session = Session> {
   tables: Tables;
   /** Present if the session has a trace, and its tables were asked for. */
   trace?: TraceData;
-  /** Present if a frame was captured, and it was asked for. */
+  /** A captured frame that is in memory. That of an opened session stays in `captureFile` until `loadCapture` reads it. */
   capture?: Capture;
+  /** The checksum tells whether the file at that path still holds this capture. */
+  captureFile?: { path: string; checksum: number };
 }
 
 export interface Progress {

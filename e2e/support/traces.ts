@@ -293,6 +293,6 @@ export function makeTrace(recorded = makeLoopTrace(), more = {}) {
     ...{ deviceTimes: 'sampled', frameKernel: null, limitBytes: 2 ** 30 },
   };
   const exit = { code: 0, signal: null };
-  const trace = traceSchema.parse({ settings, exit, ...recorded.header, ...summary, ...more });
+  const trace = traceSchema.parse({ settings, exit, capture: null, ...recorded.header, ...summary, ...more });
   return { trace, data: { ...recorded.tables, frames } };
 }

@@ -27,7 +27,7 @@ export async function undamaged<Value>(part: string, step: () => Value | Promise
   try {
     return await step();
   } catch (error) {
-    if (error instanceof TooLarge) throw new Error(`its ${part} ${error.message}`);
+    if (error instanceof TooLarge) throw new Error(`its ${part} ${error.message}`, { cause: error });
     throw new Error(`it is damaged: ${part} cannot be read (${messageOf(error)})`);
   }
 }

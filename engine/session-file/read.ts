@@ -1,10 +1,13 @@
 import { open, stat, type FileHandle } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { InputError } from '~/core/errors';
+import { hasCapture } from '~/core/session/captured/recording';
 import type { Recording } from '~/core/session/events';
 import { TABLE_NAMES, type Tables } from '~/core/session/tables';
 import { printable } from '~/core/text';
 import { formatBytes } from '~/core/units/format';
 import { decodeTable } from './arrow';
+import { captureChecksum } from './capture';
 import { causeOf, undamaged } from './file-errors';
 import { withRounds } from './rounds';
 import { checkedSession, MAX_JSON_BYTES, parseSessionJson } from './session-json';
@@ -41,7 +44,7 @@ async function readTables({ readTable }: Saved): Promise<Tables> {
   return tables as Tables;
 }
 
-async function unpack(file: FileHandle, { traceTables = true }: ReadOptions): Promise<Recording> {
+async function unpack(path: string, file: FileHandle, { traceTables = true }: ReadOptions): Promise<Recording> {
   const { buffer: start } = await file.read(Buffer.alloc(2), 0, 2, 0);
   if (start.toString('latin1') !== 'PK') throw new Error('it is not a clgauge session');
   const zip = await ZipReader.open(file);
@@ -55,8 +58,10 @@ async function unpack(file: FileHandle, { traceTables = true }: ReadOptions): Pr
   }
   const session = await withRounds(checked, saved);
   const tables = await readTables(saved);
-  if (!session.trace || !traceTables) return { session, tables };
-  return { session, tables, trace: await readTraceEntries(zip, session.trace, saved.lacks) };
+  const captureFile = { path: resolve(path), checksum: captureChecksum(zip) };
+  const recording = { session, tables, ...(hasCapture(session) && { captureFile }) };
+  if (!session.trace || !traceTables) return recording;
+  return { ...recording, trace: await readTraceEntries(zip, session.trace, saved.lacks) };
 }
 
 /** Throws an InputError that names the path and the cause. */
@@ -69,7 +74,7 @@ export async function readSession(path: string, options: ReadOptions = {}): Prom
       throw new Error(`it is ${formatBytes(found.size)} long, and the limit is ${formatBytes(MAX_FILE_BYTES)}`);
     }
     const file = await open(path);
-    return await unpack(file, options).finally(() => file.close());
+    return await unpack(path, file, options).finally(() => file.close());
   } catch (error) {
     throw new InputError(printable(`Cannot open ${path}: ${causeOf(error)}.`));
   }

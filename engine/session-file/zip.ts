@@ -72,6 +72,11 @@ export class ZipReader {
     return this.entries.get(name)?.uncompressedSize ?? 0;
   }
 
+  /** Gives 0 if the entry is missing. */
+  checksum(name: string): number {
+    return this.entries.get(name)?.crc32 ?? 0;
+  }
+
   /** What unpacking would add to the bytes that are in the file. */
   get inflationBytes(): number {
     const growths = [...this.entries.values()].map((entry) => entry.uncompressedSize - entry.compressedSize);

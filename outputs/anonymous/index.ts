@@ -1,3 +1,4 @@
+import { hasCapture, withoutCapture } from '~/core/session/captured/recording';
 import type { Recording } from '~/core/session/events';
 import { TABLE_COLUMNS, TABLE_NAMES, type Tables } from '~/core/session/tables';
 import { KEPT_COLUMNS } from './kept';
@@ -38,5 +39,5 @@ export function unidentified(recording: Recording): Recording {
 
 /** This also takes the names of the program, its processes and its threads, and a sweep's -D values. */
 export function anonymised(recording: Recording): Recording {
-  return cleaned(recording, false);
+  return cleaned(hasCapture(recording.session) ? withoutCapture(recording, 'left-out') : recording, false);
 }

@@ -26,6 +26,7 @@ const FIELDS: Record<string, string> = {
   workbench: 'kernel args.name unwritten.argument noVerdict.argument noVerdict.give',
   trace: 'settings.frameKernel exit.signal apis unrecorded calls.name frames.estimates.reason notes.text',
   'trace.devices': DEVICE,
+  'trace.capture': 'omissions.what',
   'trace.kernels': 'name label',
   'trace.buffers': 'flagNames',
   'trace.failures': 'name error',

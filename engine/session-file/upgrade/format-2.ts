@@ -44,6 +44,7 @@ function upgradedTrace(trace: Json): Json {
     ...HEADER,
     lines: [],
     sites: [],
+    capture: null,
     ...trace,
     devices: withDefaults(trace.devices, DEVICE),
     frames: upgradedFrames(trace.frames),

@@ -15,7 +15,7 @@ export function analysed(
 ): { trace: Trace; data: TraceData } {
   const { summary, frames } = analyseTrace(recorded, settings);
   return {
-    trace: { settings: withoutSecrets(settings), exit, ...recorded.header, ...summary },
+    trace: { settings: withoutSecrets(settings), exit, ...recorded.header, ...summary, capture: null },
     data: { ...recorded.tables, frames },
   };
 }

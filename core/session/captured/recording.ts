@@ -1,0 +1,45 @@
+// Puts a capture into a recording or takes it out, together with its summary.
+import type { Recording } from '../events';
+import type { Session } from '../schema';
+import type { Capture } from '.';
+import type { CaptureSummary, NoCaptureCause } from './summary';
+
+export function hasCapture({ trace }: Session): boolean {
+  return trace?.capture?.state === 'captured';
+}
+
+function summaryOf({ frame, contents }: Capture): CaptureSummary {
+  const steps = frame.steps.slice(frame.firstStep);
+  const kernels = steps.flatMap((step) => (step.kind === 'launch' ? step.kernel : []));
+  const memory = frame.objects.filter((object) => 'flags' in object);
+  const omissions = new Map<string, number>();
+  for (const { what } of frame.omissions) omissions.set(what, (omissions.get(what) ?? 0) + 1);
+  return {
+    state: 'captured',
+    frame: frame.number,
+    commands: steps.filter((step) => 'queue' in step && 'waitsFor' in step).length,
+    launches: kernels.length,
+    kernels: new Set(kernels).size,
+    memoryObjects: memory.length,
+    bytes: [...contents.values()].reduce((sum, { length }) => sum + length, 0),
+    imported: memory.filter((object) => 'imported' in object && object.imported).length,
+    omissions: [...omissions].map(([what, count]) => ({ what, count })),
+  };
+}
+
+function withSummary<Kind extends Session>(recording: Recording<Kind>, summary: CaptureSummary): Recording<Kind> {
+  const { session, tables, trace } = recording;
+  if (!session.trace) return recording;
+  return { session: { ...session, trace: { ...session.trace, capture: summary } }, tables, ...(trace && { trace }) };
+}
+
+export function withCapture<Kind extends Session>(recording: Recording<Kind>, capture: Capture): Recording<Kind> {
+  return { ...withSummary(recording, summaryOf(capture)), capture };
+}
+
+export function withoutCapture<Kind extends Session>(
+  recording: Recording<Kind>,
+  cause: NoCaptureCause,
+): Recording<Kind> {
+  return withSummary(recording, { state: 'none', cause });
+}

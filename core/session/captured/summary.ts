@@ -1,0 +1,41 @@
+// What session.json says of a capture, so that a report need not read it.
+import * as z from 'zod';
+import { size } from './objects';
+
+const NO_CAPTURE_REASONS = {
+  'no-commands': 'the program enqueued nothing while it could be captured',
+  'too-short': 'the program ended before a whole frame was captured',
+  'too-large': "the frame's data are over the limit for a capture",
+  unreadable: 'the captured data could not be read back',
+  'left-out': 'this copy leaves it out',
+  lost: 'the file that held it was gone or damaged when this one was saved',
+};
+
+export type NoCaptureCause = keyof typeof NO_CAPTURE_REASONS;
+
+export const captureSummarySchema = z.discriminatedUnion('state', [
+  z.object({
+    state: z.literal('captured'),
+    /** The frame's number, from 1. */
+    frame: size,
+    /** These count what the frame itself enqueues, without its lead-in. */
+    commands: size,
+    launches: size,
+    kernels: size,
+    memoryObjects: size,
+    /** The stored contents, before compression. */
+    bytes: size,
+    /** So many memory objects were imported, and are replayed as plain memory. */
+    imported: size,
+    /** What a replay leaves out, and how often. */
+    omissions: z.array(z.object({ what: z.string(), count: size })),
+  }),
+  z.object({ state: z.literal('none'), cause: z.enum(Object.keys(NO_CAPTURE_REASONS) as NoCaptureCause[]) }),
+]);
+
+export type CaptureSummary = z.infer<typeof captureSummarySchema>;
+
+/** Gives the end of a sentence. */
+export function noCaptureReason(cause: NoCaptureCause): string {
+  return NO_CAPTURE_REASONS[cause];
+}
