@@ -40,7 +40,7 @@ export default defineConfig({
         plugins: [
           {
             name: 'opencl-source',
-            transform: (code, id) => (id.endsWith('.cl') ? `export default ${JSON.stringify(code)};` : null),
+            transform: (code, id) => (/\.(cl|c|h)$/.test(id) ? `export default ${JSON.stringify(code)};` : null),
           },
         ],
         test: {

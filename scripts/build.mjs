@@ -13,7 +13,7 @@ const NODE = {
   platform: 'node',
   target: 'node18',
   external: ['koffi', 'electron'],
-  loader: { '.cl': 'text' },
+  loader: { '.cl': 'text', '.c': 'text', '.h': 'text' },
   // A bundle that is run from cached bytecode cannot call import().
   supported: { 'dynamic-import': false },
 };

@@ -18,12 +18,12 @@ const DRAFT_PREFIX = '.clgauge-draft-';
 // Node ignores this signal, so that a write fails with EFBIG. With no other listener, signal-exit would die of it.
 process.on('SIGXFSZ', () => {});
 
-function cannotWrite(path: string, error: unknown): InputError {
+export function cannotWrite(path: string, error: unknown): InputError {
   return new InputError(`Cannot write ${printable(path) || 'a file with no name'}: ${causeOf(error)}.`);
 }
 
 /** The file that a path leads to, even through a link to one that does not exist yet. */
-async function followLinks(path: string): Promise<string> {
+export async function followLinks(path: string): Promise<string> {
   const folder = await realpath(dirname(path));
   const link = await readlink(path).catch(() => null);
   if (link === null) return join(folder, basename(path));
@@ -66,8 +66,14 @@ async function removeOrphanedDrafts(folder: string): Promise<void> {
   for (const name of await readdir(folder).catch(() => [])) {
     const path = join(folder, name);
     const draft = name.startsWith(DRAFT_PREFIX) ? await stat(path).catch(() => null) : null;
-    if (draft && isOrphan(name, draft.mtimeMs)) await rm(path).catch(() => {});
+    if (draft && isOrphan(name, draft.mtimeMs)) await rm(path, { recursive: true }).catch(() => {});
   }
+}
+
+/** Gives the path for a draft in this folder. */
+export async function newDraft(folder: string): Promise<string> {
+  await removeOrphanedDrafts(folder);
+  return join(folder, `${DRAFT_PREFIX}${ownedName()}`);
 }
 
 async function writeDraft(path: string, kind: FileKind, content: Content, earlier: Stats | void): Promise<void> {
@@ -89,8 +95,7 @@ async function writeDraft(path: string, kind: FileKind, content: Content, earlie
 async function replace(path: string, kind: FileKind, content: Content): Promise<void> {
   const { target, earlier } = await findPlace(path, kind);
   const folder = dirname(target);
-  await removeOrphanedDrafts(folder);
-  const draft = join(folder, `${DRAFT_PREFIX}${ownedName()}`);
+  const draft = await newDraft(folder);
   const forget = onExit(() => rmSync(draft, { force: true }));
   try {
     await writeDraft(draft, kind, content, earlier);

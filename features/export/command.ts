@@ -15,6 +15,8 @@ import { frameLoopOption } from '~/features/trace/command/frame-loop';
 import type { FrameLoop } from '~/core/session/trace/launch';
 import type { FileKind } from '~/engine/session-file/file-kind';
 import { checkWritable, writeOutput } from '~/engine/session-file/output-file';
+import { checkFolderWritable, writePrivateFolder } from '~/engine/session-file/output-folder';
+import { BUILD_COMMAND, C_FORMAT, checkNotAnonymous, HOLDS_CONTENTS } from '~/outputs/c/format';
 import { TEXT_FORMAT } from '~/cli/formats';
 import { note, printChunks } from '~/cli/output';
 
@@ -36,11 +38,16 @@ const COPY = {
   extension: SESSION_EXTENSION,
   summary: 'A copy of the session file, for --anonymous',
 } as const;
-const CHOICES = [...FORMATS, COPY];
+const FILES = [...FORMATS, COPY];
+const CHOICES = [...FILES, C_FORMAT];
+
+function helpLine({ name, extension, summary }: { name: string; extension?: string; summary: string }): string {
+  return `  ${name.padEnd(10)}${(extension ? `.${extension}` : 'a folder').padEnd(16)}${summary}`;
+}
 
 const HELP = `
 Formats:
-${CHOICES.map(({ name, extension, summary }) => `  ${name.padEnd(10)}${`.${extension}`.padEnd(16)}${summary}`).join('\n')}
+${CHOICES.map(helpLine).join('\n')}
 
 HTML, Markdown, CSV and Perfetto leave out arguments, environment, host name, folders and
 kernel source. Passwords, tokens and keys are masked in every format.
@@ -49,11 +56,12 @@ Examples:
   clgauge report video.clgauge --frame 12
   clgauge report video.clgauge -o video.html
   clgauge report video.clgauge --format markdown --identify
+  clgauge report video.clgauge --format c -o bug-report
   clgauge report video.clgauge --anonymous -o to-share.clgauge`;
 
 /** The longest extension decides, since that of Perfetto ends in that of JSON. */
 function formatOfFile(path: string): string {
-  const fitting = CHOICES.filter(({ extension }) => path.toLowerCase().endsWith(`.${extension}`));
+  const fitting = FILES.filter(({ extension }) => path.toLowerCase().endsWith(`.${extension}`));
   return (fitting.sort((a, b) => b.extension.length - a.extension.length)[0] ?? TEXT_FORMAT).name;
 }
 
@@ -96,7 +104,23 @@ async function write(file: string, format: ExportFormat, options: Options): Prom
   else await writeOutput(output, format.name, () => chunks);
 }
 
+async function writeC(file: string, options: Options): Promise<void> {
+  const { output } = options;
+  checkNotAnonymous(options);
+  if (options.frame !== undefined)
+    throw new InputError('A C program is of the captured frame, so it takes no --frame.');
+  if (output === undefined) throw new InputError('A C program needs a folder. Name it with -o.');
+  await checkFolderWritable(output);
+  const recording = await open(file, options, true);
+  const { loadCapture } = await import('~/engine/session-file/capture');
+  const { cProgram } = await import('~/outputs/c');
+  await writePrivateFolder(output, cProgram(recording, await loadCapture(recording)));
+  note(`Wrote ${printable(output)}. ${HOLDS_CONTENTS}`);
+  note(`To build and run it there: ${BUILD_COMMAND} && ./frame`);
+}
+
 async function report(file: string, options: Options): Promise<void> {
+  if (options.format === C_FORMAT.name) return writeC(file, options);
   const { output, anonymous } = options;
   const name = options.format ?? formatOfFile(output ?? '');
   const named = FORMATS.find((each) => each.name === name);
@@ -129,7 +153,7 @@ export function addCommands(program: Command): void {
     .option('--frame-kernel <name>', 'analyse a trace anew, with this kernel marking its frames; "" finds the loop')
     .option('--budget <time>', 'count the frames of a trace that are over this time, such as 33ms or 30fps')
     .addOption(frameLoopOption())
-    .option('-o, --output <file>', 'write the report to a file')
+    .option('-o, --output <file>', 'write the report to a file, or a C program to a new folder')
     .addHelpText('after', HELP)
     .action(report);
 }
