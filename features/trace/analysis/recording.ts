@@ -33,12 +33,13 @@ export function withBudget<Of extends Recording>(recording: Of, budgetNs: number
 export function withFrameKernel(recording: Recording, frameKernel: string | null, frameLoop?: FrameLoop): Recording {
   const { session, trace: tables } = recording;
   if (!session.trace || !tables) throw new InputError('Only a trace has frames that a kernel could mark.');
-  const { settings, exit } = session.trace;
+  const { settings, exit, capture } = session.trace;
   const recorded = { header: headerSchema.parse(session.trace), tables };
   const { trace, data } = analysed(
     { settings: { ...settings, frameKernel, ...(frameLoop && { frameLoop }) }, exit },
     recorded,
   );
-  const anew = withBudget({ ...recording, session: { ...session, trace }, trace: data }, session.settings.budgetNs);
+  const marked = { ...session, trace: { ...trace, capture } };
+  const anew = withBudget({ ...recording, session: marked, trace: data }, session.settings.budgetNs);
   return withPatterns(anew, tables).recording;
 }
