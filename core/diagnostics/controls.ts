@@ -8,6 +8,7 @@ const CONTROLS: Record<string, string> = {
   'device-times': 'Device times',
   duration: 'Duration',
   exhaustive: 'Exhaustive',
+  'fast-maths': 'Also try faster maths',
   frame: 'Frame size',
   'frame-args': 'A frame’s buffers',
   'frame-kernel': 'Frame’s kernel',

@@ -8,7 +8,7 @@ export const kernelOptionsSchema = z.strictObject({
   path: z.string().optional(),
   /** The kernel's name is needed only where the source has several kernels. */
   name: z.string().optional(),
-  /** The global size, such as 1920x1080. A side may be divided by a -D name in capitals: 1920/VECx1080. */
+  /** The global size, such as 1920x1080. Any size may be arithmetic on -D names: 1920/VECx1080. */
   global: z.string().optional(),
   /** Each is NAME=VALUE, and overrides one argument's default. */
   args: z.array(z.string()).optional(),
@@ -25,6 +25,8 @@ export const kernelOptionsSchema = z.strictObject({
   frameArgs: z.string().optional(),
   /** Measures every configuration in full, and drops none early. */
   exhaustive: z.boolean().optional(),
+  /** Also tries the options for faster maths. */
+  fastMaths: z.boolean().optional(),
 });
 
 export type KernelOptions = z.infer<typeof kernelOptionsSchema>;

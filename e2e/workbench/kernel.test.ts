@@ -65,7 +65,7 @@ test('every kind of argument, read from the source where the driver is OpenCL 1.
   const flags = '--name every --global 16x4 --local 4x1,8x2,5x1 -D MODE=1,2,3 --arg p=1,2,100 --arg none=null';
   const { fates, unwritten, notes, args, results } = await sweep(file, flags, faulty({ FAULT: 'opencl-1.1' }));
   const wrong = expect.stringMatching(/^out\[9\] holds 100\.\d+, where the first configuration gave 0\./);
-  const illegal = 'It does not divide the global size, 16x4.';
+  const illegal = expect.stringMatching(/^It does not divide the global size, 16x4\. That cannot be rounded up/);
   expect(fates).toEqual({
     ...Object.fromEntries(
       ['NULL', '4x1', '8x2'].flatMap((local) => [

@@ -37,7 +37,7 @@ function collect(more: string, sofar: string[] = []): string[] {
 export function addKernelFlags(command: Command): Command {
   return command
     .option('--name <kernel>', 'the kernel to run, where the file has several')
-    .option('--global <size>', 'the global size, such as 4096 or 1920x1080')
+    .option('--global <size>', 'the global size, such as 4096, 1920x1080 or 1920/VECx1080')
     .option('--arg <name=value>', "override an argument's default; repeat it for each", collect)
     .option('-D, --define <name=values>', 'define a macro, such as TILE=4,8,16; repeat it for each', collect)
     .option('--build-options <options>', 'more options for the compiler, such as "-cl-fast-relaxed-math"');
@@ -56,6 +56,7 @@ export async function kernelOptionsOf(file: string, flags: KernelFlags): Promise
     unchecked,
     frameArgs,
     exhaustive,
+    fastMaths,
   } = flags;
   const kernel = {
     ...(await readKernelFile(file)),
@@ -69,6 +70,7 @@ export async function kernelOptionsOf(file: string, flags: KernelFlags): Promise
     unchecked,
     frameArgs,
     exhaustive,
+    fastMaths,
   };
   checkKernelOptions(kernel);
   return kernel;
@@ -82,11 +84,12 @@ export function addCommands(program: Command): void {
   addKernelFlags(command)
     .option(
       '--local <list>',
-      "only these local sizes and the driver's choice, such as 8x8,16x4",
+      "only these local sizes and the driver's choice, such as 8x8,16x4; or TXxTY to follow -D values",
       (more, sofar?: string) => (sofar ? `${sofar},${more}` : more),
     )
     .option('--also-local <size>', 'the local size that you use now: it runs first, and is measured in full')
     .option('--unchecked <name>', 'an output that may rightly differ between configurations', collect)
+    .option('--fast-maths', "also try the compiler's options for faster maths, and say how the output changes")
     .option('--exhaustive', 'measure every configuration in full, and drop none early')
     .option(
       '--device <n|name>',

@@ -6,7 +6,7 @@ import { counted, listed, withCommas } from '~/core/text';
 import { formatBytes, formatNs, formatShare } from '~/core/units/format';
 import { noVerdictSentence } from './guesses';
 import { verdictOfSpeedUp } from './speed-up';
-import type { Best, Configuration, Workbench } from '~/core/session/workbench';
+import { variantName, type Best, type Configuration, type Workbench } from '~/core/session/workbench';
 
 export function formatSpeedUp(ratio: number): string {
   return `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`;
@@ -19,9 +19,14 @@ export function ranked({ configurations, noVerdict }: Workbench): (Configuration
     .sort((a, b) => a.medianNs - b.medianNs);
 }
 
-function described({ variant, local, defines }: Configuration): string {
-  const values = Object.keys(defines).length > 0 ? ` with ${variant.slice(variant.indexOf(' ') + 1)}` : '';
-  return `${local ? `local size ${local.join('x')}` : "the driver's choice"}${values}`;
+function described({ local, defines, global, globalChange }: Configuration): string {
+  const grid = global?.join('x');
+  const details = [
+    variantName({ local, defines }).split(' ').slice(1).join(' '),
+    globalChange && (globalChange === 'rounded' ? `the global size rounded up to ${grid}` : `the global size ${grid}`),
+  ].filter(Boolean);
+  const size = local ? `local size ${local.join('x')}` : "the driver's choice";
+  return details.length > 0 ? `${size} with ${details.join(' and ')}` : size;
 }
 
 /** A session of 0.2.0 has the interval, but no verdict. */

@@ -3,6 +3,8 @@ import { InputError } from '~/core/errors';
 import { counted, quoted } from '~/core/text';
 import { formatBytes } from '~/core/units/format';
 import { parseOverride, type Override } from './argument';
+import { definesIn } from './build-options';
+import { evaluateSide, namesIn, parseSize, undivided, type Side } from './size-expression';
 import type { KernelOptions } from '~/core/session/kernel-options';
 
 export const MAX_SOURCE_BYTES = 2 ** 20;
@@ -12,38 +14,48 @@ export const MAX_CONFIGURATIONS = 8192;
 /** A 32-bit device can count no more work-items than this. */
 const MAX_WORK_ITEMS = 2 ** 32 - 1;
 
-const DIVISOR = /\/\s*([A-Z_][A-Z\d_]*)/g;
-
 export type Defines = Record<string, string>;
 
-export interface ParsedOptions {
+export interface Sizes {
   /** The global size is null where the user gave none. */
   global: number[] | null;
-  /** For each side of the global size, the -D name that divides it, if any. */
-  divisors: (string | undefined)[];
-  overrides: Override[];
-  /** These are all combinations of the -D values, starting with the first of each. Without any, there is one empty set. */
-  builds: Defines[];
   /** The local sizes are null where all legal ones are to be tried. */
   locals: number[][] | null;
   alsoLocal: number[] | null;
 }
 
-function parseWorkSize(kind: string, text: string, example: string): number[] {
-  const parts = text
-    .normalize('NFKC')
-    .toLowerCase()
-    .split(/[x×*]/)
-    .map((part) => /^(\d+)([km]?)$/.exec(part.trim()));
-  const sizes = parts.map((part) => Number(part?.[1]) * 1024 ** ' km'.indexOf(part?.[2] || ' '));
-  if (sizes.length > 3 || !sizes.every((size) => size >= 1)) {
-    throw new InputError(
-      `Cannot read the ${kind} size ${quoted(text)}. Write one to three numbers above 0, like ${example}.`,
-    );
-  }
+/** Its own sizes are the first build's, but `global` is as it was before -D values divided it. Arguments follow that. */
+export interface ParsedOptions extends Sizes {
+  overrides: Override[];
+  /** These are all combinations of the -D values, starting with the first of each. Without any, there is one empty set. */
+  builds: Defines[];
+  /** Which of the sizes name a -D value. */
+  follows: { global: boolean; local: boolean };
+  /** The sizes to launch one of the builds with. */
+  sizesFor(defines: Defines): Sizes;
+}
+
+const EXAMPLES = { global: '4096, 1920x1080 or 1920/VECx1080', local: '64, 8x8 or TXxTY' };
+
+interface TypedSize {
+  kind: keyof typeof EXAMPLES;
+  text: string;
+  sides: Side[];
+}
+
+function unreadable({ kind, text }: Omit<TypedSize, 'sides'>, values = ''): InputError {
+  return new InputError(
+    `Cannot read the ${kind} size ${quoted(text)}${values}. Write one to three numbers above 0, like ${EXAMPLES[kind]}.`,
+  );
+}
+
+function evaluated(size: TypedSize, values: Defines): number[] {
+  const sizes = size.sides.map((side) => evaluateSide(side, values));
+  const named = [...new Set(size.sides.flatMap(namesIn))].map((name) => `${name}=${values[name]}`).join(' ');
+  if (!sizes.every((side) => side >= 1)) throw unreadable(size, named && `, which is ${sizes.join('x')} with ${named}`);
   if (itemsIn(sizes) > MAX_WORK_ITEMS) {
     throw new InputError(
-      `The ${kind} size ${quoted(text)} is too large: the limit is ${counted(MAX_WORK_ITEMS, 'work-item')}.`,
+      `The ${size.kind} size ${quoted(size.text)} is too large: the limit is ${counted(MAX_WORK_ITEMS, 'work-item')}.`,
     );
   }
   return sizes;
@@ -53,11 +65,41 @@ export function itemsIn(sizes: readonly number[]): number {
   return sizes.reduce((product, size) => product * size, 1);
 }
 
-/** NULL is always tried, so naming it adds nothing. */
-function parseLocals(text: string): number[][] {
-  const typed = text.split(/[,;]/).filter((item) => !/^\s*(?:null)?\s*$/i.test(item));
-  const locals = typed.map((item) => parseWorkSize('local', item.trim(), '64 or 8x8,16x4'));
-  return [...new Map(locals.map((local) => [local.join('x'), local])).values()];
+function parseSizes(
+  { global, local, alsoLocal, buildOptions }: KernelOptions,
+  builds: readonly Defines[],
+): Omit<ParsedOptions, 'overrides' | 'builds'> {
+  const fixed = definesIn(buildOptions);
+  const first = { ...fixed, ...builds[0] };
+  const read = (kind: TypedSize['kind'], text: string): TypedSize => {
+    const sides = parseSize(text, Object.keys(first));
+    if (!sides) throw unreadable({ kind, text });
+    return { kind, text, sides };
+  };
+  const grid = global?.trim() ? read('global', global) : null;
+  const own = alsoLocal?.trim() ? read('local', alsoLocal) : null;
+  // NULL is tried anyway, so naming it adds nothing.
+  const typed = local?.trim() ? local.split(/[,;]/).filter((item) => !/^\s*(?:null)?\s*$/i.test(item)) : null;
+  const listed = typed && [...new Set(typed)].map((item) => read('local', item.trim()));
+  if ((listed?.length ?? 0) * builds.length > MAX_CONFIGURATIONS) {
+    throw new InputError(
+      `There are too many local sizes: the limit is ${counted(MAX_CONFIGURATIONS, 'configuration')}.`,
+    );
+  }
+  const sizesFor = (defines: Defines): Sizes => {
+    const of = (size: TypedSize): number[] => evaluated(size, { ...fixed, ...defines });
+    const locals = listed && [...new Map(listed.map(of).map((each) => [String(each), each])).values()];
+    return { global: grid && of(grid), locals, alsoLocal: own && of(own) };
+  };
+  const follows = (size: TypedSize | null): boolean => (size?.sides.flatMap(namesIn).length ?? 0) > 0;
+  // Each build's sizes are worked out here, so that a wrong one is refused before anything is built.
+  const [sizes] = builds.map(sizesFor);
+  return {
+    ...(sizes as Sizes),
+    global: grid && evaluated({ ...grid, sides: grid.sides.map(undivided) }, first),
+    follows: { global: follows(grid), local: [own, ...(listed ?? [])].some(follows) },
+    sizesFor,
+  };
 }
 
 function parseBuilds(defines: readonly string[]): Defines[] {
@@ -86,27 +128,13 @@ function parseBuilds(defines: readonly string[]): Defines[] {
 
 /** Throws an InputError that names what is wrong. A blank option counts as not given. */
 export function checkKernelOptions(options: KernelOptions): ParsedOptions {
-  const { source, global, local, alsoLocal, args = [], defines = [] } = options;
+  const { source, args = [], defines = [] } = options;
   if (source.length > MAX_SOURCE_BYTES || new TextEncoder().encode(source).length > MAX_SOURCE_BYTES) {
     throw new InputError(`The kernel's source is too large: the limit is ${formatBytes(MAX_SOURCE_BYTES)}.`);
   }
   if (source.trim() === '') throw new InputError("The kernel's source is empty.");
   if (source.includes('\0')) throw new InputError("The kernel's source is not text: it has a NUL byte.");
 
-  const checked = {
-    global: global?.trim()
-      ? parseWorkSize('global', global.replace(DIVISOR, ''), '4096, 1920x1080 or 1920/VECx1080')
-      : null,
-    divisors: [...(global ?? '').matchAll(/\d+[kKmM]?\s*(?:\/\s*([A-Z_][A-Z\d_]*))?/g)].map((side) => side[1]),
-    overrides: args.map(parseOverride),
-    builds: parseBuilds(defines),
-    locals: local?.trim() ? parseLocals(local) : null,
-    alsoLocal: alsoLocal?.trim() ? parseWorkSize('local', alsoLocal, '64 or 8x8') : null,
-  };
-  if ((checked.locals?.length ?? 0) * checked.builds.length > MAX_CONFIGURATIONS) {
-    throw new InputError(
-      `There are too many local sizes: the limit is ${counted(MAX_CONFIGURATIONS, 'configuration')}.`,
-    );
-  }
-  return checked;
+  const builds = parseBuilds(defines);
+  return { ...parseSizes(options, builds), overrides: args.map(parseOverride), builds };
 }

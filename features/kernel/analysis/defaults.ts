@@ -5,10 +5,11 @@ import { boundsOf } from './numbers';
 import { epsilonOf } from './types';
 import { itemsIn } from './check';
 import { localArraysIn } from './checked-source';
+import { gridUseOf, type GridUse } from './grid-use';
 import { closing } from './preprocess';
 
 /** What the text of a kernel's body gives away. */
-export interface SourceHints {
+export interface SourceHints extends GridUse {
   dimensions: number;
   /** The kernel asks which work-group it is in, so it may write one result for each. */
   usesGroups: boolean;
@@ -45,6 +46,7 @@ export function hintsOf(bodies: readonly string[][]): SourceHints {
   const asked = [...code.matchAll(/get_(?:global_id|group_id|local_id)\(([012])u?\)/g)];
   const calls = [...code.matchAll(/(?:read|write)_image(f|h|i|ui)\((\w*)/g)];
   return {
+    ...gridUseOf(bodies),
     dimensions: asked.reduce((most, [, dimension]) => Math.max(most, Number(dimension) + 1), 1),
     usesGroups: code.includes('get_group_id('),
     knowsLocalSize: /get_(?:local|group|num_groups|enqueued)|_group_|barrier\(/.test(code),

@@ -162,7 +162,7 @@ test('options are read, and their limits are refused', () => {
     check({ global: '1920/VECx1K', local: '8×8, NULL,8x8', defines: ['VEC=1,2', 'F=f(1,2)', 'ON'] }),
   ).toMatchObject({
     global: [1920, 1024],
-    divisors: ['VEC', undefined],
+    follows: { global: true, local: false },
     locals: [[8, 8]],
     builds: ['1', '2'].map((VEC) => ({ VEC, F: 'f(1,2)', ON: '1' })),
   });

@@ -1,4 +1,5 @@
 // Builds the user's source in the worker, and reads its kernels.
+import { definesIn } from '../analysis/build-options';
 import type { Defines } from '../analysis/check';
 import { Declarations, type Declared } from '../analysis/declarations';
 import { hintsOf, type SourceHints } from '../analysis/defaults';
@@ -11,7 +12,7 @@ import { kernelsIn, type KernelInfo } from '~/engine/opencl/kernel-info';
 import { ClError } from '~/engine/opencl/status';
 import type { GroupLimits } from '~/core/device';
 import { askBranches, askValues } from './ask-compiler';
-import { definesIn, prepareSource, type Recipe } from './source';
+import { prepareSource, type Recipe } from './source';
 
 export interface BuildRequest {
   kernel: KernelOptions;

@@ -32,10 +32,13 @@ export interface Variation {
 export type Relaunch = (variation?: Variation) => void;
 
 /** An image's conversion from floats may round either way. */
+export function stepsOf({ plan }: Memory): number {
+  return plan.image?.type.includes('norm') ? 1 : 0;
+}
+
 export function differenceIn(memory: Memory): Difference | 'rounding' | 'same' {
   if (memory.fetch()) return 'same';
-  const { layout, image } = memory.plan;
-  return compareContents(memory.view('fetched'), memory.view('expected'), layout, image?.type.includes('norm') ? 1 : 0);
+  return compareContents(memory.view('fetched'), memory.view('expected'), memory.plan.layout, stepsOf(memory));
 }
 
 export function coverageWith(memory: Memory, after: Uint8Array, relaunch: Relaunch, local?: number[]): Coverage {

@@ -18,7 +18,18 @@ function isRefusal(error: unknown): boolean {
   return cause?.code === 'call-failed' && cause.call === 'clEnqueueNDRangeKernel';
 }
 
-export interface Entry extends Configuration, Launch {}
+export interface Entry extends Configuration, Launch {
+  /** Its global size was clgauge's idea, so it is left out of the report if that does not work. */
+  isInvented?: boolean;
+}
+
+export function reported(entries: readonly Entry[]): Entry[] {
+  return entries.filter(({ isInvented, reason }) => !isInvented || reason === null);
+}
+
+export function launchOf({ plan, local, global }: Entry): Launch {
+  return { plan, local, global };
+}
 
 export class HarnessClient {
   reference: Reference | null = null;

@@ -5,8 +5,9 @@ import { Unsupported } from '~/engine/experiment/support/needs';
 import { Bench, type DeviceHandles } from '~/engine/worker/bench';
 import type { Burst, NoRoom } from '~/engine/worker/messages';
 import { tryInParts } from '~/engine/worker/job-limit';
+import { measureDifference, type OutputDifference } from '../analysis/difference';
 import { CheckedKernel, type Bounds } from './checked-kernel';
-import { differenceIn, examine, isPerGroup, type Examination, type Variation } from './examine';
+import { differenceIn, examine, isPerGroup, stepsOf, type Examination, type Variation } from './examine';
 import { KernelLauncher, type Launch } from './launcher';
 import { farOverruns, type Overrun } from './overruns';
 import type { Memory } from './memory';
@@ -41,7 +42,7 @@ const COMPILE_NS = 3e9;
 export class KernelHarness {
   private readonly launcher: KernelLauncher;
   private readonly timer: KernelTimer;
-  private readonly checkedKernels = new Map<number, CheckedKernel | null>();
+  private readonly checkedKernels = new Map<string, CheckedKernel | null>();
   private reference: Reference | null = null;
 
   constructor(handles: DeviceHandles) {
@@ -57,14 +58,14 @@ export class KernelHarness {
    * Runs the checked build: one group, for local memory, and with `whole` the grid too.
    * It is "unbuilt" if there is no such build, and "too-large" if its groups cannot have this size.
    */
-  checkBounds({ plan, local, whole }: Launch & { whole: boolean }): Bounds | 'unbuilt' | 'too-large' {
-    if (!this.checkedKernels.has(plan)) {
-      this.checkedKernels.set(
-        plan,
-        CheckedKernel.build(this.launcher.bench, this.launcher.planAt(plan), this.launcher.memoryAt),
-      );
+  checkBounds(launch: Launch & { whole: boolean }): Bounds | 'unbuilt' | 'too-large' {
+    const { local, whole } = launch;
+    const plan = this.launcher.planOf(launch);
+    const key = `${launch.plan} ${plan.global}`;
+    if (!this.checkedKernels.has(key)) {
+      this.checkedKernels.set(key, CheckedKernel.build(this.launcher.bench, plan, this.launcher.memoryAt));
     }
-    const checked = this.checkedKernels.get(plan);
+    const checked = this.checkedKernels.get(key);
     if (!checked) return 'unbuilt';
     if (!checked.takes(local)) return 'too-large';
     const { kernel } = checked;
@@ -72,7 +73,7 @@ export class KernelHarness {
     const ofGroup = local && checked.watch(local, () => this.launcher.launch(kernel, local));
     if (ofGroup && (ofGroup.overrunLocal || !whole)) return ofGroup;
     return checked.watch(local, () => {
-      if (this.tooLong({ plan, local }, kernel)) return;
+      if (this.tooLong(launch, kernel)) return;
       this.launcher.restore();
       this.launcher.launch(kernel);
     });
@@ -85,7 +86,7 @@ export class KernelHarness {
   }
 
   findFarOverruns(launch: Launch): Overrun[] {
-    const { global } = this.launcher.planAt(launch.plan);
+    const { global } = this.launcher.planOf(launch);
     const group = launch.local ?? global.map(() => 1);
     return farOverruns(this.launcher.memories, global, group, (part) => this.launcher.relaunch(launch, { part }));
   }
@@ -136,7 +137,8 @@ export class KernelHarness {
     );
   }
 
-  check(launch: Launch): OutputCheck {
+  /** `wholeGuards` reads all of each guard, and not only its start. */
+  check(launch: Launch & { wholeGuards?: boolean }): OutputCheck {
     this.launcher.relaunch(launch);
     let rounded = false;
     for (const memory of this.launcher.writable) {
@@ -144,7 +146,7 @@ export class KernelHarness {
       const unchecked = this.reference?.unchecked.includes(memory.index);
       if (unchecked) memory.fetch();
       const difference = unchecked ? 'same' : differenceIn(memory);
-      if (memory.overran) {
+      if (memory.overran || (launch.wholeGuards && memory.overrunBytes() > 0)) {
         return {
           fault: { fate: 'failed', reason: `It writes past the end of ${name} (${formatBytes(bytes)}).` },
           rounded,
@@ -161,6 +163,19 @@ export class KernelHarness {
       return { fault: { fate: 'wrong-output', reason, digest }, rounded };
     }
     return { fault: null, rounded };
+  }
+
+  /** How each output that is compared differs from the reference's. Null if the launch wrote past a buffer. */
+  compare(launch: Launch): (OutputDifference & { argument: string })[] | null {
+    this.launcher.relaunch(launch);
+    const { writable } = this.launcher;
+    const changed = writable.filter((memory) => !memory.fetch() && !this.reference?.unchecked.includes(memory.index));
+    if (writable.some((memory) => memory.overran)) return null;
+    for (const memory of writable) memory.restore();
+    return changed.map((memory) => ({
+      argument: memory.plan.name,
+      ...measureDifference(memory.view('fetched'), memory.view('expected'), memory.plan.layout, stepsOf(memory)),
+    }));
   }
 
   /** For each of so many equal stretches of an input, whether changing it changes the output. Follows `adopt`. */
@@ -186,9 +201,9 @@ export class KernelHarness {
     this.launcher.bench.close();
   }
 
-  private tooLong({ plan, local }: Launch, kernel: UserKernel): string | null {
+  private tooLong(launch: Launch, kernel: UserKernel): string | null {
     try {
-      tryInParts(this.launcher.bench.device, { global: this.launcher.planAt(plan).global, local }, (part) =>
+      tryInParts(this.launcher.bench.device, { global: this.launcher.planOf(launch).global, local: launch.local }, (part) =>
         this.launcher.launch(kernel, part),
       );
       return null;

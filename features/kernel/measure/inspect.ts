@@ -11,8 +11,8 @@ import { buildOnce } from './builds';
 
 /** Builds with the first of each -D's values, in a throwaway worker. The name and the overrides play no part. */
 export async function inspectKernel({ kernel, device }: InspectionRequest, launch: LaunchWorker): Promise<Inspection> {
-  const { source, global: typedGlobal, defines } = kernel;
-  const checked = checkKernelOptions({ source, global: typedGlobal, defines });
+  const { source, global: typedGlobal, defines, buildOptions } = kernel;
+  const checked = checkKernelOptions({ source, global: typedGlobal, defines, buildOptions });
   const found = await survey(launch);
   const { index, name } = pickDevice(found, device);
   const target = {

@@ -14,6 +14,9 @@ import { UserKernel, type KernelPlan } from './user-kernel';
 export interface Launch {
   plan: number;
   local: number[] | null;
+  /** These change the plan: another global size, and one more option for the compiler. */
+  global?: number[];
+  option?: string;
 }
 
 /** The arguments exist once on the device and three times on the host, and an examination briefly holds more. */
@@ -27,7 +30,7 @@ export class KernelLauncher {
   /** The memory that a launch may have changed. */
   soiled: Memory[] = [];
   private plans: KernelPlan[] = [];
-  /** The kernels are kept by their plan, and by whether they are for parts of the grid. */
+  /** The kernels are kept by their plan and its changes, and by whether they are for parts of the grid. */
   private readonly kernels = new Map<string, UserKernel>();
   private readonly slot: Word;
   private readonly partSides: Word;
@@ -74,29 +77,31 @@ export class KernelLauncher {
 
   readonly memoryAt = (at: number): Word => this.memories.find(({ index }) => index === at)?.handle ?? 0;
 
-  planAt(plan: number): KernelPlan {
-    return this.plans[plan] as KernelPlan;
+  planOf({ plan, global, option }: Omit<Launch, 'local'>): KernelPlan {
+    const own = this.plans[plan] as KernelPlan;
+    const options = [own.recipe.options, option].filter(Boolean).join(' ');
+    return { ...own, global: global ?? own.global, recipe: { ...own.recipe, options } };
   }
 
   restore(): void {
     for (const memory of this.soiled) memory.restore();
   }
 
-  relaunch({ plan, local: own }: Launch, { change, local, part }: Variation = {}): number {
+  relaunch(launch: Launch, { change, local, part }: Variation = {}): number {
     this.restore();
     change?.();
-    return this.launch(this.kernelFor({ plan, local: local ?? own }, part !== undefined), part);
+    return this.launch(this.kernelFor({ ...launch, local: local ?? launch.local }, part !== undefined), part);
   }
 
-  kernelFor({ plan, local }: Launch, forParts = false): UserKernel {
-    const own = this.planAt(plan);
+  kernelFor(launch: Launch, forParts = false): UserKernel {
+    const own = this.planOf(launch);
     const macros = forParts && own.hints.knowsGlobalSize ? wholeGridMacros(own.global) : '';
-    const key = `${plan} ${macros}`;
+    const key = `${launch.plan} ${own.global} ${launch.option} ${macros}`;
     const kernel =
       this.kernels.get(key) ??
       new UserKernel(this.bench, { ...own, recipe: { ...own.recipe, text: macros + own.recipe.text } }, this.memoryAt);
     this.kernels.set(key, kernel);
-    kernel.setLocal(local);
+    kernel.setLocal(launch.local);
     return kernel;
   }
 

@@ -5,7 +5,7 @@ import { InputError } from '~/core/errors';
 import type { Override } from '../analysis/argument';
 import { itemsIn, type ParsedOptions } from '../analysis/check';
 import { indexOfArgument } from '../analysis/plan-arguments';
-import type { Workbench } from '~/core/session/workbench';
+import type { Configuration, Workbench } from '~/core/session/workbench';
 import type { WorkerPool } from '~/engine/sampler/worker-pool';
 import type { Journal } from '~/engine/sampler/journal';
 import type { Builds } from './builds';
@@ -13,7 +13,7 @@ import type { Output } from './examine';
 import { Examiner, LAUNCHES_PER_ARGUMENT, type Examined, type ExaminedLaunch } from './examiner';
 import { boundsNotes, crashAdvice, describeOutputs } from './findings';
 import { HarnessClient, type Entry } from './harness-client';
-import { checkCount, configurationsOf, planKernels } from './plans';
+import { checkCount, configurationsOf, planKernels, sizesOf, withOtherGrids } from './plans';
 import { Screening } from './screening';
 import type { KernelPlan } from './user-kernel';
 
@@ -22,6 +22,8 @@ export interface PrepareContext {
   journal: Journal;
   device: Device;
   signal: AbortSignal;
+  /** Gives workers that are processes of their own, with these further variables. */
+  throwaway?(variables: Record<string, string>): WorkerPool;
 }
 
 /** What was learnt of the first configuration that ran. `choice` is the driver's choice of local size, if known. */
@@ -32,6 +34,8 @@ export interface PrepareRequest extends Pick<ParsedOptions, 'overrides'> {
   builds: Builds;
   global: number[];
   unchecked: readonly string[];
+  /** Whether to add configurations on other global sizes. */
+  triesOtherGrids?: boolean;
   /** Says whether there can be a verdict. It may launch the kernel with other arguments. */
   judge?: (harness: HarnessClient, found: Found) => Promise<Workbench['noVerdict']>;
 }
@@ -54,7 +58,7 @@ async function groupLocalsFor(
   { entries, harness, screening }: Omit<Prepared, 'first' | 'findings'>,
 ): Promise<number[][]> {
   const sized = entries.flatMap((entry) =>
-    entry.plan === first.plan && entry.local ? [{ entry, local: entry.local }] : [],
+    entry.plan === first.plan && entry.local && !entry.globalChange ? [{ entry, local: entry.local }] : [],
   );
   const locals = new Map<number, number[]>();
   for (const { entry, local } of sized.reverse().sort((a, b) => itemsIn(b.local) - itemsIn(a.local))) {
@@ -70,7 +74,7 @@ function candidates(entries: readonly Entry[], { locals, alsoLocal }: ParsedOpti
   const own = String(alsoLocal ?? locals?.[0]);
   const rank = ({ local }: Entry): number =>
     String(local) === own ? -2 : local ? Math.abs(Math.log2(itemsIn(local) / 64)) : -1;
-  return entries.filter(({ reason }) => !reason).sort((a, b) => a.plan - b.plan || rank(a) - rank(b));
+  return entries.filter(({ reason, globalChange }) => !reason && !globalChange).sort((a, b) => a.plan - b.plan || rank(a) - rank(b));
 }
 
 export async function prepare(
@@ -85,16 +89,24 @@ export async function prepare(
   const excused = request.unchecked.map((target) => indexOfArgument(args, target));
   const entries: Entry[] = [];
   plans.forEach((plan, at) => {
-    entries.push(
-      ...configurationsOf(plan, builds.built[at]?.defines ?? {}, checked).map((each) => ({ ...each, plan: at })),
-    );
+    const defines = builds.built[at]?.defines ?? {};
+    const own = configurationsOf(plan, defines, checked);
+    const { all, invented } = request.triesOtherGrids
+      ? withOtherGrids(own, plan, sizesOf(checked, defines), checked.global !== null)
+      : { all: own, invented: [] };
+    const grid = String(plan.global) === String(global) ? {} : { global: [...plan.global] };
+    const inventions = new Set<Configuration>(invented);
+    entries.push(...all.map((each) => ({ ...grid, ...each, plan: at, isInvented: inventions.has(each) })));
     checkCount(entries.length);
   });
-  if (entries.every(({ reason }) => reason)) {
-    throw new InputError(`The kernel cannot run with the local size ${entries[0]?.variant}. ${entries[0]?.reason}`);
+  // The output to expect must come from the global size that was given.
+  if (entries.every(({ reason, globalChange }) => reason ?? globalChange)) {
+    const [{ variant, reason, global: rounded }] = entries as [Entry];
+    const why = reason ?? `It does not divide the global size. Give --global ${rounded?.join('x')}, and the data's own size with --arg.`;
+    throw new InputError(`The kernel cannot run with the local size ${variant}. ${why}`);
   }
   const seeded = entries.filter(
-    ({ plan, local }) => plan === 0 && (!local || String(local) === String(checked.alsoLocal)),
+    ({ plan, local, isInvented }) => plan === 0 && !isInvented && (!local || String(local) === String(checked.alsoLocal)),
   );
   const harness = new HarnessClient(pool, plans, signal);
   const screening = new Screening(harness, entries, device);
@@ -162,6 +174,7 @@ export async function prepare(
     )
       continue;
     harness.reference = reference;
+    screening.usual = outcome;
 
     const { unwritten, notes } = describeOutputs(outputs, args, excused);
     // The notes are on how outputs are compared, and without a verdict none is.

@@ -1,11 +1,11 @@
-// Keeps a configuration from being launched whole if it would overrun local memory, or outlast the driver's limit.
+// Keeps a configuration from being launched whole if it would overrun local memory or a buffer, or outlast the driver's limit.
 import type { Device } from '~/core/device';
 import { itemsIn } from '../analysis/check';
 import { contains } from '../analysis/local-sizes';
 import type { WorkerHandle } from '~/engine/supervisor/worker-handle';
 import { jobLimitNs } from '~/engine/worker/job-limit';
 import type { Bounds } from './checked-kernel';
-import type { Entry, HarnessClient } from './harness-client';
+import { launchOf, type Entry, type HarnessClient } from './harness-client';
 import type { KernelPlan } from './user-kernel';
 
 /** These calls may build the kernel anew before they launch it. */
@@ -18,6 +18,8 @@ export class Screening {
   readonly choices = new Map<number, number[]>();
   /** The entries that it has kept from being launched. */
   readonly refused = new Set<Entry>();
+  /** What the first configuration reached outside its buffers. Another global size must not reach further. */
+  usual: Pick<Bounds, 'overruns' | 'underrun' | 'wild'> = { overruns: [], underrun: [], wild: [] };
   private readonly fitting = new Set<Entry>();
   private readonly quick = new Set<Entry>();
 
@@ -27,9 +29,12 @@ export class Screening {
     private readonly device: Device,
   ) {}
 
-  /** Whether it passes both tests. Like each of them, it fails an entry that does not. */
+  /** Whether it passes every test. Like each of them, it fails an entry that does not. */
   async passes(worker: WorkerHandle, entry: Entry): Promise<boolean> {
-    if (!this.fitting.has(entry)) await this.checkBounds(worker, entry, entry.local === null);
+    if (!this.fitting.has(entry)) {
+      if (entry.globalChange) await this.checkOtherGrid(worker, entry);
+      else await this.checkBounds(worker, entry, entry.local === null);
+    }
     return entry.reason === null && this.endsInTime(worker, entry);
   }
 
@@ -42,7 +47,7 @@ export class Screening {
     if (!whole && !hasLocalMemory) return null;
     const bounds = await worker.call(
       'checkBounds',
-      { plan, local, whole },
+      { ...launchOf(entry), whole },
       TIMEOUT_FACTOR * this.harness.timeoutFactor,
     );
     if (bounds === 'too-large' && hasLocalMemory && !limits.required) {
@@ -60,8 +65,7 @@ export class Screening {
 
   async endsInTime(worker: WorkerHandle, entry: Entry): Promise<boolean> {
     if (jobLimitNs(this.device) === Infinity || this.quick.has(entry)) return true;
-    const launch = { plan: entry.plan, local: entry.local };
-    const reason = await worker.call('forecastKernel', launch, TIMEOUT_FACTOR * this.harness.timeoutFactor);
+    const reason = await worker.call('forecastKernel', launchOf(entry), TIMEOUT_FACTOR * this.harness.timeoutFactor);
     if (reason === null) this.quick.add(entry);
     else this.refuse(entry, `It was launched only on part of the grid. ${reason}`);
     return reason === null;
@@ -78,7 +82,7 @@ export class Screening {
       return entry.reason === null;
     };
     const sized = this.entries
-      .flatMap((entry) => (entry.plan === 0 && entry.local && !entry.reason ? [{ entry, local: entry.local }] : []))
+      .flatMap((entry) => (entry.plan === 0 && entry.local && !entry.reason && !entry.globalChange ? [{ entry, local: entry.local }] : []))
       .sort((a, b) => Math.max(...a.local) - Math.max(...b.local) || itemsIn(b.local) - itemsIn(a.local));
     const [largest] = [...sized].sort((a, b) => itemsIn(b.local) - itemsIn(a.local));
     if (!largest || (await fits(largest.entry))) return undefined;
@@ -89,6 +93,35 @@ export class Screening {
       if (await fits(each.entry)) fullest = each;
     }
     return fullest?.entry;
+  }
+
+  /** Fails an entry whose global size does not work, and with it the others of its kind that the user did not name. */
+  refuseGrid(entry: Entry, fault: string): void {
+    const { global } = this.planOf(entry);
+    const reason =
+      entry.globalChange === 'rounded'
+        ? `It does not divide the global size, ${global.join('x')}. Rounding that up is not safe: ${fault}`
+        : `The global size cannot change: ${fault}`;
+    const isAlike = ({ isInvented, plan, globalChange, fate }: Entry): boolean =>
+      Boolean(isInvented) && plan === entry.plan && globalChange === entry.globalChange && fate === 'untried';
+    for (const each of [entry, ...this.entries.filter(isAlike)]) this.refuse(each, reason);
+  }
+
+  /** More work-items may reach further, so the checked build runs them all. Fewer only take longer strides. */
+  private async checkOtherGrid(worker: WorkerHandle, entry: Entry): Promise<void> {
+    const { global, args } = this.planOf(entry);
+    if (this.harness.reference?.unchecked.length) return this.refuseGrid(entry, 'an output is not compared.');
+    const grows = !contains(global, entry.global ?? []);
+    const bounds = await this.checkBounds(worker, entry, grows);
+    if (entry.reason !== null || !grows) return;
+    if (!bounds) return this.refuse(entry, 'It needs a larger global size, and no checked build could be run on that.');
+    const { usual } = this;
+    const further = bounds.overruns.find(
+      ({ index, neededBytes }) => !usual.overruns.some((each) => each.index === index && each.neededBytes >= neededBytes),
+    );
+    const known = [...usual.underrun, ...usual.wild];
+    const index = further?.index ?? [...bounds.underrun, ...bounds.wild].find((each) => !known.includes(each));
+    if (index !== undefined) this.refuseGrid(entry, `the kernel then reaches outside ${args[index]?.name}.`);
   }
 
   private planOf({ plan }: Entry): KernelPlan {

@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { parse } from 'shell-quote';
 import type { Device } from '~/core/device';
 import { orNull } from '~/core/errors';
+import { valuesOf } from '../analysis/build-options';
 import { MAX_SOURCE_BYTES, type Defines } from '../analysis/check';
 import type { KernelOptions } from '~/core/session/kernel-options';
 import { flatten, type FindHeader } from '../analysis/preprocess';
@@ -19,21 +19,6 @@ export interface Recipe {
 export function readHeader(path: string): string | null {
   const file = orNull(() => statSync(path));
   return file?.isFile() && file.size <= MAX_SOURCE_BYTES ? orNull(() => decodeSource(readFileSync(path))) : null;
-}
-
-/** The values of a flag such as -D, whether or not a space follows it. */
-function valuesOf(flag: string, buildOptions: string): string[] {
-  const words = parse(buildOptions, (name) => `$${name}`).filter((word) => typeof word === 'string');
-  return words.flatMap((word, at) =>
-    word === flag ? words.slice(at + 1, at + 2) : word.startsWith(flag) ? [word.slice(2)] : [],
-  );
-}
-
-/** The macros that the build options define. */
-export function definesIn(buildOptions = ''): Defines {
-  return Object.fromEntries(
-    valuesOf('-D', buildOptions).map((each) => [each.split('=')[0], /=(.*)/.exec(each)?.[1] ?? '1']),
-  ) as Defines;
 }
 
 export function prepareSource(

@@ -2,7 +2,7 @@
 import type { Workbench } from '~/core/session/workbench';
 import { counted } from '~/core/text';
 import { majorityAgainst, votersAmong, type Voter } from '../analysis/votes';
-import type { Entry } from './harness-client';
+import { reported, type Entry } from './harness-client';
 import type { Prepared } from './prepare';
 import type { SweepRunner } from './sweep-runner';
 
@@ -12,7 +12,7 @@ function votersOf({ screening }: Prepared, entries: readonly Entry[]): Voter[] {
 
 /** A configuration has a figure only if its output agreed with the first's. */
 function agreeingIn(prepared: Prepared): Voter[] {
-  const agreeing = prepared.entries.filter(({ medianNs }) => medianNs !== null);
+  const agreeing = prepared.entries.filter(({ medianNs, globalChange }) => medianNs !== null && !globalChange);
   return votersOf(prepared, agreeing);
 }
 
@@ -36,6 +36,8 @@ export function closingNotes(runner: SweepRunner): string[] {
     : 'the search went on only near the fastest. An exhaustive sweep tries all';
   return [
     runner.rounded && 'Some configurations differ from the first in the last digits of floats, as rounding explains.',
+    entries.find(({ isInvented, reason }) => isInvented && reason)  &&
+      'Some configurations on another global size were left out, since they could not be shown to be safe and to give the same output.',
     screening.missedLocalMemory &&
       'No checked build of the kernel could be run, so a local size that overruns its local memory may go unnoticed.',
     votersAmong(disagreeing).length > votersAmong(agreeingIn(prepared)).length &&
@@ -44,7 +46,7 @@ export function closingNotes(runner: SweepRunner): string[] {
         'Name the size that you trust with --also-local, or an output that rightly differs with --unchecked.',
     count('untried') > 0 &&
       runner.state() !== 'stopped' &&
-      `Of ${counted(entries.length, 'configuration')}, ${count('untried')} were not tried: ${why}.`,
+      `Of ${counted(reported(entries).length, 'configuration')}, ${count('untried')} were not tried: ${why}.`,
     harness.reference?.deviceTimed === false &&
       "Times are the host's, from enqueue to finish, since the driver's timestamps cannot be used here.",
   ].filter((note) => typeof note === 'string');

@@ -6,7 +6,7 @@ import { effortFor, type Effort } from '~/engine/sampler/effort';
 import type { StagesContext } from '~/features/run/measure/stages';
 import { memoryBytes } from '../analysis/plan-arguments';
 import type { Pace, SearchRunner } from '../analysis/search';
-import type { Entry } from './harness-client';
+import { launchOf, type Entry } from './harness-client';
 import type { Prepared } from './prepare';
 
 export const KERNEL_EXPERIMENT: ExperimentInfo = {
@@ -38,7 +38,7 @@ export class SweepRunner implements SearchRunner {
   /** Whether some output differed from the first's, but only as rounding explains. */
   rounded = false;
   private readonly stage: Stage;
-  private readonly effort: Effort;
+  readonly effort: Effort;
   private readonly cells = new Map<Entry, Cell>();
   private readonly confirmations = new Map<Entry, Cell>();
   /** How long each entry took to check, which is at least a launch. */
@@ -85,7 +85,7 @@ export class SweepRunner implements SearchRunner {
       const plannedMs = (SLOWEST_RATIO * (first?.launchNs ?? 0)) / 1e6;
       const reply = await worker.call(
         'checkKernel',
-        { plan: entry.plan, local: entry.local },
+        { ...launchOf(entry), wholeGuards: entry.globalChange !== undefined },
         harness.timeoutFactor,
         plannedMs,
       );
@@ -94,8 +94,9 @@ export class SweepRunner implements SearchRunner {
     });
     if (!check) return false;
     if (!check.fault) this.rounded ||= check.rounded;
+    else if (entry.globalChange) screening.refuseGrid(entry, check.fault.reason.replace(/^It /, 'the kernel then '));
     else harness.fail(entry, check.fault.fate, check.fault.reason);
-    const digest = check.fault?.digest;
+    const digest = !entry.globalChange && check.fault?.digest;
     if (digest) this.outputGroups.set(digest, [...(this.outputGroups.get(digest) ?? []), entry]);
     if (check.fault?.fate === 'failed') await harness.countFailure(entry);
     return !check.fault;
@@ -114,8 +115,7 @@ export class SweepRunner implements SearchRunner {
     const brief = pace === 'brief';
     const { warmUps, sliceNs } = this.effort;
     const request = {
-      plan: entry.plan,
-      local: entry.local,
+      ...launchOf(entry),
       brief,
       warmUps,
       sliceNs: brief ? BRIEF_SLICE_NS : sliceNs,

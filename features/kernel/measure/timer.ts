@@ -54,7 +54,7 @@ export class KernelTimer {
   }
 
   private fullBurst(trial: Trial, request: TimingRequest): Timings {
-    const key = JSON.stringify([request.plan, request.local]);
+    const key = JSON.stringify([request.plan, request.local, request.global, request.option]);
     const runner = this.runners.get(key) ?? new BurstRunner(trial, this.meter, this.launcher.bench.overheads);
     this.runners.set(key, runner);
     // The kernel's true first launch was the check.

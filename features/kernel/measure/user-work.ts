@@ -11,10 +11,14 @@ import { checkKernelOptions } from '../analysis/check';
 import { defaultGlobal } from '../analysis/defaults';
 import { Search } from '../analysis/search';
 import { buildAll } from './builds';
+import { askMaliCompiler, measureBandwidth } from './explain';
+import { reported } from './harness-client';
+import { tryMaths } from './maths-trials';
 import { findNoVerdict } from './no-verdict';
 import { prepare, type PrepareRequest, type PrepareContext } from './prepare';
 import { closingNotes, outvotedIn } from './sweep-notes';
 import { SweepRunner, KERNEL_EXPERIMENT, type PreparedSweep } from './sweep-runner';
+import type { KernelPlan } from './user-kernel';
 
 async function prepareSweep(kernel: KernelOptions, context: PrepareContext): Promise<PreparedSweep> {
   const checked = checkKernelOptions(kernel);
@@ -33,6 +37,7 @@ async function prepareSweep(kernel: KernelOptions, context: PrepareContext): Pro
     global,
     overrides: checked.overrides,
     unchecked: kernel.unchecked ?? [],
+    triesOtherGrids: true,
     judge: (harness, found) => findNoVerdict(harness, { ...found, globalGuessed, limitNs }),
   };
   return { ...(await prepare(request, context)), global, globalGuessed };
@@ -44,14 +49,7 @@ function workbenchOf({ plans, global, globalGuessed, entries, findings }: Prepar
     global,
     globalGuessed,
     args: (plans[0]?.args ?? []).map(({ name, type, value, guess }) => ({ name, type, value, guessed: !!guess })),
-    configurations: entries.map(({ variant, local, defines, fate, reason, medianNs }) => ({
-      variant,
-      local,
-      defines,
-      fate,
-      reason,
-      medianNs,
-    })),
+    configurations: reported(entries).map(({ plan: _plan, isInvented: _isInvented, ...configuration }) => configuration),
     best: null,
     noVerdict: findings.noVerdict,
     outvoted: undefined,
@@ -67,7 +65,7 @@ function tellResults(runner: SweepRunner, { journal, probe }: StagesContext): vo
     journal.tell({ type: 'timestamps', timestamps: overall });
 
   // Where nothing was to be measured, the sizes that were ruled out have not failed the run.
-  const skipped = (findings.noVerdict ? [] : entries).flatMap((entry): Skipped[] => {
+  const skipped = (findings.noVerdict ? [] : reported(entries)).flatMap((entry): Skipped[] => {
     if (entry.reason === null) return [];
     const { experiment, variant, bytes, governor } = runner.keyOf(entry);
     const reason = entry.fate === 'wrong-output' ? `${OPENINGS.output}: ${entry.reason}` : entry.reason;
@@ -78,7 +76,7 @@ function tellResults(runner: SweepRunner, { journal, probe }: StagesContext): vo
 }
 
 /** Whatever ends the sweep, the session gets what was measured. */
-async function runSweep(prepared: PreparedSweep, settings: RunSettings, context: StagesContext): Promise<void> {
+async function runSweep(prepared: PreparedSweep, settings: RunSettings, context: StagesContext & PrepareContext): Promise<void> {
   const { journal, boardLog, governorSwitch, probe } = context;
   const { entries, seeded, first, findings } = prepared;
   if (probe.warnings.some(({ code }) => code === 'wrong-output')) {
@@ -88,6 +86,7 @@ async function runSweep(prepared: PreparedSweep, settings: RunSettings, context:
     journal.tell({ type: 'workbench', workbench: { ...workbenchOf(prepared), ...ending } });
   const runner = new SweepRunner(prepared, settings, context, tell);
   let best: Workbench['best'] = null;
+  const details: Pick<Workbench, 'maths' | 'bandwidth' | 'compiler'> = {};
   tell();
   boardLog.beginStage();
   boardLog.attend(governorSwitch.current, true);
@@ -95,11 +94,16 @@ async function runSweep(prepared: PreparedSweep, settings: RunSettings, context:
     if (first && !findings.noVerdict) {
       best = await new Search(entries, seeded, runner).run(settings.kernel?.exhaustive ?? false);
     }
+    const name = !outvotedIn(runner) && (best?.verdict === 'helps' ? best.variant : best?.baseline);
+    const advised = entries.find(({ variant }) => variant === name);
+    if (advised && settings.kernel?.fastMaths) details.maths = await tryMaths(runner, advised);
+    if (advised) details.bandwidth = await measureBandwidth(prepared, advised);
+    details.compiler = await askMaliCompiler(context, prepared.plans[advised?.plan ?? 0] as KernelPlan);
   } finally {
     boardLog.lookAway();
     tellResults(runner, context);
     const outvoted = outvotedIn(runner);
-    tell({ best: outvoted ? null : best, outvoted, notes: [...findings.notes, ...closingNotes(runner)] });
+    tell({ ...details, best: outvoted ? null : best, outvoted, notes: [...findings.notes, ...closingNotes(runner)] });
   }
 }
 
@@ -107,6 +111,6 @@ export const preparation: Preparation = {
   experiment: KERNEL_EXPERIMENT.name,
   async prepare(kernel, settings, context) {
     const prepared = await prepareSweep(kernel, context);
-    return { run: (stages) => runSweep(prepared, settings, stages) };
+    return { run: (stages) => runSweep(prepared, settings, { ...context, ...stages }) };
   },
 };

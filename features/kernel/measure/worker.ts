@@ -1,7 +1,9 @@
 // The worker's calls for the user's kernel. KernelHarness says what each does.
 import { closedAtEnd, openedDevice } from '~/engine/worker/calls';
 import { compile, type BuildRequest } from './compile';
+import { timeCopy, type CopyRequest } from './copy';
 import { KernelHarness } from './harness';
+import type { Recipe } from './source';
 
 let harness: KernelHarness | undefined;
 
@@ -14,6 +16,7 @@ function method<Name extends keyof KernelHarness>(name: Name): KernelHarness[Nam
 
 export const handlers = {
   buildKernel: (request: BuildRequest) => compile(openedDevice().handles.context, request),
+  compileOnly: ({ text, options }: Recipe) => Boolean(openedDevice().handles.context.compile(text, options).program),
   loadKernel: method('load'),
   checkBounds: method('checkBounds'),
   forecastKernel: method('forecast'),
@@ -25,6 +28,8 @@ export const handlers = {
   findRead: method('findRead'),
   adoptKernel: method('adopt'),
   checkKernel: method('check'),
+  compareKernel: method('compare'),
+  timeCopy: (request: CopyRequest) => timeCopy(openedDevice().handles, request),
   timeKernel: method('time'),
 };
 

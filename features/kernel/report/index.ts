@@ -5,6 +5,7 @@ import { table } from '~/core/report/table';
 import type { SweepSession } from '~/core/session/schema';
 import { howToFindOut, outvotedNote, unwrittenNotes, workbenchAnswer } from '../analysis/answer';
 import { guessesNote, whatToGive } from '../analysis/guesses';
+import { detailBlocks, gridBlocks } from './details';
 import { faultLists } from './faults';
 import { heatTable } from './heat';
 import { rankingBlocks } from './ranking';
@@ -24,6 +25,8 @@ function workbenchBlocks(session: SweepSession): Block[] {
   return [
     ...answer(workbenchAnswer(session)),
     ...[...nextSteps, ...unwrittenNotes(workbench), ...notes].flatMap((text) => prose(text)),
+    ...gridBlocks(workbench),
+    ...detailBlocks(workbench),
     ...(args.length > 0 ? [table(head, rows, { caption, textColumns: head.length })] : prose(caption)),
     ...rankingBlocks(session, workbench, { output: 'html' }),
     ...heatTable(workbench),

@@ -54,6 +54,11 @@ function fieldsOf(workbench: Workbench): Field<Row>[] {
     ...field,
     cell: ({ result }) => result && field.cell(result),
   });
+  const globalField: Field<Row> = {
+    title: 'global size',
+    text: true,
+    cell: ({ global = workbench.global }) => global.join('x'),
+  };
   return [
     {
       title: 'configuration',
@@ -62,6 +67,7 @@ function fieldsOf(workbench: Workbench): Field<Row>[] {
       cell: ({ variant, result }) => ({ text: variant, marks: result?.marks }),
     },
     { title: 'configuration', text: true, only: WINDOW, cell: ({ variant }) => variant },
+    ...(workbench.configurations.some(({ globalChange }) => globalChange) ? [globalField] : []),
     { title: 'fate', text: true, only: DOCUMENTS, cell: ({ fate }) => fate },
     { title: 'time', cell: ({ medianNs, result }) => resultCell(result, 'strong') ?? figureOf(medianNs, 'ns') },
     { title: 'ratio', help: 'Its time over the best’s', only: WINDOW, cell: (row) => times(ratioTo(leader, row)) },

@@ -41,14 +41,14 @@ test('every configuration is under its own labels, once, and the arrow keys reac
 });
 
 test('the call to copy has the -D values, and the global size that they divide', () => {
-  expect(enqueueCall([1920, 1080], '1920/VECx1080', configuration([16, 4], { VEC: '4' }))).toBe(
+  expect(enqueueCall([1920, 1080], { ...configuration([16, 4], { VEC: '4' }), global: [480, 1080] })).toBe(
     `// Build with -D VEC=4
-size_t global[] = {1920 / 4, 1080};
+size_t global[] = {480, 1080};
 size_t local[] = {16, 4};
 clEnqueueNDRangeKernel(queue, kernel, 2,
     NULL, global, local, 0, NULL, NULL);`,
   );
-  expect(enqueueCall([64], undefined, configuration(null))).toMatch(
+  expect(enqueueCall([64], configuration(null))).toMatch(
     /^size_t global\[] = \{64};\n.*\n.*global, NULL, 0/,
   );
 });

@@ -13,11 +13,9 @@ export interface Sheet {
 /** A line of one-dimensional sizes breaks after this many. */
 const LINE = 12;
 
-/** Names a configuration's -D values, such as "TILE=4 UNROLL=2". The name is empty without any. */
-export function buildOf({ defines }: Configuration): string {
-  return Object.entries(defines)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(' ');
+/** Names all of a configuration but its local size, such as "TILE=4 UNROLL=2". The name is empty if that is all. */
+export function buildOf({ variant }: Configuration): string {
+  return variant.split(' ').slice(1).join(' ');
 }
 
 export function labelOf({ caption, columns }: Sheet): string {

@@ -24,6 +24,7 @@ export function tidied(options: KernelOptions): KernelOptions {
     unchecked: list([...(options.unchecked ?? [])].sort()),
     frameArgs: text(options.frameArgs),
     exhaustive: options.exhaustive || undefined,
+    fastMaths: options.fastMaths || undefined,
   };
 }
 

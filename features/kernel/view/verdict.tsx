@@ -50,7 +50,7 @@ function Contender({ result, role, longestNs }: { result: Result; role: string; 
 
 export function Verdict({ session, workbench }: { session: SweepSession; workbench: Workbench }): ReactNode {
   const { best, configurations, notes, global } = workbench;
-  const { alsoLocal, global: typedGlobal } = session.settings.kernel ?? {};
+  const { alsoLocal } = session.settings.kernel ?? {};
   const [pick, baseline] = [best?.variant, best?.baseline].map((name) =>
     configurations.find(({ variant }) => variant === name),
   );
@@ -83,7 +83,7 @@ export function Verdict({ session, workbench }: { session: SweepSession; workben
     'does not help': `No gain: keep ${baseline.variant}`,
     'cannot tell': `Cannot tell: keep ${baseline.variant} for now`,
   }[verdict];
-  const call = enqueueCall(global, typedGlobal, adviceOf(workbench) ?? baseline);
+  const call = enqueueCall(global, adviceOf(workbench) ?? baseline);
   return (
     <Panel title={title} note={note} chart={{ charts: () => [saved], detail }}>
       {speedUp && (

@@ -2,6 +2,7 @@ import { measuredOf } from '~/core/session/kinds';
 import { useEffect, type KeyboardEvent, type ReactNode } from 'react';
 import { canStop } from '~/core/ipc';
 import { workbenchAnswer } from '../analysis/answer';
+import { detailBlocks } from '../report/details';
 import { alarmBlocks } from '../report/faults';
 import { rankingBlocks } from '../report/ranking';
 import { Verdict } from './verdict';
@@ -91,6 +92,7 @@ export function WorkbenchPage(): ReactNode {
           <Verdict session={session} workbench={workbench} />
         </div>
       )}
+      {workbench && <Blocks blocks={detailBlocks(workbench)} />}
       <div className="bench" onKeyDown={onKeyDown}>
         <SourcePanel />
         <LaunchPanel />

@@ -13,6 +13,7 @@ import type { Hosting } from '~/engine/supervisor/service';
 import { deviceWarnings, survey } from '~/engine/supervisor/survey';
 import { WorkerHandle, type LaunchWorker } from '~/engine/supervisor/worker-handle';
 import { KERNEL_EXPERIMENT } from '~/features/kernel/measure/sweep-runner';
+import type { PrepareContext } from '~/features/kernel/measure/prepare';
 import type { StampUse } from '~/engine/worker/event-reader';
 import { PREPARATIONS } from '~/features/preparations';
 import { GovernorSwitch } from './governor-switch';
@@ -28,7 +29,7 @@ import { comparisonWarnings, hostWarnings, pinningWarnings, profilingWarnings } 
 import type { UserWork } from './preparation';
 
 type Run = Pick<StagesContext, 'journal' | 'governorSwitch' | 'signal'> & { settings: RunSettings; hosting: Hosting };
-type Opened = Pick<StagesContext, 'pool' | 'probe'> & { session: MeasuredSession; device: Device };
+type Opened = Pick<StagesContext, 'pool' | 'probe'> & Pick<PrepareContext, 'throwaway'> & { session: MeasuredSession; device: Device };
 
 /** Finds the device, tries it out, takes hold of the governors, and describes the run to come. */
 async function open({ settings, hosting, journal, governorSwitch, signal }: Run, warm?: WarmWorkers): Promise<Opened> {
@@ -84,18 +85,19 @@ async function open({ settings, hosting, journal, governorSwitch, signal }: Run,
     session,
     device,
     probe,
+    throwaway: (variables) => poolOf((own) => hosting.launchThrowaway({ ...own, ...variables }), 'none'),
     pool: poolOf(hosting.launchWorker, probe.use, warm?.measurer, probe.verdict.serialises),
   };
 }
 
 /** Builds and tries the user's kernel before there is a session, so that a fault in it is an error and replaces nothing. */
-async function prepareUserWork({ settings, journal, signal }: Run, { pool, device }: Opened): Promise<UserWork[]> {
+async function prepareUserWork({ settings, journal, signal }: Run, { pool, device, throwaway }: Opened): Promise<UserWork[]> {
   const { kernel, experiments } = settings;
   if (!kernel) return [];
   const works: UserWork[] = [];
   try {
     for (const { prepare } of PREPARATIONS.filter(({ experiment }) => experiments.includes(experiment))) {
-      works.push(await prepare(kernel, settings, { pool, journal, device, signal }));
+      works.push(await prepare(kernel, settings, { pool, journal, device, signal, throwaway }));
     }
     return works;
   } catch (error) {
