@@ -1,0 +1,80 @@
+// "report --format c", and the program that it writes, on PoCL.
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { writeSession } from '~/engine/session-file/write';
+import { withoutCapture } from '~/core/session/captured/recording';
+import { CLI, cli } from '../support/cli';
+import { capturedRecording, FrameBuilder, makeFrame } from '../support/frames';
+import { useFolder } from '../support/use-board';
+import { builtFrom, everyKind, savedCapture, shell, STRICT } from './c-support';
+
+test('a frame of every kind of object and step gives its captured output, with the sanitizers content', async () => {
+  const flags = `${STRICT} -fsanitize=address,undefined -fno-sanitize-recover=all`;
+  const folder = await builtFrom(await savedCapture(everyKind()), flags);
+  // PoCL's compiler leaks. The working folder is another, which has none of the files.
+  const { status, stdout, stderr } = shell(`ASAN_OPTIONS=detect_leaks=0 "${folder}/frame" --runs 2`, useFolder());
+  expect(stdout, stderr).toMatch(/^Device: .+\nFrame: [\d.]+ ms \(median of 2, .*\nOutput: identical to the capture \(13 checked\)\n$/);
+  expect(status).toBe(0);
+  const source = readFileSync(join(folder, 'frame.c'), 'utf8');
+  expect(source).toMatch(/for \(int i = 0; i < 4; i\+\+\) \{\n.*&\(cl_int\)\{20 \+ 10 \* i\}/);
+  expect(source).toContain('&(cl_float){0.5f}');
+});
+
+test('the program names the first output that differs, prints a failed build, and takes a device', async () => {
+  const frame = new FrameBuilder();
+  const [first, second] = [frame.buffer(Int32Array.of(1, 2, 3, 4)), frame.buffer(16)];
+  frame.read(first);
+  frame.scale(first, second, 3);
+  frame.read(second);
+  const folder = await builtFrom(await savedCapture(frame.build({ results: [second] })), '');
+  expect(shell('./frame --list', folder).stdout).toMatch(/^0: .+, driver .+\n$/);
+  expect(shell('./frame --device 0 --runs 0', folder).status).toBe(0);
+  expect(shell('./frame --device 7', folder)).toMatchObject({ status: 2, stderr: 'There is no device "7". --list shows them.\n' });
+  expect(shell('./frame --runs many', folder)).toMatchObject({ status: 2, stderr: expect.stringContaining('Usage: ') });
+
+  const kernels = join(folder, 'kernels/scale.cl');
+  writeFileSync(kernels, readFileSync(kernels, 'utf8').replace('* factor', '* factor + (get_global_id(0) == 2)'));
+  const wrong = shell('./frame', folder);
+  expect(wrong.stdout).toContain(`Output: different from the capture (2 of 3 differ)
+The first is output[1]: clEnqueueReadBuffer of buffer2, last used by the kernel scale.
+1 of 16 bytes differ. Byte 8 is 0x0a, and was 0x09.
+`);
+  expect(wrong.status).toBe(1);
+
+  writeFileSync(kernels, 'kernel void scale() { unheard_of = 1; }');
+  const broken = shell('./frame', folder);
+  expect(broken.stderr).toMatch(/CL_BUILD_PROGRAM_FAILURE\)\. Its log:\n[^]*unheard_of/);
+  expect(broken.status).toBe(2);
+});
+
+test('the folder is private, says what it holds, and takes the place of nothing but an empty one', async () => {
+  const file = await savedCapture(makeFrame());
+  const folder = join(dirname(file), 'out');
+  const exported = (path: string, ...more: string[]) => cli(['report', file, '--format', 'c', '-o', path, ...more]);
+  expect((await exported(folder, '--anonymous')).stderr).toContain('A C program cannot be anonymous');
+  mkdirSync(folder);
+  const { status, stderr } = await exported(`${folder}/`);
+  expect(stderr).toContain("It holds the program's data and kernel source");
+  expect(status).toBe(0);
+  const names = readdirSync(folder, { recursive: true }) as string[];
+  for (const name of ['', ...names]) expect(statSync(join(folder, name)).mode & 0o077, name).toBe(0);
+
+  writeFileSync(join(folder, 'frame.c'), 'edited');
+  expect(await exported(folder)).toMatchObject({ status: 2, stderr: expect.stringContaining('is not empty') });
+  expect(await exported(file)).toMatchObject({ status: 2, stderr: expect.stringContaining('a file is in the way') });
+  expect(readFileSync(join(folder, 'frame.c'), 'utf8')).toBe('edited');
+  expect(readdirSync(dirname(file)).sort()).toEqual(['frame.clgauge', 'out']);
+});
+
+test('a trace without a capture says how to make one, and a full disk leaves nothing', async () => {
+  const file = await savedCapture(makeFrame(2 ** 16));
+  const home = dirname(file);
+  const full = shell(`ulimit -f 128; "${process.execPath}" "${CLI}" report frame.clgauge --format c -o out`, home);
+  expect(full.stderr).toContain('Cannot write out: ');
+  await writeSession(file, withoutCapture(capturedRecording(), 'left-out'));
+  const { status, stderr } = await cli(['report', file, '--format', 'c', '-o', join(home, 'out')]);
+  expect(stderr).toContain('clgauge trace --capture');
+  expect(status).toBe(2);
+  expect(readdirSync(home)).toEqual(['frame.clgauge']);
+});
