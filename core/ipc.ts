@@ -6,6 +6,7 @@ import { isGovernable, type GovernorChange, type GovernorState } from './governo
 import type { Question } from './remote/question';
 import type { Args, Caller, Reply, RpcTable, Joined } from './rpc';
 import type { CommandBlock } from './diagnostics/causes';
+import { hasCapture } from './session/captured/recording';
 import type { Progress } from './session/events';
 import type { LostSession } from './session/lost';
 import type { ExperimentInfo, Session } from './session/schema';
@@ -75,6 +76,8 @@ export interface SharedState {
   pending: { change: GovernorChange; slow: boolean } | null;
   session: Session | null;
   origin: Origin | null;
+  /** This is when the trace began that the replay or sweep on show was made from. The window still holds that trace. */
+  traceBehind: string | null;
   /** Null unless the session on show was traced by this window. */
   output: ProgramOutput | null;
   /** What the last trace was asked for with, if it was a recording of a paused program. */
@@ -106,6 +109,7 @@ export const INITIAL_STATE: SharedState = {
   pending: null,
   session: null,
   origin: null,
+  traceBehind: null,
   output: null,
   recorded: null,
   phase: 'idle',
@@ -127,6 +131,15 @@ export function canChangeMachine({ phase, pending }: SharedState): boolean {
 /** Whether the session on show is a trace with frames, whose fixes could be measured now. */
 export function canMeasureFixes({ phase, pending, session }: SharedState): boolean {
   return phase === 'idle' && !pending && (session?.trace?.frames.loop ?? 'none') !== 'none';
+}
+
+/** Gives when the trace began whose captured frame can be replayed: the one on show, or the one behind it. */
+export function capturedTraceOf({ session, traceBehind }: SharedState): string | null {
+  return session && hasCapture(session) ? session.startedAt : traceBehind;
+}
+
+export function canReplay(state: SharedState): boolean {
+  return canChangeMachine(state) && capturedTraceOf(state) !== null && Boolean(state.machine?.survey?.devices.length);
 }
 
 /** Whether clgauge's own work is being timed, which drawing would disturb. */

@@ -16,6 +16,7 @@ export const COMMANDS = {
   trace: { label: 'Trace a Pro&gram…', keys: 'Ctrl+T' },
   record: { label: 'R&ecord a Running Program…', keys: 'Ctrl+Shift+T' },
   'measure-fixes': { label: '&Measure the Fixes', keys: 'Ctrl+M' },
+  replay: { label: 'Rep&lay the Captured Frame…', keys: 'Ctrl+L' },
   stop: { label: '&Stop', keys: 'Ctrl+.' },
   performance: { label: '&Performance Governors', keys: 'Ctrl+G' },
   compare: { label: '&Compare Governors', keys: 'Ctrl+Shift+G' },
@@ -52,7 +53,7 @@ export const MENUS: { label: string; groups: (Command | Slot)[][] }[] = [
   {
     label: '&Measure',
     groups: [
-      ['run', 'trace', 'record', 'measure-fixes', 'stop'],
+      ['run', 'trace', 'record', 'measure-fixes', 'replay', 'stop'],
       ['performance', 'compare'],
       ['settings', 'rescan'],
       ['connect', 'disconnect'],

@@ -69,6 +69,12 @@ export class Dialogs {
     return !existsSync(path) || (await this.confirm({ message }, 'Replace')) ? path : null;
   }
 
+  /** Asks for the name of a folder that is yet to be made. It gives null if the user cancelled. */
+  async folderToMake(title: string, defaultPath: string): Promise<string | null> {
+    const { canceled, filePath } = await dialog.showSaveDialog(this.window, { title, defaultPath });
+    return canceled || !filePath ? null : filePath;
+  }
+
   about(): Promise<void> {
     return this.inform({
       title: 'About clgauge',

@@ -2,6 +2,7 @@ import { Menu, nativeTheme, type MenuItemConstructorOptions } from 'electron';
 import {
   canChangeMachine,
   canMeasureFixes,
+  canReplay,
   canStop,
   comparisonObstacle,
   governorObstacle,
@@ -41,6 +42,7 @@ function enabledIn(state: SharedState): Partial<Record<Command, boolean>> {
     trace: idle && !pending,
     record: idle && !pending,
     'measure-fixes': canMeasureFixes(state),
+    replay: canReplay(state),
     stop: canStop(state),
     rescan: idle && machine !== null,
     bundle: idle && machine !== null,

@@ -19,6 +19,13 @@ export interface RecoveryFile {
   discard(): void;
 }
 
+interface KeptTrace {
+  recording: Recording;
+  path: string | null;
+  origin: Origin;
+  output: ProgramOutput | null;
+}
+
 /** The session on show, with its file and its recovery file. */
 export class ShownSession {
   recording: Recording | null = null;
@@ -26,6 +33,9 @@ export class ShownSession {
   path: string | null = null;
   /** Makes the recovery file for the edits to a saved session. */
   recoveryFileFor: (path: string, session: Session) => RecoveryFile | null = () => null;
+  /** This window recorded the trace itself, or the user has agreed to run its kernels. */
+  mayRunKernels = false;
+  private behind: KeptTrace | null = null;
   private recoveryFile: RecoveryFile | null = null;
   private typing: NodeJS.Timeout | undefined;
 
@@ -34,19 +44,46 @@ export class ShownSession {
   /** Shows the failure of a recovery file, which does not end the recording. */
   readonly warn = (message: string): void => this.feed.set({ failure: { title: 'Not safe from a crash', message } });
 
+  /** The trace on show, or the one that the replay or sweep on show was made from. */
+  get trace(): Recording | null {
+    return this.recording?.session.trace ? this.recording : (this.behind?.recording ?? null);
+  }
+
   /** The previous session is replaced only once the new one has begun, so a run that cannot start costs nothing. */
   recorded(recording: Recording, recoveryFile: RecoveryFile, output: ProgramOutput | null): void {
+    this.forgetTrace({ mayRunKernels: true });
     this.take(recording, recoveryFile, null, { source: 'run', unsaved: isWorthSaving(recording.session) });
     if (output !== this.feed.state.output) this.feed.set({ output });
   }
 
+  /** Shows a replay or a sweep of `trace`, which is kept behind it. */
+  replayed(recording: Recording, recoveryFile: RecoveryFile): void {
+    const { origin, output } = this.feed.state;
+    if (this.recording?.session.trace && origin) {
+      this.behind = { recording: this.recording, path: this.path, origin, output };
+      this.feed.set({ traceBehind: this.recording.session.startedAt, output: null });
+    }
+    this.take(recording, recoveryFile, null, { source: 'run', unsaved: isWorthSaving(recording.session) });
+  }
+
+  /** Call this once the user has let go of the session on show. */
+  backToTrace(): void {
+    if (!this.behind) return;
+    const { recording, path, origin, output } = this.behind;
+    this.forgetTrace(this);
+    this.take(recording, path === null ? null : this.recoveryFileFor(path, recording.session), path, origin);
+    this.feed.set({ output, failure: null });
+  }
+
   opened(recording: Recording, path: string): void {
+    this.forgetTrace({ mayRunKernels: false });
     this.take(recording, this.recoveryFileFor(path, recording.session), path, { source: 'file', unsaved: false });
     this.feed.set({ output: null, failure: null });
   }
 
   /** `path` names the saved file whose edits were recovered. It is null for a run or trace that was never saved. */
   recovered(recording: Recording, recoveryFile: RecoveryFile, path: string | null): void {
+    this.forgetTrace({ mayRunKernels: false });
     this.take(recording, recoveryFile, path, { source: 'file', unsaved: true });
     this.feed.set({ output: null, failure: null });
   }
@@ -79,6 +116,11 @@ export class ShownSession {
     clearTimeout(this.typing);
     this.recoveryFile?.discard();
     this.recoveryFile = null;
+  }
+
+  private forgetTrace({ mayRunKernels }: { mayRunKernels: boolean }): void {
+    if (this.behind) this.feed.set({ traceBehind: null });
+    [this.behind, this.mayRunKernels] = [null, mayRunKernels];
   }
 
   private change(recording: Recording): void {

@@ -14,7 +14,9 @@ test('a frame of every kind of object and step gives its captured output, with t
   const folder = await builtFrom(await savedCapture(everyKind()), flags);
   // PoCL's compiler leaks. The working folder is another, which has none of the files.
   const { status, stdout, stderr } = shell(`ASAN_OPTIONS=detect_leaks=0 "${folder}/frame" --runs 2`, useFolder());
-  expect(stdout, stderr).toMatch(/^Device: .+\nFrame: [\d.]+ ms \(median of 2, .*\nOutput: identical to the capture \(13 checked\)\n$/);
+  expect(stdout, stderr).toMatch(
+    /^Device: .+\nFrame: [\d.]+ ms \(median of 2, .*\nOutput: identical to the capture \(13 checked\)\n$/,
+  );
   expect(status).toBe(0);
   const source = readFileSync(join(folder, 'frame.c'), 'utf8');
   expect(source).toMatch(/for \(int i = 0; i < 4; i\+\+\) \{\n.*&\(cl_int\)\{20 \+ 10 \* i\}/);
@@ -30,7 +32,10 @@ test('the program names the first output that differs, prints a failed build, an
   const folder = await builtFrom(await savedCapture(frame.build({ results: [second] })), '');
   expect(shell('./frame --list', folder).stdout).toMatch(/^0: .+, driver .+\n$/);
   expect(shell('./frame --device 0 --runs 0', folder).status).toBe(0);
-  expect(shell('./frame --device 7', folder)).toMatchObject({ status: 2, stderr: 'There is no device "7". --list shows them.\n' });
+  expect(shell('./frame --device 7', folder)).toMatchObject({
+    status: 2,
+    stderr: 'There is no device "7". --list shows them.\n',
+  });
   expect(shell('./frame --runs many', folder)).toMatchObject({ status: 2, stderr: expect.stringContaining('Usage: ') });
 
   const kernels = join(folder, 'kernels/scale.cl');

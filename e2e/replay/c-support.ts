@@ -51,7 +51,12 @@ export function everyKind({ hasSvm = true } = {}) {
     const array = frame.hostArrays.push({ bytes: bytes + 4, alignment: 64 }) - 1;
     return { array, offset: 4, rowPitch, slicePitch: 0 };
   };
-  const transfer = (region, bytes, rowPitch = 0) => ({ blocking: true, region, isRect: false, host: host(bytes, rowPitch) });
+  const transfer = (region, bytes, rowPitch = 0) => ({
+    blocking: true,
+    region,
+    isRect: false,
+    host: host(bytes, rowPitch),
+  });
   const expectIn = (buffer, values) => (frame.holds(buffer, values), frame.read(buffer));
 
   const headers = [{ name: 'my dir/factor.h', code: frame.contents('#define FACTOR 3\n') }];
@@ -93,7 +98,13 @@ export function everyKind({ hasSvm = true } = {}) {
   // Two rows of two integers go into the middle of a square of four, and are copied to its corner.
   frame.fill(plain, '07000000');
   const [middle, square] = [place(plain, [4, 1, 0], 16), [8, 2, 1]];
-  frame.step({ kind: 'write', to: middle, ...transfer(square, 40, 20), isRect: true, given: frame.contents(ramp(1, 4)) });
+  frame.step({
+    kind: 'write',
+    to: middle,
+    ...transfer(square, 40, 20),
+    isRect: true,
+    given: frame.contents(ramp(1, 4)),
+  });
   frame.step({ kind: 'copy', from: middle, to: place(whole, [0, 0, 0], 64), region: square, isRect: true });
   const got = frame.contents(ramp(1, 4));
   frame.step({ kind: 'read', from: place(whole, [0, 0, 0], 64), ...transfer(square, 24, 12), isRect: true, got });
@@ -112,7 +123,14 @@ export function everyKind({ hasSvm = true } = {}) {
   frame.step({ kind: 'read', from: place(second), ...transfer(region, 96, 24), got: frame.contents(ramp(0).fill(9)) });
   frame.step({ kind: 'write', to: place(image), ...transfer(region, 80, 20), given: frame.contents(ramp(200)) });
   frame.step({ kind: 'copy', from: place(image), to: place(second), region, isRect: false });
-  const mapped = frame.step({ kind: 'map', blocking: false, flags: 3, from: place(second), region, got: frame.contents(ramp(200)) });
+  const mapped = frame.step({
+    kind: 'map',
+    blocking: false,
+    flags: 3,
+    from: place(second),
+    region,
+    got: frame.contents(ramp(200)),
+  });
   frame.step({ kind: 'unmap', map: mapped, given: frame.contents(ramp(300)) });
   frame.step({ kind: 'copy', from: place(second), to: place(plain), region, isRect: false });
   frame.step({ kind: 'copy', from: place(plain), to: place(image), region, isRect: false });
@@ -139,7 +157,14 @@ export function everyKind({ hasSvm = true } = {}) {
   frame.step({ kind: 'write', to: half, ...transfer(range, 64), given: frame.contents(ramp(500)) });
   frame.step({ kind: 'copy', from: half, to: place(svm), region: range, isRect: false });
   frame.step({ kind: 'fill', to: half, region: range, hex: '01000000' });
-  const map = frame.step({ kind: 'map', blocking: true, flags: 3, from: place(svm), region: range, got: frame.contents(ramp(500)) });
+  const map = frame.step({
+    kind: 'map',
+    blocking: true,
+    flags: 3,
+    from: place(svm),
+    region: range,
+    got: frame.contents(ramp(500)),
+  });
   frame.step({ kind: 'unmap', map, given: frame.contents(ramp(600)) });
   frame.holds(svm, Int32Array.from([...ramp(600), ...ramp(0).fill(1)]));
   return frame.build({ results: [state, image, svm] });

@@ -7,9 +7,11 @@ import { SESSION_COPY, type ExportRequest, type ExportOutcome } from '~/core/exp
 import type { Recording } from '~/core/session/events';
 import { sessionFileName } from '~/core/session/file-name';
 import { writeOutput } from '~/engine/session-file/output-file';
+import { checkFolderWritable, writePrivateFolder } from '~/engine/session-file/output-folder';
 import { writeSession } from '~/engine/session-file/write';
 import type { WindowContext, WindowHandlers } from '~/electron/context';
 import { SESSION_FILE, type FileToWrite } from '~/electron/dialogs';
+import { BUILD_COMMAND, C_FORMAT, checkNotAnonymous } from '~/outputs/c/format';
 import type { calls } from './calls';
 import { formatNamed, type jobs } from './jobs';
 
@@ -54,10 +56,24 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
     }
   }
 
+  async function exportC(request: ExportRequest): Promise<ExportOutcome | null> {
+    const { dialogs, preferences } = context;
+    const recording = shown.trace ?? subject();
+    checkNotAnonymous(request);
+    const name = `${parse(sessionFileName(recording.session)).name}-c`;
+    const path = await dialogs.folderToMake('Name a new folder for the C program', join(preferences.folder, name));
+    if (path === null) return null;
+    await checkFolderWritable(path);
+    await writePrivateFolder(path, await analysis.jobs<typeof jobs>(recording)('cProgram', recording));
+    preferences.folder = dirname(path);
+    return { done: true, message: `Saved in ${path}. Build it there with: ${BUILD_COMMAND}` };
+  }
+
   return {
     calls: {
       exportSession: (request) =>
         orFailure(async () => {
+          if (request.format === C_FORMAT.name) return exportC(request);
           const recording = subject();
           const title = 'Export the session';
           const copy = request.anonymous

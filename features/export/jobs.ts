@@ -1,6 +1,7 @@
 import { InputError } from '~/core/errors';
 import type { Recording } from '~/core/session/events';
 import { quoted } from '~/core/text';
+import { loadCapture } from '~/engine/session-file/capture';
 import { anonymised } from '~/outputs/anonymous';
 import { exported, type ExportOptions } from '~/outputs/export';
 import type { ExportFormat } from '~/outputs/format';
@@ -21,6 +22,9 @@ export function formatNamed(name: string): ExportFormat {
 
 export const jobs = {
   anonymise: (recording: Recording) => anonymised(recording),
+  /** The capture is read where it is used, so that its bytes cross no more often than they must. */
+  cProgram: async (recording: Recording) =>
+    (await import('~/outputs/c')).cProgram(recording, await loadCapture(recording)),
   async beginExport({ format, recording, ...options }: ExportOptions & { format: string; recording: Recording }) {
     const pieces = await exported(formatNamed(format), recording, options);
     unfinished.set(++lastId, pieces[Symbol.iterator]());

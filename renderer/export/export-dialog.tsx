@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { SESSION_COPY, type ExportRequest } from '~/core/export';
+import { capturedTraceOf } from '~/core/ipc';
+import { C_FORMAT, HOLDS_CONTENTS } from '~/outputs/c/format';
 import type { ExportFormat } from '~/outputs/format';
 import { EXPORT_FORMATS } from '~/outputs/list';
 import { SESSION_EXTENSION } from '~/core/session/file-name';
@@ -23,8 +25,10 @@ const FORMATS: readonly (Omit<ExportFormat, 'name' | 'load'> & { name: string })
 /** The one format that is made to be pasted. */
 const COPYABLE = 'markdown';
 
+const FIRST_FORMAT = 'html';
+
 /** This store outlives the dialog, so that what was left out of one export is left out of the next. */
-const useRequest = create<ExportRequest>(() => ({ format: 'html', identify: false, anonymous: false }));
+const useRequest = create<ExportRequest>(() => ({ format: FIRST_FORMAT, identify: false, anonymous: false }));
 
 export function ExportDialog(): ReactNode {
   return (
@@ -37,35 +41,46 @@ export function ExportDialog(): ReactNode {
 function Form(): ReactNode {
   const session = useShared((state) => state.session);
   const measuring = useIsMeasuring();
-  const request = useRequest();
+  const isCaptured = useShared(capturedTraceOf) !== null;
+  const formats = isCaptured || session?.trace ? [...FORMATS, C_FORMAT] : FORMATS;
+  const picked = useRequest();
+  const request = formats.some(({ name }) => name === picked.format) ? picked : { ...picked, format: FIRST_FORMAT };
+  const isC = request.format === C_FORMAT.name;
   const { format, identify, anonymous } = request;
   const identifies = FORMATS.some((each) => each.name === format && each.identifies);
 
   let obstacle = session ? undefined : 'There is no session to export.';
+  if (isC && !isCaptured) obstacle = 'This needs a captured frame. Trace again with “Capture a frame” ticked.';
   if (measuring) obstacle = 'A session can be exported once it has ended.';
 
   return (
     <ExportForm
-      formats={FORMATS}
+      formats={formats}
       format={format}
       onPick={(name) => useRequest.setState({ format: name })}
-      save={() => bridge.call('exportSession', request)}
+      save={() => bridge.call('exportSession', isC ? { ...request, anonymous: false } : request)}
       copy={format === COPYABLE ? () => bridge.call('copyExport', request) : undefined}
       obstacle={obstacle}
     >
-      <ExportOption
-        label="Identify"
-        hint="Keep arguments, host name, folders and kernel source"
-        checked={!anonymous && (identify || identifies)}
-        disabled={identifies}
-        onChange={({ target }) => useRequest.setState({ identify: target.checked, anonymous: false })}
-      />
-      <ExportOption
-        label="Anonymous"
-        hint="Leave out all of those, and the program’s name too"
-        checked={anonymous}
-        onChange={({ target }) => useRequest.setState({ anonymous: target.checked, identify: false })}
-      />
+      {isC ? (
+        <p className="export-contents">{HOLDS_CONTENTS}</p>
+      ) : (
+        <>
+          <ExportOption
+            label="Identify"
+            hint="Keep arguments, host name, folders and kernel source"
+            checked={!anonymous && (identify || identifies)}
+            disabled={identifies}
+            onChange={({ target }) => useRequest.setState({ identify: target.checked, anonymous: false })}
+          />
+          <ExportOption
+            label="Anonymous"
+            hint="Leave out all of those, and the program’s name too"
+            checked={anonymous}
+            onChange={({ target }) => useRequest.setState({ anonymous: target.checked, identify: false })}
+          />
+        </>
+      )}
     </ExportForm>
   );
 }

@@ -5,7 +5,7 @@ import { DialogForm } from '../shell/dialog';
 type Export = () => Promise<ExportOutcome | null>;
 
 interface Props<Name> {
-  formats: readonly { name: Name; label: string; extension: string; summary: string }[];
+  formats: readonly { name: Name; label: string; extension?: string; summary: string }[];
   format: Name;
   onPick(format: Name): void;
   save: Export;
@@ -41,7 +41,7 @@ export function ExportForm<Name extends string>(props: Props<Name>): ReactNode {
             <label key={name}>
               <input type="radio" name="format" checked={name === format} onChange={() => onPick(name)} />
               <strong>{label}</strong>
-              <span className="hint">.{extension}</span>
+              <span className="hint">{extension ? `.${extension}` : 'folder'}</span>
               <span className="soft">{summary}</span>
             </label>
           ))}

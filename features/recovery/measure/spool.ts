@@ -55,8 +55,16 @@ export class Spool {
     return this.file.isWhole;
   }
 
-  /** Makes a run, as `requestRun` does. The disk is used only in the run's pauses, which wait for it. */
-  async run(engine: Engine, settings: RunSettings, observer: RunObserver = {}): Promise<Recording<MeasuredSession>> {
+  /** Makes a run, as `requestRun` does. */
+  run(engine: Engine, settings: RunSettings, observer: RunObserver = {}): Promise<Recording<MeasuredSession>> {
+    return this.keep((spooling) => requestRun(engine, settings, spooling), observer);
+  }
+
+  /** Keeps what `measure` tells its observer. The disk is used only in its pauses, which wait for it. */
+  async keep(
+    measure: (observer: RunObserver) => Promise<Recording<MeasuredSession>>,
+    observer: RunObserver,
+  ): Promise<Recording<MeasuredSession>> {
     const heldRows = new Map(TABLE_NAMES.map((name) => [name, 0]));
     const holdNewRows = ({ tables }: Recording): void => {
       const entries = TABLE_NAMES.map((name) => [name, tables[name].slice(heldRows.get(name))]);
@@ -65,7 +73,7 @@ export class Spool {
     };
     this.isTiming = true;
     try {
-      return await requestRun(engine, settings, {
+      return await measure({
         ...observer,
         onEvent: (event, recording) => {
           if (event.type === 'started') this.begin({ kind: 'run' }, event.session);
