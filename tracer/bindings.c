@@ -82,14 +82,22 @@ word forward(struct binding *binding, const word *w) {
                             w[14], w[15], w[16]);
 }
 
-int32_t ask_with(struct library *library, enum api api, const word *frame) {
-  if (library->closed || !library->bindings[api]) return CL_INVALID_VALUE;
+static word forward_quietly(struct library *library, enum api api, const word *frame, word lacking) {
+  if (library->closed || !library->bindings[api]) return lacking;
   int *error = program_libc.errno_location(), saved = *error;
   local.asking = true;
-  word status = forward(library->bindings[api], frame);
+  word result = forward(library->bindings[api], frame);
   local.asking = false;
   *error = saved;
-  return (int32_t)status;
+  return result;
+}
+
+int32_t ask_with(struct library *library, enum api api, const word *frame) {
+  return (int32_t)forward_quietly(library, api, frame, (word)CL_INVALID_VALUE);
+}
+
+word make_with(struct library *library, enum api api, const word *frame) {
+  return forward_quietly(library, api, frame, 0);
 }
 
 int32_t ask(struct library *library, enum api api, word handle, word name, size_t room, void *answer, size_t *bytes) {

@@ -40,5 +40,7 @@ word stand_in_for_extension(struct library *library, const char *name, word func
 word forward(struct binding *binding, const word *frame);
 /* A call of the tracer's own, of which the program notices nothing. Gives the status. */
 int32_t ask_with(struct library *library, enum api api, const word *frame);
+/* The same, for a call that makes an object. Gives that, or 0. */
+word make_with(struct library *library, enum api api, const word *frame);
 /* The same, for the usual form of a query. */
 int32_t ask(struct library *library, enum api api, word handle, word name, size_t room, void *answer, size_t *bytes);

@@ -1,5 +1,6 @@
 #include "call.h"
 
+#include "capture.h"
 #include "contents.h"
 #include "fallback.h"
 #include "kept.h"
@@ -96,6 +97,9 @@ static __attribute__((noinline)) word record_call(struct binding *binding, word 
   uint64_t arrived_ns = 0;
   uint32_t window = open_window();
   if (window && !is_stopped()) call.recorder = local.window == window ? local.recorder : join_window(window);
+  struct capturing capturing;
+  bool captures = is_capturing();
+  if (captures) capture_before(&call, &capturing);
   if (call.recorder && !call.recorder->calls_until_sample--) {
     call.recorder->calls_until_sample = COST_INTERVAL - 1;
     arrived_ns = own_time_ns(call.recorder);
@@ -107,7 +111,7 @@ static __attribute__((noinline)) word record_call(struct binding *binding, word 
   if (!call.recorder && window && window == open_window()) ring->dropped++;
   if (ring->keeps_objects) count_kept_references(&call);
 
-  call.result = forward_hiding(&call);
+  call.result = captures ? forward_capturing(&call, &capturing) : forward_hiding(&call);
 
   call.end_ns = call.recorder ? own_time_ns(call.recorder) : now_ns();
   if (call.counts_usage) read_usage(call.usage[1]);
@@ -127,6 +131,7 @@ static __attribute__((noinline)) word record_call(struct binding *binding, word 
   bool harvested = follow_commands(&call);
   if (call.recorder)
     record_cost(&call, arrived_ns, harvested || call.counts_usage || call.entry->action >= MAKE_CONTEXT);
+  if (captures) capture_after(&call, &capturing);
   if (!window && local.window && !local.called_back && !holds_events()) leave_window();
 
   local.inside = false;

@@ -40,6 +40,8 @@ struct ring {
   uint32_t unread_window;
   /* The launcher writes these as a paused program ends: 1 more than its exit code, or the signal that ended it. */
   uint32_t exited_with, killed_by;
+  /* The most KiB of contents that the window may capture, or 0; and whether it began with the program. */
+  _Atomic uint32_t capture_kib, captures_opening;
 
   /* When clgauge last copied blocks, in milliseconds. It wraps. */
   _Alignas(64) _Atomic uint32_t drained_ms;
@@ -52,6 +54,8 @@ struct ring {
   _Alignas(64) _Atomic uint32_t streams;
   _Atomic uint32_t used_blocks;
   _Atomic uint64_t dropped;
+  /* Stretches, their calls and their contents are numbered from one count. */
+  _Atomic uint32_t captured_kib, capture_serials;
   /* By a process's first stream, until the process exits or execs. */
   _Alignas(64) _Atomic uint32_t running_pids[MAX_STREAMS];
 
@@ -90,7 +94,23 @@ enum record {
      off the CPU that no call can have held (signed), the wait for a core, other threads' CPU time, and earlier gaps. */
   RECORD_GAP,
   RECORD_DELAY, /* -; the wait for a core within the call that is about to leave, and the sleep in earlier gaps */
+  RECORD_CAPTURE = 40, /* the kind of note; its numbers */
+  RECORD_BULK,         /* -, the bytes of its last word that are padding; the contents' number, their size, more of them */
 };
+/* The notes of a capture. Those from NOTE_CALL on begin with a call's serial number. */
+enum capture_note {
+  NOTE_BEGIN,    /* the stretch, the time, whether it is the opening one, the limit */
+  NOTE_END,      /* the stretch, the time */
+  NOTE_CALL,     /* its stretch; this note lies within the call */
+  NOTE_DONE,     /* the tracer's time before the call and after it, and how many contents it needs; these add up */
+  NOTE_CONTENTS, /* their purpose, their number, the object's handle */
+  NOTE_LOST,     /* the failure */
+  NOTE_PITCHES,  /* of rows and slices in the object, in a copy's source and in the host; the host's origin */
+  NOTE_IMAGE,    /* its type, the pitches of its rows and slices, its handle */
+  NOTE_SAMPLER,  /* whether it is normalised, its addressing, its filter, its handle */
+};
+enum purpose_kind { PURPOSE_GIVEN, PURPOSE_GOT, PURPOSE_BEFORE, PURPOSE_AFTER, PURPOSE_BINARY, PURPOSE_IL };
+enum capture_failure { FAILED_LIMIT, FAILED_MEMORY, FAILED_PROTECTED, FAILED_UNREADABLE };
 enum { GAP_WORDS = 5, DELAY_WORDS = 2 };
 /* A kernel may not count the wait for a core, and a CPU clock may go in ticks. */
 enum scheduling_quality { SCHEDULING_EXACT, SCHEDULING_NO_DELAYS, SCHEDULING_COARSE };

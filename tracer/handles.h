@@ -44,6 +44,8 @@ struct handle {
   bool unused, never_an_argument;
   /* The last window that has described this kernel. */
   uint32_t described_in_window;
+  /* It tells in which stretch of a capture the object was last taken. */
+  uint32_t captured_use;
   /* The call that made it, if that is kept for a later window. */
   struct kept *kept;
   /* The record of the last queue that had this handle, for the next one to take over. */

@@ -15,6 +15,7 @@ struct kept {
   /* An object stays while the program holds it, or while one that was made from it stays. */
   uint32_t references, children;
   uint32_t api, written_in_window;
+  bool is_imported;
   uint32_t argument_words, result_words, parents;
   /* The fields of its arguments, those of its results, and its parents. */
   uint64_t words[];
@@ -24,6 +25,7 @@ static struct pool pools[] = {{128, NULL}, {256, NULL}, {512, NULL}, {1024, NULL
 static struct kept all = {.previous = &all, .next = &all};
 /* Every call in the list has been written in this window. */
 static uint32_t whole_in_window;
+static _Atomic bool made_events, made_svm;
 
 static size_t bytes_for(size_t words) { return sizeof(struct kept) + words * sizeof(uint64_t); }
 
@@ -75,6 +77,7 @@ static struct kept *add(const struct call *call, word key, size_t argument_words
   if (!kept) return NULL;
   *kept = (struct kept){.previous = all.previous, .next = &all, .key = key, .api = call->api, .parents = parents};
   kept->written_in_window = call->recorder ? local.window : 0;
+  kept->is_imported = call->contents >= IMPORTS_HOST;
   kept->argument_words = argument_words;
   kept->result_words = fields->count - argument_words;
   memcpy(kept->words, fields->words, fields->count * sizeof *fields->words);
@@ -156,6 +159,8 @@ void keep_call(const struct call *call) {
   enum action action = call->entry->action;
   bool is_build = call->api == clBuildProgram || call->api == clCompileProgram;
   bool makes = (action >= MAKE_CONTEXT && action != MAKE_EVENT) || call->gives_unrecorded;
+  if (action == MAKE_EVENT) made_events = true;
+  if (action == MAKE_SVM) made_svm = true;
   if (!(makes || is_build || action == SET_ARGUMENT || action == MAP) || !own_recorder()) return;
   if (action == MAP) keep_setting(call, takes(call, SVM) ? ARGUMENT(call, SVM) : call->result);
   else if (!makes) keep_setting(call, SMALL_ARGUMENT(call, INDEX));
@@ -167,6 +172,58 @@ void keep_call(const struct call *call) {
   if (call->recorder || !window || is_stopped()) return;
   if (local.window == window) write_kept_calls(local.recorder);
   else join_window(window);
+}
+
+bool has_made_events(void) { return made_events; }
+
+/* The first field with the tag, from its head on; null if there is none. */
+static const uint64_t *field_of(const struct kept *kept, enum role tag) {
+  const uint64_t *end = kept->words + kept->argument_words + kept->result_words;
+  for (const uint64_t *field = kept->words; field < end; field += 1 + ((*field >> 32) + 7) / 8)
+    if ((uint16_t)*field == tag) return field;
+  return NULL;
+}
+
+static uint64_t number_of(const struct kept *kept, enum role tag) {
+  const uint64_t *field = field_of(kept, tag);
+  return field && *field >> 32 ? field[1] : 0;
+}
+
+struct maker kept_maker(word handle) {
+  struct maker maker = {.api = APIS};
+  lock();
+  const struct kept *object = object_of(handle);
+  if (object) {
+    maker = (struct maker){object->api, object->references, number_of(object, OTHER), 0, object->is_imported};
+    const uint64_t *name = field_of(object, NAME) ?: field_of(object, INFO);
+    for (size_t i = 0; name && i < ((*name >> 32) + 7) / 8; i++) maker.name = mix(maker.name, name[1 + i]);
+  }
+  unlock();
+  return maker;
+}
+
+struct allocation kept_allocation(word address) {
+  struct allocation found = {0};
+  lock();
+  for (const struct kept *kept = all.next; made_svm && !found.start && kept != &all; kept = kept->next)
+    if (entry_points[kept->api].action == MAKE_SVM && address - kept->key < number_of(kept, BYTES))
+      found = (struct allocation){kept->key, number_of(kept, BYTES)};
+  unlock();
+  return found;
+}
+
+/* A clone has its original's arguments too. */
+size_t kept_pointers(word kernel, word *values, size_t room) {
+  size_t count = 0;
+  lock();
+  for (struct kept *object = object_of(kernel); object;
+       object = object->api == clCloneKernel ? (struct kept *)(word)*parents_of(object) : NULL)
+    for (const struct kept *setting = object->setting; setting && count < room; setting = setting->setting) {
+      word value = number_of(setting, BYTES) == sizeof value ? number_of(setting, VALUE) : number_of(setting, OTHER_SVM);
+      if (value) values[count++] = value;
+    }
+  unlock();
+  return count;
 }
 
 static bool write_one(struct stream *stream, const struct kept *kept) {

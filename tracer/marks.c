@@ -1,6 +1,6 @@
 #include "marks.h"
 
-#include "process.h"
+#include "capture.h"
 
 enum { MOST_NAME_BYTES = 120 };
 
@@ -33,6 +33,7 @@ static void mark(int kind, const char *name) {
     words[0] = now_ns();
     close_window_if_due(window, words[0]);
     write_record(&recorder->stream, RECORD_MARK, kind, bytes, words, count);
+    if (kind == MARK_FRAME && is_capturing()) capture_frame_mark(words[0]);
   }
   local.inside = false;
 }

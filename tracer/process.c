@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include "capture.h"
 #include "entry-points.h"
 #include "kept.h"
 #include "stacks.h"
@@ -48,6 +49,7 @@ static void after_fork_in_child(void) {
   process.pid = process.id = local.window = 0;
   process.idle = local.recorder = NULL;
   forget_held_events();
+  forget_capture();
   unlock();
 }
 
@@ -99,6 +101,7 @@ static bool start_stream(struct recorder *recorder, uint32_t window) {
   if (!open_stream(&recorder->stream, window)) return false;
   for (size_t i = 0; i < SLOTS; i++) recorder->slots[i].api_and_count = 0;
   forget_stacks(recorder);
+  recorder->stepped_ns = recorder->captured_serial = 0;
   lock();
   if (!process.pid) process.pid = getpid();
   recorder->stream.pid = process.pid;

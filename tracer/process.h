@@ -25,6 +25,9 @@ struct recorder {
   /* The program of whose binaries the thread's last call asked the sizes, or 0; and the size of the first of them. */
   word sized_program;
   size_t binary_bytes;
+  /* For a capture: when its last step ended, and the serial number of its last call in a stretch. */
+  uint64_t stepped_ns;
+  uint32_t captured_serial;
   /* The arguments last written for each slot. A loop repeats them, and then only the slot's number is written. */
   struct slot {
     uint64_t api_and_count, words[SLOT_WORDS];

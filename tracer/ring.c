@@ -12,7 +12,8 @@
 /* A thread that finds the ring full waits only while clgauge has emptied it this recently. */
 enum { LONGEST_SILENCE_MS = 1000, NAP_NS = 500000 };
 
-_Static_assert(offsetof(struct ring, drained_ms) == 64 && offsetof(struct ring, streams) == 128 &&
+_Static_assert(offsetof(struct ring, capture_kib) == 56 && offsetof(struct ring, captured_kib) == 144 &&
+                   offsetof(struct ring, drained_ms) == 64 && offsetof(struct ring, streams) == 128 &&
                    offsetof(struct ring, states) == 32960 && offsetof(struct ring, spared_drivers) == 164032 &&
                    offsetof(struct ring, blocks) == 167936,
                "features/trace/measure/ring/format.ts has these offsets");

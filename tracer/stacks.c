@@ -313,3 +313,7 @@ uint64_t record_stack(struct recorder *recorder, const struct registers *caller,
   }
   return own_ns;
 }
+
+uint64_t stack_key(const struct recorder *recorder) {
+  return recorder->stacks ? recorder->stacks->hashes[recorder->stacks->last] : 0;
+}

@@ -67,6 +67,23 @@ bool write_record(struct stream *stream, enum record type, uint8_t slot, uint16_
   }
 }
 
+bool write_bulk(struct stream *stream, uint32_t number, const char *bytes, size_t count) {
+  enum { HEAD_WORDS = 3 };
+  for (size_t left = count, part; left; left -= part, bytes += part) {
+    if (stream->end - stream->next <= SPARE_WORDS + HEAD_WORDS && !go_on(stream, 0)) return false;
+    part = MIN(left, (size_t)(stream->end - stream->next - SPARE_WORDS - HEAD_WORDS) * 8);
+    size_t words = (part + 7) / 8;
+    *stream->next++ = record_head(RECORD_BULK, 0, words * 8 - part, HEAD_WORDS - 1 + words);
+    *stream->next++ = number;
+    *stream->next++ = count;
+    stream->next[words - 1] = 0;
+    memcpy(stream->next, bytes, part);
+    stream->next += words;
+    commit(stream);
+  }
+  return true;
+}
+
 void write_cost(struct stream *stream, bool is_sample, uint64_t ns) {
   if (!reserve(stream, 1)) return;
   *stream->next++ = record_head(RECORD_COST, is_sample, 0, MIN(ns, UINT32_MAX));

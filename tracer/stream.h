@@ -52,4 +52,6 @@ static inline void write_moment(struct stream *stream, enum record type, uint8_t
 
 bool write_record(struct stream *stream, enum record type, uint8_t slot, uint16_t small, const uint64_t *words,
                   size_t count);
+/* Writes captured contents, which count against their own limit and not against that of the records. */
+bool write_bulk(struct stream *stream, uint32_t number, const char *bytes, size_t count);
 void write_cost(struct stream *stream, bool is_sample, uint64_t ns);

@@ -44,24 +44,26 @@ export function run([program, ...args]: string[], env: Record<string, string> = 
 }
 
 /** Opens a window of a ring, and gives what reads it. */
-export function openWindow(ring, { limitBytes = 2 ** 30, window = null } = {}) {
+export function openWindow(ring, { limitBytes = 2 ** 30, window = null, captureBytes = 0 } = {}) {
   const number = ring.prepareWindow();
   const reader = new RingReader(ring, number);
   const builder = new TraceBuilder(process.hrtime.bigint(), { window });
   ring.set({ limitBlocks: limitBytes / BLOCK_BYTES, grantedBlocks: 2 ** 30 });
+  ring.set({ captureKib: captureBytes / 1024, capturesOpening: Number(!window) });
   ring.openWindow(number, null);
   const drain = (ended: boolean) => {
     if (ended) ring.set({ window: 0 });
     reader.read((chunk) => builder.push(chunk), ended ? () => true : undefined);
     ring.heartbeat();
-    return ended ? builder.finish() : builder.snapshot();
+    return ended ? { ...builder.finish(), ...(captureBytes > 0 && { captured: builder.captured() }) } : builder.snapshot();
   };
   return drain;
 }
 
 export function prepare({ env: given = {}, library = LIBRARY, folder = SCRATCH, paused = false, ...options } = {}) {
   const path = join(mkdtempSync(join(folder, 'ring-')), 'ring');
-  const ring = Ring.create(path, { deviceTimes: 'sampled', bytes: 2 ** 24, keepsObjects: paused, ...options });
+  const keepsObjects = paused || options.captureBytes > 0;
+  const ring = Ring.create(path, { deviceTimes: 'sampled', bytes: 2 ** 24, keepsObjects, ...options });
   const env = { ...given, ...tracerEnvironment({ library, ring: path }, { ...process.env, ...given }) };
   return { env, ring, drain: paused ? null : openWindow(ring, options) };
 }

@@ -66,6 +66,8 @@ export const headerSchema = z.object({
    * sleep, and with `coarse` the CPU clock goes in ticks. It is absent if nothing was read.
    */
   scheduling: z.enum(SCHEDULING_QUALITIES).optional(),
+  /** The times in which the tracer took contents for a capture. Frames that touch one are in no figure. */
+  disturbed: z.array(z.object({ startNs: z.number().nonnegative(), endNs: z.number().nonnegative() })).optional(),
   /** It is set in an anonymous copy, whose sources, build options and argument values are stand-ins for the program's. */
   anonymous: z.boolean().optional(),
 });

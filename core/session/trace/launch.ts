@@ -24,6 +24,8 @@ export const traceSettingsSchema = z.object({
   frameLoop: z.enum(FRAME_LOOPS).optional(),
   /** The recording ends when its records reach this size. */
   limitBytes: z.number().positive(),
+  /** It is set if a frame was to be captured. */
+  capture: z.boolean().optional(),
 });
 
 export const launchSchema = z.object({
@@ -108,10 +110,11 @@ export interface TraceOptions {
   delay?: string;
   duration?: string;
   paused?: boolean;
+  capture?: boolean;
 }
 
 /** The options of one window of a paused program, as the user typed them. */
 export type WindowOptions = Pick<
   TraceOptions,
-  'frameKernel' | 'frameLoop' | 'limit' | 'budget' | 'governor' | 'duration'
+  'frameKernel' | 'frameLoop' | 'limit' | 'budget' | 'governor' | 'duration' | 'capture'
 >;

@@ -61,6 +61,8 @@ export function parseTraceOptions(options: TraceOptions): TracePlan {
         'Ask for each window with "clgauge record".',
     );
   }
+  if (paused && options.capture)
+    throw new InputError('A paused trace captures nothing by itself. Give --capture to "clgauge record".');
   return {
     ...(delay !== undefined && { delayNs: parseSpan(delay, 'delay', 0) }),
     ...(duration !== undefined && { durationNs: parseDuration(duration) }),
@@ -73,6 +75,7 @@ export function parseTraceOptions(options: TraceOptions): TracePlan {
       frameKernel: options.frameKernel?.trim() || null,
       ...(options.frameLoop && { frameLoop: options.frameLoop }),
       limitBytes: parseLimit(options.limit ?? TRACE_DEFAULTS.limit),
+      ...(options.capture && { capture: true }),
     },
     budgetNs: options.budget === undefined ? null : parseBudget(options.budget),
     governor: parseGovernor(options.governor),
@@ -91,6 +94,7 @@ export function parseWindowOptions({ pid, settings, budgetNs }: PausedProgram, o
       frameKernel: frameKernel?.trim() || settings.frameKernel,
       ...(options.frameLoop && { frameLoop: options.frameLoop }),
       limitBytes: limit === undefined ? settings.limitBytes : parseLimit(limit),
+      ...(options.capture && { capture: true }),
     },
     budgetNs: budget === undefined ? budgetNs : parseBudget(budget),
     governor: parseGovernor(options.governor),

@@ -103,6 +103,7 @@ export function addRecord(program: Command): void {
     .addOption(frameLoopOption())
     .option('--budget <time>', 'the time that a frame may take, such as 33ms or 30fps')
     .option('--limit <size>', 'end the recording early at this size')
+    .option('--capture', 'keep one frame with its data, for "clgauge replay" and "clgauge kernel"')
     .option('--governor <performance>', 'pin the clocks during the recording; they are restored afterwards');
   addCaptionFlags(command).addHelpText('after', HELP).action(record);
 }

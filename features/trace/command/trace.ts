@@ -49,6 +49,7 @@ Examples:
   clgauge trace -- ./app --input clip.yuv
   clgauge trace -o app.clgauge --frame-kernel denoise -- python3 app.py
   clgauge trace --delay 30s --duration 5s -o app.clgauge -- ./service
+  clgauge trace --capture -o app.clgauge -- ./app
   clgauge trace --paused -- ./service
   clgauge trace --example frame_copy
   clgauge trace --example frame_copy -- fixed 300`;
@@ -173,6 +174,7 @@ export function addTrace(program: Command): void {
     .option('--delay <time>', 'begin the recording this long after the program, such as 30s')
     .option('--duration <time>', 'record for this long, save at once, and let the program run on')
     .option('--paused', 'record nothing until "clgauge record" asks, as often as you like')
+    .option('--capture', 'keep one frame with its data, for "clgauge replay" and "clgauge kernel"')
     .option('--example <name>', 'build and trace one of the programs below')
     .option('--no-advice', 'skip the measuring after the program that tells what each fix would save');
   addCaptionFlags(command)

@@ -97,7 +97,8 @@ async function traceProgram(
   const place = findRecordsFolder(Math.min(settings.limitBytes, request.room.memoryBytes));
   const session = await beginSession(plan, context, governorSwitch, warnings);
   const owners = jointName(request.local?.owner);
-  const ring = makeRing(owners, place.path, { deviceTimes, spared, keepsObjects: paused || delayNs > 0 });
+  const keepsObjects = paused || delayNs > 0 || settings.capture === true;
+  const ring = makeRing(owners, place.path, { deviceTimes, spared, keepsObjects });
 
   const output = new OutputBuffer();
   const sendOutput = (): void => output.take().forEach((piece) => send({ type: 'output', ...piece }));

@@ -1,6 +1,8 @@
 import type { TraceHeader, RecordedTrace } from '~/core/session/trace/header';
 import { STILL_RUNNING } from '~/core/session/trace/tables';
 import { TableWriter } from './table-writer';
+import { CaptureNotes } from './capture-notes';
+import type { CapturedRecords } from './captured';
 import { decodeChunk, type RingStatus } from './chunk';
 import type { Room } from '~/core/session/trace/costs';
 import { STOP_REASONS } from './format';
@@ -34,6 +36,7 @@ export class TraceBuilder {
     this.window = window;
     this.shared = {
       calls: new TableWriter(this.room),
+      capture: new CaptureNotes(),
       isWindow: window !== null,
       processes: new Map(),
       origin: { low: Number(BigInt.asUintN(32, originNs)), high: Number(originNs >> 32n) },
@@ -83,6 +86,12 @@ export class TraceBuilder {
     return this.recorded(true);
   }
 
+  /** What was captured, once the trace is finished. It is null if the tracer began no stretch. */
+  captured(): CapturedRecords | null {
+    const records = this.shared.capture.joined(this.recorded(true));
+    return records.limitBytes > 0 ? records : null;
+  }
+
   private get readNs(): number {
     return this.status ? Number(this.status.readNs - this.originNs) : 0;
   }
@@ -127,6 +136,7 @@ export class TraceBuilder {
     const totalNs = cost.otherNs + (cost.samples > 0 ? (count * cost.sampledNs) / cost.samples : 0);
     const allDropped = dropped + (status?.dropped ?? 0);
     const reachesEnd = window ? allDropped === 0 : !status?.running;
+    const disturbed = this.shared.capture.spans(endNs);
     const header = {
       ...facts,
       complete: finished && reachesEnd && stoppedBy === null && damaged === 0,
@@ -137,6 +147,7 @@ export class TraceBuilder {
       damaged,
       loaded: { programs: status?.programs ?? 0, libraries: status?.libraries ?? 0 },
       endNs,
+      ...(disturbed.length > 0 && { disturbed }),
       overhead: { perCallNs: count > 0 ? totalNs / count : 0, totalNs },
     };
     return { header, tables };

@@ -52,6 +52,8 @@ const MAX_ARGUMENTS = 128;
 const HANDLE_TAGS = [TAG.OTHER, TAG.SVM, TAG.OTHER_SVM, TAG.SVMS, TAG.REGION];
 
 export class Footprint {
+  /** The records of a capture have a limit of their own, and are in no count. */
+  capturedBytes = 0;
   private readonly streams = new Map<number, StreamState>();
   private readonly entryPoints = new Map<string, CountedEntryPoint>();
   private readonly texts = new TextSizes();
@@ -173,6 +175,10 @@ export class Footprint {
       case RECORD.MODULE:
       case RECORD.STACK:
         return this.stacks.take(records);
+      case RECORD.CAPTURE:
+      case RECORD.BULK:
+        this.capturedBytes += (1 + records.large) * WORD_BYTES;
+        break;
       case RECORD.SITE:
       case RECORD.CLOCK:
         break;

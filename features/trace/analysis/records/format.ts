@@ -32,7 +32,15 @@ export const RECORD = {
   SCHEDULING: 32,
   GAP: 33,
   DELAY: 34,
+  CAPTURE: 40,
+  BULK: 41,
 } as const;
+
+export const NOTE = { BEGIN: 0, END: 1, CALL: 2, DONE: 3, CONTENTS: 4, LOST: 5, PITCHES: 6, IMAGE: 7, SAMPLER: 8 } as const;
+export const NOTE_WORDS: readonly number[] = [4, 2, 2, 4, 4, 2, 10, 5, 5];
+export const PURPOSES = ['given', 'got', 'before', 'after', 'binary', 'il'] as const;
+/** No machine captures more than this. Node 18 has no larger array. */
+export const MAX_CAPTURE_BYTES = 2 ** 31;
 
 export const GAP_WORDS = 5;
 export const DELAY_WORDS = 2;

@@ -1,6 +1,7 @@
 import { NONE } from '~/core/session/trace/tables';
 import { sane } from '../numbers';
 import { Slot } from './arguments';
+import type { CaptureNotes } from './capture-notes';
 import type { TableWriter, Thread } from './table-writer';
 import { Fields } from './fields';
 import type { GapReading } from './gap-writer';
@@ -13,6 +14,7 @@ import { RecordStream } from './stream';
 /** The decoders of all streams share this state. */
 export interface DecoderState {
   calls: TableWriter;
+  capture: CaptureNotes;
   /** The processes, by the number that the tracer gave each. */
   processes: Map<number, Process>;
   /** The host's monotonic clock at the program's start, in halves. */
@@ -207,6 +209,10 @@ export class StreamDecoder {
       case RECORD.MODULE:
       case RECORD.STACK:
         return calls.hasRoom() ? this.stacks.take(records) : records.large <= MAX_RECORD_WORDS;
+      case RECORD.CAPTURE:
+        return this.shared.capture.takeNote(records, this.droppedOpen ? NONE : this.openCalls.at(-1), this.timeAt(4));
+      case RECORD.BULK:
+        return this.shared.capture.takeBulk(records);
       case RECORD.PROCESS:
         return this.takeProcess();
       case RECORD.THREAD:

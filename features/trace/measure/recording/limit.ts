@@ -1,7 +1,7 @@
 // How much more a trace may record, by the room that the machines have.
 import type { Room } from '~/core/session/trace/costs';
 import type { TraceRequest } from '../../requests';
-import type { STOP_REASONS } from '../../analysis/records/format';
+import { MAX_CAPTURE_BYTES, type STOP_REASONS } from '../../analysis/records/format';
 import type { Piece } from '../../analysis/records/chunk';
 import { Footprint } from '../../analysis/records/footprint';
 import { availableBytes, traceMemoryBytes } from '~/engine/machine/available-memory';
@@ -12,6 +12,12 @@ import { roomAt, type RecordsFolder } from './folder';
 const FIRST_RATES: Room = { memoryBytes: 16, savedBytes: 8 };
 /** The rates are those of the last stretch of records of at least this length. */
 const STRETCH_BYTES = 128 * 1024;
+
+/**
+ * A capture may take this share of each kind of room, and the calls keep the rest. In memory its contents may be held
+ * twice, by the tracer or the decoder and by the session that is being saved, and on a disk by the records and that session.
+ */
+const CAPTURE_SHARE = 1 / 4;
 
 export type StopReason = NonNullable<(typeof STOP_REASONS)[number]>;
 
@@ -37,11 +43,24 @@ export class RecordingLimit {
     this.savesThere = Number(diskFor(request.local?.destination)?.device === place.device);
   }
 
+  get capturedBytes(): number {
+    return this.footprint.capturedBytes;
+  }
+
+  /** Gives the most that a capture may store, by the room here and at the client. */
+  reserveForCapture(): number {
+    const { memoryBytes, savedBytes } = this.request.room;
+    const leastBytes = Math.min(memoryBytes, traceMemoryBytes(), savedBytes, roomAt(this.place, availableBytes()));
+    return Math.min(leastBytes * CAPTURE_SHARE, MAX_CAPTURE_BYTES / 2);
+  }
+
   add(pieces: readonly Piece[]): void {
+    this.stretch.bytes += this.capturedBytes;
     for (const piece of pieces) {
       this.footprint.add(piece);
       this.stretch.bytes += piece.bytes.length;
     }
+    this.stretch.bytes -= this.capturedBytes;
     const { bytes, from } = this.stretch;
     if (bytes < STRETCH_BYTES) return;
     const { used } = this.footprint;
@@ -54,7 +73,8 @@ export class RecordingLimit {
   allowance(fileBytes: number): Allowance {
     const { request, place, rates, savesThere } = this;
     const { room, local, pace } = request;
-    const { used } = this.footprint;
+    const { used: ofCalls, capturedBytes } = this.footprint;
+    const used = { memoryBytes: ofCalls.memoryBytes + capturedBytes, savedBytes: ofCalls.savedBytes + capturedBytes };
     // The program may be filling the disk too. What the records hold already is part of the room that they share with it.
     const freeBytes = (diskOf(place.path)?.freeBytes ?? place.freeBytes - fileBytes) + fileBytes;
     const diskBytes = roomAt({ ...place, freeBytes }, place.isMemory ? availableBytes() + fileBytes : 0);

@@ -29,6 +29,8 @@ export class Recorder {
   /** When the ring has given out this many blocks, it is drained early. */
   private dueBlocks = 0;
   private hasRecords = false;
+  /** What the tracer had counted when the ring was last found to hold no contents. */
+  private capturedKib = 0;
 
   constructor(
     private readonly ring: Ring,
@@ -49,6 +51,12 @@ export class Recorder {
     return STOP_REASONS[this.ring.head().stop] ?? null;
   }
 
+  /** Call this before `open`. `isFromStart` says that the window opens before the program starts. */
+  capture(isFromStart: boolean): void {
+    const captureKib = Math.max(1, Math.floor(this.limit.reserveForCapture() / 1024));
+    this.ring.set({ capturesOpening: Number(isFromStart), captureKib });
+  }
+
   /** `closesNs` is on the monotonic clock. */
   open(limitBytes: number, closesNs: bigint | null): void {
     this.ring.set({ limitBlocks: blocksIn(limitBytes) });
@@ -63,8 +71,13 @@ export class Recorder {
 
   /** Call this often. It costs one read unless something is due. */
   drainIfDue(): void {
-    const { usedBlocks } = this.ring.head();
-    if (usedBlocks >= this.dueBlocks || performance.now() - this.drainedMs >= DRAIN_INTERVAL_MS) this.drain();
+    const { usedBlocks, capturedKib } = this.ring.head();
+    // Contents are counted before they are written, and may be many times the ring.
+    const awaitsContents = capturedKib !== this.capturedKib;
+    if (!awaitsContents && usedBlocks < this.dueBlocks && performance.now() - this.drainedMs < DRAIN_INTERVAL_MS) return;
+    const { capturedBytes } = this.limit;
+    this.drain();
+    if (this.limit.capturedBytes === capturedBytes) this.capturedKib = capturedKib;
   }
 
   /**

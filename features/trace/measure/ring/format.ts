@@ -19,12 +19,15 @@ export const FIELD = {
   unreadWindow: 44,
   exitedWith: 48,
   killedBy: 52,
+  captureKib: 56,
+  capturesOpening: 60,
   drainedMs: 64,
   limitBlocks: 68,
   grantedBlocks: 72,
   touchedBlocks: 76,
   streams: 128,
   usedBlocks: 132,
+  capturedKib: 144,
 } as const;
 
 /** The offsets of the rest. */

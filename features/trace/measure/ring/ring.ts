@@ -9,7 +9,7 @@ import { BLOCK_BYTES, FIELD, MAX_BLOCKS, OFFSET, RING_MAGIC, SPARED_DRIVERS_BYTE
 export interface RingSettings extends Pick<TraceSettings, 'deviceTimes'> {
   /** The room that is wanted for records. */
   bytes: number;
-  /** Whether a window may open after the program has started. */
+  /** Whether a window may open after the program has started, or a capture needs to know its objects. */
   keepsObjects: boolean;
   /** The tracer adds no profiling to the queues of these devices' drivers. */
   spared?: readonly Pick<Device, 'platform' | 'driver'>[];
@@ -92,7 +92,7 @@ export class Ring {
   /** Clears the last window's counts, and gives a number for the next. It does not open it yet. */
   prepareWindow(): number {
     const window = randomInt(1, 2 ** 32);
-    this.set({ window: 0, stop: 0, unreadWindow: window });
+    this.set({ window: 0, stop: 0, captureKib: 0, unreadWindow: window });
     this.put(FIELD.streams, new Uint8Array(OFFSET.states - FIELD.streams));
     return window;
   }

@@ -1,0 +1,146 @@
+/* A step's round is all that has happened since the same step came last. A round in which nothing was new is a loop's,
+   and two more rounds hold a whole frame, wherever that begins. An inner loop or a warm-up loop shows first, so a later
+   round is captured too if the last stretch does not explain it. */
+#include "capture-moment.h"
+
+enum {
+  KINDS = 1 << 13,
+  /* A round that lacks a launch or a wait is mostly a part of a frame, so it must come this often. */
+  WEAK_ROUNDS = 16,
+  /* The analysis takes an inner loop for the frame if that explains half of the outer. This leaves a margin of two. */
+  UNEXPLAINED_PARTS = 4,
+  /* A stretch whose last step does not come again ends after so many rounds' steps. */
+  MOST_ROUNDS = 8,
+  /* The first frames may be unlike the rest, so a loop is captured once more when the program has come so many times as
+     far. */
+  LATER_FACTOR = 8,
+  /* A pause is a gap of this length, and so many times the shortest before the same step. */
+  LEAST_PAUSE_NS = 500000,
+  PAUSE_FACTOR = 8,
+  /* Pauses that are more rounds apart than this are no frame's. */
+  MOST_JOINED_ROUNDS = 64,
+};
+
+enum measure { STEPS, TIME, BYTES, MEASURES };
+
+/* These count from the first step on. The unexplained is that of steps which did not repeat in the last stretch. */
+struct totals {
+  uint64_t all[MEASURES], unexplained[MEASURES], waits, launches;
+};
+
+static struct kind {
+  uint64_t key, least_gap_ns;
+  struct totals then;
+  /* The step at which it last followed a pause, and the steps between that pause and the one before. */
+  uint64_t paused_at, pause_distance;
+  uint32_t seen_in, repeated_in;
+} *kinds;
+
+static struct {
+  struct totals totals;
+  uint32_t kind_count;
+  uint64_t new_at;
+  /* These describe the last stretch. It is open while it has rounds left. */
+  uint32_t stretch, rounds_left;
+  uint64_t anchor, period, ends_at;
+  bool is_weak, is_by_pauses, is_later;
+} seen;
+
+void forget_steps(void) {
+  if (kinds && seen.kind_count) memset(kinds, 0, KINDS * sizeof *kinds);
+  memset(&seen, 0, sizeof seen);
+}
+
+/* A free place has a key of 0. */
+static struct kind *kind_of(uint64_t key) {
+  if (seen.kind_count >= KINDS / 2) memset(kinds, 0, KINDS * sizeof *kinds), seen.kind_count = 0;
+  size_t at = key % KINDS;
+  while (kinds[at].key && kinds[at].key != key) at = (at + 1) % KINDS;
+  return &kinds[at];
+}
+
+static void count(const struct step *step, bool is_explained) {
+  uint64_t amounts[MEASURES] = {1, step->ns, step->bytes};
+  for (int i = 0; i < MEASURES; i++) {
+    seen.totals.all[i] += amounts[i];
+    if (!is_explained) seen.totals.unexplained[i] += amounts[i];
+  }
+  seen.totals.waits += step->waits;
+  seen.totals.launches += step->launches;
+}
+
+static bool is_unexplained(const struct totals *then) {
+  for (int i = 0; i < MEASURES; i++) {
+    uint64_t unexplained = seen.totals.unexplained[i] - then->unexplained[i];
+    if (unexplained * UNEXPLAINED_PARTS > seen.totals.all[i] - then->all[i]) return true;
+  }
+  return false;
+}
+
+/* The steps between pauses, if the step follows one and the last two were as far apart; else 0. */
+static uint64_t pause_period(struct kind *kind, const struct step *step) {
+  kind->least_gap_ns = MIN(kind->least_gap_ns, step->gap_ns);
+  if (step->gap_ns < MAX(LEAST_PAUSE_NS, PAUSE_FACTOR * kind->least_gap_ns)) return 0;
+  uint64_t before = kind->pause_distance;
+  kind->pause_distance = seen.totals.all[STEPS] - kind->paused_at;
+  kind->paused_at = seen.totals.all[STEPS];
+  return kind->pause_distance == before ? before : 0;
+}
+
+static enum moment begin(uint64_t anchor, uint64_t period, bool is_weak, bool is_by_pauses) {
+  seen.stretch++;
+  seen.rounds_left = 2;
+  seen.anchor = anchor;
+  seen.period = period;
+  seen.ends_at = seen.totals.all[STEPS] + MOST_ROUNDS * period;
+  seen.is_weak = is_weak;
+  seen.is_by_pauses = is_by_pauses;
+  return BEGIN_STRETCH;
+}
+
+static enum moment follow_stretch(uint64_t key) {
+  uint64_t at = seen.totals.all[STEPS];
+  bool ends_round = seen.is_by_pauses ? (seen.ends_at - at) % seen.period == 0 : key == seen.anchor;
+  if (ends_round) seen.rounds_left--;
+  if (at >= seen.ends_at) seen.rounds_left = 0;
+  if (seen.rounds_left) return ends_round ? END_ROUND : GO_ON;
+  seen.ends_at = at;
+  return END_STRETCH;
+}
+
+static enum moment judge_round(const struct step *step, const struct kind *kind, const struct totals *then,
+                               bool is_cheap) {
+  uint64_t at = seen.totals.all[STEPS], period = at - then->all[STEPS];
+  /* A round that began within the last stretch was slowed by it. */
+  if (then->all[STEPS] < seen.ends_at) return GO_ON;
+  bool is_weak = !step->is_mark && (seen.totals.waits == then->waits || seen.totals.launches == then->launches);
+  /* Each second stretch doubles the rounds that the next must wait, so that an irregular program has few. */
+  uint64_t rounds = (uint64_t)(is_weak ? WEAK_ROUNDS : 1) << seen.stretch / 2;
+  if (at - seen.new_at < rounds * period) return GO_ON;
+  bool is_new_mark = step->is_mark && kind->repeated_in != seen.stretch;
+  bool is_better = !seen.stretch || is_new_mark || (seen.is_weak && !is_weak) || is_unexplained(then);
+  bool is_later = !is_better && step->key == seen.anchor && !seen.is_by_pauses;
+  if (!is_better && !(is_later && is_cheap && !seen.is_later && at >= LATER_FACTOR * seen.ends_at)) return GO_ON;
+  seen.is_later = is_later;
+  return begin(step->key, period, is_weak, false);
+}
+
+enum moment take_step(const struct step *step, bool is_cheap) {
+  if (!kinds && !(kinds = map_pages(KINDS * sizeof *kinds))) return GO_ON;
+  struct kind *kind = kind_of(step->key);
+  bool is_new = !kind->key, is_open = seen.rounds_left;
+  if (is_new) *kind = (struct kind){.key = step->key, .least_gap_ns = UINT32_MAX}, seen.kind_count++;
+  if (is_open && kind->seen_in == seen.stretch) kind->repeated_in = seen.stretch;
+  if (is_open) kind->seen_in = seen.stretch;
+  count(step, kind->repeated_in == seen.stretch);
+  struct totals then = kind->then;
+  kind->then = seen.totals;
+  uint64_t paused = pause_period(kind, step);
+  if (is_new) seen.new_at = seen.totals.all[STEPS];
+  if (is_open) return follow_stretch(step->key);
+  if (is_new) return GO_ON;
+  /* Like rounds make one frame where the host pauses at a fixed count. */
+  if (!seen.is_by_pauses && paused > seen.period && paused <= MOST_JOINED_ROUNDS * seen.period)
+    return begin(step->key, paused, false, true);
+  return judge_round(step, kind, &then, is_cheap);
+}
