@@ -1,0 +1,25 @@
+import * as z from 'zod';
+import type { CallTable } from '~/core/ipc';
+import { trusted } from '~/core/rpc';
+import { kernelOptionsSchema } from '~/core/session/kernel-options';
+import { row, text } from '~/core/window-calls';
+
+/** `trace` is when the trace began that the page means, in case another has taken its place. */
+const target = { trace: text, device: text.optional(), governor: text.optional() };
+
+export const calls = {
+  replay: { args: z.strictObject(target), reply: trusted() },
+  /** `call` is the row of a launch. Without a kernel, all that matter are tuned. */
+  tune: {
+    args: z.strictObject({ ...target, kernel: kernelOptionsSchema.partial().extend({ call: row }).optional() }),
+    reply: trusted(),
+  },
+  /** Gives false if the user kept the replay or the sweep. */
+  backToTrace: { args: z.null(), reply: trusted<boolean>() },
+} satisfies CallTable;
+
+declare module '~/core/ipc' {
+  interface CallTables {
+    replay: typeof calls;
+  }
+}

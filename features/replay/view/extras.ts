@@ -1,0 +1,6 @@
+import './replay.css';
+import type { PageExtras } from '~/renderer/page-extras';
+import { openReplayForm } from './actions';
+import { ReplayDialog } from './replay-dialog';
+
+export const extras: PageExtras = { dialogs: [ReplayDialog], commands: { replay: openReplayForm } };
