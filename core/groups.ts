@@ -15,3 +15,8 @@ export function groupsOf<Item>(items: readonly Item[], keyOf: (item: Item) => un
   const comparable = (key: unknown): unknown => (Array.isArray(key) ? JSON.stringify(key) : key);
   return [...gathered(items, (item) => comparable(keyOf(item))).values()] as [Item, ...Item[]][];
 }
+
+/** Array's `findLast`, whose types come only with those of methods that Node 18 lacks. */
+export function lastWhere<Item>(items: readonly Item[] | undefined, passes: (item: Item) => unknown): Item | undefined {
+  for (let at = (items?.length ?? 0) - 1; at >= 0; at--) if (passes(items![at]!)) return items![at];
+}

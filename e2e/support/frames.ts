@@ -54,7 +54,15 @@ export class FrameBuilder {
   buffer(data, more = {}) {
     const contents = typeof data === 'number' ? null : this.contents(data);
     const bytes = contents?.bytes ?? data;
-    const buffer = this.object({ kind: 'buffer', bytes, flags: 1, hostAlignment: null, imported: false, contents, ...more });
+    const buffer = this.object({
+      kind: 'buffer',
+      bytes,
+      flags: 1,
+      hostAlignment: null,
+      imported: false,
+      contents,
+      ...more,
+    });
     this.holds(buffer, contents ? data : new Uint8Array(bytes));
     return buffer;
   }
@@ -66,7 +74,14 @@ export class FrameBuilder {
 
   program(source, options = '', more = {}) {
     const unlinked = { source: null, compiledOnly: false, headers: [], inputs: [] };
-    return this.object({ kind: 'program', origin: 'source', code: this.contents(source), options, ...unlinked, ...more });
+    return this.object({
+      kind: 'program',
+      origin: 'source',
+      code: this.contents(source),
+      options,
+      ...unlinked,
+      ...more,
+    });
   }
 
   kernel(program, name) {
@@ -122,7 +137,14 @@ export class FrameBuilder {
 
   copy(from, to, more = {}) {
     this.held.get(to).set(this.held.get(from));
-    return this.step({ kind: 'copy', from: place(from), to: place(to), region: this.whole(from), isRect: false, ...more });
+    return this.step({
+      kind: 'copy',
+      from: place(from),
+      to: place(to),
+      region: this.whole(from),
+      isRect: false,
+      ...more,
+    });
   }
 
   fill(buffer, hex, more = {}) {
@@ -133,7 +155,15 @@ export class FrameBuilder {
   /** The flags are 1 to read and 2 to write. */
   map(buffer, flags = 1, more = {}) {
     const got = flags & 1 ? this.contents(this.held.get(buffer)) : null;
-    return this.step({ kind: 'map', blocking: true, flags, from: place(buffer), region: this.whole(buffer), got, ...more });
+    return this.step({
+      kind: 'map',
+      blocking: true,
+      flags,
+      from: place(buffer),
+      region: this.whole(buffer),
+      got,
+      ...more,
+    });
   }
 
   unmap(map, data = null, more = {}) {
@@ -170,7 +200,12 @@ export class FrameBuilder {
 
   private transfer(bytes) {
     const array = this.hostArrays.push({ bytes, alignment: 64 }) - 1;
-    return { blocking: true, region: [bytes, 1, 1], isRect: false, host: { array, offset: 0, rowPitch: 0, slicePitch: 0 } };
+    return {
+      blocking: true,
+      region: [bytes, 1, 1],
+      isRect: false,
+      host: { array, offset: 0, rowPitch: 0, slicePitch: 0 },
+    };
   }
 }
 
@@ -178,7 +213,10 @@ export class FrameBuilder {
 export function makeFrame(count = 4096) {
   const frame = new FrameBuilder();
   const [input, output] = [frame.buffer(4 * count), frame.buffer(4 * count)];
-  frame.write(input, Int32Array.from({ length: count }, (_, at) => at * 7));
+  frame.write(
+    input,
+    Int32Array.from({ length: count }, (_, at) => at * 7),
+  );
   frame.host(100_000);
   frame.addOne(input);
   frame.scale(input, output, 3);

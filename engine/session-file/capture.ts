@@ -63,7 +63,10 @@ function packedEntries({ frame, contents }: Capture): NewEntry[] {
   ];
 }
 
-async function inFile<Value>({ path, checksum }: CaptureFile, read: (zip: ZipReader) => Promise<Value>): Promise<Value> {
+async function inFile<Value>(
+  { path, checksum }: CaptureFile,
+  read: (zip: ZipReader) => Promise<Value>,
+): Promise<Value> {
   const file = await open(path, 'r');
   try {
     const zip = await ZipReader.open(file);

@@ -5,7 +5,14 @@ import type { CapturedObject } from './objects';
 export type Triple = [number, number, number];
 export type Memory = Extract<CapturedObject, { flags: number }>;
 
-export const IMAGE_TYPES = { '2d': 0x10f1, '3d': 0x10f2, '2d-array': 0x10f3, '1d': 0x10f4, '1d-array': 0x10f5, '1d-buffer': 0x10f6 };
+export const IMAGE_TYPES = {
+  '2d': 0x10f1,
+  '3d': 0x10f2,
+  '2d-array': 0x10f3,
+  '1d': 0x10f4,
+  '1d-array': 0x10f5,
+  '1d-buffer': 0x10f6,
+};
 
 /** A pitch of 0 means that there is no padding. */
 export interface Pitches {

@@ -61,6 +61,8 @@ export const objectFactsSchema = z
     options: z.string(),
     /** What a kernel's arguments were when a window opened: rows of `details`, and whether each is an SVM pointer. */
     earlierArguments: z.array(z.object({ detail: z.number().int(), svm: z.boolean() })),
+    /** Where a sub-buffer that was made before a window begins in its parent. */
+    offset: z.number(),
     /** Memory that was imported or shared with a graphics API before a window. */
     imported: z.boolean(),
     /** The maps of this memory that were open when a window opened: rows of `details`. */

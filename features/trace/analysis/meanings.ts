@@ -50,6 +50,10 @@ export type Operation =
   | 'set-callback'
   | 'read-device-times'
   | 'wait-for-semaphores'
+  | 'barrier'
+  | 'hand-over'
+  | 'copy-pointers'
+  | 'specialise'
   | 'migrate'
   | 'fill';
 
@@ -115,6 +119,7 @@ const MEANINGS: [name: RegExp, meaning: Partial<Meaning>][] = [
   [/^(Build|Compile|Link)Program/, { role: Role.build, takesBuildOptions: true }],
   [/^BuildProgram$/, { shapesLoop: true }],
   [/^LinkProgram$/, { origin: 'linked' }],
+  [/^SetProgramSpecializationConstant$/, { operation: 'specialise' }],
   [/^GetProgramInfo$/, { operation: 'query-program' }],
 
   [/^CreateKernel/, { operation: 'create-kernel' }],
@@ -139,6 +144,9 @@ const MEANINGS: [name: RegExp, meaning: Partial<Meaning>][] = [
   [/^(Enqueue(NDRangeKernel|Task)$|CommandNDRangeKernel)/, { launchesKernel: true }],
   [/^Enqueue(Marker|Barrier|Wait|Signal)/, { role: Role.marker }],
   [/^EnqueueWaitSemaphoresKHR$/, { operation: 'wait-for-semaphores' }],
+  [/^Enqueue(Barrier|WaitForEvents)/, { operation: 'barrier' }],
+  [/^Enqueue(Acquire|Release)/, { operation: 'hand-over' }],
+  [/^EnqueueSVMMemcpy/, { operation: 'copy-pointers' }],
   [/^EnqueueSVMFree/, { role: Role.free }],
   [/^EnqueueWrite/, { role: Role.write, mayBlock: true }],
   [/^EnqueueRead/, { role: Role.read, mayBlock: true }],

@@ -25,7 +25,11 @@ export function expectAlignment(alignment: number): void {
   expect(alignment > 0 && MOST_ALIGNMENT % alignment === 0, 'has an alignment that is no power of two up to 4096');
 }
 
-export function objectAt<Kind extends CapturedObject['kind']>(objects: Objects, at: number, kind: Kind): ObjectOf<Kind> {
+export function objectAt<Kind extends CapturedObject['kind']>(
+  objects: Objects,
+  at: number,
+  kind: Kind,
+): ObjectOf<Kind> {
   expect(objects[at]?.kind === kind, `names object ${at}, which is no ${kind}`);
   return objects[at] as ObjectOf<Kind>;
 }
@@ -80,7 +84,10 @@ function checkImage(objects: Objects, at: number, image: ObjectOf<'image'>): voi
   expect(parent < at, 'comes before its parent');
   const behind = memoryAt(objects, parent);
   expect(behind.kind !== 'svm' && image.contents === null, 'cannot lie in its parent');
-  expect(behind.kind === 'image' ? regionBytes(behind) === regionBytes(image) : span <= behind.bytes, 'overruns its parent');
+  expect(
+    behind.kind === 'image' ? regionBytes(behind) === regionBytes(image) : span <= behind.bytes,
+    'overruns its parent',
+  );
 }
 
 function checkProgram(objects: Objects, at: number, program: ObjectOf<'program'>): void {
@@ -103,7 +110,10 @@ export function checkObject(objects: Objects, at: number): void {
   switch (object.kind) {
     case 'sub-buffer':
       expect(object.parent < at, 'comes before its parent');
-      return expect(object.offset + object.bytes <= objectAt(objects, object.parent, 'buffer').bytes, 'overruns its parent');
+      return expect(
+        object.offset + object.bytes <= objectAt(objects, object.parent, 'buffer').bytes,
+        'overruns its parent',
+      );
     case 'image':
       return checkImage(objects, at, object);
     case 'sampler':

@@ -132,6 +132,7 @@ export class Resolver {
     slot.object = target?.row ?? NONE;
     detail.offset = target ? given.key(tag) - target.start : 0;
     detail.other = process.svmAt(given.key(TAG.OTHER_SVM))?.row ?? NONE;
+    if (detail.other !== NONE) this.setValue(given, TAG.OTHER_SVM);
     if (!target || entry.action === 'MAP' || entry.action === 'UNMAP') this.setHost(given, tag);
     else if (detail.other === NONE) this.setHost(given, TAG.OTHER_SVM);
   }

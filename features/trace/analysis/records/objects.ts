@@ -199,9 +199,10 @@ export class Objects {
       columns.text[row] = creation.call === NONE ? NONE : this.texts.add(facts);
       if (creation.call === NONE) {
         const [imported, options] = [entry.meaning.imports || undefined, given.text(TAG.OPTIONS)];
+        const offset = given.number(TAG.OFFSET) || undefined;
         // A program that is made again in the window has the same text, and so is known for the same.
         const own = kind === 'program' ? { sourceText: this.texts.add(facts) } : facts;
-        this.earlier.add(row, { ...own, imported, options }, isClone ? origin : NONE);
+        this.earlier.add(row, { ...own, imported, options, offset }, isClone ? origin : NONE);
       }
     }
 

@@ -8,6 +8,11 @@ const WAKE_SHARE = 0.2;
 /** Of a thread's callbacks, only the latest so many are watched. */
 const MAX_WATCHED = 16;
 
+/** Whether a command that ended then may be what a thread paused for. */
+export function mayHaveWoken(commandEndNs: number, pausedNs: number, resumedNs: number): boolean {
+  return commandEndNs > resumedNs - WAKE_SHARE * (resumedNs - pausedNs) && commandEndNs <= resumedNs;
+}
+
 export class CallbackWaits {
   private readonly api: number;
   /** By thread, the commands for which it has set a callback that is still to come. */
@@ -27,11 +32,10 @@ export class CallbackWaits {
     const { endNs } = this.schedule;
     const { api, thread } = calls.tables.calls;
     const resumedNs = calls.startNs(call);
-    const earliestNs = resumedNs - WAKE_SHARE * (resumedNs - calls.endNs(before));
     const watched = this.watched[thread[call]!] ?? [];
     const coming = watched.filter((command) => endNs[command]! > resumedNs);
     if (api[call] === this.api) coming.push(...calls.events(call));
     this.watched[thread[call]!] = coming.slice(-MAX_WATCHED);
-    return watched.some((command) => endNs[command]! > earliestNs && endNs[command]! <= resumedNs);
+    return watched.some((command) => mayHaveWoken(endNs[command]!, calls.endNs(before), resumedNs));
   }
 }
