@@ -5,6 +5,7 @@
 
 enum {
   KINDS = 1 << 13,
+  RECENT = 1 << 12,
   /* A round that lacks a launch or a wait is mostly a part of a frame, so it must come this often. */
   WEAK_ROUNDS = 16,
   /* The analysis takes an inner loop for the frame if that explains half of the outer. This leaves a margin of two. */
@@ -33,13 +34,17 @@ static struct kind {
   struct totals then;
   /* The step at which it last followed a pause, and the steps between that pause and the one before. */
   uint64_t paused_at, pause_distance;
+  /* The last stretches that it came in and that it came twice in, and the period of the second. */
   uint32_t seen_in, repeated_in;
+  uint64_t captured_period;
 } *kinds;
 
 static struct {
   struct totals totals;
   uint32_t kind_count;
   uint64_t new_at;
+  /* The length of each recent step's round. */
+  uint32_t periods[RECENT];
   /* These describe the last stretch. It is open while it has rounds left. */
   uint32_t stretch, rounds_left;
   uint64_t anchor, period, ends_at;
@@ -47,7 +52,8 @@ static struct {
 } seen;
 
 void forget_steps(void) {
-  if (kinds && seen.kind_count) memset(kinds, 0, KINDS * sizeof *kinds);
+  if (!seen.kind_count) return;
+  memset(kinds, 0, KINDS * sizeof *kinds);
   memset(&seen, 0, sizeof seen);
 }
 
@@ -98,9 +104,10 @@ static enum moment begin(uint64_t anchor, uint64_t period, bool is_weak, bool is
   return BEGIN_STRETCH;
 }
 
-static enum moment follow_stretch(uint64_t key) {
+/* The anchor may be the first step of an inner loop, whose other turns end no round. */
+static enum moment follow_stretch(uint64_t key, uint64_t period) {
   uint64_t at = seen.totals.all[STEPS];
-  bool ends_round = seen.is_by_pauses ? (seen.ends_at - at) % seen.period == 0 : key == seen.anchor;
+  bool ends_round = seen.is_by_pauses ? (seen.ends_at - at) % seen.period == 0 : key == seen.anchor && 2 * period > seen.period;
   if (ends_round) seen.rounds_left--;
   if (at >= seen.ends_at) seen.rounds_left = 0;
   if (seen.rounds_left) return ends_round ? END_ROUND : GO_ON;
@@ -108,19 +115,26 @@ static enum moment follow_stretch(uint64_t key) {
   return END_STRETCH;
 }
 
+/* A helper that a frame calls twice comes again too, but among steps whose own rounds are longer. */
+static bool is_whole(uint64_t period) {
+  for (uint64_t back = 1; back < MIN(period, RECENT); back++)
+    if (seen.periods[(seen.totals.all[STEPS] - back) % RECENT] > period) return false;
+  return true;
+}
+
 static enum moment judge_round(const struct step *step, const struct kind *kind, const struct totals *then,
                                bool is_cheap) {
   uint64_t at = seen.totals.all[STEPS], period = at - then->all[STEPS];
-  /* A round that began within the last stretch was slowed by it. */
-  if (then->all[STEPS] < seen.ends_at) return GO_ON;
   bool is_weak = !step->is_mark && (seen.totals.waits == then->waits || seen.totals.launches == then->launches);
   /* Each second stretch doubles the rounds that the next must wait, so that an irregular program has few. */
   uint64_t rounds = (uint64_t)(is_weak ? WEAK_ROUNDS : 1) << seen.stretch / 2;
   if (at - seen.new_at < rounds * period) return GO_ON;
   bool is_new_mark = step->is_mark && kind->repeated_in != seen.stretch;
-  bool is_better = !seen.stretch || is_new_mark || (seen.is_weak && !is_weak) || is_unexplained(then);
-  bool is_later = !is_better && step->key == seen.anchor && !seen.is_by_pauses;
+  bool is_better = !seen.stretch || is_new_mark || (seen.is_weak && !is_weak) ||
+                   (2 * period > 3 * kind->captured_period && is_unexplained(then));
+  bool is_later = !is_better && step->key == seen.anchor && 2 * period > seen.period && !seen.is_by_pauses;
   if (!is_better && !(is_later && is_cheap && !seen.is_later && at >= LATER_FACTOR * seen.ends_at)) return GO_ON;
+  if (!step->is_mark && !is_whole(period)) return GO_ON;
   seen.is_later = is_later;
   return begin(step->key, period, is_weak, false);
 }
@@ -130,14 +144,16 @@ enum moment take_step(const struct step *step, bool is_cheap) {
   struct kind *kind = kind_of(step->key);
   bool is_new = !kind->key, is_open = seen.rounds_left;
   if (is_new) *kind = (struct kind){.key = step->key, .least_gap_ns = UINT32_MAX}, seen.kind_count++;
-  if (is_open && kind->seen_in == seen.stretch) kind->repeated_in = seen.stretch;
+  if (is_open && kind->seen_in == seen.stretch) kind->repeated_in = seen.stretch, kind->captured_period = seen.period;
   if (is_open) kind->seen_in = seen.stretch;
   count(step, kind->repeated_in == seen.stretch);
   struct totals then = kind->then;
   kind->then = seen.totals;
   uint64_t paused = pause_period(kind, step);
   if (is_new) seen.new_at = seen.totals.all[STEPS];
-  if (is_open) return follow_stretch(step->key);
+  uint64_t period = is_new ? 0 : seen.totals.all[STEPS] - then.all[STEPS];
+  seen.periods[seen.totals.all[STEPS] % RECENT] = MIN(period, UINT32_MAX);
+  if (is_open) return follow_stretch(step->key, period);
   if (is_new) return GO_ON;
   /* Like rounds make one frame where the host pauses at a fixed count. */
   if (!seen.is_by_pauses && paused > seen.period && paused <= MOST_JOINED_ROUNDS * seen.period)

@@ -19,8 +19,8 @@ enum {
 
 static struct {
   uint32_t window;
-  /* The open stretch or 0, and the one that began with the program. */
-  _Atomic uint32_t stretch, opening;
+  /* The open stretch or 0, the latest, and the one that began with the program. */
+  _Atomic uint32_t stretch, latest, opening;
   /* The stretch that has its rounds. It ends before the next command, since the calls until then are still the frame's. */
   _Atomic uint32_t ending;
   uint64_t start_ns;
@@ -38,7 +38,7 @@ uint32_t budget_kib(uint32_t stretch) { return ring->capture_kib / (stretch == s
 
 void end_stretch(uint32_t stretch) {
   uint64_t at_ns = now_ns();
-  if (stretch && atomic_compare_exchange_strong(&state.stretch, &stretch, 0)) NOTE(NOTE_END, stretch, at_ns);
+  if (stretch && atomic_compare_exchange_strong(&state.stretch, &stretch, 0)) NOTE(NOTE_END, stretch, at_ns, false);
 }
 
 static void begin_stretch(bool is_opening, uint64_t at_ns) {
@@ -48,7 +48,7 @@ static void begin_stretch(bool is_opening, uint64_t at_ns) {
   forget_needs(false);
   if (is_opening) state.opening = stretch;
   state.start_ns = at_ns;
-  state.stretch = stretch;
+  state.stretch = state.latest = stretch;
   unlock();
   NOTE(NOTE_BEGIN, stretch, at_ns, is_opening, (uint64_t)ring->capture_kib * 1024);
 }
@@ -172,8 +172,10 @@ static void act(enum moment moment, bool has_waited, uint64_t begin_ns) {
   struct capturing last = {.stretch = state.stretch, .serial = local.recorder->captured_serial};
   if (last.stretch && last.serial > last.stretch && (moment || has_waited) && !local.called_back)
     take_results(&last, has_waited && patience_ns() == LONG_PATIENCE_NS);
+  bool works_on = pending_readbacks && (!last.stretch || last.stretch == state.ending);
   collect_readbacks(has_waited ? patience_ns() : 0);
   if (moment == END_STRETCH) state.ending = last.stretch;
+  if (works_on || (moment == END_STRETCH && last.stretch)) NOTE(NOTE_END, state.latest, now_ns(), true);
   if (moment == BEGIN_STRETCH) begin_stretch(false, begin_ns ?: now_ns());
 }
 
@@ -191,7 +193,8 @@ void capture_after(struct call *call, struct capturing *capturing) {
   uint64_t unreported_ns = recorder->stream.unreported_ns;
   if (capturing->serial) recorder->captured_serial = capturing->serial;
   if (succeeded) note_outcome(call, capturing);
-  enum moment moment = is_step(call) ? judge(step_of(call), call->start_ns - capturing->before_ns, call->end_ns) : GO_ON;
+  enum moment moment = is_step(call) ? judge(step_of(call), call->start_ns - capturing->before_ns,
+                                             call->end_ns - capturing->before_ns) : GO_ON;
   /* Another thread began the stretch just as this command began, which is therefore missing from it. */
   lock();
   bool was_missed = takes(call, QUEUE) && state.stretch && capturing->stretch != state.stretch &&

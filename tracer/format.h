@@ -100,7 +100,7 @@ enum record {
 /* The notes of a capture. Those from NOTE_CALL on begin with a call's serial number. */
 enum capture_note {
   NOTE_BEGIN,    /* the stretch, the time, whether it is the opening one, the limit */
-  NOTE_END,      /* the stretch, the time */
+  NOTE_END,      /* the stretch, the time, and whether that is only the end of the tracer's work for it so far */
   NOTE_CALL,     /* its stretch; this note lies within the call */
   NOTE_DONE,     /* the tracer's time before the call and after it, and how many contents it needs; these add up */
   NOTE_CONTENTS, /* their purpose, their number, the object's handle */

@@ -136,7 +136,7 @@ export class TraceBuilder {
     const totalNs = cost.otherNs + (cost.samples > 0 ? (count * cost.sampledNs) / cost.samples : 0);
     const allDropped = dropped + (status?.dropped ?? 0);
     const reachesEnd = window ? allDropped === 0 : !status?.running;
-    const disturbed = this.shared.capture.spans(endNs);
+    const disturbed = this.shared.capture.disturbed(endNs);
     const header = {
       ...facts,
       complete: finished && reachesEnd && stoppedBy === null && damaged === 0,

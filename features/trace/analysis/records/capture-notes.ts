@@ -23,6 +23,8 @@ interface NotedCall {
   cause: CaptureFailure | null;
 }
 
+type Span = Pick<Stretch, 'startNs' | 'endNs'>;
+
 const BULK_HEAD_WORDS = 2;
 
 /** Finds the object that had a handle at a call. A driver may give the handle out again, also in another process. */
@@ -82,19 +84,16 @@ export class CaptureNotes {
     return true;
   }
 
-  /** The times in which the tracer was capturing. */
-  spans(endNs: number): { startNs: number; endNs: number }[] {
-    const ends = new Map(this.numbersOf(NOTE.END).map(([stretch, atNs]) => [stretch, atNs!]));
-    return this.numbersOf(NOTE.BEGIN).map(([stretch, startNs]) => ({
-      startNs: startNs!,
-      endNs: Math.max(startNs!, ends.get(stretch) ?? endNs),
-    }));
+  /** The times in which the tracer was at work. It may still be collecting contents once a stretch has ended. */
+  disturbed(endNs: number): Span[] {
+    const worked = this.ends(true);
+    return this.spans(endNs, new Map([...this.ends(false), ...worked]));
   }
 
   joined(trace: RecordedTrace): CapturedRecords {
     const { header, tables } = trace;
     const begun = this.numbersOf(NOTE.BEGIN);
-    const spans = this.spans(header.endNs);
+    const spans = this.spans(header.endNs, this.ends(false));
     const stretches = new Map<number | undefined, Stretch>();
     begun.forEach(([number, , isOpening], at) => {
       const empty = { process: NONE, calls: new Map(), before: [], after: [], failure: null };
@@ -128,6 +127,18 @@ export class CaptureNotes {
       stretch.endNs = reachNs(trace, stretch);
     }
     return records;
+  }
+
+  private ends(ofWork: boolean): Map<number, number> {
+    const notes = this.numbersOf(NOTE.END).filter((numbers) => Boolean(numbers[2]) === ofWork);
+    return new Map(notes.sort((a, b) => a[1]! - b[1]!).map(([stretch, atNs]) => [stretch!, atNs!]));
+  }
+
+  private spans(lastNs: number, ends: Map<number, number>): Span[] {
+    return this.numbersOf(NOTE.BEGIN).map(([stretch, startNs = 0]) => ({
+      startNs,
+      endNs: Math.max(startNs, ends.get(stretch!) ?? lastNs),
+    }));
   }
 
   private numbersOf(kind: number): number[][] {
