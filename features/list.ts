@@ -16,6 +16,7 @@ export const FEATURES = [
   'trace',
   'advice',
   'replay',
+  'tune',
   'board',
   'governor',
   'compare',

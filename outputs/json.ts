@@ -12,6 +12,8 @@ import { maskedSession } from '~/core/session/masked';
 import type { MeasuredSession, RunSettings, Session, TraceSession } from '~/core/session/schema';
 import { jsonText } from '~/core/text';
 import type { Trace } from '~/core/session/trace';
+import type { Together } from '~/core/session/tuning';
+import { frameSaving, type FrameSaving } from '~/features/tune/analysis/frame-saving';
 import type { Workbench } from '~/core/session/workbench';
 import type { Writer } from './format';
 
@@ -36,6 +38,10 @@ export interface JsonReport
     Advice {
   format: typeof REPORT_FORMAT;
   workbench: Workbench | null;
+  /** Every kernel of a sweep, of which `workbench` is the first. */
+  workbenches: Workbench[];
+  /** What the changes to several captured kernels save of the replayed frame, all at once. */
+  together: (Together & FrameSaving) | null;
   advice: JsonAdvice | null;
   /** Only a trace has it. Program source stays in the session's tables. */
   trace?: Trace;
@@ -66,7 +72,7 @@ function emptyRunParts({ settings: { budgetNs, governor } }: TraceSession): RunP
   return { settings, experiments: [], results: [], skipped: [], comparisons: [], energy: [], kernels: [] };
 }
 
-function jsonAdvice({ patterns, failures, benchmarks, cpus, unmeasured, durationNs }: AdviceRecord): JsonAdvice {
+function jsonAdvice({ patterns, failures, benchmarks, cpus, unmeasured, durationNs, tuning }: AdviceRecord): JsonAdvice {
   const contests = benchmarks.map(({ proxy, params, rounds, lacks, unsupported, looks }) => ({
     replay: proxy,
     params,
@@ -75,7 +81,13 @@ function jsonAdvice({ patterns, failures, benchmarks, cpus, unmeasured, duration
     unsupported,
     looks,
   }));
-  return { patterns, failures, contests, cpus, unmeasured, durationNs };
+  return { patterns, failures, contests, cpus, unmeasured, durationNs, tuning };
+}
+
+/** A captured kernel's best configuration also gets the figures that its rounds give. */
+function withFrameSaving(workbench: Workbench): Workbench & { frameSaving?: FrameSaving } {
+  const rounds = workbench.captured?.best?.rounds;
+  return rounds ? { ...workbench, frameSaving: frameSaving(rounds) } : workbench;
 }
 
 /** What `run --json` and `report --format json` print. */
@@ -83,6 +95,8 @@ export function jsonReport(given: Session): JsonReport {
   const session = maskedSession(given);
   const run = session.trace ? emptyRunParts(session) : session;
   const advice = advise(session);
+  const { otherWorkbenches = [], together = undefined } = session.kind === 'sweep' ? session : {};
+  const workbenches = session.workbench ? [session.workbench, ...otherWorkbenches].map(withFrameSaving) : [];
   return {
     format: REPORT_FORMAT,
     clgauge: session.clgauge,
@@ -105,7 +119,9 @@ export function jsonReport(given: Session): JsonReport {
     comparisons: run.comparisons.map(judged),
     energy: run.energy,
     kernels: run.kernels,
-    workbench: session.workbench ?? null,
+    workbench: workbenches[0] ?? null,
+    workbenches,
+    together: together ? { ...together, ...frameSaving(together.rounds) } : null,
     advice: session.advice ? jsonAdvice(session.advice) : null,
     ...(session.trace && { trace: session.trace }),
     dvfs: session.trace ? null : dvfsVerdict(underMode(session, 'present')),

@@ -1,5 +1,6 @@
 // What a session keeps for advice: what was seen in the trace, and what was then measured. Findings follow from it.
 import * as z from 'zod';
+import { tuningSchema } from './tuning';
 
 /** An A/B benchmark sets a program's present pattern against its alternatives, on the traced device. */
 const savedBenchmarkSchema = z.object({
@@ -36,6 +37,8 @@ export const savedAdviceSchema = z.object({
   /** This says why nothing, or not all, could be measured. It is null if all was, or if no rule asked. */
   unmeasured: z.string().nullable(),
   durationNs: z.number().nonnegative(),
+  /** This is present once a captured frame has been replayed with changes. */
+  tuning: tuningSchema.optional(),
 });
 
 export const adviceRecordSchema = savedAdviceSchema.extend({ benchmarks: z.array(benchmarkSchema) });

@@ -11,6 +11,7 @@ import {
   timestampsSchema,
 } from './schema';
 import { shippedKernelSchema } from './shipped-kernel';
+import { togetherSchema } from './tuning';
 import { workbenchSchema } from './workbench';
 
 const elapsedNs = z.number().nonnegative();
@@ -27,7 +28,7 @@ export const sessionEventSchema = z.discriminatedUnion('type', [
     elapsedNs,
   }),
   z.object({ type: z.literal('timestamps'), timestamps: timestampsSchema }),
-  z.object({ type: z.literal('workbench'), workbench: workbenchSchema }),
+  z.object({ type: z.literal('workbench'), workbench: workbenchSchema, otherWorkbenches: z.array(workbenchSchema).optional(), together: togetherSchema.optional() }),
   z.object({ type: z.literal('warning'), warning: warningSchema }),
   z.object({ type: z.literal('finished'), status: runSessionSchema.shape.status, elapsedNs }),
 ]);

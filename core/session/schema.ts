@@ -6,6 +6,7 @@ import { deviceSchema } from '../device';
 import { warningSchema } from '../diagnostics/schema';
 import { kernelOptionsSchema } from './kernel-options';
 import { shippedKernelSchema } from './shipped-kernel';
+import { togetherSchema } from './tuning';
 import { workbenchSchema } from './workbench';
 import { traceSchema } from './trace';
 
@@ -220,6 +221,9 @@ const sweepSessionSchema = z.object({
   kind: z.literal('sweep'),
   /** The configurations and the best of them; null if the sweep ended before it had listed them. */
   workbench: workbenchSchema.nullable(),
+  /** A sweep of a trace may take more kernels after its largest, and time their changes together. */
+  otherWorkbenches: z.array(workbenchSchema).optional(),
+  together: togetherSchema.optional(),
 });
 
 /** What is known of a trace before its program has started. */

@@ -79,10 +79,12 @@ const comparedSchema = z.object({
   rounds: frameRoundsSchema.nullable(),
 });
 
+/** These are the rounds with the changes of several kernels at once. `calls` are those of their launches. */
+export const togetherSchema = z.object({ calls: z.array(z.int()), rounds: frameRoundsSchema });
+
 export const tuningSchema = z.object({
   kernels: z.array(tunedKernelSchema),
-  /** These are the rounds with the changes of these kernels at once. */
-  together: z.object({ calls: z.array(z.int()), rounds: frameRoundsSchema }).nullable(),
+  together: togetherSchema.nullable(),
   uploads: comparedSchema.nullable(),
   roundTrips: comparedSchema.nullable(),
   /** This says why the frame could not be tuned at all. */
@@ -94,5 +96,6 @@ export type CapturedLaunch = z.infer<typeof capturedLaunchSchema>;
 export type SizeChange = z.infer<typeof sizeChangeSchema>;
 export type CapturedSweep = z.infer<typeof capturedSweepSchema>;
 export type TunedKernel = z.infer<typeof tunedKernelSchema>;
+export type Together = z.infer<typeof togetherSchema>;
 export type Compared = z.infer<typeof comparedSchema>;
 export type Tuning = z.infer<typeof tuningSchema>;

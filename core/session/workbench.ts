@@ -1,5 +1,6 @@
 // A sweep of the user's kernel. Its figures are the session's results of the experiment `kernel`.
 import * as z from 'zod';
+import { capturedSweepSchema } from './tuning';
 
 const sizes = z.array(z.number().int().positive()).min(1).max(3);
 
@@ -45,6 +46,10 @@ const mathsTrialSchema = z.object({
 
 export const workbenchSchema = z.object({
   kernel: z.string(),
+  /** Its label, if it is from a trace. That tells apart the kernels of one name. */
+  label: z.string().optional(),
+  /** Present if it ran on its real data, in a captured frame. The baseline is then the captured launch, and `best.verdict` is the whole frame's. */
+  captured: capturedSweepSchema.optional(),
   global: sizes,
   /** True if the user gave no global size. */
   globalGuessed: z.boolean().optional(),

@@ -23,14 +23,14 @@ const FIELDS: Record<string, string> = {
   energy: 'meter',
   // These kernels are clgauge's own.
   kernels: 'experiment variant local source',
-  workbench: 'kernel args.name unwritten.argument noVerdict.argument noVerdict.give',
+  workbench: 'kernel label captured.label captured.builds.name args.name unwritten.argument noVerdict.argument noVerdict.give',
   trace: 'settings.frameKernel exit.signal apis unrecorded calls.name frames.estimates.reason notes.text',
   'trace.devices': DEVICE,
   'trace.capture': 'omissions.what',
   'trace.kernels': 'name label',
   'trace.buffers': 'flagNames',
   'trace.failures': 'name error',
-  advice: 'benchmarks.proxy',
+  advice: 'benchmarks.proxy tuning.kernels.kernel tuning.kernels.label tuning.kernels.tried',
 };
 
 export const KEPT_PATHS = new Set(

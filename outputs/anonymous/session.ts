@@ -103,6 +103,7 @@ function changes(
     'advice.failures advice.benchmarks.lacks': each(error),
     'timestamps.reason governors.detail': message,
     'advice.unmeasured': error,
+    'advice.tuning.reason advice.tuning.kernels.reason workbench.captured.builds.detail': withheld,
     warnings: (all: Warning[]) =>
       all.map((warning) => {
         const { code } = warning;
@@ -132,11 +133,12 @@ function kernelSkipReason({ skipped }: MeasuredSession, message: (text: string) 
 
 /** Text that is neither changed here nor listed as kept is emptied. */
 export function anonymousSession(session: Session, variant: (name: string) => string, keepsNames: boolean): Session {
+  const alike = (path: string): string => path.replace(/^otherWorkbenches\./, 'workbench.');
   const policy: Policy = {
-    changeAt: (path) => byPath.get(path),
+    changeAt: (path) => byPath.get(alike(path)),
     otherText(text, path) {
       const inPattern = path.startsWith('advice.patterns.') && KEPT_IN_PATTERNS.has(path.split('.').at(-1) ?? '');
-      return inPattern || KEPT_PATHS.has(path) ? text : '';
+      return inPattern || KEPT_PATHS.has(alike(path)) ? text : '';
     },
   };
   const byPath = changes(session, variant, keepsNames, policy);

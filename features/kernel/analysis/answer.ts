@@ -4,6 +4,7 @@ import type { SweepSession } from '~/core/session/schema';
 import { LEAST_SHARE, type Verdict } from '~/core/stats/verdict';
 import { counted, listed, withCommas } from '~/core/text';
 import { formatBytes, formatNs, formatShare } from '~/core/units/format';
+import { savingClause } from '~/features/tune/analysis/wording';
 import { noVerdictSentence } from './guesses';
 import { verdictOfSpeedUp } from './speed-up';
 import { variantName, type Best, type Configuration, type Workbench } from '~/core/session/workbench';
@@ -35,7 +36,8 @@ export function verdictOfBest(best: Best): Verdict {
 }
 
 function verdict(workbench: Workbench, running: boolean): string {
-  const { kernel, best, configurations } = workbench;
+  const { best, configurations, captured } = workbench;
+  const kernel = workbench.label ?? workbench.kernel;
   const measured = ranked(workbench);
   const [leader] = measured;
   if (!leader) return running ? `Trying ${kernel}…` : `No configuration of ${kernel} was measured.`;
@@ -46,12 +48,13 @@ function verdict(workbench: Workbench, running: boolean): string {
     return `After ${done}, ${lead}; that is not ${running ? 'yet ' : ''}confirmed.`;
   }
 
-  const against = `${described(baseline)} (${formatNs(baseline.medianNs)})`;
+  const against = `${described(baseline)}${captured ? ', as captured' : ''} (${formatNs(baseline.medianNs)})`;
   if (measured.length === 1) return `${kernel} has a figure only for ${against}.`;
   const { speedUp, ciLow, ciHigh, atMost = ciHigh } = best;
   const opening = `${kernel} takes ${formatNs(pick.medianNs)} at best, with ${described(pick)}`;
   const interval = ciLow && ciHigh ? `, 95% interval ${formatSpeedUp(ciLow)} to ${formatSpeedUp(ciHigh)}` : '';
   const figures = `${formatSpeedUp(speedUp)} as fast as ${against}${interval}`;
+  if (captured?.best) return `${opening}: ${figures}. That ${savingClause(captured.best.rounds)}.`;
   switch (verdictOfBest(best)) {
     case 'helps':
       return `${opening}: ${figures}.`;

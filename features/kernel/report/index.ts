@@ -9,6 +9,7 @@ import { detailBlocks, gridBlocks } from './details';
 import { faultLists } from './faults';
 import { heatTable } from './heat';
 import { rankingBlocks } from './ranking';
+import { togetherBlocks } from './whole-frame';
 
 /** The window shows these parts around its editor, and documents show them in this order. */
 function workbenchBlocks(session: SweepSession): Block[] {
@@ -36,5 +37,10 @@ function workbenchBlocks(session: SweepSession): Block[] {
 
 export const report: FeatureReport = {
   place: 'lead',
-  section: (session) => (session.kind === 'sweep' ? { title: 'Your kernel', blocks: workbenchBlocks(session) } : null),
+  section(session) {
+    if (session.kind !== 'sweep') return null;
+    const others = session.otherWorkbenches ?? [];
+    const blocks = [session, ...others.map((workbench) => ({ ...session, workbench }))].flatMap(workbenchBlocks);
+    return { title: others.length > 0 ? 'Your kernels' : 'Your kernel', blocks: [...togetherBlocks(session), ...blocks] };
+  },
 };

@@ -17,8 +17,9 @@ const WINDOW_ROWS = [100, 400, 1600];
 
 type Row = Configuration & { result: Result | undefined };
 
-export function withResults(session: SweepSession, configurations: readonly Configuration[]): Row[] {
-  const results = new Map(resultsOf(session, { experiment: 'kernel' }).map((result) => [result.variant, result]));
+export function withResults(session: SweepSession, configurations: readonly Configuration[], label = session.workbench?.label): Row[] {
+  const own = resultsOf(session, { experiment: 'kernel' }).filter(({ conditions }) => !label || conditions.kernel === label);
+  const results = new Map(own.map((result) => [result.variant, result]));
   return configurations.map((each) => ({ ...each, result: results.get(each.variant) }));
 }
 
@@ -81,7 +82,7 @@ function fieldsOf(workbench: Workbench): Field<Row>[] {
 export function rankingBlocks(session: SweepSession, workbench: Workbench, reader: Reader): Block[] {
   const measured = ranked(workbench);
   if (reader.output !== 'window') {
-    const rows = withResults(session, leaders(workbench));
+    const rows = withResults(session, leaders(workbench), workbench.label);
     if (rows.length === 0) return [];
     const grey = rows.some(({ fate }) => fate !== 'finalist') ? '; grey if not a finalist' : '';
     const label = `The fastest configurations, with 95% intervals${grey}`;
@@ -101,7 +102,7 @@ export function rankingBlocks(session: SweepSession, workbench: Workbench, reade
     value: String(limits[0]),
   });
   return [
-    tableOf(withResults(session, tried.slice(0, Number(limit.value))), fieldsOf(workbench), {
+    tableOf(withResults(session, tried.slice(0, Number(limit.value)), workbench.label), fieldsOf(workbench), {
       title: 'Configurations',
       pickers: [limit],
       groupOf: ({ medianNs }) => Number(medianNs === null),

@@ -11,7 +11,7 @@ import { Marks } from '~/renderer/parts/marks';
 import { Panel } from '~/renderer/parts/panel';
 import { formatSpeedUp, howToFindOut, verdictOfBest } from '../analysis/answer';
 import { guessesNote } from '../analysis/guesses';
-import { enqueueCall } from '../report/enqueue-call';
+import { advisedCall } from '../report/details';
 import { barsOf, withResults } from '../report/ranking';
 import { adviceOf } from '../report/standing';
 
@@ -49,7 +49,7 @@ function Contender({ result, role, longestNs }: { result: Result; role: string; 
 }
 
 export function Verdict({ session, workbench }: { session: SweepSession; workbench: Workbench }): ReactNode {
-  const { best, configurations, notes, global } = workbench;
+  const { best, configurations, notes } = workbench;
   const { alsoLocal } = session.settings.kernel ?? {};
   const [pick, baseline] = [best?.variant, best?.baseline].map((name) =>
     configurations.find(({ variant }) => variant === name),
@@ -83,7 +83,7 @@ export function Verdict({ session, workbench }: { session: SweepSession; workben
     'does not help': `No gain: keep ${baseline.variant}`,
     'cannot tell': `Cannot tell: keep ${baseline.variant} for now`,
   }[verdict];
-  const call = enqueueCall(global, adviceOf(workbench) ?? baseline);
+  const call = advisedCall(workbench, adviceOf(workbench) ?? baseline);
   return (
     <Panel title={title} note={note} chart={{ charts: () => [saved], detail }}>
       {speedUp && (
