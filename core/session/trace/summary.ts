@@ -36,6 +36,8 @@ const framesSchema = z.object({
   count,
   /** So many first frames are part of start-up. They are in `count`, but in no other figure, nor in the table of frames. */
   warmUp: count,
+  /** These runs of rows were slowed by a capture. They are in `count` and in the table of frames, but in no other figure. */
+  disturbed: z.array(z.object({ first: count, end: count })).optional(),
   /** An earlier release found these frames, and may have missed the true ones. */
   byEarlierRelease: z.literal(true).optional(),
   /** Another plausible reading of the frames: a loop inside them, or one round them. */
@@ -211,6 +213,7 @@ const NOTE_KINDS = [
   'invalid-timestamps',
   'frame-kernel',
   'two-readings',
+  'disturbed',
   'no-loop',
   'threads',
   'scheduling',

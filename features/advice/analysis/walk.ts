@@ -1,4 +1,5 @@
 // A few frames of a trace as plain objects, for rules to read. However long the trace, their number is bounded.
+import { isDisturbed, undisturbedValues, type Disturbed } from '~/features/trace/analysis/loop/disturbed';
 import { busyNsOf } from '~/features/trace/analysis/host/late';
 import { Calls, commandOf } from '~/features/trace/analysis/calls';
 import { Kernels } from '~/features/trace/analysis/kernels';
@@ -91,6 +92,7 @@ class Walker {
   readonly calls: Calls;
   readonly kernels: Kernels;
   private readonly clObjects = new Map<number, ClObject>();
+  private readonly loop: Disturbed;
   private typicalFrames?: Frame[];
   /** Where frames follow the device, their calls were made earlier, between these edges. */
   readonly enqueuedNs?: Float64Array;
@@ -99,6 +101,7 @@ class Walker {
     private readonly data: TraceData,
     { trace }: TraceSession,
   ) {
+    this.loop = trace.frames;
     this.calls = new Calls({ header: trace, tables: data });
     this.kernels = new Kernels(this.calls);
     if (trace.frames.enqueueNs === null) return;
@@ -155,11 +158,14 @@ class Walker {
   /** Picks frames from all over the run among the middle half by busy time, which is what the summary's parts describe. */
   private typicalRows(): number[] {
     const { frames } = this.data;
-    const sorted = frames.endNs.map((_, row) => busyNsOf(frames, row)).sort();
+    const sorted = undisturbedValues(
+      this.loop,
+      frames.endNs.map((_, row) => busyNsOf(frames, row)),
+    ).sort();
     const cut = Math.floor((sorted.length + 1) / 4);
-    const middle = indexesWhere(sorted.length, (row) => {
+    const middle = indexesWhere(frames.endNs.length, (row) => {
       const ns = busyNsOf(frames, row);
-      return ns >= sorted[cut]! && ns <= sorted[sorted.length - 1 - cut]!;
+      return ns >= sorted[cut]! && ns <= sorted[sorted.length - 1 - cut]! && !isDisturbed(this.loop, row);
     });
     const spread = (count: number): number[] =>
       Array.from({ length: count }, (_, at) => middle[Math.floor(((at + 0.5) * middle.length) / count)]!);

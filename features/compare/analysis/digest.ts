@@ -1,4 +1,5 @@
 import { median } from 'simple-statistics';
+import { undisturbedValues } from '~/features/trace/analysis/loop/disturbed';
 import { busyNsOf } from '~/features/trace/analysis/host/late';
 import type { Recording } from '~/core/session/events';
 import type { Session } from '~/core/session/schema';
@@ -43,7 +44,10 @@ function resultsOf(recording: Recording): ResultSeries[] {
 
 function spreadOf({ session, trace }: Recording): FrameSpread | null {
   if (!trace || session.trace?.frames.loop === 'none' || trace.frames.startNs.length === 0) return null;
-  const sorted = trace.frames.endNs.map((_, row) => busyNsOf(trace.frames, row)).sort();
+  const sorted = undisturbedValues(
+    session.trace?.frames ?? {},
+    trace.frames.endNs.map((_, row) => busyNsOf(trace.frames, row)),
+  ).sort();
   const count = sorted.length;
   const rankOf = (percent: number): number => Math.max(0, Math.ceil((count * percent) / 100) - 1);
   const percentilesNs = Array.from({ length: 101 }, (_, percent) => sorted[rankOf(percent)]!);

@@ -1,6 +1,7 @@
 // A trace's figures per frame. Neighbouring frames are alike, so the noise is read from long blocks of them.
 import { mean, median } from 'simple-statistics';
 import { busyParts } from '~/features/trace/analysis/host/busy';
+import { undisturbedFrames, undisturbedRows } from '~/features/trace/analysis/loop/disturbed';
 import { busyNsOf } from '~/features/trace/analysis/host/late';
 import { Calls } from '~/features/trace/analysis/calls';
 import { PARTS, type Part } from '~/core/session/trace/summary';
@@ -42,7 +43,8 @@ function rateAndTails(lengthsNs: Float64Array): ResultSeries[] {
 }
 
 /** The frames' totals and parts. They leave pacing out, unless `isWhole`. */
-export function frameSeries(trace: Trace, { frames }: TraceData, isWhole = false): ResultSeries[] {
+export function frameSeries(trace: Trace, data: TraceData, isWhole = false): ResultSeries[] {
+  const frames = undisturbedFrames(trace.frames, data.frames);
   const blocks = rangesOf(frames.startNs.length, 1);
   const lengthsNs = frames.endNs.map((endNs, frame) =>
     isWhole ? endNs - frames.startNs[frame]! : busyNsOf(frames, frame),
@@ -86,7 +88,14 @@ export function traceSeries(trace: Trace, data: TraceData): ResultSeries[] {
   const { startNs, endNs } = data.frames;
   if (startNs.length === 0) return [];
   const calls = new Calls({ header: trace, tables: data });
-  const blocks = rangesOf(startNs.length, 1).map(({ first, end }): SampleBlock => {
+  const rows = undisturbedRows(trace.frames, startNs.length);
+  const blocks = rangesOf(rows.length, 1).map((range): SampleBlock => {
+    // A block is one run of calls, so it stops at a frame that a capture has disturbed.
+    const first = rows[range.first]!;
+    const end = Math.min(
+      rows[range.end - 1]! + 1,
+      trace.frames.disturbed?.find((run) => run.first > first)?.first ?? Infinity,
+    );
     return { first, end, firstCall: calls.firstFrom(startNs[first]!), endCall: calls.firstFrom(endNs[end - 1]!) };
   });
   return [...frameSeries(trace, data), ...kernelSeries(trace, calls, blocks), ...callSeries(trace, calls, blocks)];

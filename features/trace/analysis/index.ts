@@ -21,6 +21,7 @@ import { lineRows } from './tables/line-rows';
 import { findLeaks, liveMemory } from './tables/memory';
 import { rangeRows } from './tables/range-rows';
 import { atDevicePace } from './loop/device-pace';
+import { withDisturbed } from './loop/disturbed';
 import { LoopRange } from './loop/range';
 import { withoutWarmUp } from './loop/warm-up';
 import { WorkSizes } from './work-sizes';
@@ -36,7 +37,7 @@ export function analyseTrace(
   const sized = new WorkSizes(calls, kernels);
   const found = findLoop(calls, kernels, frameKernel, frameLoop);
   const schedule = new Schedule(calls, sized);
-  const loop = withoutWarmUp(calls, sized, atDevicePace(calls, schedule, found));
+  const loop = withDisturbed(withoutWarmUp(calls, sized, atDevicePace(calls, schedule, found)), trace.header);
   const range = new LoopRange(calls, loop);
 
   estimateDeferred(calls, schedule);
@@ -56,7 +57,7 @@ export function analyseTrace(
   const inputs = { calls, schedule, loop, range, totals: split.loop, frameKernel, kernels: lists.kernels };
   const summary: TraceSummary = {
     frames: {
-      ...frameTimes(split.frames, host, loop.how),
+      ...frameTimes(split.frames, host, loop),
       ...loopFacts(loop),
       loop: loop.how,
       thread: loop.threads[0] ?? NONE,

@@ -9,6 +9,7 @@ import type { Loop } from './loop';
 import { apiFor } from './meanings';
 import { Doubt, type PartTotals } from './split/part-totals';
 import type { Schedule } from './split/schedule';
+import { disturbedCount } from './loop/disturbed';
 import type { LoopRange } from './loop/range';
 import { someOf } from './wording';
 
@@ -56,8 +57,8 @@ const TINY_KERNEL_NS = 20_000;
 /** Tiny kernels are explained from this share of the frames' time up. */
 const WORTH_EXPLAINING = 0.1;
 
-function matters({ startNs, endNs }: LoopRange, ns: number): boolean {
-  return ns > WORTH_SAYING * (endNs - startNs);
+function matters({ lengthNs }: LoopRange, ns: number): boolean {
+  return ns > WORTH_SAYING * lengthNs;
 }
 
 export function partEstimates({ totals, kernels, range }: NoteInputs): TraceSummary['frames']['estimates'] {
@@ -109,7 +110,7 @@ function noLoopNote({ calls, kernels }: NoteInputs): string {
 function tinyKernelsNote({ kernels, range, loop }: NoteInputs): string | false {
   const tiny = kernels.filter(({ meanNs }) => meanNs !== null && meanNs <= TINY_KERNEL_NS);
   const deviceNs = tiny.reduce((sum, { perFrameNs }) => sum + (perFrameNs ?? 0), 0);
-  if (deviceNs <= WORTH_EXPLAINING * range.perFrame(range.endNs - range.startNs)) return false;
+  if (deviceNs <= WORTH_EXPLAINING * range.perFrame(range.lengthNs)) return false;
   const waitedNs = tiny.reduce((sum, { waitedPerFrameNs }) => sum + waitedPerFrameNs, 0);
   return (
     `Launches of ${someNames(tiny)} are so short that their device time, ${formatNs(deviceNs)} of ${loop.how === 'none' ? 'the run' : 'a frame'}, ` +
@@ -182,6 +183,17 @@ function externalWaitsNote({ calls, schedule, range, totals }: NoteInputs, time:
   return matters(range, totals.externalWaitNs) && `Waiting for ${awaited} takes ${time}, which counts as host time.`;
 }
 
+function disturbedNote({ calls: { header }, loop }: NoteInputs): string | false {
+  const { edgesNs } = loop;
+  if (loop.disturbed)
+    return `Capturing slowed ${counted(disturbedCount(loop), 'frame')}, which the figures leave out. It adds to start-up too.`;
+  return (
+    (header.disturbed ?? []).some(({ startNs, endNs }) => startNs < edgesNs.at(-1)! && endNs > edgesNs[0]!) &&
+    `Capturing slowed ${loop.how === 'none' ? 'this run' : 'every frame'}, so these times are not the program's own. ` +
+      'Trace it without --capture for those.'
+  );
+}
+
 export function traceNotes(inputs: NoteInputs): Note[] {
   const { calls, loop, range, totals, kernels } = inputs;
   const { complete, dropped, damaged, invalidTimestamps } = calls.header;
@@ -206,6 +218,7 @@ export function traceNotes(inputs: NoteInputs): Note[] {
     'frame-kernel': frameKernelNote(inputs),
     'two-readings': otherReadingNote(inputs),
     'no-loop': loop.how === 'none' && calls.count > 0 && noLoopNote(inputs),
+    disturbed: disturbedNote(inputs),
     threads: threadsNote(inputs),
     scheduling: schedulingNote(inputs),
     'first-use': totals.doubtedParts(Doubt.unknownFirstUse).length > 0 && UNKNOWN_FIRST_USE,

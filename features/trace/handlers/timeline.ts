@@ -37,7 +37,7 @@ export function timelineHandlers({ shown, analysis }: WindowContext): Handlers<T
     },
     frameBars({ limit }) {
       const frames = shown.recording?.trace?.frames;
-      return frames ? frameBars(frames, limit) : null;
+      return frames ? frameBars(frames, limit, shown.recording?.session.trace?.frames) : null;
     },
   };
 }

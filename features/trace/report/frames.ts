@@ -88,7 +88,7 @@ export function frameSplit(session: TraceSession, { output, recording }: Reader)
   const { title, parts, totalNs, hasLoop } = splitOf(trace);
   const shares = parts.map(({ share }) => share);
   const frames = hasLoop && recording?.trace?.frames;
-  const times = frames && frameTimesChart(session, frameBars(frames, MOST_FRAME_BARS), false);
+  const times = frames && frameTimesChart(session, frameBars(frames, MOST_FRAME_BARS, trace.frames), false);
   const rows = parts.map(({ name, value, share, estimated }) => [
     name,
     figureOf(value, 'ns', { estimated }),

@@ -13,7 +13,7 @@ import { whereField } from './lines';
 import { traceAlerts } from './notes';
 
 /** Beside the alerts, these notes say that the split is not what it seems. The rest wait for the report. */
-const CAVEATS = ['two-readings', 'no-device-times', 'threads'];
+const CAVEATS = ['two-readings', 'no-device-times', 'threads', 'disturbed'];
 
 const NAME_CHARACTERS = 32;
 
@@ -42,7 +42,10 @@ function topKernels(trace: Trace, rows: number): Block[] {
         text: true,
         cell: ({ label, spills }) => `${clipped(label, NAME_CHARACTERS)}${spills ? ' (spills)' : ''}`,
       },
-      { title: hasLoop ? 'Launches/frame' : 'Launches', cell: (row) => figureOf(hasLoop ? row.launchesPerFrame : row.launches, 'count') },
+      {
+        title: hasLoop ? 'Launches/frame' : 'Launches',
+        cell: (row) => figureOf(hasLoop ? row.launchesPerFrame : row.launches, 'count'),
+      },
       {
         title: hasLoop ? 'Time/frame' : 'Time',
         cell: (row) => figureOf(hasLoop ? row.perFrameNs : row.deviceNs, 'ns', { estimated: row.estimated }),
@@ -56,7 +59,11 @@ function topKernels(trace: Trace, rows: number): Block[] {
 
 export function traceSummary({ trace, settings }: Session, { rows }: SummaryRoom): SummaryParts {
   if (!trace) return {};
-  const sentences = [traceAnswer(trace), paceText(trace.frames, settings.budgetNs), budgetText(trace.frames, settings.budgetNs)];
+  const sentences = [
+    traceAnswer(trace),
+    paceText(trace.frames, settings.budgetNs),
+    budgetText(trace.frames, settings.budgetNs),
+  ];
   const notes = trace.notes.filter(({ kind }) => CAVEATS.includes(kind));
   return {
     answers: [...prose(sentences.filter(Boolean).join(' ')), ...(trace.calls.length > 0 ? [splitTable(trace)] : [])],

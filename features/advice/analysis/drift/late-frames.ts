@@ -1,4 +1,5 @@
 // Which frames stand out from their neighbours, and whether the program is the cause.
+import { isDisturbed } from '~/features/trace/analysis/loop/disturbed';
 import * as z from 'zod';
 import { groupsOf } from '~/core/groups';
 import type { TraceSession } from '~/core/session/schema';
@@ -216,7 +217,7 @@ export function lateFrames(data: TraceData, session: TraceSession): LateFrames |
   let starved = 0;
   // The last frame may hold the start of the shut-down.
   for (let row = 0; row < count - 1; row++) {
-    if (lengthOf(row) < limitOver(frames.medianNs)) continue;
+    if (lengthOf(row) < limitOver(frames.medianNs) || isDisturbed(frames, row)) continue;
     const usualNs = Math.max(frames.medianNs, usualAround(row));
     const limitNs = limitOver(usualNs);
     if (lengthOf(row) < limitNs || isOverDeadline?.(row) === false) continue;
@@ -241,7 +242,7 @@ export function lateFrames(data: TraceData, session: TraceSession): LateFrames |
     affordable(MOST_LATE),
   ).map((row) => ({ row, excessNs: excessNs[row]!, activities: activitiesOf(data, session, row) }));
   const ordinary = spread(
-    indexesWhere(count - 1, (row) => excessNs[row] === 0),
+    indexesWhere(count - 1, (row) => excessNs[row] === 0 && !isDisturbed(frames, row)),
     affordable(MOST_ORDINARY),
   ).map((row) => activitiesOf(data, session, row));
   const usuals = new Map<string, Amounts>();

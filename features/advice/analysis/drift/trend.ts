@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { TraceSession } from '~/core/session/schema';
 import type { TraceData } from '~/core/session/trace';
 import { PARTS } from '~/core/session/trace/summary';
+import { undisturbedRows } from '~/features/trace/analysis/loop/disturbed';
 import { busyNsOf } from '~/features/trace/analysis/host/late';
 import { readingsIn, type Clocks } from '../session/loop';
 import { medianBy } from '../steps';
@@ -104,11 +105,12 @@ function fallingClocks({ frames }: TraceData, { board }: TraceSession, clocks: C
 export function trendOf(data: TraceData, session: TraceSession, clocks: Clocks): Trend | null {
   const { frames } = data;
   const { trace } = session;
-  const count = frames.startNs.length;
+  const undisturbed = undisturbedRows(trace.frames, frames.startNs.length);
+  const count = undisturbed.length;
   if (trace.frames.loop === 'none' || count < BLOCKS * FEWEST_IN_BLOCK - 1) return null;
   const rows = Array.from({ length: BLOCKS }, (_, block) => {
     const [first, end] = [Math.floor((block * count) / BLOCKS), Math.floor(((block + 1) * count) / BLOCKS)];
-    const own = spreadOver(end - first, MOST_IN_BLOCK).map((at) => first + at);
+    const own = spreadOver(end - first, MOST_IN_BLOCK).map((at) => undisturbed[first + at]!);
     return own.sort((a, b) => busyNsOf(frames, a) - busyNsOf(frames, b))[Math.floor(SHORT_QUANTILE * own.length)]!;
   });
   const times = rows.map((row) => busyNsOf(frames, row));

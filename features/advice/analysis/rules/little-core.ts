@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { busyParts } from '~/features/trace/analysis/host/busy';
+import { isDisturbed } from '~/features/trace/analysis/loop/disturbed';
 import { busyNsOf } from '~/features/trace/analysis/host/late';
 import { LEAST_SHARE } from '~/core/stats/verdict';
 import { firstWhere } from '~/features/trace/analysis/numbers';
@@ -42,6 +43,7 @@ export const littleCore: PatternRule<z.infer<typeof patternSchema>> = {
     const onLittle: { call: number; ns: number }[] = [];
     const othersNs: number[] = [];
     for (let row = 0; row < startNs.length; row += Math.ceil(startNs.length / MAX_FRAMES)) {
+      if (isDisturbed(trace.frames, row)) continue;
       const calls = callsOf(data, row, trace.frames.thread);
       const slow = calls.filter((call) => little.includes(data.calls.core[call]!));
       const ns = busyNsOf(data.frames, row);

@@ -2,6 +2,7 @@
 import type { Warning } from '~/core/diagnostics/warnings';
 import type { Trace, TraceData } from '~/core/session/trace';
 import { firstWhere } from '../numbers';
+import { isDisturbed } from '../loop/disturbed';
 import { busyNsOf } from './late';
 
 /** Linux gives a thread a slice of at least this. A shorter wait is the ordinary cost of waking. */
@@ -24,13 +25,14 @@ function waitsForOthers({ frames, gaps, calls }: TraceData): Float64Array {
   return waitsNs;
 }
 
-export function busyMachine({ frames: { hostNs } }: Trace, data: TraceData): Warning[] {
+export function busyMachine({ frames: { hostNs, disturbed } }: Trace, data: TraceData): Warning[] {
   const { frames, gaps } = data;
   const isLong = (ns: number): boolean => ns >= SHORTEST_SLICE_NS;
   const waits = gaps.descheduledNs.filter(isLong).length + gaps.descheduledInCallNs.filter(isLong).length;
   if (!hostNs || waits < FEWEST_WAITS) return [];
   let [busyNs, waitedNs, heldFrames] = [0, 0, 0];
   waitsForOthers(data).forEach((ns, frame) => {
+    if (isDisturbed({ disturbed }, frame)) return;
     busyNs += busyNsOf(frames, frame);
     if (!isLong(ns)) return;
     waitedNs += ns;

@@ -36,5 +36,6 @@ export function divideHostTime(calls: Calls, loop: Loop, frames: FrameTable, col
     for (const column of [descheduled, sleeping, helped])
       leftNs -= column[frame] = Math.min(leftNs, Math.round(column[frame]!));
   }
-  return { helped, periodNs: loop.how === 'none' ? null : findPacing(frames, columns) };
+  if (loop.how === 'none') return { helped, periodNs: null };
+  return { helped, periodNs: findPacing(frames, columns, loop) };
 }

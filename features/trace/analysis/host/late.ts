@@ -1,8 +1,9 @@
 // Which frames are late. There is no budget unless one is given, or the pacing shows one.
 import type { FrameTable, TraceSummary } from '~/core/session/trace/summary';
+import { isDisturbed } from '../loop/disturbed';
 import { MISSED_BEAT } from './pacing';
 
-type Pace = Pick<TraceSummary['frames'], 'periodNs' | 'loop'>;
+type Pace = Pick<TraceSummary['frames'], 'periodNs' | 'loop' | 'disturbed'>;
 type Frames = Pick<FrameTable, 'startNs' | 'endNs' | 'pacing'>;
 
 /** A frame's length less its pacing. */
@@ -20,7 +21,9 @@ export function lateTest(frames: Frames, pace: Pace, budgetNs: number | null): (
   const limitNs = deadlineNs(pace, budgetNs);
   if (limitNs === null) return null;
   const longestNs = budgetNs === null ? MISSED_BEAT * limitNs : Infinity;
-  return (frame) => busyNsOf(frames, frame) > limitNs || frames.endNs[frame]! - frames.startNs[frame]! > longestNs;
+  return (frame) =>
+    (busyNsOf(frames, frame) > limitNs || frames.endNs[frame]! - frames.startNs[frame]! > longestNs) &&
+    !isDisturbed(pace, frame);
 }
 
 export function countLate(frames: Frames, pace: Pace, budgetNs: number | null): number | null {

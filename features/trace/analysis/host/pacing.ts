@@ -1,5 +1,6 @@
 // Decides whether a loop waits for a clock, a camera or a display, and how much of each frame that takes.
 import type { FrameTable } from '~/core/session/trace/summary';
+import { undisturbedFrames, undisturbedRows, type Disturbed } from '../loop/disturbed';
 import { Sample } from '../numbers';
 import type { HostColumns } from './host-columns';
 
@@ -71,22 +72,23 @@ function periodOf({ startNs, endNs, pacing }: FrameTable, medianNs: number): num
 }
 
 /** Fills in `frames.pacing` and gives the period, if the loop is paced. */
-export function findPacing(frames: FrameTable, { helped, unpaced }: HostColumns): number | null {
+export function findPacing(frames: FrameTable, { helped, unpaced }: HostColumns, loop: Disturbed): number | null {
   const { startNs, endNs, sleeping, pacing } = frames;
   const count = startNs.length;
-  if (count < LEAST_FRAMES) return null;
-  const length = spreadOf(count, (frame) => endNs[frame]! - startNs[frame]!);
+  const rows = undisturbedRows(loop, count);
+  if (rows.length < LEAST_FRAMES) return null;
+  const length = spreadOf(rows.length, (at) => endNs[rows[at]!]! - startNs[rows[at]!]!);
   const idleNs = (frame: number): number => Math.max(0, sleeping[frame]! - Math.round(unpaced[frame]!));
-  const idle = spreadOf(count, idleNs);
+  const idle = spreadOf(rows.length, (at) => idleNs(rows[at]!));
   const isSteady = length.spreadNs <= MOST_SPREAD * length.medianNs || idle.spreadNs <= MOST_SPREAD * idle.medianNs;
   if (isSteady && idle.medianNs > 0 && idle.medianNs >= LEAST_SLEEP * length.medianNs) {
     for (let frame = 0; frame < count; frame++) pacing[frame] = idleNs(frame);
-    return periodOf(frames, length.medianNs);
+    return periodOf(undisturbedFrames(loop, frames), length.medianNs);
   }
   // A clock sets the pace of a loop that keeps time, whatever the device or other threads do while it sleeps.
   const asleepNs = (frame: number): number => sleeping[frame]! + helped[frame]!;
   if (!(sampled(count, asleepNs).median() > LEAST_SLEEP_ON_TIME * length.medianNs) || !keepsTime(frames)) return null;
   for (let frame = 0; frame < count; frame++) pacing[frame] = sleeping[frame] = asleepNs(frame);
   helped.fill(0);
-  return periodOf(frames, length.medianNs);
+  return periodOf(undisturbedFrames(loop, frames), length.medianNs);
 }

@@ -24,15 +24,22 @@ export interface Loop {
   otherLoopThreads: number[];
   /** So many frames came before these, and are part of start-up. */
   warmUp?: number;
+  disturbed?: Frames['disturbed'];
   other?: Frames['other'];
   /** Where the host runs ahead, `edgesNs` are the device's. These are then the edges and the median of the frames' calls. */
   enqueued?: { edgesNs: Float64Array; medianNs: number };
 }
 
 /** What the summary says of how the frames were found. */
-export function loopFacts(loop: Loop): Pick<Frames, 'count' | 'warmUp' | 'other' | 'enqueueNs'> {
-  const { edgesNs, warmUp = 0, other = null, enqueued } = loop;
-  return { count: warmUp + edgesNs.length - 1, warmUp, other, enqueueNs: enqueued?.medianNs ?? null };
+export function loopFacts(loop: Loop): Pick<Frames, 'count' | 'warmUp' | 'disturbed' | 'other' | 'enqueueNs'> {
+  const { edgesNs, warmUp = 0, disturbed, other = null, enqueued } = loop;
+  return {
+    count: warmUp + edgesNs.length - 1,
+    warmUp,
+    ...(disturbed && { disturbed }),
+    other,
+    enqueueNs: enqueued?.medianNs ?? null,
+  };
 }
 
 /** Only so many sequences are searched, those with the most steps. */

@@ -4,6 +4,7 @@ import { PARTS, type FrameTable, type PartTimes, type TraceSummary } from '~/cor
 import type { Calls } from '../calls';
 import { HostTally, type HostColumns } from '../host/host-columns';
 import type { Loop } from '../loop';
+import { isDisturbed, type Disturbed } from '../loop/disturbed';
 import { Role } from '../meanings';
 import { PartTotals, HOST } from './part-totals';
 import { CallbackWaits } from './callback-waits';
@@ -29,27 +30,44 @@ export interface TimeSplit {
 /** Fills in a row for each period of the run in turn: start-up, each frame, and shut-down. */
 class Periods {
   readonly columns: Float64Array[];
-  readonly allTotals: [PartTotals, PartTotals, PartTotals];
+  /** They are of start-up, the frames, shut-down, and the frames that a capture has disturbed. */
+  readonly allTotals: [PartTotals, PartTotals, PartTotals, PartTotals];
   /** All time before this moment has been attributed. */
   atNs = 0;
   private row = 0;
+  private period: 0 | 1 | 2 | 3 = 0;
 
   constructor(
     private readonly edgesNs: Float64Array,
     private readonly lastNs: number,
     kernels: number,
+    private readonly loop: Disturbed,
   ) {
     this.columns = PARTS.map(() => new Float64Array(edgesNs.length + 1));
-    this.allTotals = [new PartTotals(kernels), new PartTotals(kernels), new PartTotals(kernels)];
+    this.allTotals = [
+      new PartTotals(kernels),
+      new PartTotals(kernels),
+      new PartTotals(kernels),
+      new PartTotals(kernels),
+    ];
   }
 
   get totals(): PartTotals {
-    return this.allTotals[this.row === 0 ? 0 : this.row < this.edgesNs.length ? 1 : 2];
+    return this.allTotals[this.period];
+  }
+
+  get isInFrame(): boolean {
+    return this.period === 1 || this.period === 3;
   }
 
   /** All the time that parts other than the host have been given so far. */
   get claimedNs(): number {
-    return this.allTotals[0].claimedNs + this.allTotals[1].claimedNs + this.allTotals[2].claimedNs;
+    return (
+      this.allTotals[0].claimedNs +
+      this.allTotals[1].claimedNs +
+      this.allTotals[2].claimedNs +
+      this.allTotals[3].claimedNs
+    );
   }
 
   /** Moves on to a moment, and gives the end of the period that it lies in. */
@@ -71,6 +89,7 @@ class Periods {
     }
     this.totals.endFrame(lengthNs);
     this.columns[HOST]![this.row++] = leftNs;
+    this.period = this.row >= this.edgesNs.length ? 2 : isDisturbed(this.loop, this.row - 1) ? 3 : 1;
   }
 
   phase(row: number, { buildNs }: PartTotals): TimeSplit['startUp'] {
@@ -132,7 +151,7 @@ class CallCursor {
 
 export function splitTime(calls: Calls, schedule: Schedule, orders: RunOrders, loop: Loop, kernels: number): TimeSplit {
   const attributor = new Attributor(calls, schedule, orders);
-  const periods = new Periods(loop.edgesNs, calls.lastNs, kernels);
+  const periods = new Periods(loop.edgesNs, calls.lastNs, kernels, loop);
   const [isOwn, isOther, hasOwnLoop] = [0, 1, 0].map((value) => new Uint8Array(calls.threadCount).fill(value));
   for (const thread of loop.threads) [isOwn![thread], isOther![thread]] = [1, 0];
   for (const thread of loop.otherLoopThreads) hasOwnLoop![thread] = 1;
@@ -141,12 +160,12 @@ export function splitTime(calls: Calls, schedule: Schedule, orders: RunOrders, l
   const { thread } = calls.tables.calls;
 
   const tally = new HostTally(calls, loop.edgesNs);
-  const sites = calls.tables.stacks.text.length > 0 ? new SiteTimes(calls.tables, loop.edgesNs) : null;
+  const sites = calls.tables.stacks.text.length > 0 ? new SiteTimes(calls.tables, loop.edgesNs, loop) : null;
 
   const give = (call: number, fromNs: number, toNs: number): void => {
     for (let atNs = Math.max(fromNs, periods.atNs); atNs < toNs; atNs = periods.atNs) {
       periods.atNs = Math.min(toNs, periods.moveTo(atNs));
-      if (hasOwnLoop![thread[call]!] && periods.totals === periods.allTotals[1]) continue;
+      if (hasOwnLoop![thread[call]!] && periods.isInFrame) continue;
       attributor.attribute(periods.totals, call, atNs, periods.atNs);
       sites?.leadUpTo(own.call, atNs);
       if (atNs === fromNs) sites?.count(call);

@@ -1,6 +1,7 @@
 // Adds up the usual frames' time by the site of the call that it was spent in, or that it led up to.
 import { PARTS } from '~/core/session/trace/summary';
 import { NONE, type TraceTables } from '~/core/session/trace/tables';
+import { isDisturbed, undisturbedValues, type Disturbed } from '../loop/disturbed';
 import { sitesOf } from '../sites';
 import { HOST } from './part-totals';
 
@@ -17,13 +18,13 @@ export interface SiteTotals {
 }
 
 /** Marks the frames of the middle half, by length, as the frame's parts are means over them. */
-function usualFrames(edgesNs: Float64Array): Uint8Array {
+function usualFrames(edgesNs: Float64Array, loop: Disturbed): Uint8Array {
   const lengthsNs = edgesNs.subarray(1).map((endNs, frame) => endNs - edgesNs[frame]!);
-  const sortedNs = lengthsNs.slice().sort();
+  const sortedNs = undisturbedValues(loop, lengthsNs).slice().sort();
   const cut = Math.floor((sortedNs.length + 1) / 4);
   const [leastNs, mostNs] = [sortedNs[cut]!, sortedNs[sortedNs.length - 1 - cut]!];
   return new Uint8Array(lengthsNs.length).map((_, frame) =>
-    Number(lengthsNs[frame]! >= leastNs && lengthsNs[frame]! <= mostNs),
+    Number(lengthsNs[frame]! >= leastNs && lengthsNs[frame]! <= mostNs && !isDisturbed(loop, frame)),
   );
 }
 
@@ -42,6 +43,7 @@ export class SiteTimes {
   constructor(
     tables: TraceTables,
     private readonly edgesNs: Float64Array,
+    loop: Disturbed,
   ) {
     const { sites, siteOfStack } = sitesOf(tables);
     [this.siteOfStack, this.stackOfCall] = [siteOfStack, tables.calls.stack];
@@ -53,7 +55,7 @@ export class SiteTimes {
       call: NONE,
       longestNs: -1,
     }));
-    this.isUsual = usualFrames(edgesNs);
+    this.isUsual = usualFrames(edgesNs, loop);
     this.frames = this.isUsual.reduce((sum, each) => sum + each, 0);
   }
 

@@ -3,6 +3,8 @@ import type { HostTime } from '../host';
 import { busyNsOf, countLate } from '../host/late';
 import type { RunOrders } from '../split/run-order';
 import type { Schedule } from '../split/schedule';
+import type { Loop } from '../loop';
+import { isDisturbed, undisturbedFrames, undisturbedValues } from '../loop/disturbed';
 import type { LoopRange } from '../loop/range';
 
 type FrameTimes = Omit<TraceSummary['frames'], 'loop' | 'warmUp' | 'other' | 'enqueueNs' | 'thread' | 'estimates'>;
@@ -28,10 +30,11 @@ function medianOf(sortedNs: Float64Array): number {
 }
 
 export function frameTimes(
-  frames: FrameTable,
+  all: FrameTable,
   host: HostTime | null,
-  loop: TraceSummary['frames']['loop'],
+  { how: loop, disturbed }: Pick<Loop, 'how' | 'disturbed'>,
 ): FrameTimes {
+  const frames = undisturbedFrames({ disturbed }, all);
   const lengthNs = (endNs: number, frame: number): number => endNs - frames.startNs[frame]!;
   const sortedNs = frames.endNs.map(lengthNs).sort();
   const count = sortedNs.length;
@@ -50,7 +53,7 @@ export function frameTimes(
     medianNs,
     partsNs,
     hostNs: host && { working: partsNs.host - sleeping - descheduled, sleeping, descheduled },
-    helpedNs: host ? wholeMeanOf(host.helped) : 0,
+    helpedNs: host ? wholeMeanOf(undisturbedValues({ disturbed }, host.helped)) : 0,
     paced: periodNs !== null,
     pacingNs: wholeMeanOf(frames.pacing),
     periodNs,
@@ -60,7 +63,9 @@ export function frameTimes(
     p90Ns: percentile(0.9),
     p99Ns: percentile(0.99),
     worstNs,
-    worstFrame: frames.endNs.findIndex((endNs, frame) => lengthNs(endNs, frame) === worstNs),
+    worstFrame: all.endNs.findIndex(
+      (endNs, row) => endNs - all.startNs[row]! === worstNs && !isDisturbed({ disturbed }, row),
+    ),
   };
 }
 
@@ -74,7 +79,7 @@ export function busyTime(schedule: Schedule, { all }: RunOrders, range: LoopRang
     const fromNs = Math.max(atNs, schedule.startNs[command]!);
     const toNs = schedule.endNs[command]!;
     totalNs += toNs - fromNs;
-    inLoopNs += Math.max(0, Math.min(toNs, range.endNs) - Math.max(fromNs, range.startNs));
+    inLoopNs += range.overlapNs(fromNs, toNs);
     atNs = toNs;
   }
   return { totalNs, perFrameNs: range.perFrame(inLoopNs), estimated };

@@ -8,7 +8,6 @@ import type { LoopRange } from '../loop/range';
 import { firstWhere, grouped } from '../numbers';
 
 type RangeRow = TraceSummary['ranges'][number];
-type Stretch = Pick<LoopRange, 'startNs' | 'endNs'>;
 type Split = (stretches: Loop) => FrameTable;
 
 /** Splitting takes a pass over the calls, so only so many threads outside the loop get one. */
@@ -46,7 +45,7 @@ function newRow(calls: Calls, mark: number): RangeRow {
 }
 
 /** Counts the ranges by name. Gives the rows of `marks` whose time counts: one within another of its name does not. */
-function countRanges(calls: Calls, during: Stretch, rows: Map<number, RangeRow>): Uint8Array {
+function countRanges(calls: Calls, range: LoopRange, rows: Map<number, RangeRow>): Uint8Array {
   const { startNs, durationNs, thread, name } = calls.tables.marks;
   const counts = new Uint8Array(name.length);
   const coveredUntilNs = new Map<number, number>();
@@ -59,7 +58,8 @@ function countRanges(calls: Calls, during: Stretch, rows: Map<number, RangeRow>)
       continue;
     }
     row.count++;
-    if (startNs[mark]! >= during.startNs && startNs[mark]! < during.endNs) row.countPerFrame++;
+    if (range.hostSpansNs.some(([fromNs, toNs]) => startNs[mark]! >= fromNs && startNs[mark]! < toNs))
+      row.countPerFrame++;
     if (row.mark === NONE || durationNs[mark]! > durationNs[row.mark]!) row.mark = mark;
     const key = name[mark]! * calls.header.threads.length + thread[mark]!;
     if (startNs[mark]! < (coveredUntilNs.get(key) ?? -Infinity)) continue;
@@ -75,34 +75,34 @@ export function rangeRows(calls: Calls, loop: Loop, range: LoopRange, split: Spl
   const { startNs, durationNs, thread, name } = calls.tables.marks;
   if (name.length === 0) return [];
   const rows = new Map<number, RangeRow>();
-  // A loop that never waits has the device's times for its frames, and its ranges lie where it enqueued them.
-  const { edgesNs: hostEdgesNs } = loop.enqueued ?? loop;
-  const during = { startNs: hostEdgesNs[0]!, endNs: hostEdgesNs.at(-1)! };
-  const counts = countRanges(calls, during, rows);
+  const counts = countRanges(calls, range, rows);
   const groups = threadGroups(calls, loop);
-  const inLoop = (ns: number): number => Math.min(Math.max(Math.floor(ns), during.startNs), during.endNs);
-  const isInLoop = (mark: number): boolean => inLoop(startNs[mark]!) < inLoop(startNs[mark]! + durationNs[mark]!);
+  const within = (ns: number, span: [number, number]): number => Math.min(Math.max(Math.floor(ns), span[0]), span[1]);
+  const spansOf = (mark: number): [number, number][] =>
+    range.hostSpansNs.filter((span) => within(startNs[mark]!, span) < within(startNs[mark]! + durationNs[mark]!, span));
   const makesCalls = new Uint8Array(groups.length);
   for (let call = 0; call < calls.count; call++) makesCalls[calls.tables.calls.thread[call]!] = 1;
 
   let passes = 0;
   grouped(name.length, groups.length + 1, (mark) =>
-    counts[mark] && isInLoop(mark) ? groups[thread[mark]!]! : -1,
+    counts[mark] && spansOf(mark).length > 0 ? groups[thread[mark]!]! : -1,
   ).forEach((marks, group) => {
     if (marks.length === 0) return;
     const [own, isHost] = [group - 1, group > 0 && !makesCalls[group - 1]];
     const isSplit = !isHost && (group === 0 || passes++ < MAX_SPLIT_THREADS);
-    const timesNs = new Float64Array(2 * marks.length);
-    const owners = Array.from(marks, (mark, at) => {
+    const timesNs = new Float64Array(2 * marks.reduce((sum, mark) => sum + spansOf(mark).length, 0));
+    const owners: RangeRow[] = [];
+    for (const mark of marks) {
       const row = rows.get(name[mark]!)!;
-      timesNs[2 * at] = inLoop(startNs[mark]!);
-      timesNs[2 * at + 1] = inLoop(startNs[mark]! + durationNs[mark]!);
-      const ns = timesNs[2 * at + 1]! - timesNs[2 * at]!;
-      row.perFrameNs += ns;
-      if (isHost && row.partsNs) row.partsNs.host += ns;
-      else if (!isSplit) row.partsNs = null;
-      return row;
-    });
+      for (const span of spansOf(mark)) {
+        const fromNs = (timesNs[2 * owners.length] = within(startNs[mark]!, span));
+        const ns = (timesNs[2 * owners.length + 1] = within(startNs[mark]! + durationNs[mark]!, span)) - fromNs;
+        row.perFrameNs += ns;
+        if (isHost && row.partsNs) row.partsNs.host += ns;
+        else if (!isSplit) row.partsNs = null;
+        owners.push(row);
+      }
+    }
     if (!isSplit) return;
     const { threads, otherLoopThreads } =
       group === 0 ? loop : { threads: [own], otherLoopThreads: [...groups.keys()].filter((each) => each !== own) };
