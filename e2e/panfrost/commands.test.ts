@@ -56,6 +56,10 @@ describe.each([
     const tooLarge = report.workbench.configurations.filter(({ local }) => local && itemsIn(local) > groupItems);
     expect(tooLarge).toMatchObject([{ reason: expect.stringContaining(`at most ${groupItems} work-items`) }]);
     expect(stdout).not.toMatch(/at best|\d×/);
+    // The sweep has compiled the kernel already, so these figures did not come from Mesa's cache.
+    const { instructions, registers, spills, cycles } = report.workbench.compiler;
+    expect([instructions > 20, registers > 1, spills, cycles > 0]).toEqual([true, true, 0, model !== 'T760']);
+    expect(stdout).toContain(`Mesa compiles it to ${instructions} instructions`);
   });
 
   test('trace records every call, and gives neither a device time nor a saving', async () => {

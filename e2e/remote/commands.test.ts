@@ -35,7 +35,7 @@ describe.concurrent('--remote', () => {
     expect(board.changes()).toEqual({});
   });
 
-  test("sweeps a kernel with the laptop's headers, and names the laptop's files", async (context) => {
+  test("sweeps a kernel with the laptop's headers and data, and names the laptop's files", async (context) => {
     const board = await startBoard(context);
     const [kernel, file] = [board.at('laptop/k.cl'), board.at('laptop/k.clgauge')];
     mkdirSync(board.at('laptop/inc'));
@@ -44,7 +44,10 @@ describe.concurrent('--remote', () => {
     // Laptop and board share a disk here, so the header itself checks that it is the copy.
     const isCopy = `_Static_assert(sizeof __FILE__ > ${board.at('laptop/inc/far.h').length + 9}, "not the copy");`;
     writeFileSync(board.at('laptop/inc/far.h'), `${isCopy}\n#ifdef BROKEN\n#error broken\n#endif\n#define VALUE 1\n`);
-    const words = ['kernel', kernel, '--remote', 'board', '--global', '64', '--local', '8', '--build-options'];
+    const data = `file:${board.at('laptop/a.bin')}`;
+    writeFileSync(board.at('laptop/a.bin'), new Float32Array(64));
+    const sizes = ['--global', '64', '--local', '8'];
+    const words = ['kernel', kernel, '--remote', 'board', ...sizes, '--arg', `a=${data}`, '--build-options'];
     const [good, bad] = await Promise.all([
       cli([...words, `-I ${board.at('laptop/inc')}`, '-o', file], board.env),
       cli([...words, `-I${board.at('laptop/inc')} -DBROKEN`], board.env),
@@ -55,6 +58,7 @@ describe.concurrent('--remote', () => {
       status: 'complete',
       host: { remote: 'board' },
       settings: { kernel: { path: kernel } },
+      workbench: { args: [{ value: `256B:${data}` }] },
     });
     expect(session.results.length).toBeGreaterThan(1);
     expect([bad.status, bad.stderr]).toEqual([2, expect.stringMatching(/far\.h:3.*broken/)]);

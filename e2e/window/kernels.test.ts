@@ -71,7 +71,16 @@ test('a kernel is pasted, mended, swept and saved, and opening it again builds n
   expect(await field('width').getAttribute('aria-invalid')).toBe('true');
   expect(await button('Sweep').isDisabled()).toBe(true);
   await field('width').fill('48');
+  await field('Local sizes').fill('16xROWS');
+  expect(await field('Local sizes').getAttribute('aria-invalid')).toBe('true');
+  await field('Local sizes').fill('16xGAIN');
+  expect(await field('Local sizes').getAttribute('aria-invalid')).toBe('false');
   await field('Local sizes').fill('16x1,16x4,3x1');
+  const data = join(folder, 'In.bin');
+  writeFileSync(data, new Int32Array(48 * 8).fill(7));
+  await app.answer({ path: data });
+  await button('File… for in').click();
+  await eventually(() => field('in').inputValue()).toBe(`file:${data}`);
   const mended = SOURCE.replace('oops', 'GAIN');
   await app.show('Overview');
   await app.show('Kernels');
@@ -88,7 +97,7 @@ test('a kernel is pasted, mended, swept and saved, and opening it again builds n
   await app.save(path);
   expect(await app.close()).toBe(0);
   const { session } = await readSession(path);
-  expect(session.settings.kernel).toMatchObject({ source: mended, name: 'scale', args: ['width=48'] });
+  expect(session.settings.kernel).toMatchObject({ source: mended, name: 'scale', args: [`in=file:${data}`, 'width=48'] });
   expect(swept.text[0]).toBe(workbenchAnswer(session));
 
   // PoCL leaves every program that it builds in its cache.

@@ -13,6 +13,8 @@ export const calls = {
   },
   /** Gives null if the user cancelled. */
   chooseKernelFile: { args: z.null(), reply: trusted<KernelOffer | null>() },
+  /** Gives the path of a file of data for an argument, or null if the user cancelled. */
+  chooseDataFile: { args: z.null(), reply: trusted<string | null>() },
   /** Names the sources that closing the window would lose. */
   unsweptKernels: { args: z.object({ sources: z.array(z.string()) }), reply: trusted() },
   /** Gives those sources back to the page that follows a crashed one. */

@@ -3,6 +3,7 @@ import { checkKernelOptions } from './analysis/check';
 import type { KernelOptions } from '~/core/session/kernel-options';
 import { parseRunOptions, type RunOptions } from '~/core/settings';
 import { CATALOG } from '~/features/experiments';
+import { withAbsolutePaths } from './measure/data-files';
 import { readKernelFile } from './measure/kernel-file';
 import { addCaptionFlags } from '~/cli/caption';
 import { measureAndReport, type OutputOptions } from '~/features/run/command/measure';
@@ -17,8 +18,9 @@ const HELP = `
 Arguments get defaults from the signature. --arg NAME=VALUE overrides one, by name or index:
   buffer          8MiB, 4096B, 1000el or 4/item, and :random :zeros :ramp :0..255 or :all=1
                   null, or @NAME for the same buffer as another argument
+                  file:PATH for raw or .npy data
   scalar, vector  1.5, 1,2,3,4 or hex:0000803f; a struct takes a number for each field
-  image           image:1920x1080:rgba:unorm_int8
+  image           image:1920x1080:rgba:unorm_int8, with :file:PATH for data; or file:PATH.npy
   local memory    local:4096B, local:256el or local:2/item
   sampler         sampler:normalized:repeat:linear
 
@@ -27,6 +29,7 @@ Ctrl-C ends a sweep early. The figures so far are still printed and saved.
 Examples:
   clgauge kernel blur.cl --global 1920x1080
   clgauge kernel zero.cl --global 16384 --arg data=75/item
+  clgauge kernel gemm.cl --global 512x512 -D TX=8,16 -D TY=4,8 --local TXxTY --arg a=file:a.npy
   clgauge kernel scale.cl --name scale --global 1920/VECx1080 -D VEC=2,4,8 -o scale.clgauge`;
 
 function collect(more: string, sofar: string[] = []): string[] {
@@ -62,7 +65,7 @@ export async function kernelOptionsOf(file: string, flags: KernelFlags): Promise
     ...(await readKernelFile(file)),
     name,
     global,
-    args,
+    args: withAbsolutePaths(args),
     defines,
     buildOptions,
     local,

@@ -12,6 +12,7 @@ import type { jobs } from './jobs';
 import { readKernelFile } from './measure/kernel-file';
 
 const FILTERS = [{ name: 'OpenCL C', extensions: KERNEL_EXTENSIONS }, ALL_FILES];
+const DATA_FILTERS = [ALL_FILES, { name: 'NumPy arrays', extensions: ['npy'] }];
 
 async function offerOf(path: string): Promise<KernelOffer> {
   try {
@@ -50,7 +51,9 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
     calls: {
       inspectKernel(request) {
         const engine = machine.engine();
-        return engine.call('inspectKernel', { ...request, includes: includesFor(engine, request.kernel) });
+        // A build needs no data.
+        const includes = includesFor(engine, { ...request.kernel, args: [] });
+        return engine.call('inspectKernel', { ...request, includes });
       },
       unsweptKernels: ({ sources }) => void (unswept = sources),
       recallKernels: () => unswept,
@@ -59,6 +62,10 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
         if (!path) return null;
         preferences.folder = dirname(path);
         return offerOf(path);
+      },
+      async chooseDataFile() {
+        const [path = null] = await dialogs.pathsToOpen({ title: 'Choose the data', filters: DATA_FILTERS });
+        return path;
       },
       kernelFromTrace(launch) {
         const { recording } = shown;

@@ -2,6 +2,7 @@
 import { InputError } from '~/core/errors';
 import { listed, quoted } from '~/core/text';
 import { CHANNEL_ORDERS, CHANNEL_TYPES, type ChannelOrder, type ChannelType } from './image-formats';
+import type { NpyHeader } from './npy';
 
 /** "item" counts elements for each work-item: of the launch for a buffer, of the group for local memory. */
 export interface Extent {
@@ -9,7 +10,18 @@ export interface Extent {
   unit: 'bytes' | 'elements' | 'item';
 }
 
-export type Contents = { kind: 'random' | 'zeros' | 'ramp' } | { kind: 'range'; low: number; high: number };
+/** What a file holds: the place and the length of its data, and its header if it is a .npy file. */
+export interface FileFacts {
+  offset: number;
+  bytes: number;
+  npy: Pick<NpyHeader, 'scalar' | 'shape'> | null;
+}
+
+export type Contents =
+  | { kind: 'random' | 'zeros' | 'ramp' }
+  | { kind: 'range'; low: number; high: number }
+  /** A file has its facts once it has been read. */
+  | { kind: 'file'; path: string; facts?: FileFacts };
 
 export const ADDRESSING_MODES = ['none', 'clamp_to_edge', 'clamp', 'repeat', 'mirrored_repeat'] as const;
 
@@ -38,9 +50,11 @@ const NUMBER = /^[-+]?(?:0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?f?|inf|nan)
 const RANGE = new RegExp(String.raw`^(?:(${DECIMAL})\.\.(${DECIMAL})|all=(${DECIMAL}))$`);
 const TARGET = /^(?:[A-Za-z_]\w*|\d{1,4})$/;
 const SIDES = /^\d+(?:\s*[x×]\s*\d+){0,2}$/;
+/** A path may have any character, so it is all the rest of the text. */
+const FILE = /^([^=]*=\s*(?:[^:]*:\s*){0,5}?file:)(.*)$/is;
 
 const SIZE_HINT = 'a size such as 4096B, 8MiB, 1000el (elements) or 4/item (elements per work-item)';
-const CONTENTS_HINT = 'contents such as random, zeros, ramp, 0..255 or all=1';
+const CONTENTS_HINT = 'contents such as random, zeros, ramp, 0..255, all=1 or file:PATH';
 
 function extentOf(word: string): Extent | undefined {
   const match = /^(\d+(?:\.\d+)?)\s*(?:(el|elements?)|(\/item)|([kmg])(?:i?b)?|b|bytes?)$/.exec(word);
@@ -128,15 +142,37 @@ function valueOf(text: string): ArgumentValue {
   return { kind: 'buffer', ...readWords(words, { size: extentOf, contents: contentsOf }, expected) };
 }
 
+/** `before` is what stands between the "=" and "file:". */
+function fileValueOf(before: string, path: string): ArgumentValue {
+  const value: ArgumentValue = before === '' ? { kind: 'buffer' } : valueOf(before);
+  if (path === '') throw new InputError('Expected a path after file:.');
+  if ((value.kind === 'buffer' || value.kind === 'image') && !value.contents) {
+    return { ...value, contents: { kind: 'file', path } };
+  }
+  throw new InputError(`Only a size or an image's format may come before file:, and not ${quoted(before)}.`);
+}
+
+/** Changes the path in an override's text, if it has one. */
+export function withFilePath(text: string, change: (path: string) => string): string {
+  const [, start, path] = FILE.exec(text) ?? [];
+  return path ? start + change(path) : text;
+}
+
+export function filePathIn(text: string): string | undefined {
+  return FILE.exec(text)?.[2] || undefined;
+}
+
 /** Throws an InputError that says what is wrong. Whether the value suits the parameter is told when it is bound. */
 export function parseOverride(text: string): Override {
-  const [, target = '', value = ''] = /^([^=]*)=(.*)$/s.exec(text.normalize('NFKC')) ?? [];
+  const [, start = text, path] = FILE.exec(text) ?? [];
+  const [, target = '', value = ''] = /^([^=]*)=(.*)$/s.exec(start.normalize('NFKC')) ?? [];
   const refusal = `Cannot read the argument ${quoted(text)}`;
   if (!TARGET.test(target.trim()) || value.trim() === '') {
     throw new InputError(`${refusal}. Write it like width=1920, out=8MiB or 0=4/item.`);
   }
   try {
-    return { target: target.trim(), value: valueOf(value.trim()) };
+    const before = value.replace(/:?\s*file:$/i, '').trim();
+    return { target: target.trim(), value: path === undefined ? valueOf(value.trim()) : fileValueOf(before, path) };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`${refusal}: ${error.message}`) : error;
   }
@@ -149,6 +185,7 @@ function formatExtent({ count, unit }: Extent): string {
 }
 
 function formatContents(contents: Contents): string {
+  if (contents.kind === 'file') return `file:${contents.path}`;
   if (contents.kind !== 'range') return contents.kind;
   return contents.low === contents.high ? `all=${contents.low}` : `${contents.low}..${contents.high}`;
 }

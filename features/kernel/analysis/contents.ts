@@ -30,6 +30,7 @@ export function makeContents(
   seed: number,
 ): Uint8Array {
   const data = new Uint8Array(bytes);
+  if (contents.kind === 'file') throw new Error(`The contents of ${contents.path} must be read, and not made up.`);
   if (contents.kind === 'zeros') return data;
   const [view, random] = [viewOf(data), randomStream(seed)];
   const mayIndex = layout.fields.some(({ scalar }) => epsilonOf(scalar) === 0 && SCALARS[scalar].bytes > 2);

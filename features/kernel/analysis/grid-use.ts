@@ -1,5 +1,6 @@
 // Reads from a kernel's body whether it could run on another global size. Only a launch can prove that it does.
 import { closing, isDirective, splitAt } from './preprocess';
+import { builtInLayout } from './types';
 
 /** Both have an entry for each of the three sides. */
 export interface GridUse {
@@ -68,6 +69,11 @@ function endOfStatement(body: Tokens, start: number): number {
   return at + 1;
 }
 
+function followsCast(tokens: Tokens, at: number): boolean {
+  const type = tokens[at - 2] ?? '';
+  return tokens[at - 1] === ')' && tokens[at - 4] !== 'sizeof' && (type === '*' || builtInLayout(type) !== null);
+}
+
 function checksBounds(body: Tokens, helpers: Tokens, side: number): boolean {
   const follows = follower(body, /^get_(?:global|group)_id$/, side);
   // Work-items that leave early would never reach a barrier.
@@ -75,7 +81,7 @@ function checksBounds(body: Tokens, helpers: Tokens, side: number): boolean {
   const helpersAccess = helpers.some((token) => ACCESSES.test(token) || token === '*');
   const isAccess = (token: string, at: number, tokens: Tokens): boolean =>
     ACCESSES.test(token) ||
-    (token === '*' && (!/[\w)\]]$/.test(tokens[at - 1] ?? '') || tokens[at - 2] === '*')) ||
+    (token === '*' && (!/[\w)\]]$/.test(tokens[at - 1] ?? '') || followsCast(tokens, at))) ||
     (helpersAccess && tokens[at + 1] === '(' && NAME.test(token) && !HARMLESS.test(token));
   const isSafe = (tokens: Tokens): boolean => !follows(tokens) || !tokens.some(isAccess);
   let isTested = false;

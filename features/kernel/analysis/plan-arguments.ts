@@ -1,11 +1,12 @@
 // Decides what each of a kernel's arguments is given: its default, or the user's override.
 import { InputError } from '~/core/errors';
-import { listed, quoted } from '~/core/text';
+import { counted, listed, quoted, withCommas } from '~/core/text';
 import { formatBytes } from '~/core/units/format';
 import { formatValue, parseOverride, type ArgumentValue, type Contents, type Extent, type Override } from './argument';
 import { itemsIn } from './check';
 import type { Declared } from './declarations';
 import { defaultChannelType, defaultNumbers, hintsOf, type SourceHints } from './defaults';
+import { checkFile, imageFor } from './file-arguments';
 import { CHANNEL_ORDERS, CHANNEL_TYPES, type ChannelOrder, type ChannelType } from './image-formats';
 import { boundsOf, decodeNumbers, encodeNumbers } from './numbers';
 import { epsilonOf, vectorLayout, type TypeLayout } from './types';
@@ -57,7 +58,7 @@ type Planned = [Binding, ArgumentValue];
 const IMAGE_SIDES: Record<string, number> = { image1d_t: 1, image2d_t: 2, image3d_t: 3, image2d_array_t: 3 };
 
 const EXAMPLES: Record<Declared['kind'], string> = {
-  buffer: 'a size with its unit (4096B, 8MiB, 1000el or 4/item), contents (zeros, 0..255), null or @another',
+  buffer: 'a size with its unit (4096B, 8MiB, 1000el or 4/item), contents (zeros, 0..255, file:PATH), null or @another',
   image: 'an image such as image:1920x1080:rgba:unorm_int8',
   sampler: 'a sampler such as sampler:normalized:repeat:linear',
   scalar: 'numbers such as 1.5 or 1,2,3,4, or its bytes such as hex:0000803f',
@@ -90,16 +91,19 @@ function planBuffer(
 ): Planned {
   const { layout, writable, type } = parameter;
   const tooLong = /\bconstant\b/.test(type) && itemsIn(global) * (layout?.bytes ?? 1) > CONSTANT_BYTES / 4;
+  const facts = given.contents?.kind === 'file' ? given.contents.facts : undefined;
+  const known = given.size ?? (facts && ({ count: facts.bytes, unit: 'bytes' } as const));
   const size: Extent =
-    given.size ?? (tooLong ? { count: CONSTANT_BYTES / 4, unit: 'bytes' } : { count: 1, unit: 'item' });
+    known ?? (tooLong ? { count: CONSTANT_BYTES / 4, unit: 'bytes' } : { count: 1, unit: 'item' });
   const contents = given.contents ?? { kind: layout ? 'random' : 'zeros' };
   const bytes = bytesOf(size, parameter) * (size.unit === 'item' ? itemsIn(global) : 1);
+  if (facts) checkFile(facts, layout, bytes);
   const plan = {
     bytes,
     layout: layout ?? vectorLayout('uchar', 1),
     contents,
     writable,
-    sized: !!given.size,
+    sized: !!known,
     image: null,
   };
   return [memory(plan), { kind: 'buffer', size, contents }];
@@ -107,17 +111,27 @@ function planBuffer(
 
 function planImage(
   { name, base, writable }: Declared,
-  given: Extract<ArgumentValue, { kind: 'image' }>,
+  typed: Extract<ArgumentValue, { kind: 'image' }>,
   setting: Setting,
 ): Planned {
   const count = IMAGE_SIDES[base];
   if (!count) throw new InputError(`clgauge cannot make an ${base}.`);
-  const { order = 'rgba', type = defaultChannelType(name, setting.hints), contents = { kind: 'random' } } = given;
+  const facts = typed.contents?.kind === 'file' ? typed.contents.facts : undefined;
+  const usual = defaultChannelType(name, setting.hints);
+  const given = facts?.npy ? imageFor(typed, facts.npy, count, usual) : typed;
+  const { order = 'rgba', type = usual, contents = { kind: 'random' } } = given;
   const sides = given.sides ?? Array.from({ length: count }, (_, at) => setting.global[at] ?? 1);
   if (sides.length !== count) throw new InputError(`An ${base} has ${count} ${count === 1 ? 'side' : 'sides'}.`);
   const layout = vectorLayout(CHANNEL_TYPES[type].scalar, CHANNEL_ORDERS[order].channels);
   const image = { base, sides, order, type };
   const plan = { bytes: itemsIn(sides) * layout.bytes, layout, contents, writable, sized: !!given.sides, image };
+  if (facts && !facts.npy && facts.bytes !== plan.bytes) {
+    throw new InputError(
+      `As ${formatValue({ kind: 'image', sides, order, type })} it has ${counted(plan.bytes, 'byte')}, and the file ` +
+        `${withCommas(facts.bytes)}. Give the file's size and format, such as image:640x480:r:unorm_int8:file:PATH.`,
+    );
+  }
+  if (facts) checkFile(facts, layout, plan.bytes);
   return [memory(plan), { kind: 'image', sides, order, type, contents }];
 }
 

@@ -17,8 +17,8 @@ function bandwidthSentence({ bytes, bytesPerSecond, copyBytesPerSecond }: Bandwi
     `Its inputs and outputs come to ${formatBytes(bytes)}, so its bandwidth is at most ${formatRate(bytesPerSecond)}: ` +
     `${against} the ${formatRate(copyBytesPerSecond)} of a plain copy on this device.`;
   return share >= NEAR_SHARE
-    ? `${figures} If it touches all those bytes, memory limits it, and moving fewer is the way to gain.`
-    : `${figures} So the amount of data is not what limits it: look at its arithmetic, and at repeated or scattered accesses.`;
+    ? `${figures} If it touches all those bytes, it is near the device's best for so much data.`
+    : `${figures} The rest of its time may go to arithmetic, or to repeated or scattered accesses.`;
 }
 
 function compilerSentence({ instructions, registers, spills, fills, cycles, busiestUnit }: CompilerFigures): string {

@@ -1,5 +1,6 @@
 // Has the worker examine a configuration, and works out what to give a buffer that is too small.
 import { InputError } from '~/core/errors';
+import { counted, printable, withCommas } from '~/core/text';
 import type { Override } from '../analysis/argument';
 import type { Bounds } from './checked-kernel';
 import { overrunMessage, remedyFor } from './findings';
@@ -32,7 +33,18 @@ function furthest(overruns: readonly Overrun[]): Overrun[] {
 
 /** A kernel may read past a size that the user gave in the user's own program too, so that is no error. */
 function isFatal({ verb, index }: Overrun, { args }: KernelPlan): boolean {
-  return verb === 'writes' || !(args[index] as MemoryArgument).sized;
+  const { sized, contents } = args[index] as MemoryArgument;
+  return verb === 'writes' || !sized || contents.kind === 'file';
+}
+
+/** No other size can be given to a buffer that comes from a file. */
+function refuseShortFile({ verb, index, neededBytes }: Overrun, { args }: KernelPlan): void {
+  const { name, bytes, contents } = args[index] as MemoryArgument;
+  if (contents.kind !== 'file') return;
+  throw new InputError(
+    `The kernel ${verb} past the end of ${name}: ${printable(contents.path)} has ${counted(bytes, 'byte')} of data, and it ` +
+      `needs ${withCommas(neededBytes)}. Check the file, --global and the arguments that give sizes.`,
+  );
 }
 
 export class Examiner {
@@ -50,6 +62,7 @@ export class Examiner {
   async examine(entry: Entry): Promise<ExaminedLaunch> {
     const plan = this.harness.plans[entry.plan] as KernelPlan;
     const outcome = await this.once(entry, (overrun) => isFatal(overrun, plan));
+    for (const overrun of outcome.overruns) refuseShortFile(overrun, plan);
     if (outcome.overruns.some((overrun) => isFatal(overrun, plan))) await this.refuse(entry, plan, outcome.overruns);
     return outcome;
   }

@@ -1,4 +1,4 @@
-// A kernel's headers are on the client's machine, and the driver that reads them is on the board.
+// A kernel's headers and data are on the client's machine, and the driver that reads them is on the board.
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
@@ -6,15 +6,32 @@ import { InputError } from '~/core/errors';
 import type { KernelOptions } from '~/core/session/kernel-options';
 import { formatBytes } from '~/core/units/format';
 import type { Engine } from '~/engine/host/client';
+import { filePathIn, withFilePath } from '../analysis/argument';
 import type { Includes } from '../requests';
+import { readFileFacts, readWholeFile } from './data-files';
 import { readHeader } from './source';
 
 const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]/gm;
 const FOLDER_OPTION = /(?<=^|\s)-I\s*(?:"([^"]*)"|'([^']*)'|(\S+))/g;
 const MAX_TOTAL_BYTES = 16 * 1024 ** 2;
+/** In Base64 and with the headers, this much fits one message to the board. */
+const MAX_DATA_BYTES = 32 * 1024 ** 2;
 
 function folderOf([, ...ways]: readonly (string | undefined)[]): string {
   return ways[0] ?? ways[1] ?? ways[2] ?? '';
+}
+
+/** Only the files that the user's own arguments name are read. A board cannot ask for any. */
+function dataFor({ args = [] }: KernelOptions): Includes['dataFiles'] {
+  const paths = [...new Set(args.flatMap((text) => filePathIn(text) ?? []))];
+  const totalBytes = paths.map(readFileFacts).reduce((sum, { bytes }) => sum + bytes, 0);
+  if (totalBytes > MAX_DATA_BYTES) {
+    throw new InputError(
+      `The arguments' files come to ${formatBytes(totalBytes)}, and at most ${formatBytes(MAX_DATA_BYTES)} can be sent. ` +
+        'Copy them to the board, and run clgauge there.',
+    );
+  }
+  return paths.map((path) => [path, readWholeFile(path).toString('base64')]);
 }
 
 /** Gathers for a board every header that an #include could reach, whichever way the conditions around it go. */
@@ -43,7 +60,7 @@ export function includesFor(engine: Engine, kernel: KernelOptions | null): Inclu
     }
   };
   follow(source, []);
-  return { headers, folders };
+  return { headers, folders, dataFiles: dataFor(kernel) };
 }
 
 interface Mirror {
@@ -53,7 +70,7 @@ interface Mirror {
   restore<Message>(message: Message): Message;
 }
 
-/** Runs on the board. While `work` lasts, the client's headers are copied under a folder that stands for its root. */
+/** Runs on the board. While `work` lasts, the client's files are copied under a folder that stands for its root. */
 export async function withIncludes<Value>(
   includes: Includes | null,
   clientGone: AbortSignal,
@@ -69,16 +86,18 @@ export async function withIncludes<Value>(
       if (folder === undefined) return match[0] ?? '';
       return /\s/.test(folder) ? `-I "${copyOf(folder)}"` : `-I ${copyOf(folder)}`;
     });
-    return { ...kernel, path: kernel.path && copyOf(kernel.path), buildOptions };
+    const args = kernel.args?.map((text) => withFilePath(text, copyOf));
+    return { ...kernel, path: kernel.path && copyOf(kernel.path), buildOptions, args };
   };
   const restore: Mirror['restore'] = (message) =>
     JSON.parse(JSON.stringify(message ?? null).replaceAll(JSON.stringify(root).slice(1, -1), ''));
   // The supervisor does not wait for a build once its client has gone.
   clientGone.addEventListener('abort', remove);
   try {
-    for (const [path, text] of Object.entries(includes.headers)) {
+    const data = includes.dataFiles.map(([path, base64]) => [path, Buffer.from(base64, 'base64')] as const);
+    for (const [path, contents] of [...Object.entries(includes.headers), ...data]) {
       mkdirSync(dirname(copyOf(path)), { recursive: true });
-      writeFileSync(copyOf(path), text);
+      writeFileSync(copyOf(path), contents);
     }
     return restore(await work({ place, restore }));
   } catch (error) {

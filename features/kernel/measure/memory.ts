@@ -7,6 +7,7 @@ import { CL } from '~/core/opencl-constants';
 import type { Word } from '~/engine/opencl/ffi';
 import { check } from '~/engine/opencl/status';
 import type { Bench } from '~/engine/worker/bench';
+import { contentsOf } from './data-files';
 
 export type MemoryArgument = MemoryPlan & PlannedArgument;
 
@@ -35,14 +36,14 @@ export class Memory {
     readonly index: number,
     readonly guardBytes: number,
   ) {
-    const { bytes, layout, contents, indices, image, writable } = plan;
+    const { bytes, image, writable } = plan;
     this.nearBytes = Math.min(guardBytes, NEAR_GUARD_BYTES);
     this.guardByte = writable ? GUARD_BYTE : 0;
     this.handle = image ? this.createImage(image) : bench.buffer(CL.MEM_READ_WRITE, bytes + guardBytes);
     const [width = 1, height = 1, depth = 1] = image?.sides ?? [];
     this.region = image && { origin: bench.sizes(0, 0, 0), extent: bench.sizes(width, height, depth) };
     this.initial = bench.array(bytes);
-    bench.host.write(this.initial, makeContents(bytes, layout, contents, indices, index));
+    bench.host.write(this.initial, contentsOf(plan, index));
     if (writable)
       [this.fetched, this.expected] = [bench.array(bytes + this.nearBytes), bench.array(bytes + this.nearBytes)];
     this.restore();
@@ -65,7 +66,12 @@ export class Memory {
   alterStretch(start: number, end: number): void {
     const { bench } = this;
     const { layout, contents, indices } = this.plan;
-    const other = altered(makeContents(end - start, layout, contents, indices, this.index + 1 + start), layout);
+    // Made-up values could be wild as a file's indices.
+    const basis =
+      contents.kind === 'file'
+        ? this.view('initial').subarray(start, end)
+        : makeContents(end - start, layout, contents, indices, this.index + 1 + start);
+    const other = altered(basis, layout);
     for (let at = 0; at < other.length; at += PIECE_BYTES) {
       const part = other.subarray(at, at + PIECE_BYTES);
       bench.host.write(this.piece(), part);

@@ -9,6 +9,7 @@ import type { Configuration, Workbench } from '~/core/session/workbench';
 import type { WorkerPool } from '~/engine/sampler/worker-pool';
 import type { Journal } from '~/engine/sampler/journal';
 import type { Builds } from './builds';
+import { withFileFacts } from './data-files';
 import type { Output } from './examine';
 import { Examiner, LAUNCHES_PER_ARGUMENT, type Examined, type ExaminedLaunch } from './examiner';
 import { boundsNotes, crashAdvice, describeOutputs } from './findings';
@@ -81,7 +82,8 @@ export async function prepare(
   request: PrepareRequest,
   { pool, journal, device, signal }: PrepareContext,
 ): Promise<Prepared> {
-  const { checked, builds, global, overrides } = request;
+  const { checked, builds, global } = request;
+  const overrides = withFileFacts(request.overrides);
   const planWith = (more: readonly Override[]): KernelPlan[] =>
     planKernels(builds, global, checked, [...overrides, ...more], device);
   const plans = planWith([]);

@@ -52,7 +52,9 @@ function narrowed(kernel: KernelOptions): KernelOptions {
     !session.trace &&
     session.settings.kernel &&
     isSame(kernelOf(session.settings.kernel, useBuilds.getState().kernels), kernel);
-  const advised = isSwept && session.workbench ? adviceOf(session.workbench) : undefined;
+  const best = isSwept && session.workbench ? adviceOf(session.workbench) : undefined;
+  // A frame runs on the global size that was given.
+  const advised = best?.globalChange ? { ...best, local: null } : best;
   const { builds, locals } = checkKernelOptions(kernel);
   const defines = Object.entries(advised?.defines ?? builds[0] ?? {}).map(([name, value]) => `${name}=${value}`);
   // Without a global size the frame has a grid of its own, which the sweep's local size need not divide.

@@ -1,9 +1,10 @@
 import { useId, type ReactNode } from 'react';
+import { bridge } from '~/renderer/bridge';
 import { Panel } from '~/renderer/parts/panel';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { edit, signatureOf, useBuilds, type Signature } from './build';
 import { useDrafts } from './draft';
-import { errorIn, isFor, isSame, overrideError, overrideOf, withOverride } from './options';
+import { errorIn, isFor, isSame, overrideError, overrideOf, withFile, withOverride } from './options';
 
 interface FieldProps {
   label: string;
@@ -14,10 +15,12 @@ interface FieldProps {
   value: string | undefined;
   placeholder: string;
   error?: string;
+  /** A button that follows the field. */
+  action?: ReactNode;
   onChange(value: string): void;
 }
 
-function Field({ label, detail, help, value = '', placeholder, error, onChange }: FieldProps): ReactNode {
+function Field({ label, detail, help, value = '', placeholder, error, action, onChange }: FieldProps): ReactNode {
   const id = useId();
   return (
     <div className="setting">
@@ -25,6 +28,7 @@ function Field({ label, detail, help, value = '', placeholder, error, onChange }
         <label htmlFor={id}>{label}</label>
         {detail && <small>{detail}</small>}
       </span>
+      <span className="with-action">
       <input
         id={id}
         type="text"
@@ -36,6 +40,7 @@ function Field({ label, detail, help, value = '', placeholder, error, onChange }
         aria-describedby={`${id}-error`}
         onChange={({ target }) => onChange(target.value)}
       />
+{action}</span>
       <p id={`${id}-error`} className="field-error" aria-live="polite">
         {error}
       </p>
@@ -44,8 +49,8 @@ function Field({ label, detail, help, value = '', placeholder, error, onChange }
 }
 
 const SYNTAX: Record<Signature['parameters'][number]['kind'], string> = {
-  buffer: 'A size (8MiB, 1000el, 4/item), contents (random, zeros, ramp, 0..255, all=1), or both: 8MiB:zeros',
-  image: 'Such as image:1920x1080:r:unorm_int8',
+  buffer: 'A size (8MiB, 1000el, 4/item), contents (random, zeros, ramp, 0..255, all=1, file:PATH), or both: 8MiB:zeros',
+  image: 'Such as image:1920x1080:r:unorm_int8, with :file:PATH for data',
   sampler: 'Such as sampler:normalized:repeat:linear',
   scalar: 'Such as 1920, 1.5, 1,2,3,4 or hex:0000803f',
   local: 'Such as local:4096B, local:256el or local:2/item',
@@ -68,9 +73,20 @@ function Arguments({ signature }: { signature: Signature | undefined }): ReactNo
       'kind' in parameter
         ? { help: SYNTAX[parameter.kind], placeholder: parameter.byDefault, error: overrideError(parameter, value) }
         : { help: '', placeholder: parameter.value };
+    const takesFile = 'kind' in parameter && (parameter.kind === 'buffer' || parameter.kind === 'image');
+    const choose = async (): Promise<void> => {
+      const path = await bridge.call('chooseDataFile', null);
+      if (path) edit({ args: withOverride(useDrafts.getState().draft, parameter, index, withFile(value, path)) });
+    };
+    const action = takesFile && (
+      <button className="small" aria-label={`File… for ${parameter.name}`} onClick={() => void choose()}>
+        File…
+      </button>
+    );
     return (
       <Field
         key={index}
+        action={action}
         label={parameter.name}
         detail={parameter.type}
         value={value}
@@ -129,11 +145,13 @@ export function LaunchPanel(): ReactNode {
   const draft = useDrafts((drafts) => drafts.draft);
   const kernels = useBuilds((builds) => builds.kernels);
   const signature = signatureOf(kernels, draft);
+  // Sizes may name -D values. A fault in those shows beside their own field.
+  const named = { buildOptions: draft.buildOptions, defines: errorIn({ defines: draft.defines }) ? [] : draft.defines };
   const bound = (
     key: 'global' | 'local' | 'alsoLocal' | 'buildOptions' | 'frameArgs',
   ): Pick<FieldProps, 'value' | 'error' | 'onChange'> => ({
     value: draft[key],
-    error: errorIn({ [key]: draft[key] }),
+    error: errorIn({ ...named, [key]: draft[key] }),
     onChange: (typed) => edit({ [key]: typed }),
   });
   const buffers = signature?.parameters.filter(({ kind }) => kind === 'buffer') ?? [];
@@ -158,7 +176,7 @@ export function LaunchPanel(): ReactNode {
       <fieldset className="launch-settings" disabled={measuring}>
         <Field
           label="Global size"
-          help="Such as 4096, 1920x1080, or 1920/VECx1080 to divide by a -D value"
+          help="Such as 4096, 1920x1080, or arithmetic on -D values: 1920/VECx1080"
           placeholder={signature?.global ?? 'The default'}
           {...bound('global')}
         />
@@ -175,7 +193,7 @@ export function LaunchPanel(): ReactNode {
         <h3>Search</h3>
         <Field
           label="Local sizes"
-          help="Only these, such as 8x8,16x4"
+          help="Only these, such as 8x8,16x4, or TXxTY to follow -D values"
           placeholder="All that are legal"
           {...bound('local')}
         />
@@ -190,6 +208,11 @@ export function LaunchPanel(): ReactNode {
           label="Exhaustive: drop none early"
           on={draft.exhaustive ?? false}
           onChange={(exhaustive) => edit({ exhaustive })}
+        />
+        <Tick
+          label="Also try faster maths"
+          on={draft.fastMaths ?? false}
+          onChange={(fastMaths) => edit({ fastMaths })}
         />
         {(buffers.length > 2 || draft.frameArgs !== undefined) && (
           <Field

@@ -49,6 +49,12 @@ export function withOverride({ args = [] }: KernelOptions, parameter: Named, ind
   return [...args.filter((override) => !isFor(override, parameter, index)), `${parameter.name || index}=${value}`];
 }
 
+/** An image keeps the format that was typed, which a raw file does not tell. */
+export function withFile(value: string, path: string): string {
+  const format = /^\s*(image(?::(?!file:|random|zeros|ramp|all=|[^:]*\.\.)[^:]+)*)/i.exec(value)?.[1];
+  return [format, 'file', path].filter(Boolean).join(':');
+}
+
 /** Overrides of parameters that are gone have no field, so they must have no effect. They return with their names. */
 export function forParameters(options: KernelOptions, parameters: readonly Named[]): KernelOptions {
   const exists = (text: string): boolean => parameters.some((each, index) => isFor(text, each, index));
