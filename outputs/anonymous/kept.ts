@@ -23,7 +23,7 @@ const FIELDS: Record<string, string> = {
   energy: 'meter',
   // These kernels are clgauge's own.
   kernels: 'experiment variant local source',
-  workbench: 'kernel label captured.label captured.builds.name args.name unwritten.argument noVerdict.argument noVerdict.give',
+  workbench: 'kernel label captured.label captured.builds.name args.name unwritten.argument maths.differences.argument noVerdict.argument noVerdict.give',
   trace: 'settings.frameKernel exit.signal apis unrecorded calls.name frames.estimates.reason notes.text',
   'trace.devices': DEVICE,
   'trace.capture': 'omissions.what',

@@ -16,11 +16,16 @@ import { rewritten, type Change, type Policy } from './walk';
 
 const DEFINES = 'DEFINES';
 
+/** Local sizes that name -D values are left out with them. */
+function withoutNames(sizes: string | undefined): string | undefined {
+  return /^(?:null|[\d\s,;x×*km])*$/i.test(sizes ?? '') ? sizes : undefined;
+}
+
 /** Gives a variant's name with a number for its set of -D values: "16x8 TILE=4" becomes "16x8 DEFINES=1". */
 export function variantNamer(): (variant: string) => string {
   const sets = new Map<string, number>();
   return (variant) =>
-    variant.replace(/ .*/s, (values) => {
+    variant.replace(/ (?!global=[\dx]+$).*?(?=(?: global=[\dx]+)?$)/s, (values) => {
       if (!sets.has(values)) sets.set(values, sets.size + 1);
       return ` ${DEFINES}=${sets.get(values)}`;
     });
@@ -71,22 +76,25 @@ function changes(
     'trace.ranges': (all: Trace['ranges']) =>
       all.map((each) => ({ ...each, name: keepsNames ? caption(each.name) : rangeAlias(each.text) })),
     'trace.threads.name': keepsNames ? caption : () => 'thread',
-    'settings.kernel': ({ name, local, alsoLocal, exhaustive }: KernelOptions) => ({
+    'settings.kernel': ({ name, local, alsoLocal, exhaustive, fastMaths }: KernelOptions) => ({
       source: NO_SOURCE,
       name,
-      local,
-      alsoLocal,
+      local: withoutNames(local),
+      alsoLocal: withoutNames(alsoLocal),
       exhaustive,
+      fastMaths,
     }),
     'workbench.args.type workbench.args.value': () => LEFT_OUT,
     'workbench.notes': (notes: string[]) => notes.map(sweepNote),
     'workbench.configurations': (all: Configuration[]) =>
-      all.map(({ variant: given, local, defines, fate, reason, medianNs }): Configuration => {
-        const set = variant(given).split('=')[1];
+      all.map(({ variant: given, local, defines, global, globalChange, fate, reason, medianNs }): Configuration => {
+        const set = new RegExp(`${DEFINES}=(\\d+)`).exec(variant(given))?.[1];
         return {
           variant: variant(given),
           local,
           defines: keepsNames ? defines : set ? { [DEFINES]: set } : {},
+          global,
+          globalChange,
           fate,
           // How an output differs is told in clgauge's own words, but a failure may quote the source.
           reason: reason && (keepsNames && fate === 'wrong-output' ? message(reason) : withheld(reason)),
