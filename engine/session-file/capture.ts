@@ -1,5 +1,4 @@
 // The entries that a captured frame adds to a session file. Opening a session reads neither.
-import { createHash } from 'node:crypto';
 import { open } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { constants, deflateRaw, inflateRaw } from 'node:zlib';
@@ -15,6 +14,7 @@ import { printable } from '~/core/text';
 import { formatBytes } from '~/core/units/format';
 import { availableBytes } from '../machine/available-memory';
 import { causeOf, TooLarge, undamaged } from './file-errors';
+import { hashOf } from './hash';
 import { expectHeap } from './memory';
 import { ZipReader, type NewEntry } from './zip';
 
@@ -37,9 +37,7 @@ const savedSchema = z.object({
 type Saved = z.infer<typeof savedSchema>;
 type CaptureFile = NonNullable<Recording['captureFile']>;
 
-export function hashOf(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex');
-}
+export { hashOf };
 
 export function captureChecksum(zip: ZipReader): number {
   return zip.checksum(FRAME);

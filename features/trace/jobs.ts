@@ -2,6 +2,7 @@ import type { Recording } from '~/core/session/events';
 import type { TraceSession } from '~/core/session/schema';
 import type { Trace, TraceData } from '~/core/session/trace';
 import type { FrameLoop } from '~/core/session/trace/launch';
+import { hashOf } from '~/engine/session-file/hash';
 import { localDecoder, type AnalysisRequest, type Decoder, type DecoderOptions } from './analysis/decoder';
 import { withFrameKernel } from './analysis/recording';
 import { findCalls } from './analysis/timeline/search';
@@ -20,7 +21,7 @@ function begun(): Decoder {
 
 export const jobs = {
   /** Null lets go of the last trace's decoder. */
-  resetDecoder: (options: DecoderOptions | null) => void (decoder = options && localDecoder(options)),
+  resetDecoder: (options: DecoderOptions | null) => void (decoder = options && localDecoder(options, hashOf)),
   decode: (bytes: Uint8Array) => begun().push(bytes),
   unresolved: () => begun().unresolved(),
   analyse: (request: AnalysisRequest) => begun().analyse(request),

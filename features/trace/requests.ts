@@ -6,6 +6,7 @@ import type { Room } from '~/core/session/trace/costs';
 import { pausedProgramSchema } from '~/core/session/trace/launch';
 import type { ExampleMode, OutputStream, ProgramExit, TracePlan } from '~/core/session/trace/launch';
 import { resolvedSchema, type Unresolved } from '~/core/session/trace/sites';
+import { foundSourcesSchema, type WantedSources } from '~/features/replay/analysis/build/sources';
 
 /** What is to become of a recording, for whoever has to recover it. */
 export interface Keeping {
@@ -52,6 +53,8 @@ export const requests = {
   discardRecords: { args: none, reply: nothing },
   /** Looks return addresses up in the files of the supervisor's machine. */
   resolveAddresses: { args: trusted<Unresolved>(), reply: resolvedSchema },
+  /** Reads the headers and the libraries' caches that a capture's programs came from. */
+  findSources: { args: trusted<WantedSources>(), reply: foundSourcesSchema },
   pausedPrograms: { args: none, reply: z.array(pausedProgramSchema) },
   examples: { args: none, reply: z.array(z.object({ name: text, title: text, slow: text, fixed: text })) },
   /** Compiles an example unless that is done already, and gives the command that runs it. */

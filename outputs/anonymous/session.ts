@@ -110,7 +110,7 @@ function changes(
     'board.tracks.reasons': each(message),
     'advice.failures advice.benchmarks.lacks': each(error),
     'timestamps.reason governors.detail': message,
-    'advice.unmeasured': error,
+    'trace.capture.fault advice.unmeasured': error,
     'advice.tuning.reason advice.tuning.kernels.reason workbench.captured.builds.detail': withheld,
     warnings: (all: Warning[]) =>
       all.map((warning) => {

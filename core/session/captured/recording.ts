@@ -23,6 +23,7 @@ function summaryOf({ frame, contents }: Capture): CaptureSummary {
     memoryObjects: memory.length,
     bytes: [...contents.values()].reduce((sum, { length }) => sum + length, 0),
     imported: memory.filter((object) => 'imported' in object && object.imported).length,
+    binaries: frame.objects.filter((each) => each.kind === 'program' && each.origin === 'binary' && !each.source).length,
     omissions: [...omissions].map(([what, count]) => ({ what, count })),
   };
 }
@@ -40,6 +41,7 @@ export function withCapture<Kind extends Session>(recording: Recording<Kind>, ca
 export function withoutCapture<Kind extends Session>(
   recording: Recording<Kind>,
   cause: NoCaptureCause,
+  fault?: string,
 ): Recording<Kind> {
-  return withSummary(recording, { state: 'none', cause });
+  return withSummary(recording, { state: 'none', cause, ...(fault && { fault }) });
 }

@@ -10,6 +10,7 @@ const NO_CAPTURE_REASONS = {
   protected: 'the program uses protected memory, which cannot be read',
   unfinished: 'a command did not end while the tracer waited for it',
   unreadable: 'the captured data could not be read back',
+  unsound: 'its calls could not be made into a frame that is safe to replay',
   'left-out': 'this copy leaves it out',
   lost: 'the file that held it was gone or damaged when this one was saved',
 };
@@ -30,10 +31,17 @@ export const captureSummarySchema = z.discriminatedUnion('state', [
     bytes: size,
     /** So many memory objects were imported, and are replayed as plain memory. */
     imported: size,
+    /** So many programs have no source, so only their own driver may take them. */
+    binaries: size,
     /** What a replay leaves out, and how often. */
     omissions: z.array(z.object({ what: z.string(), count: size })),
   }),
-  z.object({ state: z.literal('none'), cause: z.enum(Object.keys(NO_CAPTURE_REASONS) as NoCaptureCause[]) }),
+  z.object({
+    state: z.literal('none'),
+    cause: z.enum(Object.keys(NO_CAPTURE_REASONS) as NoCaptureCause[]),
+    /** What was wrong with an unsound frame. */
+    fault: z.string().optional(),
+  }),
 ]);
 
 export type CaptureSummary = z.infer<typeof captureSummarySchema>;

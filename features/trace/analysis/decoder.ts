@@ -1,6 +1,8 @@
 import type { Trace } from '~/core/session/trace';
 import type { TraceHeader, RecordedTrace } from '~/core/session/trace/header';
 import type { Resolved, TracedModule } from '~/core/session/trace/sites';
+import { captureOf, type Captured } from '~/features/replay/analysis/build';
+import type { Hash } from '~/features/replay/analysis/build/store';
 import { analysed } from './recording';
 import { TraceBuilder, type BuilderOptions } from './records/builder';
 import { unresolvedModules, withPlaces } from './sites/places';
@@ -14,7 +16,11 @@ export interface AnalysisRequest extends Pick<Trace, 'settings' | 'exit'> {
   end?: { untraced: TraceHeader['untraced']; resolved?: Resolved | null; isCut: boolean };
 }
 
-export type Decoded = ReturnType<typeof analysed> & { overflowed: boolean };
+export interface Decoded extends ReturnType<typeof analysed> {
+  overflowed: boolean;
+  /** The last analysis of a trace that was to capture has the frame, or why there is none. */
+  captured?: Captured;
+}
 
 /** Turns a trace's records into its analysis, on this thread or another. */
 export interface Decoder {
@@ -25,7 +31,7 @@ export interface Decoder {
   analyse(request: AnalysisRequest): Decoded | Promise<Decoded>;
 }
 
-export function localDecoder({ originNs, ...options }: DecoderOptions): Decoder {
+export function localDecoder({ originNs, ...options }: DecoderOptions, hash: Hash): Decoder {
   const builder = new TraceBuilder(originNs, options);
   let whole: RecordedTrace | undefined;
   const finished = (): RecordedTrace => (whole ??= builder.finish());
@@ -41,7 +47,9 @@ export function localDecoder({ originNs, ...options }: DecoderOptions): Decoder 
         const diedInWindow = header.window !== null && Boolean(launch.exit?.signal);
         if (end.isCut || end.untraced.length > 0 || diedInWindow) header.complete = false;
       }
-      return { ...analysed(launch, recorded), overflowed: builder.overflowed };
+      const decoded = { ...analysed(launch, recorded), overflowed: builder.overflowed };
+      if (!end || !launch.settings.capture) return decoded;
+      return { ...decoded, captured: captureOf(recorded, decoded.trace, () => builder.captured(), hash) };
     },
   };
 }

@@ -40,6 +40,7 @@ export function serve(supervisor: Supervisor): Service<typeof requests> {
       signalProgram: ({ signal, toGroup }) => streams?.signal(signal as NodeJS.Signals, toGroup),
       discardRecords: () => records?.remove(),
       resolveAddresses: (unresolved) => resolveAddresses(unresolved),
+      findSources: async (wanted) => (await import('~/features/replay/measure/sources')).findSources(wanted),
       pausedPrograms: listPaused,
       examples: () => [...EXAMPLES],
       buildExample: ({ name, mode }) => buildExample(name, mode, supervisor.hosting.distDir),

@@ -17,6 +17,7 @@ import type { TraceHeader } from '~/core/session/trace/header';
 import type { Invocation, OutputStream, ProgramExit, TracePlan } from '~/core/session/trace/launch';
 import type { Resolved } from '~/core/session/trace/sites';
 import type { Engine } from '~/engine/host/client';
+import { hashOf } from '~/engine/session-file/hash';
 import {
   localDecoder,
   type AnalysisRequest,
@@ -164,7 +165,10 @@ export class TraceFollower {
     const known = this.knownDevice(decoded.trace.devices);
     for (const warning of known?.warnings ?? []) this.apply({ type: 'warning', warning });
     for (const warning of busyMachine(decoded.trace, decoded.data)) this.apply({ type: 'warning', warning });
-    return this.recording(decoded);
+    const recording = this.recording(decoded);
+    if (!decoded.captured) return recording;
+    const { keepCapture } = await import('~/features/replay/measure/keep-capture');
+    return keepCapture(recording, decoded.captured, this.plan.settings, engine);
   }
 
   /** The machine's first device of this kind. */
@@ -201,7 +205,7 @@ export class TraceFollower {
     const { originNs, delayNs } = this.running;
     // A window that began with its program, and saw it end, is a whole trace.
     const window = delayNs === undefined || (delayNs === 0 && this.exit) ? null : { delayNs };
-    const { newDecoder = localDecoder } = this.observer;
+    const { newDecoder = (options: DecoderOptions) => localDecoder(options, hashOf) } = this.observer;
     return (this.decoder = newDecoder({ originNs: BigInt(originNs), room: this.room(), window }));
   }
 

@@ -1,6 +1,5 @@
 // Puts one of a trace's frames together as a capture.
 import type { Capture, CapturedFrame } from '~/core/session/captured';
-import { contentsOf } from '~/core/session/captured/check';
 import { regionBytes } from '~/core/session/captured/layout';
 import { NONE } from '~/core/session/trace/tables';
 import { Role } from '~/features/trace/analysis/meanings';
@@ -13,7 +12,7 @@ import type { MemoryStates } from './memory-states';
 import { ObjectTable, type ObjectRecords } from './objects';
 import { generalOmissions, OMISSIONS } from './omissions';
 import { StepList } from './steps';
-import type { Store } from './store';
+import { withContents, type Store } from './store';
 import type { Uses } from './uses';
 
 export interface Material {
@@ -111,6 +110,5 @@ export function assemble(material: Material): Capture {
     results,
     omissions: [...list.omissions, ...generalOmissions(calls, span, frames.process, objects)],
   };
-  const { needed, expected } = contentsOf(frame);
-  return { frame, contents: new Map([...needed, ...expected].map(({ hash }) => [hash, store.byHash.get(hash)!])) };
+  return withContents(frame, store.byHash);
 }

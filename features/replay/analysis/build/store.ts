@@ -1,3 +1,5 @@
+import type { Capture, CapturedFrame } from '~/core/session/captured';
+import { contentsOf } from '~/core/session/captured/check';
 import type { Contents } from '~/core/session/captured/objects';
 
 /** Gives the SHA-256 of some bytes, in hexadecimal. */
@@ -17,4 +19,10 @@ export class Store {
     if (!this.byHash.has(contents.hash)) this.byHash.set(contents.hash, bytes);
     return contents;
   }
+}
+
+/** Joins a frame to those of the stored bytes that it refers to. */
+export function withContents(frame: CapturedFrame, stored: Capture['contents']): Capture {
+  const { needed, expected } = contentsOf(frame);
+  return { frame, contents: new Map([...needed, ...expected].map(({ hash }) => [hash, stored.get(hash)!])) };
 }
