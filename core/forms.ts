@@ -40,6 +40,7 @@ const launchFormSchema = z.object({
   budget: typed,
   limit: typed,
   advice: z.boolean().catch(true),
+  capture: z.boolean().catch(false),
 });
 
 export const formsSchema = z.object({
@@ -64,6 +65,8 @@ export function lastingPart({ run, launch, device }: Forms): Forms {
       program: maskSecrets(launch.program),
       arguments: maskSecrets(launch.arguments),
       environment: '',
+      // A program's data are stored only when that is asked for anew.
+      capture: false,
       forgottenVariables: variables ?? launch.forgottenVariables,
     },
     device,

@@ -2,7 +2,7 @@ import axe from 'axe-core';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useBoard } from '../support/use-board';
-import { eventually, start } from './support';
+import { eventually, start, violationsOf } from './support';
 
 const fixture = (name) => join(__dirname, `../../engine/session-file/fixtures/${name}.clgauge`);
 
@@ -14,20 +14,6 @@ const TOUR = {
   'format-2-trace': ['Overview', 'Trace'],
 };
 const DIALOGS = ['settings', 'trace', 'record', 'caption', 'export', 'connect', 'shortcuts'];
-
-/** Every rule in the light theme, and the one that colours can break in the dark. */
-async function violationsOf({ page }) {
-  const found = [];
-  for (const [colorScheme, options] of Object.entries({ light: {}, dark: { runOnly: 'color-contrast' } })) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate(
-      (given) => window.axe.run({ ...given, resultTypes: ['violations'], selectors: false, preload: false }),
-      options,
-    );
-    found.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`)));
-  }
-  return found;
-}
 
 test('axe finds nothing in any view or dialog, and the focus is never lost', async () => {
   const app = await start({ env: { CLGAUGE_BOARD_ROOT: useBoard('rk3399') } });

@@ -167,8 +167,8 @@ export class App {
   }
 
   /** Starts a run and waits for its end, without a poll that would disturb it. Unsaved results are dropped. */
-  async runToEnd(button = this.button('Run')) {
-    await this.answer({ button: "Don't save" });
+  async runToEnd(button = this.button('Run'), answer = "Don't save") {
+    await this.answer({ button: answer });
     const watch = await this.page.evaluateHandle((limitMs) => {
       const root = /** @type {HTMLElement} */ (document.querySelector('.app'));
       const ended = new Promise((resolve, reject) => {

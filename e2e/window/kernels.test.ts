@@ -142,7 +142,7 @@ test('a traced kernel opens in the workbench, is swept, and goes into a frame', 
   await page.getByRole('button', { name: 'Trace frame_copy, slow' }).click();
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*Complete/s);
   await page.getByRole('radio', { name: 'Kernels' }).check();
-  await button('Open in workbench').click();
+  await page.getByRole('cell').getByRole('button', { name: 'Tune' }).click();
   await eventually(status).toBe('Built');
   expect(await source()).toContain('kernel void');
   expect(await page.getByRole('note').innerText()).toContain('not their contents');
@@ -191,7 +191,7 @@ test('each row of a kernel opens its own launch, and a guess that leaves no work
     await app.show('Trace');
     await page.getByRole('radio', { name: 'Kernels' }).check();
     const row = page.getByRole('row').filter({ has: page.getByRole('cell', { name: size, exact: true }) });
-    await row.getByRole('button', { name: 'Open in workbench' }).click();
+    await row.getByRole('button', { name: 'Tune', exact: true }).click();
     await eventually(() => field('edge').inputValue()).toBe(size);
     expect(await field('Global size').inputValue()).toBe(size);
   }

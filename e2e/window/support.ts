@@ -38,3 +38,17 @@ export async function startLongRun(app) {
   await app.button('Run').click();
   await eventually(() => statusOf(app)).toMatch(/[1-9]\d* results?\s+Measuring/);
 }
+
+/** Every rule in the light theme, and the one that colours can break in the dark. The page must have axe. */
+export async function violationsOf({ page }) {
+  const found = [];
+  for (const [colorScheme, options] of Object.entries({ light: {}, dark: { runOnly: 'color-contrast' } })) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate(
+      (given) => window.axe.run({ ...given, resultTypes: ['violations'], selectors: false, preload: false }),
+      options,
+    );
+    found.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`)));
+  }
+  return found;
+}

@@ -21,9 +21,9 @@ const traceOptions = z
     budget: text,
   })
   .partial()
-  .extend({ command: words, advice: z.boolean().optional() });
+  .extend({ command: words, advice: z.boolean().optional(), capture: z.boolean().optional() });
 
-const recordOptions = z.strictObject({ duration: text, frameKernel: text, budget: text, limit: text, governor: text });
+const recordOptions = z.strictObject({ duration: text, frameKernel: text, budget: text, limit: text, governor: text, capture: z.boolean() });
 
 const sliceRequest = z.object({
   fromNs: z.number(),
@@ -52,7 +52,7 @@ export const calls = {
   pausedPrograms: { args: z.null(), reply: trusted<PausedPrograms>() },
   record: { args: z.object({ program: pausedProgramSchema, options: recordOptions.partial() }), reply: trusted() },
   examples: { args: z.null(), reply: trusted<Example[]>() },
-  traceExample: { args: z.object({ name: text, mode: z.enum(EXAMPLE_MODES), advice: z.boolean() }), reply: trusted() },
+  traceExample: { args: z.object({ name: text, mode: z.enum(EXAMPLE_MODES), advice: z.boolean(), capture: z.boolean().optional() }), reply: trusted() },
   /** Gives null if the user cancelled. */
   choosePath: { args: z.object({ kind: z.enum(['program', 'folder']) }), reply: trusted<string | null>() },
   /** Analyses the trace anew, with frames marked by this kernel, or with null by its own loop. */

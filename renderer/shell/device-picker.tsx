@@ -13,6 +13,14 @@ function whyNoDevice({ machine, remote }: SharedState): string {
   return machine ? 'No OpenCL device' : 'Looking for devices…';
 }
 
+export function DeviceOptions(): ReactNode {
+  return useShared(({ machine }) => machine)?.survey?.devices.map((device) => (
+    <option key={device.index} value={device.index}>
+      {`${deviceTypeLabel(device)}: ${device.name} (${device.platform})`}
+    </option>
+  ));
+}
+
 export function DevicePicker(): ReactNode {
   const machine = useShared((state) => state.machine);
   const absence = useShared(whyNoDevice);
@@ -29,11 +37,7 @@ export function DevicePicker(): ReactNode {
         onChange={({ target }) => (target.value === CONNECT ? openConnectForm() : pickDevice(Number(target.value)))}
       >
         {!picked && <option value="">{absence}</option>}
-        {machine?.survey?.devices.map((device) => (
-          <option key={device.index} value={device.index}>
-            {`${deviceTypeLabel(device)}: ${device.name} (${device.platform})`}
-          </option>
-        ))}
+        <DeviceOptions />
         <option value={CONNECT}>Connect to a board…</option>
       </select>
     </>

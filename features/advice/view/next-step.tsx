@@ -3,7 +3,7 @@ import type { Finding } from '../analysis/finding';
 import { choose } from '~/renderer/choices';
 import { CompareButton } from '~/features/governor/view/compare-button';
 import { showBoardPage, type Page as BoardPage } from '~/features/board/view/pages';
-import { OpenInWorkbench } from '~/features/kernel/view/open-in-workbench';
+import { TuneButton } from '~/features/kernel/view/tune-button';
 import { showKernelsPage, type Page as KernelsPage } from '~/features/kernel/view/pages';
 
 function show(id: string, page: string | undefined): void {
@@ -13,7 +13,7 @@ function show(id: string, page: string | undefined): void {
 }
 
 export function NextStep({ next }: { next: NonNullable<Finding['next']> }): ReactNode {
-  if (next.to === 'workbench') return <OpenInWorkbench object={next.kernel} call={next.call} />;
+  if (next.to === 'workbench') return <TuneButton object={next.kernel} call={next.call} />;
   if (next.to === 'governor-comparison') return <CompareButton />;
   return (
     <button onClick={() => show(next.id, next.page)}>

@@ -8,6 +8,16 @@ import { useShared } from '~/renderer/shared-state';
 import { isSame } from './options';
 import { SAMPLE } from './sample';
 
+export interface CapturedKernel {
+  /** The trace began at this time, and `call` is the row of one of the kernel's launches in it. */
+  trace: string;
+  call: number;
+  /** This is the draft as the trace gave it. */
+  offered: KernelOptions;
+  /** This is the draft as it was last sent to be swept, and the session that was on show then. */
+  sent?: { draft: KernelOptions; before: string | undefined };
+}
+
 interface Drafts {
   draft: KernelOptions;
   /** Rises whenever the draft is replaced by another, rather than edited. */
@@ -17,11 +27,16 @@ interface Drafts {
   original: string | null;
   /** Edited drafts that another kernel took the place of, the latest last. */
   setAside: KernelOptions[];
+  captured: CapturedKernel | null;
+  /** The draft came from a trace, which has its buffers' sizes but not their contents. */
+  isTraced: boolean;
   /** What a trace could not bring. */
   notes: string[];
   /** Why the last file or traced kernel could not be opened. */
   refusal: string | null;
 }
+
+export type DraftOrigin = Partial<Pick<Drafts, 'captured' | 'isTraced'>>;
 
 export const useDrafts = create<Drafts>(() => ({
   draft: SAMPLE,
@@ -29,18 +44,23 @@ export const useDrafts = create<Drafts>(() => ({
   edited: false,
   original: SAMPLE.source,
   setAside: [],
+  captured: null,
+  isTraced: false,
   notes: [],
   refusal: null,
 }));
 
 /** Shows another kernel, and builds nothing. What the user had typed is set aside, never dropped. */
-export function loadDraft(kernel: KernelOptions, notes: string[] = []): void {
+export function loadDraft(kernel: KernelOptions, notes: string[] = [], origin: DraftOrigin = {}): void {
   useDrafts.setState(({ draft, generation, edited, setAside }) => ({
     draft: kernel,
     generation: generation + 1,
     edited: false,
     original: kernel.source,
     setAside: edited && !isSame(draft, kernel) ? [...setAside, draft] : setAside,
+    captured: null,
+    isTraced: false,
+    ...origin,
     notes,
     refusal: null,
   }));

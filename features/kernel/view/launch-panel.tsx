@@ -3,6 +3,7 @@ import { bridge } from '~/renderer/bridge';
 import { Panel } from '~/renderer/parts/panel';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { edit, signatureOf, useBuilds, type Signature } from './build';
+import { addedOptions, useCapturedKernel, withAddedOptions } from './captured';
 import { useDrafts } from './draft';
 import { errorIn, isFor, isSame, overrideError, overrideOf, withFile, withOverride } from './options';
 
@@ -10,6 +11,8 @@ interface FieldProps {
   label: string;
   /** This text goes in small print under the label. */
   detail?: string;
+  /** This text stands beside the field. */
+  mark?: string;
   /** This text shows when the pointer rests on the field. */
   help: string;
   value: string | undefined;
@@ -20,7 +23,7 @@ interface FieldProps {
   onChange(value: string): void;
 }
 
-function Field({ label, detail, help, value = '', placeholder, error, action, onChange }: FieldProps): ReactNode {
+function Field({ label, detail, mark, help, value = '', placeholder, error, action, onChange }: FieldProps): ReactNode {
   const id = useId();
   return (
     <div className="setting">
@@ -41,6 +44,7 @@ function Field({ label, detail, help, value = '', placeholder, error, action, on
         onChange={({ target }) => onChange(target.value)}
       />
 {action}</span>
+      {mark && <span className="mark setting-mark">{mark}</span>}
       <p id={`${id}-error`} className="field-error" aria-live="polite">
         {error}
       </p>
@@ -56,8 +60,15 @@ const SYNTAX: Record<Signature['parameters'][number]['kind'], string> = {
   local: 'Such as local:4096B, local:256el or local:2/item',
 };
 
+/** Says what of a traced kernel's argument is not the program's. */
+function madeUp({ kind }: Signature['parameters'][number], value: string): string | undefined {
+  if (kind === 'buffer' || kind === 'image') return value.includes('file:') ? undefined : 'made-up data';
+  return value.trim() === '' ? 'made up' : undefined;
+}
+
 function Arguments({ signature }: { signature: Signature | undefined }): ReactNode {
   const draft = useDrafts((drafts) => drafts.draft);
+  const isTraced = useDrafts((drafts) => drafts.isTraced);
   const session = useShared((state) => state.session);
   // Until it is built, an opened session's kernel shows what its sweep was given.
   const swept =
@@ -89,12 +100,31 @@ function Arguments({ signature }: { signature: Signature | undefined }): ReactNo
         action={action}
         label={parameter.name}
         detail={parameter.type}
+        mark={isTraced && 'kind' in parameter ? madeUp(parameter, value) : undefined}
         value={value}
         {...known}
         onChange={(typed) => edit({ args: withOverride(draft, parameter, index, typed) })}
       />
     );
   });
+}
+
+/** A capture has the arguments, so they are only shown. */
+function CapturedArguments({ signature }: { signature: Signature | undefined }): ReactNode {
+  const draft = useDrafts((drafts) => drafts.draft);
+  return (
+    <>
+      <p className="hint">As captured, with the program’s own data.</p>
+      <dl className="captured-arguments">
+        {signature?.parameters.map((parameter, index) => (
+          <div key={index}>
+            <dt title={parameter.type}>{parameter.name}</dt>
+            <dd>{overrideOf(draft, parameter, index)}</dd>
+          </div>
+        ))}
+      </dl>
+    </>
+  );
 }
 
 function Tick({ label, on, onChange }: { label: string; on: boolean; onChange(on: boolean): void }): ReactNode {
@@ -156,8 +186,10 @@ export function LaunchPanel(): ReactNode {
   });
   const buffers = signature?.parameters.filter(({ kind }) => kind === 'buffer') ?? [];
   const measuring = useIsMeasuring();
+  const captured = useCapturedKernel();
+  const isCaptured = captured !== null;
   const picker =
-    kernels.length > 1 ? (
+    kernels.length > 1 && !isCaptured ? (
       <select
         aria-label="Kernel"
         value={signature?.name}
@@ -181,7 +213,7 @@ export function LaunchPanel(): ReactNode {
           {...bound('global')}
         />
         <h3>Arguments</h3>
-        <Arguments signature={signature} />
+        {isCaptured ? <CapturedArguments signature={signature} /> : <Arguments signature={signature} />}
         <h3>Build</h3>
         <Defines defines={draft.defines} />
         <Field
@@ -189,6 +221,11 @@ export function LaunchPanel(): ReactNode {
           help="Such as -cl-fast-relaxed-math or -I /a/folder"
           placeholder="None"
           {...bound('buildOptions')}
+          {...(captured && {
+            placeholder: 'As captured; add more here',
+            value: addedOptions(captured, draft),
+            onChange: (typed: string) => edit({ buildOptions: withAddedOptions(captured, typed) }),
+          })}
         />
         <h3>Search</h3>
         <Field
@@ -214,7 +251,7 @@ export function LaunchPanel(): ReactNode {
           on={draft.fastMaths ?? false}
           onChange={(fastMaths) => edit({ fastMaths })}
         />
-        {(buffers.length > 2 || draft.frameArgs !== undefined) && (
+        {!isCaptured && (buffers.length > 2 || draft.frameArgs !== undefined) && (
           <Field
             label="A frame’s buffers"
             help="For Measure a frame: its input, then its output"

@@ -13,30 +13,35 @@ import { Notice } from '~/renderer/parts/notice';
 import { useCanRun } from '~/renderer/settings/store';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { isAboutClocks, SessionWarnings } from '~/features/board/view/session-warnings';
+import { BackToTraceButton } from '~/features/replay/view/buttons';
 import { kernelOf, measureFrame, obstacleIn, sweep } from './actions';
 import { useBuilds } from './build';
+import { capturedKernel, useCapturedKernel } from './captured';
 import { loadDraft, useDrafts } from './draft';
 import { DraftNotices } from './draft-notices';
 import { SourcePanel } from './editor/source-panel';
 import { LaunchPanel } from './launch-panel';
-import { isSame } from './options';
+import { errorIn, isSame } from './options';
 import { HeatMap } from './heat-map';
 
 const INVITATION = 'Paste or open a kernel and sweep it, to find the local size that suits it on this device.';
+const CAPTURED_INVITATION = 'Sweep this kernel on its captured data. Edit it first to try your change in the whole frame.';
 
 export function SweepButtons(): ReactNode {
   const kernels = useBuilds((builds) => builds.kernels);
-  const error = useDrafts(({ draft }) => obstacleIn(draft, kernels));
+  const isCaptured = useCapturedKernel() !== null;
+  const error = useDrafts(({ draft }) => (isCaptured ? errorIn(draft) : obstacleIn(draft, kernels)));
   const disabled = !useCanRun() || error !== undefined;
   return (
     <>
-      <button
+      <BackToTraceButton />
+      {!isCaptured && <button
         disabled={disabled}
         title={error ?? 'Runs the frame experiment with this kernel'}
         onClick={() => void measureFrame()}
       >
         Measure a frame
-      </button>
+      </button>}
       <button className="primary" disabled={disabled} title={error ?? 'Ctrl+Enter'} onClick={() => void sweep()}>
         Sweep
       </button>
@@ -48,13 +53,16 @@ export function SweepButtons(): ReactNode {
 }
 
 function StaleNotice(): ReactNode {
-  const swept = useShared(({ session }) => measuredOf(session)?.settings.kernel);
+  const session = useShared((state) => state.session);
+  const sent = useCapturedKernel()?.sent;
+  // A captured kernel's session has its options in other words than the draft had.
+  const swept = sent && sent.before !== session?.startedAt ? sent.draft : measuredOf(session)?.settings.kernel;
   const kernels = useBuilds((builds) => builds.kernels);
   const matches = useDrafts(({ draft }) => !swept || isSame(kernelOf(swept, kernels), kernelOf(draft, kernels)));
   const measuring = useIsMeasuring();
   if (!swept || matches) return null;
   const restore = (
-    <button className="small" disabled={measuring} onClick={() => loadDraft(swept)}>
+    <button className="small" disabled={measuring} onClick={() => loadDraft(swept, [], swept === sent?.draft ? { isTraced: true, captured: capturedKernel() } : {})}>
       Show what was swept
     </button>
   );
@@ -73,10 +81,11 @@ export function WorkbenchPage(): ReactNode {
   const session = useShared((state) => state.session);
   const sweeping = useIsMeasuring() && session?.status === 'running' && session.kind === 'sweep';
   const reader = useReader();
+  const invitation = useCapturedKernel() ? CAPTURED_INVITATION : INVITATION;
   const workbench = session?.workbench;
   const hasTimes = workbench && !workbench.noVerdict;
   const answer =
-    (session?.kind === 'sweep' ? workbenchAnswer(session) : null) ?? (sweeping ? 'Building the kernel…' : INVITATION);
+    (session?.kind === 'sweep' ? workbenchAnswer(session) : null) ?? (sweeping ? 'Building the kernel…' : invitation);
   // The results come in above the editor.
   useEffect(() => void (sweeping && document.querySelector('main')?.scrollTo(0, 0)), [sweeping]);
   return (

@@ -15,8 +15,8 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
       trace: (options) => start('tracing', async () => options),
       record: (request) => start('recording', request),
       examples: () => machine.engine().call('examples', null),
-      traceExample: ({ name, mode, advice }) =>
-        start('tracing', async (engine) => ({ command: await engine.call('buildExample', { name, mode }), advice })),
+      traceExample: ({ name, mode, ...options }) =>
+        start('tracing', async (engine) => ({ command: await engine.call('buildExample', { name, mode }), ...options })),
       async pausedPrograms() {
         try {
           return { programs: await machine.engine().call('pausedPrograms', null), failure: null };

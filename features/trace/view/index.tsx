@@ -10,6 +10,7 @@ import { isTracing, useShared } from '~/renderer/shared-state';
 import { SessionWarnings } from '~/features/board/view/session-warnings';
 import { isUnbannered } from '~/renderer/shell/banners';
 import { AdvisingNotice, FindingsButton, UnmeasuredNotice } from '~/features/advice/view/notices';
+import { ReplayButton } from '~/features/replay/view/buttons';
 import type { View } from '~/renderer/view';
 import { traceBlocks } from '../report';
 import { MEMORY_TITLE } from '../report/charts';
@@ -63,6 +64,7 @@ function Program({ trace }: { trace: Trace }): ReactNode {
       )}
       <span className="spacer" />
       <FindingsButton />
+      {!live && <ReplayButton label="Replay…" />}
       <RecordAgainButton />
       {!isRepeatable && <TraceButton />}
       <RecordButton />

@@ -1,7 +1,7 @@
 // The buttons that lead from a trace's alerts and tables to the timeline and to the workbench.
 import type { ReactNode } from 'react';
 import type { Trace } from '~/core/session/trace';
-import { OpenInWorkbench } from '~/features/kernel/view/open-in-workbench';
+import { TuneButton } from '~/features/kernel/view/tune-button';
 import { Notice } from '~/renderer/parts/notice';
 import type { TableHooks } from '~/renderer/parts/report-table';
 import { isTracing, useShared } from '~/renderer/shared-state';
@@ -42,7 +42,8 @@ export function linkedCells(trace: Trace): TableHooks['renderCell'] {
   return (content, { row, column, index }) => {
     const [list, at] = (row.id?.split(' ') ?? []) as [TraceList?, string?];
     const kernel = column === 'Tune' && trace.kernels[Number(at)];
-    if (kernel) return <OpenInWorkbench object={kernel.object} call={kernel.call} />;
+    if (kernel) return <TuneButton object={kernel.object} call={kernel.call} />;
+    if (column === 'Launched at') return <span className="clipped-site">{content}</span>;
     if (!list || index > 0) return content;
     if (list === 'ranges') {
       const { mark } = trace.ranges[Number(at)]!;

@@ -43,6 +43,7 @@ export function optionsOf(form: LaunchForm): TraceOptions {
     budget: given(form.budget),
     limit: given(form.limit),
     advice: form.advice,
+    ...(form.capture && { capture: true }),
   };
 }
 

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { listed } from '~/core/text';
 import { TRACE_DEFAULTS } from '../../analysis/options';
+import { CaptureBox } from '~/features/replay/view/capture-box';
 import { bridge } from '~/renderer/bridge';
 import { Segmented } from '~/renderer/parts/segmented';
 import { Switch } from '~/renderer/parts/switch';
@@ -52,7 +53,7 @@ function Form(): ReactNode {
   const errors = errorsOf(form);
   const ready = useCanTrace() && form.program.trim() !== '' && Object.keys(errors).length === 0;
   const bound = (
-    field: Exclude<keyof LaunchForm, 'advice' | 'forgottenVariables'>,
+    field: Exclude<keyof LaunchForm, 'advice' | 'capture' | 'forgottenVariables'>,
   ): { value: string; error?: string; onChange(value: string): void } => ({
     value: form[field],
     error: errors[field],
@@ -140,6 +141,7 @@ function Form(): ReactNode {
           <TextField label="Frame budget" placeholder="None" hint="" {...bound('budget')} />
           <TextField label="Record up to" placeholder={TRACE_DEFAULTS.limit} hint="" {...bound('limit')} />
         </div>
+        <CaptureBox on={form.capture} onChange={(capture) => editLaunch({ capture })} />
       </div>
       <section aria-label="Examples">
         <h3>Or try an example</h3>

@@ -33,5 +33,6 @@ export function traceProgram(): void {
 
 export function traceExample(name: string, mode: ExampleMode): void {
   showTrace();
-  void bridge.call('traceExample', { name, mode, advice: useLaunch.getState().form.advice });
+  const { advice, capture } = useLaunch.getState().form;
+  void bridge.call('traceExample', { name, mode, advice, capture });
 }

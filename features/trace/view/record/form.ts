@@ -3,10 +3,10 @@ import { messageOf } from '~/core/errors';
 import type { WindowOptions } from '~/core/session/trace/launch';
 import { parseTraceOptions } from '../../analysis/options';
 
-export const FIRST_FORM = { duration: '5s', frameKernel: '', budget: '', limit: '', pinsClocks: false };
+export const FIRST_FORM = { duration: '5s', frameKernel: '', budget: '', limit: '', pinsClocks: false, capture: false };
 
 export type RecordForm = typeof FIRST_FORM;
-export type TypedField = Exclude<keyof RecordForm, 'pinsClocks'>;
+export type TypedField = Exclude<keyof RecordForm, 'pinsClocks' | 'capture'>;
 
 export function optionsOf(form: RecordForm): WindowOptions {
   const given = (field: TypedField): string | undefined => form[field].trim() || undefined;
@@ -16,6 +16,7 @@ export function optionsOf(form: RecordForm): WindowOptions {
     budget: given('budget'),
     limit: given('limit'),
     governor: form.pinsClocks ? 'performance' : undefined,
+    ...(form.capture && { capture: true }),
   };
 }
 

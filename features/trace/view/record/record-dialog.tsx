@@ -3,6 +3,7 @@ import { governorObstacle } from '~/core/ipc';
 import { printable } from '~/core/text';
 import type { PausedProgram } from '~/core/session/trace/launch';
 import { formatBytes, formatNs } from '~/core/units/format';
+import { CaptureBox } from '~/features/replay/view/capture-box';
 import { Notice } from '~/renderer/parts/notice';
 import { Switch } from '~/renderer/parts/switch';
 import { TextField } from '~/renderer/settings/text-field';
@@ -97,6 +98,7 @@ function Form(): ReactNode {
         {field('budget', 'Frame budget', program && (program.budgetNs === null ? 'None' : formatNs(program.budgetNs)))}
         {field('limit', 'Record up to', program && formatBytes(program.settings.limitBytes))}
       </div>
+      <CaptureBox on={form.capture} onChange={(capture) => editRecord({ capture })} />
     </DialogForm>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Details, Link } from '../../analysis/timeline/model';
 import { Facts } from '~/renderer/parts/facts';
-import { OpenInWorkbench } from '~/features/kernel/view/open-in-workbench';
+import { TuneButton } from '~/features/kernel/view/tune-button';
 import { clearSelection, fitSelection, showOnTimeline } from './store';
 
 const RELATIONS: Record<Link['relation'], string> = {
@@ -26,7 +26,7 @@ export function SelectionDetails({ details }: { details: Details }): ReactNode {
           </button>
         ))}
         <span className="spacer" />
-        {kernel !== null && <OpenInWorkbench object={kernel} call={selected.row} />}
+        {kernel !== null && <TuneButton object={kernel} call={selected.row} />}
         <button title="F" onClick={fitSelection}>
           Zoom to it
         </button>

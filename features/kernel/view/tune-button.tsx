@@ -3,10 +3,10 @@ import { useIsMeasuring } from '~/renderer/shared-state';
 import { openTracedKernel } from './actions';
 
 /** `object` is the kernel's row in the trace's `objects`, and `call` its launch's in `calls`. */
-export function OpenInWorkbench({ object, call }: { object: number; call: number }): ReactNode {
+export function TuneButton({ object, call }: { object: number; call: number }): ReactNode {
   return (
-    <button className="small" disabled={useIsMeasuring()} onClick={() => void openTracedKernel(object, call)}>
-      Open in workbench
+    <button className="small tune-button" title="Open it in the workbench" disabled={useIsMeasuring()} onClick={() => void openTracedKernel(object, call)}>
+      Tune
     </button>
   );
 }
