@@ -58,6 +58,7 @@ test('no governor option and no value of a variable is written, or read', () => 
       ...EMPTY_FORMS.launch,
       arguments: '-n 3 --password "hunter2 b" rtsp://me:hunter2@camera',
       environment: 'KEY=hunter2\naHVudGVyMg==\n DEBUG=a=b',
+      capture: true,
     },
   };
   const preferences = new Preferences(file);
@@ -72,6 +73,7 @@ test('no governor option and no value of a variable is written, or read', () => 
     launch: {
       environment: '',
       forgottenVariables: ['KEY', 'DEBUG'],
+      capture: false,
       arguments: '-n 3 --password "***" rtsp://***@camera',
     },
   });
