@@ -50,7 +50,7 @@ async function sweepCaptured(captured: CapturedKernel): Promise<void> {
   const { draft, captured: now } = useDrafts.getState();
   if (now !== captured) return;
   if (isUnbuilt || errorIn(draft)) return showErrors();
-  useDrafts.setState({ captured: { ...captured, sent: { draft, before: useShared.getState().session?.startedAt } } });
+  useDrafts.setState({ captured: { ...captured, sent: draft } });
   showKernelsPage('workbench');
   tune({ ...changesTo(captured, draft), fastMaths: draft.fastMaths ?? false, call: captured.call });
 }

@@ -14,8 +14,9 @@ export interface CapturedKernel {
   call: number;
   /** This is the draft as the trace gave it. */
   offered: KernelOptions;
-  /** This is the draft as it was last sent to be swept, and the session that was on show then. */
-  sent?: { draft: KernelOptions; before: string | undefined };
+  /** These are the draft as it was last sent to be swept, and as the sweep on show had it. */
+  sent?: KernelOptions;
+  swept?: KernelOptions;
 }
 
 interface Drafts {
@@ -103,7 +104,11 @@ function reportUnswept(): void {
 useDrafts.subscribe(reportUnswept);
 
 useShared.subscribe((state, before) => {
-  if (state.session?.startedAt !== before.session?.startedAt) reportUnswept();
+  if (state.session?.startedAt !== before.session?.startedAt) {
+    const { captured } = useDrafts.getState();
+    if (captured) useDrafts.setState({ captured: { ...captured, swept: state.traceBehind ? captured.sent : undefined } });
+    reportUnswept();
+  }
   const kernel = measuredOf(state.session)?.settings.kernel;
   const file = openedFileOf(state);
   if (kernel && file && file !== openedFileOf(before)) loadDraft(kernel);
