@@ -97,7 +97,11 @@ test('a kernel is pasted, mended, swept and saved, and opening it again builds n
   await app.save(path);
   expect(await app.close()).toBe(0);
   const { session } = await readSession(path);
-  expect(session.settings.kernel).toMatchObject({ source: mended, name: 'scale', args: [`in=file:${data}`, 'width=48'] });
+  expect(session.settings.kernel).toMatchObject({
+    source: mended,
+    name: 'scale',
+    args: [`in=file:${data}`, 'width=48'],
+  });
   expect(swept.text[0]).toBe(workbenchAnswer(session));
 
   // PoCL leaves every program that it builds in its cache.

@@ -17,7 +17,10 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   const panel = () => page.getByRole('tabpanel').innerText();
   const check = async (place) => {
     expect.soft(await violationsOf(app), place).toEqual([]);
-    if (process.env.SHOTS) await page.emulateMedia({ colorScheme: 'light' }).then(() => page.screenshot({ path: `${process.env.SHOTS}/${place}.png` }));
+    if (process.env.SHOTS)
+      await page
+        .emulateMedia({ colorScheme: 'light' })
+        .then(() => page.screenshot({ path: `${process.env.SHOTS}/${place}.png` }));
   };
   await app.resize(1024, 600);
   await page.evaluate(axe.source);
@@ -69,7 +72,9 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   const tune = page.getByRole('cell').getByRole('button', { name: 'Tune' });
   await tune.scrollIntoViewIfNeeded();
   await check('kernels');
-  expect(await page.locator('.table-frame', { has: tune }).evaluate((frame) => frame.scrollWidth - frame.clientWidth)).toBe(0);
+  expect(
+    await page.locator('.table-frame', { has: tune }).evaluate((frame) => frame.scrollWidth - frame.clientWidth),
+  ).toBe(0);
   await tune.press('Enter');
   await eventually(() => page.getByRole('status', { name: 'Build status' }).innerText()).toBe('Built');
   expect(await panel()).toContain('As captured');

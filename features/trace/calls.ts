@@ -23,7 +23,14 @@ const traceOptions = z
   .partial()
   .extend({ command: words, advice: z.boolean().optional(), capture: z.boolean().optional() });
 
-const recordOptions = z.strictObject({ duration: text, frameKernel: text, budget: text, limit: text, governor: text, capture: z.boolean() });
+const recordOptions = z.strictObject({
+  duration: text,
+  frameKernel: text,
+  budget: text,
+  limit: text,
+  governor: text,
+  capture: z.boolean(),
+});
 
 const sliceRequest = z.object({
   fromNs: z.number(),
@@ -35,7 +42,10 @@ const sliceRequest = z.object({
 });
 
 const aim = z.union([
-  z.object({ item: z.object({ kind: z.enum(['call', 'command', 'frame', 'range']), row: z.int32() }), step: step.optional() }),
+  z.object({
+    item: z.object({ kind: z.enum(['call', 'command', 'frame', 'range']), row: z.int32() }),
+    step: step.optional(),
+  }),
   z.object({ lane: row, timeNs: z.number(), reachNs: z.number() }),
 ]);
 
@@ -52,7 +62,10 @@ export const calls = {
   pausedPrograms: { args: z.null(), reply: trusted<PausedPrograms>() },
   record: { args: z.object({ program: pausedProgramSchema, options: recordOptions.partial() }), reply: trusted() },
   examples: { args: z.null(), reply: trusted<Example[]>() },
-  traceExample: { args: z.object({ name: text, mode: z.enum(EXAMPLE_MODES), advice: z.boolean(), capture: z.boolean().optional() }), reply: trusted() },
+  traceExample: {
+    args: z.object({ name: text, mode: z.enum(EXAMPLE_MODES), advice: z.boolean(), capture: z.boolean().optional() }),
+    reply: trusted(),
+  },
   /** Gives null if the user cancelled. */
   choosePath: { args: z.object({ kind: z.enum(['program', 'folder']) }), reply: trusted<string | null>() },
   /** Analyses the trace anew, with frames marked by this kernel, or with null by its own loop. */

@@ -106,7 +106,8 @@ useDrafts.subscribe(reportUnswept);
 useShared.subscribe((state, before) => {
   if (state.session?.startedAt !== before.session?.startedAt) {
     const { captured } = useDrafts.getState();
-    if (captured) useDrafts.setState({ captured: { ...captured, swept: state.traceBehind ? captured.sent : undefined } });
+    if (captured)
+      useDrafts.setState({ captured: { ...captured, swept: state.traceBehind ? captured.sent : undefined } });
     reportUnswept();
   }
   const kernel = measuredOf(state.session)?.settings.kernel;

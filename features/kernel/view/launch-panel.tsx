@@ -32,18 +32,19 @@ function Field({ label, detail, mark, help, value = '', placeholder, error, acti
         {detail && <small>{detail}</small>}
       </span>
       <span className="with-action">
-      <input
-        id={id}
-        type="text"
-        title={help}
-        value={value}
-        placeholder={placeholder}
-        maxLength={4000}
-        aria-invalid={error !== undefined}
-        aria-describedby={`${id}-error`}
-        onChange={({ target }) => onChange(target.value)}
-      />
-{action}</span>
+        <input
+          id={id}
+          type="text"
+          title={help}
+          value={value}
+          placeholder={placeholder}
+          maxLength={4000}
+          aria-invalid={error !== undefined}
+          aria-describedby={`${id}-error`}
+          onChange={({ target }) => onChange(target.value)}
+        />
+        {action}
+      </span>
       {mark && <span className="mark setting-mark">{mark}</span>}
       <p id={`${id}-error`} className="field-error" aria-live="polite">
         {error}
@@ -53,7 +54,8 @@ function Field({ label, detail, mark, help, value = '', placeholder, error, acti
 }
 
 const SYNTAX: Record<Signature['parameters'][number]['kind'], string> = {
-  buffer: 'A size (8MiB, 1000el, 4/item), contents (random, zeros, ramp, 0..255, all=1, file:PATH), or both: 8MiB:zeros',
+  buffer:
+    'A size (8MiB, 1000el, 4/item), contents (random, zeros, ramp, 0..255, all=1, file:PATH), or both: 8MiB:zeros',
   image: 'Such as image:1920x1080:r:unorm_int8, with :file:PATH for data',
   sampler: 'Such as sampler:normalized:repeat:linear',
   scalar: 'Such as 1920, 1.5, 1,2,3,4 or hex:0000803f',

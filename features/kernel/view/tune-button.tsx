@@ -5,7 +5,12 @@ import { openTracedKernel } from './actions';
 /** `object` is the kernel's row in the trace's `objects`, and `call` its launch's in `calls`. */
 export function TuneButton({ object, call }: { object: number; call: number }): ReactNode {
   return (
-    <button className="small tune-button" title="Open it in the workbench" disabled={useIsMeasuring()} onClick={() => void openTracedKernel(object, call)}>
+    <button
+      className="small tune-button"
+      title="Open it in the workbench"
+      disabled={useIsMeasuring()}
+      onClick={() => void openTracedKernel(object, call)}
+    >
       Tune
     </button>
   );

@@ -28,7 +28,8 @@ import { errorIn, isSame } from './options';
 import { HeatMap } from './heat-map';
 
 const INVITATION = 'Paste or open a kernel and sweep it, to find the local size that suits it on this device.';
-const CAPTURED_INVITATION = 'Sweep this kernel on its captured data. Edit it first to try your change in the whole frame.';
+const CAPTURED_INVITATION =
+  'Sweep this kernel on its captured data. Edit it first to try your change in the whole frame.';
 
 export function SweepButtons(): ReactNode {
   const kernels = useBuilds((builds) => builds.kernels);
@@ -38,13 +39,15 @@ export function SweepButtons(): ReactNode {
   return (
     <>
       <BackToTraceButton />
-      {!isCaptured && <button
-        disabled={disabled}
-        title={error ?? 'Runs the frame experiment with this kernel'}
-        onClick={() => void measureFrame()}
-      >
-        Measure a frame
-      </button>}
+      {!isCaptured && (
+        <button
+          disabled={disabled}
+          title={error ?? 'Runs the frame experiment with this kernel'}
+          onClick={() => void measureFrame()}
+        >
+          Measure a frame
+        </button>
+      )}
       <button className="primary" disabled={disabled} title={error ?? 'Ctrl+Enter'} onClick={() => void sweep()}>
         Sweep
       </button>
@@ -65,7 +68,11 @@ function StaleNotice(): ReactNode {
   const measuring = useIsMeasuring();
   if (!swept || matches) return null;
   const restore = (
-    <button className="small" disabled={measuring} onClick={() => loadDraft(swept, [], captured?.swept && { isTraced: true, captured })}>
+    <button
+      className="small"
+      disabled={measuring}
+      onClick={() => loadDraft(swept, [], captured?.swept && { isTraced: true, captured })}
+    >
       Show what was swept
     </button>
   );
@@ -83,7 +90,8 @@ function onKeyDown(event: KeyboardEvent): void {
 /** A sweep of a trace may have several kernels. This gives it as one of the kernel that the user has picked. */
 function usePickedKernel(): { session: Session | null; picker: ReactNode } {
   const session = useShared((state) => state.session);
-  const all = session?.kind === 'sweep' && session.workbench ? [session.workbench, ...(session.otherWorkbenches ?? [])] : [];
+  const all =
+    session?.kind === 'sweep' && session.workbench ? [session.workbench, ...(session.otherWorkbenches ?? [])] : [];
   const [picked, pick] = useChoice('swept-kernel', [...all.keys()], 0);
   if (session?.kind !== 'sweep' || all.length < 2) return { session, picker: null };
   const picker = (

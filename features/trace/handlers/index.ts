@@ -16,7 +16,10 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
       record: (request) => start('recording', request),
       examples: () => machine.engine().call('examples', null),
       traceExample: ({ name, mode, ...options }) =>
-        start('tracing', async (engine) => ({ command: await engine.call('buildExample', { name, mode }), ...options })),
+        start('tracing', async (engine) => ({
+          command: await engine.call('buildExample', { name, mode }),
+          ...options,
+        })),
       async pausedPrograms() {
         try {
           return { programs: await machine.engine().call('pausedPrograms', null), failure: null };

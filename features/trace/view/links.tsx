@@ -25,7 +25,11 @@ export function TraceAlerts({ trace, leaks = true }: { trace: Trace; leaks?: boo
   ));
 }
 
-function linkOf({ calls, kernels, failures, ...others }: Trace, list: Exclude<TraceList, 'ranges'>, at: number): CallLink {
+function linkOf(
+  { calls, kernels, failures, ...others }: Trace,
+  list: Exclude<TraceList, 'ranges'>,
+  at: number,
+): CallLink {
   if (list === 'calls') return { call: calls[at]!.worstCall, like: calls[at]!.name };
   if (list === 'kernels') return { call: kernels[at]!.call, like: kernels[at]!.name };
   if (list === 'failures') return { call: failures[at]!.call, like: failures[at]!.error.replace(/ \(.*/, '') };
