@@ -32,6 +32,7 @@ const BUNDLES = {
   supervisor: { ...NODE, entryPoints: ['engine/supervisor/main.ts'] },
   worker: { ...NODE, entryPoints: ['engine/worker/main.ts'] },
   'advice-worker': { ...NODE, entryPoints: ['features/advice/measure/worker-main.ts'] },
+  'replay-worker': { ...NODE, entryPoints: ['features/replay/measure/worker-main.ts'] },
   heartbeat: { ...NODE, entryPoints: ['engine/remote/heartbeat-relay.ts'] },
   // ssh and sudo run this file itself, on the runtime that clgauge names.
   askpass: {

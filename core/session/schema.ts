@@ -156,7 +156,7 @@ export const energySchema = z.object({
   stale: z.boolean(),
 });
 
-const baseSchema = z.object({
+export const baseSchema = z.object({
   /** The number rises with any change that an older file does not meet. */
   format: z.literal(SESSION_FORMAT),
   /** The version of clgauge that measured it. */

@@ -18,6 +18,8 @@ const MOVE_IMAGE = ['int', 'ptr', 'ptr', 'uint', 'ptr', 'ptr', 'size', 'size', '
  * Passing `blocking_map` as 64 bits fills r2 and r3, which puts every argument where C expects it.
  */
 const MAP_BLOCKING = process.arch === 'arm' ? 'bits' : 'uint';
+/** A migration's flags would skip r3 likewise, so its list of objects fills it. */
+const MIGRATED = process.arch === 'arm' ? 'bits' : 'ptr';
 
 const EXPORTED = {
   // OpenCL 1.1
@@ -62,6 +64,15 @@ const EXPORTED = {
   clWaitForEvents: ['int', 'uint', 'ptr'],
   clGetEventProfilingInfo: GET_INFO,
   clReleaseEvent: ON_HANDLE,
+  clCreateSubBuffer: ['ptr', 'ptr', 'bits', 'uint', 'ptr', 'ptr'],
+  clCreateProgramWithBinary: ['ptr', 'ptr', 'uint', 'ptr', 'ptr', 'ptr', 'ptr', 'ptr'],
+  clEnqueueCopyBufferRect: ['int', 'ptr', 'ptr', 'ptr', 'ptr', 'ptr', 'ptr', ...PITCHES, ...EVENTS],
+  clEnqueueCopyImageToBuffer: ['int', 'ptr', 'ptr', 'ptr', 'ptr', 'ptr', 'size', ...EVENTS],
+  clEnqueueCopyBufferToImage: ['int', 'ptr', 'ptr', 'ptr', 'size', 'ptr', 'ptr', ...EVENTS],
+  clEnqueueMapImage: ['ptr', 'ptr', 'ptr', MAP_BLOCKING, 'bits', 'ptr', 'ptr', 'ptr', 'ptr', ...EVENTS, 'ptr'],
+  clCreateUserEvent: ['ptr', 'ptr', 'ptr'],
+  clSetUserEventStatus: ['int', 'ptr', 'int'],
+  clGetEventInfo: GET_INFO,
   clGetExtensionFunctionAddress: ['ptr', 'ptr'],
   // OpenCL 1.2
   clGetExtensionFunctionAddressForPlatform: ['ptr', 'ptr', 'ptr'],
@@ -69,7 +80,13 @@ const EXPORTED = {
   clEnqueueFillBuffer: ['int', 'ptr', 'ptr', 'ptr', 'size', 'size', 'size', ...EVENTS],
   clEnqueueFillImage: ['int', 'ptr', 'ptr', 'ptr', 'ptr', 'ptr', ...EVENTS],
   clGetKernelArgInfo: ['int', 'ptr', 'uint', 'uint', 'size', 'ptr', 'ptr'],
+  clCompileProgram: ['int', 'ptr', 'uint', 'ptr', 'ptr', 'uint', 'ptr', 'ptr', 'ptr', 'ptr'],
+  clLinkProgram: ['ptr', 'ptr', 'uint', 'ptr', 'ptr', 'uint', 'ptr', 'ptr', 'ptr', 'ptr'],
+  clEnqueueMarkerWithWaitList: ['int', 'ptr', ...EVENTS],
+  clEnqueueBarrierWithWaitList: ['int', 'ptr', ...EVENTS],
+  clEnqueueMigrateMemObjects: ['int', 'ptr', 'uint', MIGRATED, 'bits', ...EVENTS],
   // OpenCL 2.0
+  clEnqueueSVMMemcpy: ['int', 'ptr', 'uint', 'ptr', 'ptr', 'size', ...EVENTS],
   clCreateCommandQueueWithProperties: ['ptr', 'ptr', 'ptr', 'ptr', 'ptr'],
   clSVMAlloc: ['ptr', 'ptr', 'bits', 'size', 'uint'],
   clSVMFree: ['void', 'ptr', 'ptr'],
@@ -77,6 +94,8 @@ const EXPORTED = {
   clEnqueueSVMUnmap: ['int', 'ptr', 'ptr', ...EVENTS],
   clEnqueueSVMMemFill: ['int', 'ptr', 'ptr', 'ptr', 'size', 'size', ...EVENTS],
   clSetKernelArgSVMPointer: ['int', 'ptr', 'uint', 'ptr'],
+  // OpenCL 2.1
+  clCreateProgramWithIL: ['ptr', 'ptr', 'ptr', 'size', 'ptr'],
   // OpenCL 3.0
   clCreateBufferWithProperties: ['ptr', 'ptr', 'ptr', 'bits', 'size', 'ptr', 'ptr'],
 } as const satisfies Record<string, Signature>;

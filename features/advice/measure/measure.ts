@@ -50,7 +50,7 @@ export function limitsOf({ seconds: asked, earlier }: Pick<MeasureArgs, 'seconds
 }
 
 /** The kind of core that made most of the program's calls. Null where all cores are alike. */
-function tracedCpus(callsByCore: readonly number[]): number[] | null {
+export function tracedCpus(callsByCore: readonly number[]): number[] | null {
   const callsOn = (cpus: number[]): number => cpus.reduce((sum, cpu) => sum + (callsByCore[cpu] ?? 0), 0);
   return findCoreKinds(readTopology())?.reduce((most, kind) => (callsOn(kind) > callsOn(most) ? kind : most)) ?? null;
 }
