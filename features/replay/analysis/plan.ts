@@ -135,7 +135,7 @@ function findHandovers({ steps, objects, firstStep }: CapturedFrame): Pick<Plan,
     // The same step of the next frame lies one frame's length on. A pipeline two frames deep hands over twice.
     for (let to = awaited; to < firstStep; to = events.get(to) ?? Infinity) {
       const isLike = (step: Step | undefined): boolean => step?.kind === steps[to]!.kind;
-      const from = isLike(steps[to + own.length]) ? to + own.length : steps.findLastIndex(isLike);
+      const from = isLike(steps[to + own.length]) ? to + own.length : steps.map(isLike).lastIndexOf(true);
       if (from > to) events.set(to, from);
     }
   }

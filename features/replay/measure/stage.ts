@@ -9,7 +9,8 @@ import type { Supervisor } from '~/engine/supervisor/service';
 import { HangError, WorkerHandle } from '~/engine/supervisor/worker-handle';
 import { processLauncher } from '~/engine/supervisor/worker-process';
 import { tracedCpus } from '~/features/advice/measure/measure';
-import { BoardReader } from '~/features/board/measure/read-board';
+import { readBoard } from '~/features/board/measure/read-board';
+import { createSampler } from '~/features/board/measure/sampler';
 import { governorsOf } from '~/features/governor/measure/serve';
 import { BoardLog, clocksThatMatter } from '~/features/run/measure/board-log';
 import { GovernorSwitch } from '~/features/run/measure/governor-switch';
@@ -56,13 +57,12 @@ export class ReplayStage {
   }
 
   async open(): Promise<SessionBase> {
-    const reader = new BoardReader();
-    const { board } = reader;
     await this.governors.open();
+    const board = readBoard();
     await this.pool.ready().catch((error) => this.signal.aborted || Promise.reject(error));
     const { cpus } = this.pool;
     const watched = clocksThatMatter(board, this.setup.device, cpus);
-    this.log = new BoardLog({ read: () => reader.read(), elapsedNs: () => 0, record() {}, watched, onLoaded() {} });
+    this.log = new BoardLog({ read: createSampler(board), elapsedNs: () => 0, record() {}, watched, onLoaded() {} });
     return { ...newSession({ engine: 'child', board, cpus }), governors: this.governors.outcomes };
   }
 
