@@ -4,6 +4,7 @@ import { stat } from 'node:fs/promises';
 import { InputError } from '~/core/errors';
 import type { ExportFormat } from '~/outputs/format';
 import { EXPORT_FORMATS } from '~/outputs/list';
+import { hasCapture } from '~/core/session/captured/recording';
 import type { Recording } from '~/core/session/events';
 import { SESSION_EXTENSION } from '~/core/session/file-name';
 import { printable } from '~/core/text';
@@ -24,6 +25,7 @@ interface Options {
   format?: string;
   identify?: boolean;
   anonymous?: boolean;
+  withCapture?: boolean;
   frameKernel?: string;
   frameLoop?: FrameLoop;
   budget?: string;
@@ -91,9 +93,13 @@ async function open(file: string, options: Options, needsTables = false): Promis
 async function copy(file: string, options: Options): Promise<void> {
   if (options.output === undefined) throw new InputError('A copy of the session needs a file. Name it with -o.');
   const recording = await open(file, options, true);
-  const { anonymised } = await import('~/outputs/anonymous');
+  const { anonymised, anonymisedWithCapture } = await import('~/outputs/anonymous');
   const { writeSession } = await import('~/engine/session-file/write');
-  await writeSession(options.output, options.anonymous ? anonymised(recording) : recording);
+  const cleaned = options.withCapture ? anonymisedWithCapture : anonymised;
+  const copied = options.anonymous ? cleaned(recording) : recording;
+  await writeSession(options.output, copied);
+  if (hasCapture(copied.session)) note("The copy holds the captured frame, with the program's data and kernel source.");
+  else if (hasCapture(recording.session)) note('The captured frame is left out. --with-capture keeps it.');
 }
 
 async function write(file: string, format: ExportFormat, options: Options): Promise<void> {
@@ -125,6 +131,7 @@ async function report(file: string, options: Options): Promise<void> {
   const name = options.format ?? formatOfFile(output ?? '');
   const named = FORMATS.find((each) => each.name === name);
   const format = options.frame === undefined ? named : frameListingFormat(named, options.frame);
+  if (format && options.withCapture) throw new InputError('--with-capture is only for a copy of the session.');
   if (output !== undefined) await checkOutput(file, output, format?.name ?? COPY.name);
   if (!format && output !== undefined && options.format === undefined && !anonymous && existsSync(output)) {
     throw new InputError(
@@ -132,8 +139,9 @@ async function report(file: string, options: Options): Promise<void> {
     );
   }
   await (format ? write(file, format, options) : copy(file, options));
-  if (anonymous)
-    note('Host name, paths, arguments and kernel source are left out. Kernel names, title and notes stay.');
+  if (!anonymous) return;
+  const where = options.withCapture ? ' of all but the capture' : '';
+  note(`Host name, paths, arguments and kernel source are left out${where}. Kernel names, title and notes stay.`);
 }
 
 export function addCommands(program: Command): void {
@@ -149,6 +157,7 @@ export function addCommands(program: Command): void {
     .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
     .addOption(new Option('--identify', 'keep arguments, host name and folders in an export').conflicts('anonymous'))
     .option('--anonymous', "leave them out of any format, and the program's name too")
+    .option('--with-capture', "keep the captured frame, with the program's data and source, in an anonymous copy")
     .option('--frame <n>', "list this frame's commands in order, with each wait and what it waited for")
     .option('--frame-kernel <name>', 'analyse a trace anew, with this kernel marking its frames; "" finds the loop')
     .option('--budget <time>', 'count the frames of a trace that are over this time, such as 33ms or 30fps')

@@ -41,3 +41,9 @@ export function unidentified(recording: Recording): Recording {
 export function anonymised(recording: Recording): Recording {
   return cleaned(hasCapture(recording.session) ? withoutCapture(recording, 'left-out') : recording, false);
 }
+
+/** This keeps a captured frame as it is, with its data, sources, build options and argument values. */
+export function anonymisedWithCapture(recording: Recording): Recording {
+  const { capture, captureFile } = recording;
+  return { ...cleaned(recording, false), capture, captureFile };
+}

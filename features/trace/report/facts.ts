@@ -9,6 +9,7 @@ import { counted, printable, withCommas } from '~/core/text';
 import { formatBytes, formatNs, formatShare } from '~/core/units/format';
 import { budgetText, paceText } from '../analysis/host/wording';
 import { commandLine, runName } from '../analysis/wording';
+import { captureText } from './capture';
 import { estimateSign } from './notes';
 
 type Facts = Record<string, string | null | false>;
@@ -95,6 +96,7 @@ export function factsBlock({ trace, settings }: TraceSession, output: Output): B
     Ending: !isWindow && shutDown && shutDown.endNs > shutDown.startNs && phase(shutDown),
     Device: busyTime(trace, output),
     Memory: !isWindow && memory.peakBytes > 0 && memoryPeak(trace),
+    Capture: captureText(trace.capture, output),
     [isWindow ? 'The tracer’s cost' : 'Tracer']: trace.calls.length > 0 && tracerCost(trace, isWindow),
   };
   const facts = Object.entries(lines).flatMap(([label, text]): Fact[] => (text ? [[label, text]] : []));

@@ -8,6 +8,7 @@ import type { Trace } from '~/core/session/trace';
 import { clipped } from '~/core/text';
 import { traceAnswer } from '../analysis/answer';
 import { budgetText, hostText, paceText } from '../analysis/host/wording';
+import { captureSummary } from './capture';
 import { splitOf } from './frames';
 import { whereField } from './lines';
 import { traceAlerts } from './notes';
@@ -57,7 +58,7 @@ function topKernels(trace: Trace, rows: number): Block[] {
   return shown.length > 0 ? [table] : [];
 }
 
-export function traceSummary({ trace, settings }: Session, { rows }: SummaryRoom): SummaryParts {
+export function traceSummary({ trace, settings }: Session, { rows, file }: SummaryRoom): SummaryParts {
   if (!trace) return {};
   const sentences = [
     traceAnswer(trace),
@@ -65,9 +66,11 @@ export function traceSummary({ trace, settings }: Session, { rows }: SummaryRoom
     budgetText(trace.frames, settings.budgetNs),
   ];
   const notes = trace.notes.filter(({ kind }) => CAVEATS.includes(kind));
+  const capture = captureSummary(trace.capture, file);
   return {
     answers: [...prose(sentences.filter(Boolean).join(' ')), ...(trace.calls.length > 0 ? [splitTable(trace)] : [])],
     details: topKernels(trace, rows),
-    caveats: [...traceAlerts(trace, false, false), ...notes].map(({ text }) => text),
+    caveats: [...[...traceAlerts(trace, false, false), ...notes].map(({ text }) => text), ...capture.caveats],
+    next: capture.next,
   };
 }
