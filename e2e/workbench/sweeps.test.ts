@@ -24,7 +24,8 @@ test('each build runs with its own sizes, on the data of its files', async () =>
       if (a[i] == i && read_imagef(picture, (int2)(x, y)).x == i) out[i] = get_local_size(0) * V + get_local_size(1) - V;
     }
   }`);
-  const flags = (a) => `--global 16/Vx8 --local 4/VxV -D V=1,2 --arg a=file:${folder}/${a} --arg picture=file:${folder}/p.npy`;
+  const flags = (a) =>
+    `--global 16/Vx8 --local 4/VxV -D V=1,2 --arg a=file:${folder}/${a} --arg picture=file:${folder}/p.npy`;
   const { configurations, unwritten, args, best, bandwidth } = await sweep(file, flags('A.npy'));
   expect(configurations).toMatchObject([
     { variant: '4x1 V=1', fate: 'finalist' },

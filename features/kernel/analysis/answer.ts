@@ -78,7 +78,10 @@ export function howToFindOut(
   const locals = ranked(workbench).flatMap(({ fate, local }) =>
     fate === 'finalist' && local ? [local.join('x')] : [],
   );
-  const local = settingName(inWindow, 'local', [...new Set(locals)].join(',') || 'NULL');
+  // Sizes that follow -D values suit only their own build, so they stay as they were typed.
+  const typed = settings.kernel?.local ?? '';
+  const follows = /[^\d\s,;x×*km]/i.test(typed.replace(/\bnull\b/gi, ''));
+  const local = settingName(inWindow, 'local', follows ? typed : [...new Set(locals)].join(',') || 'NULL');
   const longer = `sweep the finalists for longer with ${local} and ${settingName(inWindow, 'exhaustive')}`;
   const steps = [
     'stop other work on the machine',

@@ -31,7 +31,9 @@ export function mathsOptionsFor(tokens: readonly string[], buildOptions: string)
     given.push('-cl-mad-enable');
   }
   const code = tokens.join(' ');
-  const hasDoubles = /(?<![\w.])(?:\d+\.\d*|\.\d+|\d+(?=e))(?:e ?[-+]? ?\d+)?(?![\w.])|\bM_[A-Z\d_]+(?<!_F)\b/i.test(code);
+  const hasDoubles = /(?<![\w.])(?:\d+\.\d*|\.\d+|\d+(?=e))(?:e ?[-+]? ?\d+)?(?![\w.])|\bM_[A-Z\d_]+(?<!_F)\b/i.test(
+    code,
+  );
   const hasFloats = hasDoubles || /float|double|half|image[fh]\b|\d\.?f\b/i.test(code);
   return MATHS_OPTIONS.filter((option, at) => !given.includes(option) && (at === 0 ? hasDoubles : hasFloats));
 }

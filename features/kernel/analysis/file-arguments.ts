@@ -36,7 +36,12 @@ export function checkFile({ bytes, npy }: FileFacts, layout: TypeLayout | null, 
  * Fills in what the user left out of an image with `count` sides from an array's shape, which is (height, width) or
  * (height, width, channels). `usual` is the channel type that the kernel's calls suggest.
  */
-export function imageFor(given: Image, { scalar, shape }: NonNullable<FileFacts['npy']>, count: number, usual: ChannelType): Image {
+export function imageFor(
+  given: Image,
+  { scalar, shape }: NonNullable<FileFacts['npy']>,
+  count: number,
+  usual: ChannelType,
+): Image {
   const [sides, channels = 1] = [shape.slice(0, count).reverse(), shape[count]];
   const order = given.order ?? ({ 1: 'r', 2: 'rg', 4: 'rgba' } as Record<number, ChannelOrder>)[channels];
   const has = `The file's shape is (${shape.join(', ')})`;

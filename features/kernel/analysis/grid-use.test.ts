@@ -38,7 +38,10 @@ test('a function that is called before the test may read out of bounds', () => {
 test.each([
   ['for (size_t i = get_global_id(0); i < n; i += get_global_size(0)) o[i] = 1;', 'x'],
   ['int step = get_num_groups(0) * get_local_size(0); while (x < n) { o[x] = 1; x += step; }', 'x'],
-  ['for (int j = y; j < h; j = j + get_global_size(1)) for (int i = x; i < w; i += get_global_size(0)) o[j * w + i] = 1;', 'xy'],
+  [
+    'for (int j = y; j < h; j = j + get_global_size(1)) for (int i = x; i < w; i += get_global_size(0)) o[j * w + i] = 1;',
+    'xy',
+  ],
   ['for (int i = x; i < n; i += 64) o[i] = 1;', ''],
   ['for (int i = 0; i < 4; i++) o[x + i * get_global_size(0)] = 1;', ''],
 ])('%s strides along "%s"', (body, sides) => {
@@ -56,7 +59,10 @@ test('any tokens are judged', () => {
 });
 
 test('only sizes that need it are rounded, on the sides that are checked', () => {
-  const [both, onlyY] = [[true, true], [false, true]].map((checksBounds) => ({ checksBounds, strides: [] }));
+  const [both, onlyY] = [
+    [true, true],
+    [false, true],
+  ].map((checksBounds) => ({ checksBounds, strides: [] }));
   expect(roundingLocalSizes([1024, 1024], both)).toEqual([]);
   expect(roundingLocalSizes([1920, 1080], both).map((local) => local.join('x'))).toEqual(['256x1', '16x16']);
   expect(roundingLocalSizes([1920, 1080], onlyY)).toEqual([[16, 16]]);

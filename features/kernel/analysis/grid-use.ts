@@ -123,7 +123,9 @@ function strides(body: Tokens, side: number): boolean {
     const steps = splitAt(step[0] === '{' ? step.slice(1, -1) : step, ';').flatMap((each) => splitAt(each, ','));
     return (
       bounds(condition, true, followsId) &&
-      steps.some(([name = '', operator = '', ...by]) => condition.includes(name) && /^\+?=$/.test(operator) && followsSize(by))
+      steps.some(
+        ([name = '', operator = '', ...by]) => condition.includes(name) && /^\+?=$/.test(operator) && followsSize(by),
+      )
     );
   });
 }

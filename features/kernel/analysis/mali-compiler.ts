@@ -58,7 +58,9 @@ export function sourceOfOnly(kernel: string, tokens: readonly string[]): string 
     parts.push({ tokens: own, name: own.some(isQualifier) ? own[open - 1] : undefined });
   }
   const isCalled = (name: string): boolean =>
-    parts.some((part) => part.name !== name && part.tokens.some((each, at) => each === name && part.tokens[at + 1] === '('));
+    parts.some(
+      (part) => part.name !== name && part.tokens.some((each, at) => each === name && part.tokens[at + 1] === '('),
+    );
   return parts
     .flatMap(({ tokens: own, name }) =>
       name === undefined || name === kernel ? own : isCalled(name) ? own.filter((each) => !isQualifier(each)) : [],

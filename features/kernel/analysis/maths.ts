@@ -10,7 +10,9 @@ export function mathsSentence(trial: MathsTrial): string {
   const interval = ciLow && ciHigh ? `, 95% interval ${formatSpeedUp(ciLow)} to ${formatSpeedUp(ciHigh)}` : '';
   const opening = verdict === 'cannot tell' ? `Cannot tell whether ${option} helps` : `${option} ${verdict}`;
   const speed = `${opening}: ${formatNs(medianNs)}, ${formatSpeedUp(speedUp)} as fast${interval}.`;
-  const changes = differences.filter(({ differing }) => differing > 0).map((each) => describeDifference(each.argument, each));
+  const changes = differences
+    .filter(({ differing }) => differing > 0)
+    .map((each) => describeDifference(each.argument, each));
   if (changes.length === 0) {
     return `${speed} ${outputHolds ? 'On these inputs the output is the same.' : 'Not all of the output could be compared.'}`;
   }

@@ -56,9 +56,13 @@ test.each([
 
 test('a path keeps every character', () => {
   fc.assert(
-    fc.property(fc.constantFrom('', '4KiB:', 'image:8x4:r:float:'), fc.string({ minLength: 1, unit: 'grapheme' }), (before, path) => {
-      expect(formatOverride(parseOverride(`a=${before}file:${path}`))).toBe(`a=${before}file:${path}`);
-    }),
+    fc.property(
+      fc.constantFrom('', '4KiB:', 'image:8x4:r:float:'),
+      fc.string({ minLength: 1, unit: 'grapheme' }),
+      (before, path) => {
+        expect(formatOverride(parseOverride(`a=${before}file:${path}`))).toBe(`a=${before}file:${path}`);
+      },
+    ),
     SEEDED,
   );
   expect(parseOverride('a=file:A:file:Ｂ=1').value.contents.path).toBe('A:file:Ｂ=1');

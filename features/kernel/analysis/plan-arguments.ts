@@ -93,8 +93,7 @@ function planBuffer(
   const tooLong = /\bconstant\b/.test(type) && itemsIn(global) * (layout?.bytes ?? 1) > CONSTANT_BYTES / 4;
   const facts = given.contents?.kind === 'file' ? given.contents.facts : undefined;
   const known = given.size ?? (facts && ({ count: facts.bytes, unit: 'bytes' } as const));
-  const size: Extent =
-    known ?? (tooLong ? { count: CONSTANT_BYTES / 4, unit: 'bytes' } : { count: 1, unit: 'item' });
+  const size: Extent = known ?? (tooLong ? { count: CONSTANT_BYTES / 4, unit: 'bytes' } : { count: 1, unit: 'item' });
   const contents = given.contents ?? { kind: layout ? 'random' : 'zeros' };
   const bytes = bytesOf(size, parameter) * (size.unit === 'item' ? itemsIn(global) : 1);
   if (facts) checkFile(facts, layout, bytes);

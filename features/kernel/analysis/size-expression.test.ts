@@ -49,7 +49,10 @@ test('any text gives whole sizes above 0, or a refusal', () => {
   fc.assert(
     fc.property(fc.array(piece, { minLength: 1, maxLength: 7 }), (pieces) => {
       try {
-        const { global } = check({ global: `${pieces.join('')}2`, defines: ['T=2', 'TX=4'] }).sizesFor({ T: '2', TX: '4' });
+        const { global } = check({ global: `${pieces.join('')}2`, defines: ['T=2', 'TX=4'] }).sizesFor({
+          T: '2',
+          TX: '4',
+        });
         expect(global.every((side) => Number.isInteger(side) && side > 0)).toBe(true);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
@@ -62,7 +65,14 @@ test('any text gives whole sizes above 0, or a refusal', () => {
 test('arguments follow the size before -D values divide it, and each build has its own sizes', () => {
   const checked = check({ global: '(N+V-1)/Vx64/V', local: 'Vx2,4xV', defines: ['V=2,4'], buildOptions: '-D N=1001' });
   expect(checked.global).toEqual([1001, 64]);
-  expect(checked.sizesFor({ V: '4' })).toEqual({ global: [251, 16], locals: [[4, 2], [4, 4]], alsoLocal: null });
+  expect(checked.sizesFor({ V: '4' })).toEqual({
+    global: [251, 16],
+    locals: [
+      [4, 2],
+      [4, 4],
+    ],
+    alsoLocal: null,
+  });
 });
 
 test.each([

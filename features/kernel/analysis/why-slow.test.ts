@@ -25,7 +25,9 @@ test("each of Mesa's three formats is read", () => {
     { instructions: 11, registers: 7, spills: 0, fills: 0, cycles: 2, busiestUnit: 'load/store' },
   ]);
   const [sentence] = whySlow({ compiler: parseShaderDb(PRINTED[1].replace('0:0', '3:7')) });
-  expect(sentence).toMatch(/165 instructions and 12 registers\. .* 3 spills .* 7 loads .* 22 cycles, bound by the load/);
+  expect(sentence).toMatch(
+    /165 instructions and 12 registers\. .* 3 spills .* 7 loads .* 22 cycles, bound by the load/,
+  );
 });
 
 test('a line that is cut short gives no figure that the whole line lacks', () => {
@@ -62,7 +64,10 @@ test('only options that could change a kernel are tried', () => {
 
 test('a difference is told in plain terms', () => {
   const differenceOf = (...arrays) =>
-    measureDifference(...arrays.map((each) => new Uint8Array(Float32Array.from(each).buffer)), vectorLayout('float', 1));
+    measureDifference(
+      ...arrays.map((each) => new Uint8Array(Float32Array.from(each).buffer)),
+      vectorLayout('float', 1),
+    );
   const far = differenceOf([1, 2.5, NaN, NaN], [1, 2, 8, NaN]);
   expect([far.holds, describeDifference('out', far)]).toEqual([
     false,

@@ -31,7 +31,12 @@ export async function buildOnce(pool: WorkerPool, request: BuildRequest): Promis
   return (await pool.ready()).call('buildKernel', request, BUILD_TIMEOUT_FACTOR);
 }
 
-export function configuration(local: number[] | null, defines: Defines, reason: string | null, grid: Pick<Configuration, 'global' | 'globalChange'> = {}): Configuration {
+export function configuration(
+  local: number[] | null,
+  defines: Defines,
+  reason: string | null,
+  grid: Pick<Configuration, 'global' | 'globalChange'> = {},
+): Configuration {
   return {
     variant: variantName({ local, defines, ...grid }),
     local,

@@ -203,8 +203,10 @@ export class KernelHarness {
 
   private tooLong(launch: Launch, kernel: UserKernel): string | null {
     try {
-      tryInParts(this.launcher.bench.device, { global: this.launcher.planOf(launch).global, local: launch.local }, (part) =>
-        this.launcher.launch(kernel, part),
+      tryInParts(
+        this.launcher.bench.device,
+        { global: this.launcher.planOf(launch).global, local: launch.local },
+        (part) => this.launcher.launch(kernel, part),
       );
       return null;
     } catch (error) {

@@ -47,7 +47,14 @@ export async function tryMaths(runner: SweepRunner, entry: Entry): Promise<Maths
     order: (each) => shuffledOrder(each, random),
     isStopped: () => runner.state() === 'stopped',
     async take(arm) {
-      const request = { ...launch, option: arm.option, brief: false, warmUps, sliceNs, runs: arm.rounds[0]?.length ?? null };
+      const request = {
+        ...launch,
+        option: arm.option,
+        brief: false,
+        warmUps,
+        sliceNs,
+        runs: arm.rounds[0]?.length ?? null,
+      };
       const burst = await harness.ask((worker) => worker.call('timeKernel', request, ...limits));
       if (burst?.samples.compute) arm.rounds.push(burst.samples.compute);
       else field.delete(arm);

@@ -52,9 +52,7 @@ export function planKernels(
   }));
   const shapeOf = ({ args }: KernelPlan): string =>
     args
-      .map((each) =>
-        each.kind === 'memory' ? [each.layout.fields[0]?.scalar, follows.global || each.bytes] : '',
-      )
+      .map((each) => (each.kind === 'memory' ? [each.layout.fields[0]?.scalar, follows.global || each.bytes] : ''))
       .join();
   if (new Set(plans.map(shapeOf)).size > 1) {
     throw new InputError(
@@ -91,7 +89,17 @@ export function configurationsOf(plan: KernelPlan, defines: Defines, checked: Pa
 }
 
 /** A grid-stride kernel's other global sizes are tried in groups of these sizes, unless the user names some. */
-const STRIDED_GROUPS = [[[64], [256]], [[16, 4], [16, 16]], [[16, 4, 1], [16, 16, 1]]];
+const STRIDED_GROUPS = [
+  [[64], [256]],
+  [
+    [16, 4],
+    [16, 16],
+  ],
+  [
+    [16, 4, 1],
+    [16, 16, 1],
+  ],
+];
 
 /**
  * Adds what needs another global size to a build's configurations, as far as the source allows. A named size that does not
@@ -117,7 +125,8 @@ export function withOtherGrids(
     const why = 'That cannot be rounded up, since the source does not test its ids before it uses them.';
     return reason?.includes('divide') ? { ...each, reason: `${reason} ${why}` } : each;
   });
-  const groups = locals ?? (limits.required ? [limits.required.slice(0, global.length)] : STRIDED_GROUPS[global.length - 1]);
+  const groups =
+    locals ?? (limits.required ? [limits.required.slice(0, global.length)] : STRIDED_GROUPS[global.length - 1]);
   const invented = [
     ...(locals ? [] : roundingLocalSizes(global, hints).map(rounded)),
     ...(groups ?? []).flatMap((local) =>

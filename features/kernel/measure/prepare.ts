@@ -75,7 +75,9 @@ function candidates(entries: readonly Entry[], { locals, alsoLocal }: ParsedOpti
   const own = String(alsoLocal ?? locals?.[0]);
   const rank = ({ local }: Entry): number =>
     String(local) === own ? -2 : local ? Math.abs(Math.log2(itemsIn(local) / 64)) : -1;
-  return entries.filter(({ reason, globalChange }) => !reason && !globalChange).sort((a, b) => a.plan - b.plan || rank(a) - rank(b));
+  return entries
+    .filter(({ reason, globalChange }) => !reason && !globalChange)
+    .sort((a, b) => a.plan - b.plan || rank(a) - rank(b));
 }
 
 export async function prepare(
@@ -104,11 +106,14 @@ export async function prepare(
   // The output to expect must come from the global size that was given.
   if (entries.every(({ reason, globalChange }) => reason ?? globalChange)) {
     const [{ variant, reason, global: rounded }] = entries as [Entry];
-    const why = reason ?? `It does not divide the global size. Give --global ${rounded?.join('x')}, and the data's own size with --arg.`;
+    const why =
+      reason ??
+      `It does not divide the global size. Give --global ${rounded?.join('x')}, and the data's own size with --arg.`;
     throw new InputError(`The kernel cannot run with the local size ${variant}. ${why}`);
   }
   const seeded = entries.filter(
-    ({ plan, local, isInvented }) => plan === 0 && !isInvented && (!local || String(local) === String(checked.alsoLocal)),
+    ({ plan, local, isInvented }) =>
+      plan === 0 && !isInvented && (!local || String(local) === String(checked.alsoLocal)),
   );
   const harness = new HarnessClient(pool, plans, signal);
   const screening = new Screening(harness, entries, device);

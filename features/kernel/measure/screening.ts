@@ -82,7 +82,9 @@ export class Screening {
       return entry.reason === null;
     };
     const sized = this.entries
-      .flatMap((entry) => (entry.plan === 0 && entry.local && !entry.reason && !entry.globalChange ? [{ entry, local: entry.local }] : []))
+      .flatMap((entry) =>
+        entry.plan === 0 && entry.local && !entry.reason && !entry.globalChange ? [{ entry, local: entry.local }] : [],
+      )
       .sort((a, b) => Math.max(...a.local) - Math.max(...b.local) || itemsIn(b.local) - itemsIn(a.local));
     const [largest] = [...sized].sort((a, b) => itemsIn(b.local) - itemsIn(a.local));
     if (!largest || (await fits(largest.entry))) return undefined;
@@ -117,7 +119,8 @@ export class Screening {
     if (!bounds) return this.refuse(entry, 'It needs a larger global size, and no checked build could be run on that.');
     const { usual } = this;
     const further = bounds.overruns.find(
-      ({ index, neededBytes }) => !usual.overruns.some((each) => each.index === index && each.neededBytes >= neededBytes),
+      ({ index, neededBytes }) =>
+        !usual.overruns.some((each) => each.index === index && each.neededBytes >= neededBytes),
     );
     const known = [...usual.underrun, ...usual.wild];
     const index = further?.index ?? [...bounds.underrun, ...bounds.wild].find((each) => !known.includes(each));

@@ -36,7 +36,7 @@ export function closingNotes(runner: SweepRunner): string[] {
     : 'the search went on only near the fastest. An exhaustive sweep tries all';
   return [
     runner.rounded && 'Some configurations differ from the first in the last digits of floats, as rounding explains.',
-    entries.find(({ isInvented, reason }) => isInvented && reason)  &&
+    entries.find(({ isInvented, reason }) => isInvented && reason) &&
       'Some configurations on another global size were left out, since they could not be shown to be safe and to give the same output.',
     screening.missedLocalMemory &&
       'No checked build of the kernel could be run, so a local size that overruns its local memory may go unnoticed.',

@@ -49,7 +49,9 @@ function workbenchOf({ plans, global, globalGuessed, entries, findings }: Prepar
     global,
     globalGuessed,
     args: (plans[0]?.args ?? []).map(({ name, type, value, guess }) => ({ name, type, value, guessed: !!guess })),
-    configurations: reported(entries).map(({ plan: _plan, isInvented: _isInvented, ...configuration }) => configuration),
+    configurations: reported(entries).map(
+      ({ plan: _plan, isInvented: _isInvented, ...configuration }) => configuration,
+    ),
     best: null,
     noVerdict: findings.noVerdict,
     outvoted: undefined,
@@ -76,7 +78,11 @@ function tellResults(runner: SweepRunner, { journal, probe }: StagesContext): vo
 }
 
 /** Whatever ends the sweep, the session gets what was measured. */
-async function runSweep(prepared: PreparedSweep, settings: RunSettings, context: StagesContext & PrepareContext): Promise<void> {
+async function runSweep(
+  prepared: PreparedSweep,
+  settings: RunSettings,
+  context: StagesContext & PrepareContext,
+): Promise<void> {
   const { journal, boardLog, governorSwitch, probe } = context;
   const { entries, seeded, first, findings } = prepared;
   if (probe.warnings.some(({ code }) => code === 'wrong-output')) {

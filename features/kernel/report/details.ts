@@ -13,7 +13,11 @@ const NO_MATHS = 'The kernel has no floats, or is built with these options alrea
 export function detailBlocks(workbench: Workbench): Block[] {
   const { maths } = workbench;
   const trials = maths?.length === 0 ? [NO_MATHS] : (maths ?? []).map(mathsSentence);
-  return [...otherBuildBlocks(workbench), ...list(trials, { caption: 'Faster maths:' }), ...list(whySlow(workbench), { caption: 'What limits it:' })];
+  return [
+    ...otherBuildBlocks(workbench),
+    ...list(trials, { caption: 'Faster maths:' }),
+    ...list(whySlow(workbench), { caption: 'What limits it:' }),
+  ];
 }
 
 /** Writes the call of the configuration to use. A captured launch may need a guard, an offset or a second launch. */

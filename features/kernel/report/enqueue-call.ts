@@ -6,7 +6,10 @@ const WHY = {
 };
 
 /** Writes the call in C. `global` is the sweep's size, which the configuration may have changed. */
-export function enqueueCall(global: number[], { local, defines, global: own = global, globalChange }: Configuration): string {
+export function enqueueCall(
+  global: number[],
+  { local, defines, global: own = global, globalChange }: Configuration,
+): string {
   const options = Object.entries(defines).map(([name, value]) => `-D ${name}=${value}`);
   return [
     ...(options.length > 0 ? [`// Build with ${options.join(' ')}`] : []),

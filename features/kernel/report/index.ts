@@ -41,6 +41,9 @@ export const report: FeatureReport = {
     if (session.kind !== 'sweep') return null;
     const others = session.otherWorkbenches ?? [];
     const blocks = [session, ...others.map((workbench) => ({ ...session, workbench }))].flatMap(workbenchBlocks);
-    return { title: others.length > 0 ? 'Your kernels' : 'Your kernel', blocks: [...togetherBlocks(session), ...blocks] };
+    return {
+      title: others.length > 0 ? 'Your kernels' : 'Your kernel',
+      blocks: [...togetherBlocks(session), ...blocks],
+    };
   },
 };

@@ -17,8 +17,14 @@ const WINDOW_ROWS = [100, 400, 1600];
 
 type Row = Configuration & { result: Result | undefined };
 
-export function withResults(session: SweepSession, configurations: readonly Configuration[], label = session.workbench?.label): Row[] {
-  const own = resultsOf(session, { experiment: 'kernel' }).filter(({ conditions }) => !label || conditions.kernel === label);
+export function withResults(
+  session: SweepSession,
+  configurations: readonly Configuration[],
+  label = session.workbench?.label,
+): Row[] {
+  const own = resultsOf(session, { experiment: 'kernel' }).filter(
+    ({ conditions }) => !label || conditions.kernel === label,
+  );
   const results = new Map(own.map((result) => [result.variant, result]));
   return configurations.map((each) => ({ ...each, result: results.get(each.variant) }));
 }

@@ -48,7 +48,5 @@ size_t local[] = {16, 4};
 clEnqueueNDRangeKernel(queue, kernel, 2,
     NULL, global, local, 0, NULL, NULL);`,
   );
-  expect(enqueueCall([64], configuration(null))).toMatch(
-    /^size_t global\[] = \{64};\n.*\n.*global, NULL, 0/,
-  );
+  expect(enqueueCall([64], configuration(null))).toMatch(/^size_t global\[] = \{64};\n.*\n.*global, NULL, 0/);
 });

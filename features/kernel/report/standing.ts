@@ -38,7 +38,9 @@ export function shadeOf(ratio: number): number {
 /** Gives its part in the answer, if it has one, and what became of it. */
 export function rolesOf({ best }: Workbench, { variant, local, fate, global, globalChange }: Configuration): string {
   const rounded = globalChange === 'rounded' && `rounded up to ${global?.join('x')}`;
-  return [variant === best?.variant && 'best', !local && 'driver’s choice', rounded, FATES[fate]].filter(Boolean).join(', ');
+  return [variant === best?.variant && 'best', !local && 'driver’s choice', rounded, FATES[fate]]
+    .filter(Boolean)
+    .join(', ');
 }
 
 export function described(workbench: Workbench, leader: Configuration | undefined, each: Configuration): string {

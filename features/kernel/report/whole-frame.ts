@@ -32,5 +32,7 @@ export function togetherBlocks({ workbench, otherWorkbenches = [], together }: S
     each?.captured && together.calls.includes(each.captured.call) ? each.captured.label : [],
   );
   const { verdict } = frameSaving(together.rounds);
-  return prose(`Changing ${listed(labels)} together ${savingClause(together.rounds)}${verdict === 'helps' ? ', and the output holds' : ''}.`);
+  return prose(
+    `Changing ${listed(labels)} together ${savingClause(together.rounds)}${verdict === 'helps' ? ', and the output holds' : ''}.`,
+  );
 }
