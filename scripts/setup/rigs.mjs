@@ -73,7 +73,7 @@ function listRigs() {
     },
     {
       name: 'OpenCV and PyOpenCL',
-      tests: ['e2e/cases'],
+      tests: ['e2e/cases', 'e2e/workbench/sweeps.test.ts'],
       projects: ['e2e', 'timed'],
       packages: ['g++', 'opencl-clhpp-headers', 'python3-opencv', 'python3-pyopencl'],
       findFault: () => null,
