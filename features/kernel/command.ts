@@ -1,4 +1,7 @@
 import type { Command } from 'commander';
+import { stat } from 'node:fs/promises';
+import { InputError } from '~/core/errors';
+import { checkKind } from '~/engine/session-file/file-kind';
 import { checkKernelOptions } from './analysis/check';
 import type { KernelOptions } from '~/core/session/kernel-options';
 import { parseRunOptions, type RunOptions } from '~/core/settings';
@@ -24,13 +27,18 @@ Arguments get defaults from the signature. --arg NAME=VALUE overrides one, by na
   local memory    local:4096B, local:256el or local:2/item
   sampler         sampler:normalized:repeat:linear
 
+Given a trace, it takes the kernel that --name gives, or each that has over 3% of the frame.
+After "trace --capture" they run on their real data, and are judged by the whole frame.
+
 Ctrl-C ends a sweep early. The figures so far are still printed and saved.
 
 Examples:
   clgauge kernel blur.cl --global 1920x1080
   clgauge kernel zero.cl --global 16384 --arg data=75/item
   clgauge kernel gemm.cl --global 512x512 -D TX=8,16 -D TY=4,8 --local TXxTY --arg a=file:a.npy
-  clgauge kernel scale.cl --name scale --global 1920/VECx1080 -D VEC=2,4,8 -o scale.clgauge`;
+  clgauge kernel scale.cl --name scale --global 1920/VECx1080 -D VEC=2,4,8 -o scale.clgauge
+  clgauge kernel app.clgauge
+  clgauge kernel app.clgauge --name blur --source blur.cl`;
 
 function collect(more: string, sofar: string[] = []): string[] {
   return [...sofar, more];
@@ -46,50 +54,38 @@ export function addKernelFlags(command: Command): Command {
     .option('--build-options <options>', 'more options for the compiler, such as "-cl-fast-relaxed-math"');
 }
 
+function flagOptions(flags: KernelFlags): Omit<KernelOptions, 'source' | 'path'> {
+  const { name, global, buildOptions, local, alsoLocal, unchecked, frameArgs, exhaustive, fastMaths } = flags;
+  const [args, defines] = [withAbsolutePaths(flags.arg), flags.define];
+  return { name, global, args, defines, buildOptions, local, alsoLocal, unchecked, frameArgs, exhaustive, fastMaths };
+}
+
 /** Reads the file, and refuses what needs no driver to be found wrong. */
 export async function kernelOptionsOf(file: string, flags: KernelFlags): Promise<KernelOptions> {
-  const {
-    name,
-    global,
-    arg: args,
-    define: defines,
-    buildOptions,
-    local,
-    alsoLocal,
-    unchecked,
-    frameArgs,
-    exhaustive,
-    fastMaths,
-  } = flags;
-  const kernel = {
-    ...(await readKernelFile(file)),
-    name,
-    global,
-    args: withAbsolutePaths(args),
-    defines,
-    buildOptions,
-    local,
-    alsoLocal,
-    unchecked,
-    frameArgs,
-    exhaustive,
-    fastMaths,
-  };
+  const kernel = { ...(await readKernelFile(file)), ...flagOptions(flags) };
   checkKernelOptions(kernel);
   return kernel;
+}
+
+/** A pipe can be read only once, so only a regular file is looked into. */
+async function isSessionFile(file: string): Promise<boolean> {
+  const found = await stat(file).catch(() => null);
+  if (file.endsWith('.clgauge') || !found?.isFile() || found.size === 0) return file.endsWith('.clgauge');
+  return checkKind(file, 'session').then(() => true, () => false);
 }
 
 export function addCommands(program: Command): void {
   const command = program
     .command('kernel')
     .description('find the fastest local size and -D values for your own kernel')
-    .argument('<file>', 'OpenCL C source');
+    .argument('<file>', 'OpenCL C source, or a saved trace whose kernels to tune');
   addKernelFlags(command)
     .option(
       '--local <list>',
       "only these local sizes and the driver's choice, such as 8x8,16x4; or TXxTY to follow -D values",
       (more, sofar?: string) => (sofar ? `${sofar},${more}` : more),
     )
+    .option('--source <file>', "for a trace: your edit of the kernel's source, to check and time in its place")
     .option('--also-local <size>', 'the local size that you use now: it runs first, and is measured in full')
     .option('--unchecked <name>', 'an output that may rightly differ between configurations', collect)
     .option('--fast-maths', "also try the compiler's options for faster maths, and say how the output changes")
@@ -105,8 +101,14 @@ export function addCommands(program: Command): void {
     .option('--json', 'print the report as JSON')
     .addHelpText('after', HELP)
     .action(
-      async (file: string, options: KernelFlags & OutputOptions & Pick<RunOptions, 'device' | 'cpus' | 'governor'>) => {
+      async (file: string, options: KernelFlags & OutputOptions & Pick<RunOptions, 'device' | 'cpus' | 'governor'> & { source?: string }) => {
         const { device, cpus, governor } = options;
+        if (await isSessionFile(file)) {
+          const edited = options.source === undefined ? {} : await readKernelFile(options.source);
+          const { tuneFile } = await import('~/features/tune/command/tune-file');
+          return tuneFile(file, { kernel: { ...edited, ...flagOptions(options) }, device, cpus, governor }, options, command);
+        }
+        if (options.source !== undefined) throw new InputError('--source is for a trace. To sweep a file, name that file alone.');
         const kernel = await kernelOptionsOf(file, options);
         await measureAndReport(
           parseRunOptions({ experiments: ['kernel'], kernel, device, cpus, governor }, CATALOG),

@@ -11,6 +11,8 @@ import { REFUSALS, type LaunchChange, type Variant } from './analysis/played';
 export interface PlayerSetup extends Pick<KnownDevice, 'device' | 'access'>, Pick<RunSettings, 'governor'> {
   /** The worker runs on the kind of core that made most of these calls. */
   callsByCore?: number[];
+  /** It runs on these cores instead, as the user typed them. */
+  cpus?: string | null;
   /** The traced frame's time, which lengthens the wait before a call counts as hung. */
   frameNs?: number;
   /** The frame was captured on another device or driver, whose binaries are of no use here. */

@@ -24,7 +24,8 @@ export function countFigures(
 ): { fresh: number; kept: number } {
   const measured = after.advice?.benchmarks.filter(hasRounds) ?? [];
   const kept = measured.filter((each) => before.advice?.benchmarks.includes(each)).length;
-  return { fresh: measured.length - kept, kept };
+  const isTuned = after.advice?.tuning !== before.advice?.tuning;
+  return { fresh: measured.length - kept + Number(isTuned), kept };
 }
 
 /** Whether a trace with frames has fixes that were never measured, or were measured too briefly to judge. */
@@ -33,14 +34,14 @@ export function lacksFigures(
   { checked }: Pick<Advice, 'checked'>,
 ): boolean {
   if (!record || record.unmeasured !== null) return true;
-  return record.benchmarks.length > 0 && checked.some(({ cause }) => cause);
+  return (record.benchmarks.length > 0 || record.tuning !== undefined) && checked.some(({ cause }) => cause);
 }
 
 /** The most time for the next measuring, or undefined for the usual. */
 export function nextSeconds(session: Pick<Session, 'advice' | 'warnings'>): number | undefined {
-  const { benchmarks = [], durationNs = 0 } = session.advice ?? {};
+  const { benchmarks = [], durationNs = 0, tuning } = session.advice ?? {};
   // Disturbed figures need another try, not a longer one, and the usual time grows with a slow device by itself.
-  if (wasDisturbed(session) || !benchmarks.some(hasRounds)) return undefined;
+  if (wasDisturbed(session) || !(benchmarks.some(hasRounds) || tuning)) return undefined;
   const seconds = Math.round(durationNs / 1e9);
   return Math.min(GROWTH * Math.max(seconds, USUAL_SECONDS), MOST_SECONDS);
 }

@@ -13,6 +13,10 @@ import type { TraceSession } from '~/core/session/schema';
 import { untilDecided } from '~/core/stats/sampler';
 import type { TracePlan } from '~/core/session/trace/launch';
 import type { TraceData } from '~/core/session/trace';
+import type { Tuning } from '~/core/session/tuning';
+import { mayTune, type TuningRequest } from '~/features/tune/measure/advice';
+import { USUAL_SECONDS } from '../analysis/measure-fixes';
+import { limitsOf } from './limits';
 
 type Measure = (args: RequestArgs<'measureAdvice'>) => Promise<RequestReply<'measureAdvice'>>;
 
@@ -26,6 +30,8 @@ export interface Measuring {
   /** If given, it does the work of `withPatterns` elsewhere than on this thread. */
   findPatterns?(recording: Recording): Promise<ReturnType<typeof withPatterns>>;
   measure: Measure;
+  /** It tunes the captured frame, if the trace has one. */
+  tune?(recording: Recording, request: TuningRequest): Promise<Tuning>;
 }
 
 const CORE_SAMPLES = 10_000;
@@ -36,7 +42,7 @@ export function isAlike(used: Device, { name, platform }: Device): boolean {
 }
 
 /** Counts each core's calls, in an even sample of the loop's. */
-function callsByCore({ calls, frames }: TraceData): number[] {
+export function callsByCore({ calls, frames }: TraceData): number[] {
   const [firstNs = 0, lastNs = 0] = [frames.startNs[0], frames.endNs.at(-1)];
   const counts: number[] = [];
   for (let call = 0; call < calls.core.length; call += 1 + Math.floor(calls.core.length / CORE_SAMPLES)) {
@@ -50,7 +56,7 @@ function callsByCore({ calls, frames }: TraceData): number[] {
  * Has the engine measure those requests for a trace, and gives what its session keeps of that. `session` has the patterns.
  * A comparison that cannot be told for its noise is measured for longer.
  */
-export async function measured(
+async function measured(
   { session, trace }: { session: TraceSession; trace: TraceData },
   given: Omit<RequestArgs<'measureAdvice'>, 'callsByCore' | 'frameNs'>,
   { measure, isSkipped }: Pick<Measuring, 'measure' | 'isSkipped'>,
@@ -79,6 +85,28 @@ export async function measured(
   return { benchmarks, cpus: first.cpus, unmeasured, durationNs: Math.round(spentMs() * 1e6) };
 }
 
+/** Measures the proxies, and then tunes a captured frame. Where the user gives a limit, the proxies get at most half. */
+export async function measuredAndTuned(
+  recording: Recording<TraceSession> & { trace: TraceData },
+  given: Parameters<typeof measured>[1],
+  measuring: Pick<Measuring, 'measure' | 'isSkipped' | 'tune'>,
+): Promise<Awaited<ReturnType<typeof measured>> & Pick<AdviceRecord, 'tuning'>> {
+  if (!measuring.tune || !mayTune(recording.session)) return measured(recording, given, measuring);
+  const beganMs = performance.now();
+  const { seconds, usualMs, mostMs } = limitsOf({ seconds: given.seconds });
+  const halved = { ...given, seconds: usualMs === mostMs ? seconds / 2 : undefined };
+  const proxies =
+    given.requests.length > 0
+      ? await measured(recording, given.seconds === undefined && seconds / 2 > USUAL_SECONDS ? given : halved, measuring)
+      : { benchmarks: [], cpus: null, unmeasured: null, durationNs: 0 };
+  if (measuring.isSkipped()) return proxies;
+  const leftMs = beganMs + mostMs - performance.now();
+  const { device, access, governor } = given;
+  const time = { usualMs: Math.min(given.seconds === undefined ? USUAL_SECONDS * 1000 : Infinity, leftMs), mostMs: leftMs };
+  const tuning = await measuring.tune(recording, { device, access, governor, callsByCore: callsByCore(recording.trace), ...time });
+  return { ...proxies, tuning, durationNs: Math.round((performance.now() - beganMs) * 1e6) };
+}
+
 /** Never rejects: whatever goes wrong here, the trace is kept. */
 export async function adviseAfterTrace(traced: Recording, measuring: Measuring): Promise<Recording> {
   const { plan, known } = measuring;
@@ -86,7 +114,8 @@ export async function adviseAfterTrace(traced: Recording, measuring: Measuring):
     recording: withAdvice(traced, { unmeasured: messageOf(error) }),
     requests: [],
   })) ?? withPatterns(traced));
-  if (requests.length === 0 || !recording.session.trace || !recording.trace) return recording;
+  const isIdle = requests.length === 0 && !mayTune(recording.session);
+  if (isIdle || !recording.session.trace || !recording.trace) return recording;
   const without = (unmeasured: string): Recording => withAdvice(recording, { unmeasured });
   if (!plan.advice) return without('Measuring was switched off for this trace (--no-advice).');
   const { trace } = recording.session;
@@ -107,7 +136,7 @@ export async function adviseAfterTrace(traced: Recording, measuring: Measuring):
     const args = { requests, device: known.device, access, governor: plan.governor };
     return withAdvice(
       recording,
-      await measured({ session: recording.session, trace: recording.trace }, args, measuring),
+      await measuredAndTuned({ ...recording, session: recording.session, trace: recording.trace }, args, measuring),
     );
   } catch (error) {
     return without(quotedSecretsMask(plan.settings)(messageOf(error)));

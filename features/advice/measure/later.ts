@@ -4,9 +4,10 @@ import { isAskedFor, withAdvice, withEarlierFigures, withPatterns } from '../ana
 import { DeviceError } from '~/core/errors';
 import { countFigures, DISTURBED, wasDisturbed } from '../analysis/measure-fixes';
 import type { Progress, Recording } from '~/core/session/events';
-import { listed } from '~/core/text';
+import { listed, printable } from '~/core/text';
 import type { Engine } from '~/engine/host/client';
-import { isAlike, measured, type Measuring } from './after-trace';
+import { mayTune, tuneForAdvice } from '~/features/tune/measure/advice';
+import { isAlike, measuredAndTuned, type Measuring } from './after-trace';
 
 export interface Asking extends Pick<Measuring, 'findPatterns'> {
   /** The most time to measure for, if not the usual. */
@@ -22,7 +23,8 @@ const VARIABLES = 'If the program chose its driver through variables, set them f
 export async function adviseLater(saved: Recording, engine: Engine, asking: Asking): Promise<Recording> {
   const { device, settings, advice } = saved.session;
   const { recording, requests } = await (asking.findPatterns ?? withPatterns)(withAdvice(saved, { benchmarks: [] }));
-  if (requests.length === 0 || !device || !recording.session.advice || !saved.trace) return saved;
+  const isIdle = requests.length === 0 && !mayTune(recording.session);
+  if (isIdle || !device || !recording.session.advice || !saved.trace) return saved;
 
   // The session's own variables are not used: a file from elsewhere could have them load code of its choosing.
   const [found, paused] = await Promise.all([engine.call('survey', null), engine.call('pausedPrograms', null)]);
@@ -35,12 +37,17 @@ export async function adviseLater(saved: Recording, engine: Engine, asking: Aski
   // The figures must hold for the clocks that the program was traced under.
   const governor = settings.governor === 'performance' ? settings.governor : null;
   const args = { requests, device: known, access, governor, seconds: asking.seconds };
-  const fresh = await measured({ session: recording.session, trace: saved.trace }, args, {
+  const fresh = await measuredAndTuned({ ...recording, session: recording.session, trace: saved.trace }, args, {
     measure: (whole) =>
       engine.job(
         (message) => message.type === 'progress' && asking.onProgress(message.progress),
         () => engine.call('measureAdvice', whole),
       ),
+    tune: (whole, request) =>
+      tuneForAdvice(engine, whole, {
+        ...request,
+        onKernel: (label, fraction) => asking.onProgress({ fraction, activity: 'tuning', label: `tuning ${printable(label)}` }),
+      }),
     isSkipped: asking.isStopped,
   });
   const record = withEarlierFigures({ ...recording.session.advice, ...fresh }, advice);

@@ -1,7 +1,8 @@
 import { expect, test, vi } from 'vitest';
 import { makeDevice } from '~/e2e/support/sessions';
 import { useBoard } from '~/e2e/support/use-board';
-import { limitsOf, measureAdvice } from './measure';
+import { limitsOf } from './limits';
+import { measureAdvice } from './measure';
 
 test('the time follows the device unless the user gives a limit, which further looks keep too', () => {
   vi.stubEnv('CLGAUGE_ADVICE_SECONDS', '');

@@ -3,7 +3,7 @@ import { performance } from 'node:perf_hooks';
 import { STOPPED, notRun, type Benchmark, type BenchmarkRequest } from '~/core/session/advice';
 import { messageOf } from '~/core/errors';
 import type { GovernorControl } from '~/core/governor';
-import { MOST_SECONDS, USUAL_SECONDS } from '../analysis/measure-fixes';
+import { USUAL_SECONDS } from '../analysis/measure-fixes';
 import type { RunMessage } from '~/core/protocol/messages';
 import type { RequestArgs, RequestReply } from '~/core/protocol/requests';
 import { findCoreKinds } from '~/features/board/measure/core-kinds';
@@ -12,6 +12,7 @@ import { GovernorSwitch } from '~/features/run/measure/governor-switch';
 import { WorkerPool } from '~/engine/sampler/worker-pool';
 import type { LaunchWorker } from '~/engine/supervisor/worker-handle';
 import { runBenchmark } from './benchmark';
+import { limitsOf } from './limits';
 
 interface AdviceSink {
   send(message: RunMessage): void;
@@ -20,34 +21,9 @@ interface AdviceSink {
 
 type MeasureArgs = RequestArgs<'measureAdvice'>;
 
-/** Unless the user gives a limit, a slow device may go past the usual time up to this, to reach its intervals. */
-const LONGEST_SECONDS = 120;
-/** This much of the time is kept back for ending the worker. */
-const CLOSING_MS = 200;
 /** The most of the time left that a benchmark may take while others wait. A hang then costs that benchmark alone. */
 const MOST_OF_REST = 2 / 3;
 const LABELS = { first: 'measuring what would help on this device', further: 'measuring for longer what is unclear' };
-
-interface Limits {
-  /** The limit that is named when it is reached. */
-  seconds: number;
-  /** Both count from now. The first is shared out among the benchmarks, and the second ends all measuring. */
-  usualMs: number;
-  mostMs: number;
-}
-
-/** Further looks together get as long as the first took, or the usual time if that is longer. */
-export function limitsOf({ seconds: asked, earlier }: Pick<MeasureArgs, 'seconds' | 'earlier'>): Limits {
-  const given = asked ?? Number(process.env.CLGAUGE_ADVICE_SECONDS);
-  const seconds = given > 0 ? Math.min(given, MOST_SECONDS) : LONGEST_SECONDS;
-  if (!earlier) {
-    const mostMs = seconds * 1000 - CLOSING_MS;
-    return { seconds, usualMs: given > 0 ? mostMs : USUAL_SECONDS * 1000 - CLOSING_MS, mostMs };
-  }
-  const { firstMs, spentMs } = earlier;
-  const mostMs = Math.min(seconds * 1000, firstMs + Math.max(firstMs, USUAL_SECONDS * 1000)) - spentMs - CLOSING_MS;
-  return { seconds, usualMs: mostMs, mostMs };
-}
 
 /** The kind of core that made most of the program's calls. Null where all cores are alike. */
 export function tracedCpus(callsByCore: readonly number[]): number[] | null {

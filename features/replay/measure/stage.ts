@@ -8,6 +8,7 @@ import { timeoutFactorFor, WorkerPool } from '~/engine/sampler/worker-pool';
 import type { Supervisor } from '~/engine/supervisor/service';
 import { HangError, WorkerHandle } from '~/engine/supervisor/worker-handle';
 import { processLauncher } from '~/engine/supervisor/worker-process';
+import { chooseCpus } from '~/features/board/measure/cpus';
 import { tracedCpus } from '~/features/advice/measure/measure';
 import { readBoard } from '~/features/board/measure/read-board';
 import { createSampler } from '~/features/board/measure/sampler';
@@ -50,7 +51,7 @@ export class ReplayStage {
     // The user's kernels always run in a process, which alone can be ended or crash and spare the client.
     const launch = supervisor.logged(processLauncher(join(supervisor.hosting.distDir, 'replay-worker.js')));
     const target = { library: access.library, deviceIndex: device.index, deviceName: device.name };
-    const cpus = tracedCpus(callsByCore ?? []);
+    const cpus = setup.cpus ? chooseCpus(setup.cpus) : tracedCpus(callsByCore ?? []);
     this.pool = new WorkerPool(() => launch({ ...access.environment, CLGAUGE_TRACE_SPOOL: '' }), { ...target, cpus, stamps: 'none' }, signal);
     this.governors = new GovernorSwitch(governorsOf(supervisor), governor);
     this.frameNs = frameNs;

@@ -36,11 +36,9 @@ function news(event: SessionEvent): Warning[] {
   return failures.map(({ cells, reason }) => ({ code: 'cell-failed', message: `${cells}: ${reason}` }));
 }
 
-async function measure(
-  engine: Engine,
-  settings: RunSettings,
-  spool: Spool | null,
-): Promise<Recording<MeasuredSession>> {
+type Measure = (engine: Engine, observer: RunObserver) => Promise<Recording<MeasuredSession>>;
+
+async function measure(engine: Engine, work: Measure): Promise<Recording<MeasuredSession>> {
   const progress = new ProgressDisplay();
   // The handlers stay until exit: a second Ctrl-C, which npm sends for every first, must not cut the saving short.
   for (const signal of STOP_SIGNALS) {
@@ -60,7 +58,7 @@ async function measure(
         }
       },
     };
-    return await (spool ? spool.run(engine, settings, observer) : requestRun(engine, settings, observer));
+    return await work(engine, observer);
   } finally {
     progress.clear();
   }
@@ -77,9 +75,22 @@ async function save(path: string, recording: Recording<MeasuredSession>): Promis
 export async function measureAndReport(settings: RunSettings, options: OutputOptions, command: Command): Promise<void> {
   const caption = parseCaption(options);
   if (options.output !== undefined) await checkWritable(options.output);
+  const spool = await spoolFor(options.output, caption);
+  const work: Measure = (engine, observer) =>
+    spool ? spool.run(engine, settings, observer) : requestRun(engine, settings, observer);
+  await reportMeasured(work, options, command, spool);
+}
+
+/** Measures with `work`, and prints and saves what it gives. */
+export async function reportMeasured(
+  work: Measure,
+  options: OutputOptions,
+  command: Command,
+  spool: Spool | null = null,
+): Promise<void> {
   const { output } = options;
-  const spool = await spoolFor(output, caption);
-  const recording = await withEngine(command, (engine) => measure(engine, settings, spool));
+  const caption = parseCaption(options);
+  const recording = await withEngine(command, (engine) => measure(engine, work));
   const session = Object.assign(recording.session, caption);
   try {
     print(closingReport(session, { ...options, full: options.full || session.kind === 'sweep' }));

@@ -3,13 +3,10 @@ import type { CapturedFrame } from '~/core/session/captured';
 import type { KernelArgument } from '~/core/session/captured/steps';
 import type { SizeChange } from '~/core/session/tuning';
 import { itemsIn } from '~/features/kernel/analysis/check';
+import { roundedUp } from '~/features/kernel/analysis/other-grids';
 import { withSteps, type Launch } from './steps';
 
 export type Sizing = Pick<SizeChange, 'local' | 'global' | 'fit'>;
-
-export function roundedUp(global: readonly number[], local: readonly number[]): number[] {
-  return global.map((side, at) => Math.ceil(side / local[at]!) * local[at]!);
-}
 
 export function divides(local: readonly number[], global: readonly number[]): boolean {
   return global.every((side, at) => side % local[at]! === 0);

@@ -1,7 +1,6 @@
 // The source of a captured kernel, and builds of it that differ.
 import type { Capture, CapturedFrame } from '~/core/session/captured';
 import type { CapturedObject, Contents } from '~/core/session/captured/objects';
-import type { Defines } from '~/features/kernel/analysis/check';
 import { Declarations, type Declared } from '~/features/kernel/analysis/declarations';
 import { hintsOf, type SourceHints } from '~/features/kernel/analysis/defaults';
 import { closing, flatten, isDirective } from '~/features/kernel/analysis/preprocess';
@@ -46,11 +45,11 @@ export function sourceOf({ frame, contents }: Capture, kernel: number): Source |
   return { text: texts.join('\n'), options: [...new Set(units.map(({ options }) => options.trim()))].join(' ') };
 }
 
-/** Replaces the values that the options give to these names, or adds them. */
-export function withDefines(options: string, defines: Defines): string {
+/** Replaces the values that the options give to these names, or adds them. Null only removes one. */
+export function withDefines(options: string, defines: Record<string, string | null>): string {
   return Object.entries(defines).reduce((all, [name, value]) => {
     const others = all.replace(new RegExp(String.raw`(?<!\S)-D\s*${name}(?:=(?:"[^"]*"|\S)*)?(?!\S)`, 'g'), '');
-    return `${others} -D${name}=${value}`.trim();
+    return (value === null ? others : `${others} -D${name}=${value}`).trim();
   }, options);
 }
 

@@ -4,6 +4,7 @@ import { InputError } from '~/core/errors';
 import { groupsOf } from '~/core/groups';
 import type { CapturedFrame } from '~/core/session/captured';
 import type { Trace, TraceData } from '~/core/session/trace';
+import { keptSite } from '~/core/session/trace/sites';
 import type { CapturedLaunch } from '~/core/session/tuning';
 import { LEAST_SHARE } from '~/core/stats/verdict';
 import { formatShare } from '~/core/units/format';
@@ -17,6 +18,7 @@ import type { Launch } from './steps';
 export interface TracedKernel {
   row: KernelRow;
   ns: number;
+  workSizes: number;
 }
 
 export interface Target extends TracedKernel {
@@ -44,7 +46,7 @@ export function tracedKernels(trace: Trace): TracedKernel[] {
   const timeOf = (row: KernelRow): number => Math.max(waitedNs(trace, row), row.perFrameNs ?? 0);
   const rows = [...trace.kernels].sort((a, b) => timeOf(b) - timeOf(a));
   return groupsOf(rows, ({ label }) => label)
-    .map((all) => ({ row: all[0], ns: sum(all.map(timeOf)) }))
+    .map((all) => ({ row: all[0], ns: sum(all.map(timeOf)), workSizes: sum(all.map((row) => row.workSizes)) }))
     .sort((a, b) => b.ns - a.ns);
 }
 
@@ -129,4 +131,12 @@ export function timedLaunches(target: Target, frame: CapturedFrame): { step: num
     done += items[at]!;
     return picks > 0 ? [{ step, weight: (picks * stride) / items[at]! / steps.length }] : [];
   });
+}
+
+/** Gives the kernels whose sizes advice tries to better. A library's launches are not its user's to change. */
+export function kernelsToAdvise(trace: Trace): TracedKernel[] {
+  if (trace.frames.loop === 'none') return [];
+  return tracedKernels(trace).filter(
+    (kernel) => isLarge(kernel, trace) && !kernel.row.requiredLocal && !keptSite(trace, kernel.row.call)?.library,
+  );
 }

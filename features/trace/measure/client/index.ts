@@ -6,6 +6,7 @@ import { debugLog, markIfLogged } from '~/engine/debug-log/client-log';
 import type { Engine } from '~/engine/host/client';
 import { ownedName } from '~/engine/session-file/owner';
 import { adviseAfterTrace } from '~/features/advice/measure/after-trace';
+import { tuneForAdvice } from '~/features/tune/measure/advice';
 import { roomToRead, roomToRecord } from '../disk';
 import { TraceFollower, type TraceObserver } from '../trace-follower';
 import { TracedProgram } from './traced-program';
@@ -32,7 +33,7 @@ export async function requestTrace(
     if (message.type === 'records' && follower.backlog) engine.pauseUntil(follower.backlog);
   };
   debugLog?.maskSecretsOf(plan.settings);
-  return engine.job(receive, async () => {
+  const recording = await engine.job(receive, async () => {
     const program = new TracedProgram(engine, observer);
     const reply = engine.call('trace', {
       plan,
@@ -55,13 +56,16 @@ export async function requestTrace(
     if (!traced) return null;
     // The supervisor takes no other work until it has replied.
     if (traced.session.trace.exit || plan.pid !== undefined) await programEnd;
-    return adviseAfterTrace(traced, {
-      plan,
-      known: follower.find(traced.session.device),
-      isSkipped: () => engine.skipsRest,
-      onAdvising: observer.onAdvising,
-      findPatterns: observer.findPatterns,
-      measure: (args) => engine.call('measureAdvice', args),
-    });
+    return traced;
+  });
+  if (!recording) return null;
+  return adviseAfterTrace(recording, {
+    plan,
+    known: follower.find(recording.session.device),
+    isSkipped: () => engine.skipsRest,
+    onAdvising: observer.onAdvising,
+    findPatterns: observer.findPatterns,
+    measure: (args) => engine.job(receive, () => engine.call('measureAdvice', args)),
+    tune: (whole, request) => tuneForAdvice(engine, whole, request),
   });
 }
