@@ -4,7 +4,10 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeSession } from '~/engine/session-file/write';
 import { withoutCapture } from '~/core/session/captured/recording';
+import { compiled } from '../advice/support';
+import { caseCommand } from '../cases/support';
 import { CLI, cli } from '../support/cli';
+import { pocl } from '../support/drivers';
 import { capturedRecording, FrameBuilder, makeFrame } from '../support/frames';
 import { useFolder } from '../support/use-board';
 import { builtFrom, everyKind, savedCapture, shell, STRICT } from './c-support';
@@ -47,6 +50,9 @@ The first is output[1]: clEnqueueReadBuffer of buffer2, last used by the kernel 
 `);
   expect(wrong.status).toBe(1);
 
+  writeFileSync(kernels, 'kernel void scale(global int *in, global int *out, int factor) {}');
+  expect(shell('./frame', folder)).toMatchObject({ status: 1, stdout: expect.stringContaining('Nothing has written it.') });
+
   writeFileSync(kernels, 'kernel void scale() { unheard_of = 1; }');
   const broken = shell('./frame', folder);
   expect(broken.stderr).toMatch(/CL_BUILD_PROGRAM_FAILURE\)\. Its log:\n[^]*unheard_of/);
@@ -82,4 +88,32 @@ test('a trace without a capture says how to make one, and a full disk leaves not
   expect(stderr).toContain('clgauge trace --capture');
   expect(status).toBe(2);
   expect(readdirSync(home)).toEqual(['frame.clgauge']);
+});
+
+test('bytes that the frame never writes are not compared, whatever they held in the program', async () => {
+  const frame = new FrameBuilder();
+  const buffer = frame.buffer(16);
+  frame.write(buffer, Int32Array.of(1, 2, 3));
+  frame.holds(buffer, Int32Array.of(1, 2, 3, -77));
+  frame.read(buffer);
+  const { status, stdout } = shell('./frame', await builtFrom(await savedCapture(frame.build())));
+  expect(stdout).toContain('identical to the capture (1 checked)\nNot compared: 4 bytes of memory that nothing wrote');
+  expect(status).toBe(0);
+});
+
+test.each([
+  ['every corner of OpenCL', () => [compiled('e2e/replay/everything.c'), '12'], /everything\.c:\d+/],
+  ['an OpenCV loop', () => caseCommand('blur.py', 12), /blur\.py:7 via OpenCV/],
+])('the capture of %s builds, and gives the same output', async (_, command, site) => {
+  const file = join(useFolder(), 'real.clgauge');
+  const env = { ...pocl(), OPENCV_OPENCL_DEVICE: ':CPU:0' };
+  const traced = await cli(['trace', '--capture', '--no-advice', '-o', file, '--', ...command()], env);
+  expect(traced.status, traced.stderr).toBe(0);
+  const folder = await builtFrom(file);
+  const { status, stdout, stderr } = shell('./frame --runs 1', folder);
+  expect(stdout, stderr).toContain('Output: identical to the capture');
+  expect(status).toBe(0);
+  const source = readFileSync(join(folder, 'frame.c'), 'utf8');
+  expect(source).toMatch(site);
+  expect(source).not.toContain('e2e/');
 });

@@ -1,7 +1,7 @@
 // Writes the call of each command that moves or maps memory.
 import type { StepOf } from '~/core/session/captured/steps';
 import { bitNames, MAP_FLAGS } from '~/features/trace/analysis/opencl-names';
-import { assigned, checked, flagsOf, sizes, type Draft, type HostLayout } from './draft';
+import { assigned, checked, flagsOf, sizes, type Draft, type HostLayout, type OutputFacts } from './draft';
 import { varying } from './fold';
 import { bytesOfHex, valueLiteral } from './text';
 
@@ -13,8 +13,8 @@ export interface Call {
   draft: Draft;
   queue: string;
   events: string;
-  /** Gives the name by which an output of this entry point is reported. */
-  describe(entryPoint: string, memory: number): string;
+  /** Describes an output of this entry point. */
+  describe(entryPoint: string, memory: number): OutputFacts;
 }
 
 const kindOf = ({ draft }: Call, { memory }: Place): string => draft.objects[memory]!.kind;
@@ -40,7 +40,7 @@ export function transferLines(at: Call, step: Transfer): string[] {
   const entryPoint = kind === 'svm' ? 'clEnqueueSVMMemcpy' : `clEnqueue${verb}${noun}`;
   const entry =
     step.kind === 'read'
-      ? draft.output(at.describe(entryPoint, place.memory), place.memory, step.got, layout)
+      ? draft.output(at.describe(entryPoint, place.memory), step.got, layout)
       : draft.input(`${name}_written`, step.given, layout);
   const [host, blocking, bytes] = [`${entry}.at`, truth(step.blocking), varying(step.region[0])];
   if (kind === 'svm') {
@@ -113,7 +113,7 @@ export function mapLines(at: Call, step: StepOf<'map'>): { lines: string[]; mapp
   const [kind, name] = [kindOf(at, from), draft.name(from.memory)];
   const entryPoint = { image: 'clEnqueueMapImage', svm: 'clEnqueueSVMMap' }[kind] ?? 'clEnqueueMapBuffer';
   const layout = { size: draft.hostSize(from.memory, region) };
-  const mapping = draft.output(at.describe(entryPoint, from.memory), from.memory, step.got, layout, true);
+  const mapping = draft.output(at.describe(entryPoint, from.memory), step.got, layout, true);
   const manner = [truth(step.blocking), flagsOf('CL_MAP_', bitNames(step.flags, MAP_FLAGS))];
   if (kind === 'svm') {
     const pointer = `${mapping}.at = ${svmPointer(draft, from.memory, from.origin[0])};`;

@@ -15,6 +15,14 @@ export interface HostLayout {
   alignment?: number;
 }
 
+export interface OutputFacts {
+  /** The output is reported by this name. */
+  name: string;
+  memory: number;
+  /** A kernel has had the memory, and the host then reads it. */
+  followsKernel: boolean;
+}
+
 export const call = (name: string, ...args: (string | number)[]): string => `${name}(${args.join(', ')})`;
 export const checked = (name: string, ...args: (string | number)[]): string => `CHECK(${call(name, ...args)});`;
 /** A call that gives an object, and its error through the last argument. */
@@ -38,7 +46,7 @@ export class Draft {
   readonly outputs: string[] = [];
   readonly objects: readonly CapturedObject[];
   private readonly names: string[];
-  private readonly fileNames = new Names();
+  private readonly namesByExtension = new Map<string, Names>();
   private readonly paths = new Map<string, string>();
   private readonly sharedInputs = new Map<string, number>();
 
@@ -68,7 +76,9 @@ export class Draft {
   file(folder: 'data' | 'kernels', stem: string, extension: string, { hash }: Contents): string | null {
     const bytes = this.capture.contents.get(hash);
     if (!bytes) return null;
-    const path = this.paths.get(folder + hash) ?? `${folder}/${this.fileNames.like(stem)}.${extension}`;
+    const names = this.namesByExtension.get(extension) ?? new Names();
+    this.namesByExtension.set(extension, names);
+    const path = this.paths.get(folder + hash) ?? `${folder}/${names.like(stem)}.${extension}`;
     this.paths.set(folder + hash, path);
     this.files.set(path, bytes);
     return stringLiteral(path);
@@ -83,12 +93,13 @@ export class Draft {
   }
 
   /** Every output has memory of its own, so that it can be checked after the frame. A mapping has the driver's. */
-  output(name: string, memory: number, got: Contents | null, layout: HostLayout, isMapped = false): string {
+  output({ name, memory, followsKernel }: OutputFacts, got: Contents | null, layout: HostLayout, isMapped = false): string {
     const fields = {
       name: stringLiteral(name),
       file: got && this.file('data', `${this.name(memory)}_expected`, 'bin', got),
       sha256: got && stringLiteral(got.hash),
       is_mapped: Number(isMapped),
+      follows_kernel: Number(followsKernel),
     };
     return `output[${varying(this.outputs.push(entryOf(fields, layout)) - 1)}]`;
   }

@@ -32,7 +32,7 @@ function lifetimesOf({ objects, steps }: CapturedFrame): Record<'lasting' | 'ren
 
 function definition(name: string, lines: readonly string[]): string[] {
   const declared = lines.includes('CHECK(error);') || lines.includes('  CHECK(error);') ? ['cl_int error;'] : [];
-  return ['', `void ${name}(void) {`, ...[...declared, ...lines].map((line) => `  ${unmarked(line)}`), '}'];
+  return ['', `void ${name}(void) {`, ...[...declared, ...lines].map((line) => line && `  ${unmarked(line)}`), '}'];
 }
 
 function table(name: string, purpose: string, entries: readonly string[]): string[] {

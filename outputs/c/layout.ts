@@ -3,12 +3,12 @@
 export const COLUMNS = 120;
 const CONTINUED = '    ';
 
-/** The places after commas that are outside literals and comments, each with its depth in brackets. */
+/** The places after commas that are outside literals and comments, and between two literals, each with its depth in brackets. */
 function breaksIn(line: string): { at: number; depth: number }[] {
   const breaks = [];
   let depth = 0;
-  for (const { 0: token, index } of line.matchAll(/"(?:\\.|[^"\\])*"|\/\*.*?\*\/|[({]|[)}]|, /g)) {
-    if (token === ', ') breaks.push({ at: index + 2, depth });
+  for (const { 0: token, index } of line.matchAll(/"(?:\\.|[^"\\])*"|\/\*.*?\*\/|[({]|[)}]|, |(?<=") (?=")/g)) {
+    if (token === ', ' || token === ' ') breaks.push({ at: index + token.length, depth });
     else if (token.length === 1) depth += '({'.includes(token) ? 1 : -1;
   }
   return breaks;

@@ -70,12 +70,17 @@ export interface Making {
   fill: string[];
 }
 
-/** Gives memory the contents with which it was captured. */
+/** Gives memory the contents with which it was captured, or marks them as undefined. */
 export function restoreLines(draft: Draft, number: number): string[] {
   const object = draft.objects[number]!;
-  if (!('contents' in object) || !object.contents) return [];
+  if (!('contents' in object) || ('parent' in object && object.parent !== null && !object.contents)) return [];
   const name = draft.name(number);
   const { layout, region } = wholeOf(draft, number);
+  if (!object.contents) {
+    if (object.kind !== 'svm') return [`${call('mark_undefined', name, region)};`];
+    const fill = checked('clEnqueueSVMMemFill', 'support_queue', name, 'filler', 1, object.bytes, '0, NULL, NULL');
+    return [`if (filler) ${fill}`, `if (filler) ${checked('clFinish', 'support_queue')}`];
+  }
   const input = draft.input(name, object.contents, layout);
   if (object.kind !== 'svm') return [`${call('put', name, region, `&${input}`)};`];
   return [
@@ -143,7 +148,7 @@ export function makingOf(draft: Draft, number: number): Making {
     return { create: creationLines(draft, number, object), prepare: [], fill: restoreLines(draft, number) };
   }
   const { create, prepare, isFilled } = memoryMaking(draft, number, object);
-  return { create, prepare, fill: isFilled ? [] : restoreLines(draft, number) };
+  return { create, prepare, fill: isFilled && object.contents ? [] : restoreLines(draft, number) };
 }
 
 export function releaseLine(draft: Draft, number: number): string {
@@ -156,7 +161,7 @@ export function releaseLine(draft: Draft, number: number): string {
 export function resultLine(draft: Draft, memory: number, got: Contents, what: string): string {
   const name = draft.name(memory);
   const { layout, region } = wholeOf(draft, memory);
-  const output = draft.output(what, memory, got, layout);
+  const output = draft.output({ name: what, memory, followsKernel: false }, got, layout);
   if (draft.objects[memory]!.kind !== 'svm') return `${call('get', name, region, `&${output}`)};`;
   return checked('clEnqueueSVMMemcpy', 'support_queue', 'CL_TRUE', `${output}.at`, name, got.bytes, '0, NULL, NULL');
 }

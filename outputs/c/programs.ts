@@ -13,6 +13,13 @@ const texts = (literals: readonly string[]): string =>
 const LINK_OPTIONS =
   /(?<!\S)-cl-(?:denorms-are-zero|no-signed-zeros|unsafe-math-optimizations|finite-math-only|fast-relaxed-math)(?!\S)/g;
 
+const PIECE = /[^]{1,90}$|[^]{1,90}(?= -)|[^]{1,90}/gu;
+
+/** Long options are written as several literals, between which a line can break. */
+function optionsLiteral(options: string): string {
+  return (maskBuildOptions(options).match(PIECE) ?? ['']).map(stringLiteral).join(' ');
+}
+
 function creation(draft: Draft, number: number, { origin, code, source }: Program): string {
   const kernel = draft.objects.find((each) => each.kind === 'kernel' && each.program === number);
   const stem = kernel?.kind === 'kernel' ? kernel.name : draft.name(number);
@@ -25,7 +32,7 @@ function creation(draft: Draft, number: number, { origin, code, source }: Progra
 export function programLines(draft: Draft, number: number, program: Program): string[] {
   const { origin, compiledOnly, headers, inputs } = program;
   const name = draft.name(number);
-  const options = stringLiteral(maskBuildOptions(program.options));
+  const options = optionsLiteral(program.options);
   if (origin === 'linked') {
     const list = `(cl_program[]){${inputs.map((input) => draft.name(input)).join(', ')}}`;
     return [`${name} = ${call('link_programs', options, inputs.length, list)};`];

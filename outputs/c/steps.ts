@@ -89,8 +89,8 @@ export class StepWriter {
       draft,
       queue: draft.name(step.queue),
       events: `${this.waitList(step.waitsFor)}, ${this.awaited.has(number) ? `&${this.event(number)}` : 'NULL'}`,
-      describe: (entryPoint, memory) =>
-        `${entryPoint} of ${draft.name(memory)}${site ? ` at ${site}` : ''}${this.lastUse(memory)}`,
+      describe: (entryPoint, memory) => ({
+name: `${entryPoint} of ${draft.name(memory)}${site ? ` at ${site}` : ''}${this.lastUse(memory)}`, memory, followsKernel: this.lastKernels.has(memory) }),
     };
   }
 
@@ -194,7 +194,7 @@ export class StepWriter {
     const mapping = this.mappings.get(map)!;
     const { memory } = step.from;
     const layout = { size: this.draft.hostSize(memory, step.region) };
-    const input = given && this.draft.input(`${this.draft.name(memory)}_written`, given, layout);
+    const input = given && given.hash !== step.got?.hash && this.draft.input(`${this.draft.name(memory)}_written`, given, layout);
     const uses = [
       ...(step.got ? [`check(&${mapping});`] : []),
       ...(input ? [`write_mapped(&${mapping}, &${input});`] : []),

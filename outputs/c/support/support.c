@@ -17,10 +17,11 @@ enum { MOST_DEVICES = 64, PAGE_BYTES = 4096, NAME_BYTES = 1024 };
 cl_context context;
 cl_device_id device;
 cl_command_queue support_queue;
+const unsigned char *filler;
 
 static struct host *all_outputs;
 static size_t output_count;
-static int is_checking, has_varied;
+static const unsigned char USUAL_FILLER = 0x00, OTHER_FILLER = 0xa5;
 
 __attribute__((noreturn, format(printf, 1, 2))) static void fail(const char *format, ...) {
   va_list values;
@@ -307,8 +308,11 @@ void allocate_outputs(struct host *outputs, size_t count) {
 }
 
 void free_hosts(struct host *hosts, size_t count) {
-  for (size_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; i++) {
     if (!hosts[i].is_mapped) free((char *)hosts[i].at - hosts[i].alignment % PAGE_BYTES);
+    free(hosts[i].got);
+    free(hosts[i].is_undefined);
+  }
 }
 
 void write_mapped(struct host *mapping, const struct host *input) { unpack(mapping, input->at); }
@@ -327,7 +331,7 @@ void put(cl_mem memory, const size_t *region, const struct host *input) {
 }
 
 void get(cl_mem memory, const size_t *region, struct host *output) {
-  if (!is_checking) return;
+  if (!filler) return;
   cl_int error;
   size_t bytes = packed_bytes(output);
   cl_mem staging = clCreateBuffer(context, CL_MEM_READ_WRITE, bytes, NULL, &error);
@@ -386,42 +390,86 @@ static void sha256(const unsigned char *data, size_t bytes, char hex[65]) {
   for (int i = 0; i < 8; i++) snprintf(hex + 8 * i, 9, "%08x", (unsigned)hash[i]);
 }
 
-static void describe_fault(struct host *output, const unsigned char *got) {
-  snprintf(output->fault, sizeof output->fault, "Its SHA-256 is %s.", output->found);
-  if (!output->file) return;
-  unsigned char *wanted = read_data(output);
-  size_t bytes = packed_bytes(output), count = 0, first = 0;
-  for (size_t at = 0; at < bytes; at++)
-    if (got[at] != wanted[at] && count++ == 0) first = at;
-  snprintf(output->fault, sizeof output->fault, "%zu of %zu bytes differ. Byte %zu is 0x%02x, and was 0x%02x.", count,
-           bytes, first, got[first], wanted[first]);
-  free(wanted);
+void mark_undefined(cl_mem memory, const size_t *region) {
+  if (!filler) return;
+  size_t bytes;
+  if (region) CHECK(clGetImageInfo(memory, CL_IMAGE_ELEMENT_SIZE, sizeof bytes, &bytes, NULL));
+  else CHECK(clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof bytes, &bytes, NULL));
+  if (region) bytes *= region[0] * region[1] * region[2];
+  struct host filled = {.size = {bytes, 1, 1}, .at = memset(zeros(bytes), *filler, bytes)};
+  put(memory, region, &filled);
+  free(filled.at);
 }
 
 void check(struct host *output) {
-  if (!is_checking || !output->sha256) return;
-  char hash[sizeof output->found];
+  if (!filler || !output->sha256) return;
+  size_t bytes = packed_bytes(output);
   unsigned char *got = pack(output);
-  sha256(got, packed_bytes(output), hash);
-  if (output->found[0] && strcmp(hash, output->found) != 0) has_varied = 1;
-  strcpy(output->found, hash);
-  if (!output->fault[0] && strcmp(hash, output->sha256) != 0) describe_fault(output, got);
+  if (!output->got) {
+    output->got = got;
+    output->is_undefined = zeros(bytes);
+    return;
+  }
+  if (filler == &USUAL_FILLER) output->has_varied |= memcmp(got, output->got, bytes) != 0;
+  else
+    for (size_t at = 0; at < bytes; at++) output->is_undefined[at] = got[at] != output->got[at];
   free(got);
 }
 
+struct finding {
+  size_t compared, undefined;
+  /* It is empty if the output is as it was captured. */
+  char fault[160];
+};
+
+static struct finding judge(const struct host *output) {
+  struct finding found = {0, 0, ""};
+  size_t bytes = packed_bytes(output), count = 0, first = 0;
+  char hash[65];
+  for (size_t at = 0; at < bytes; at++) found.undefined += output->is_undefined[at];
+  sha256(output->got, bytes, hash);
+  if (output->has_varied) strcpy(found.fault, "Two runs on the same data gave different bytes.");
+  else if (strcmp(hash, output->sha256) == 0 && found.undefined < bytes) found.compared = bytes - found.undefined;
+  else if (found.undefined == bytes) strcpy(found.fault, output->follows_kernel ? "Nothing has written it." : "");
+  else if (output->file) {
+    unsigned char *wanted = read_data(output);
+    for (size_t at = 0; at < bytes; at++)
+      if (!output->is_undefined[at] && output->got[at] != wanted[at] && count++ == 0) first = at;
+    if (count > 0)
+      snprintf(found.fault, sizeof found.fault, "%zu of %zu bytes differ. Byte %zu is 0x%02x, and was 0x%02x.", count,
+               bytes, first, output->got[first], wanted[first]);
+    found.compared = bytes - found.undefined;
+    free(wanted);
+  } else if (found.undefined == 0) snprintf(found.fault, sizeof found.fault, "Its SHA-256 is %s.", hash);
+  return found;
+}
+
+/* Gives the exit status. */
 static int print_verdict(void) {
-  size_t checked = 0, wrong = 0, first = 0;
+  size_t checked = 0, wrong = 0, undefined = 0, first = 0, first_undefined = 0;
+  struct finding first_fault = {0, 0, ""};
   for (size_t i = 0; i < output_count; i++) {
-    checked += all_outputs[i].found[0] != '\0';
-    if (all_outputs[i].fault[0] && wrong++ == 0) first = i;
+    if (!all_outputs[i].got) continue;
+    struct finding found = judge(&all_outputs[i]);
+    checked += found.compared > 0 || found.fault[0];
+    if (undefined == 0) first_undefined = i;
+    undefined += found.undefined;
+    if (found.fault[0] && wrong++ == 0) {
+      first = i;
+      first_fault = found;
+    }
   }
-  if (checked == 0) puts("Output: not checked, since the capture has none");
-  else if (wrong == 0) printf("Output: identical to the capture (%zu checked)\n", checked);
-  else
+  if (wrong > 0) {
     printf("Output: %s (%zu of %zu differ)\nThe first is output[%zu]: %s.\n%s\n",
-           has_varied ? "varies from run to run" : "different from the capture", wrong, checked, first,
-           all_outputs[first].name, all_outputs[first].fault);
-  return wrong > 0;
+           all_outputs[first].has_varied ? "varies from run to run" : "different from the capture", wrong, checked,
+           first, all_outputs[first].name, first_fault.fault);
+    return 1;
+  }
+  if (checked == 0) puts("Output: there is none to check");
+  else printf("Output: identical to the capture (%zu checked)\n", checked);
+  if (undefined > 0)
+    printf("Not compared: %zu bytes of memory that nothing wrote, first in output[%zu].\n", undefined, first_undefined);
+  return 0;
 }
 
 /* Runs */
@@ -432,11 +480,11 @@ static double now_ms(void) {
   return time.tv_sec * 1e3 + time.tv_nsec / 1e6;
 }
 
-static double run_ms(int checks) {
-  is_checking = checks;
+static double run_ms(const unsigned char *run_filler) {
+  filler = run_filler;
   /* A read that does nothing must not pass with what an earlier run left. */
-  for (struct host *output = all_outputs; checks && output != all_outputs + output_count; output++)
-    if (!output->is_mapped) memset(output->at, 0xa5, slice_pitch(output) * output->size[2]);
+  for (struct host *output = all_outputs; filler && output != all_outputs + output_count; output++)
+    if (!output->is_mapped) memset(output->at, 0x5a, slice_pitch(output) * output->size[2]);
   before_frame();
   double start = now_ms();
   frame();
@@ -453,7 +501,7 @@ static int by_value(const void *a, const void *b) {
 
 static void time_runs(int runs) {
   double *ms = zeros((size_t)runs * sizeof *ms);
-  for (int i = 0; i < runs; i++) ms[i] = run_ms(0);
+  for (int i = 0; i < runs; i++) ms[i] = run_ms(NULL);
   qsort(ms, (size_t)runs, sizeof *ms, by_value);
   printf("Frame: %.3f ms (median of %d, from %.3f to %.3f)\n", (ms[(runs - 1) / 2] + ms[runs / 2]) / 2, runs, ms[0],
          ms[runs - 1]);
@@ -485,11 +533,10 @@ int main(int count, char **words) {
   support_queue = clCreateCommandQueue(context, device, 0, &error);
   CHECK(error);
   set_up();
-  run_ms(1);
-  if (runs > 0) {
-    time_runs(runs);
-    run_ms(1);
-  }
+  run_ms(&USUAL_FILLER);
+  run_ms(&OTHER_FILLER);
+  if (runs > 0) time_runs(runs);
+  run_ms(&USUAL_FILLER);
   int status = print_verdict();
   clean_up();
   CHECK(clReleaseCommandQueue(support_queue));

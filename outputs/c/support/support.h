@@ -30,8 +30,11 @@ struct host {
   /* The driver gives the address and the pitches. */
   int is_mapped;
   void *at;
-  /* The checks keep what they found here. */
-  char found[65], fault[160];
+  /* A kernel had this output, so it is a fault if none of it is written. */
+  int follows_kernel;
+  /* These hold what the first run got, and which of those bytes come from undefined memory. */
+  unsigned char *got, *is_undefined;
+  int has_varied;
 };
 
 /* The device on which the frame was captured is chosen if it is there. */
@@ -67,7 +70,13 @@ void put(cl_mem memory, const size_t *region, const struct host *input);
 void get(cl_mem memory, const size_t *region, struct host *output);
 extern cl_command_queue support_queue;
 
-/* Compares an output with the capture. Timed runs skip it. */
+/*
+ * Timed runs skip the next two. The others fill undefined memory with different bytes, to find what part of an output
+ * depends on it, which is not compared.
+ */
+void mark_undefined(cl_mem memory, const size_t *region);
 void check(struct host *output);
+/* This is the byte for undefined memory, or NULL in a timed run. */
+extern const unsigned char *filler;
 
 #endif
