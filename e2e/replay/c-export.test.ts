@@ -51,7 +51,10 @@ The first is output[1]: clEnqueueReadBuffer of buffer2, last used by the kernel 
   expect(wrong.status).toBe(1);
 
   writeFileSync(kernels, 'kernel void scale(global int *in, global int *out, int factor) {}');
-  expect(shell('./frame', folder)).toMatchObject({ status: 1, stdout: expect.stringContaining('Nothing has written it.') });
+  expect(shell('./frame', folder)).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('Nothing has written it.'),
+  });
 
   writeFileSync(kernels, 'kernel void scale() { unheard_of = 1; }');
   const broken = shell('./frame', folder);

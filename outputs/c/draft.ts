@@ -93,7 +93,12 @@ export class Draft {
   }
 
   /** Every output has memory of its own, so that it can be checked after the frame. A mapping has the driver's. */
-  output({ name, memory, followsKernel }: OutputFacts, got: Contents | null, layout: HostLayout, isMapped = false): string {
+  output(
+    { name, memory, followsKernel }: OutputFacts,
+    got: Contents | null,
+    layout: HostLayout,
+    isMapped = false,
+  ): string {
     const fields = {
       name: stringLiteral(name),
       file: got && this.file('data', `${this.name(memory)}_expected`, 'bin', got),

@@ -71,7 +71,8 @@ export function folded(statements: readonly Statement[]): string[] {
   const written: string[] = [];
   let lastSite: string | null = null;
   const write = (site: string | null, lines: string[], indent = ''): void => {
-    if (site !== null && site !== lastSite) written.push(...(written.length > 0 && !indent ? [''] : []), indent + comment(site));
+    if (site !== null && site !== lastSite)
+      written.push(...(written.length > 0 && !indent ? [''] : []), indent + comment(site));
     lastSite = site;
     for (const line of lines) written.push(indent + line);
   };

@@ -90,7 +90,10 @@ export class StepWriter {
       queue: draft.name(step.queue),
       events: `${this.waitList(step.waitsFor)}, ${this.awaited.has(number) ? `&${this.event(number)}` : 'NULL'}`,
       describe: (entryPoint, memory) => ({
-name: `${entryPoint} of ${draft.name(memory)}${site ? ` at ${site}` : ''}${this.lastUse(memory)}`, memory, followsKernel: this.lastKernels.has(memory) }),
+        name: `${entryPoint} of ${draft.name(memory)}${site ? ` at ${site}` : ''}${this.lastUse(memory)}`,
+        memory,
+        followsKernel: this.lastKernels.has(memory),
+      }),
     };
   }
 
@@ -194,7 +197,8 @@ name: `${entryPoint} of ${draft.name(memory)}${site ? ` at ${site}` : ''}${this.
     const mapping = this.mappings.get(map)!;
     const { memory } = step.from;
     const layout = { size: this.draft.hostSize(memory, step.region) };
-    const input = given && given.hash !== step.got?.hash && this.draft.input(`${this.draft.name(memory)}_written`, given, layout);
+    const input =
+      given && given.hash !== step.got?.hash && this.draft.input(`${this.draft.name(memory)}_written`, given, layout);
     const uses = [
       ...(step.got ? [`check(&${mapping});`] : []),
       ...(input ? [`write_mapped(&${mapping}, &${input});`] : []),
