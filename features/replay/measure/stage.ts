@@ -59,11 +59,11 @@ export class ReplayStage {
 
   async open(): Promise<SessionBase> {
     await this.governors.open();
-    const board = readBoard();
+    const [board, sampler] = [readBoard(), createSampler()];
     await this.pool.ready().catch((error) => this.signal.aborted || Promise.reject(error));
     const { cpus } = this.pool;
     const watched = clocksThatMatter(board, this.setup.device, cpus);
-    this.log = new BoardLog({ read: createSampler(board), elapsedNs: () => 0, record() {}, watched, onLoaded() {} });
+    this.log = new BoardLog({ read: () => sampler.read(), elapsedNs: () => 0, record() {}, watched, onLoaded() {} });
     return { ...newSession({ engine: 'child', board, cpus }), governors: this.governors.outcomes };
   }
 
