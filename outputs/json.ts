@@ -10,6 +10,7 @@ import { worded } from '~/core/diagnostics/warnings';
 import type { AdviceRecord, Benchmark } from '~/core/session/advice';
 import { maskedSession } from '~/core/session/masked';
 import type { MeasuredSession, RunSettings, Session, TraceSession } from '~/core/session/schema';
+import type { Replay } from '~/core/session/replay';
 import { jsonText } from '~/core/text';
 import type { Trace } from '~/core/session/trace';
 import type { Together } from '~/core/session/tuning';
@@ -43,6 +44,8 @@ export interface JsonReport
   /** What the changes to several captured kernels save of the replayed frame, all at once. */
   together: (Together & FrameSaving) | null;
   advice: JsonAdvice | null;
+  /** Only the replay of a captured frame has it. */
+  replay?: Replay | undefined;
   /** Only a trace has it. Program source stays in the session's tables. */
   trace?: Trace;
   /** For a comparison, under the present governors. Null where the `dvfs` experiment gave no verdict. */
@@ -122,6 +125,7 @@ export function jsonReport(given: Session): JsonReport {
     workbench: workbenches[0] ?? null,
     workbenches,
     together: together ? { ...together, ...frameSaving(together.rounds) } : null,
+    ...(session.kind === 'run' && session.replay && { replay: session.replay }),
     advice: session.advice ? jsonAdvice(session.advice) : null,
     ...(session.trace && { trace: session.trace }),
     dvfs: session.trace ? null : dvfsVerdict(underMode(session, 'present')),

@@ -5,6 +5,7 @@ import { boardSchema } from '../board';
 import { deviceSchema } from '../device';
 import { warningSchema } from '../diagnostics/schema';
 import { kernelOptionsSchema } from './kernel-options';
+import { replaySchema } from './replay';
 import { shippedKernelSchema } from './shipped-kernel';
 import { togetherSchema } from './tuning';
 import { workbenchSchema } from './workbench';
@@ -213,10 +214,12 @@ export const runSessionSchema = z.object({
   energy: z.array(energySchema),
   /** The kernels of clgauge's own that were measured. */
   kernels: z.array(shippedKernelSchema),
+  /** Only a run that played a captured frame has this. */
+  replay: replaySchema.optional(),
 });
 
 const sweepSessionSchema = z.object({
-  ...runSessionSchema.shape,
+  ...runSessionSchema.omit({ replay: true }).shape,
   /** A sweep tunes the user's kernel, and may run other experiments after that. */
   kind: z.literal('sweep'),
   /** The configurations and the best of them; null if the sweep ended before it had listed them. */

@@ -92,7 +92,7 @@ export function leadingComparison(session: MeasuredSession): JudgedComparison | 
 
 /** Such as "frame copy at 2.97 MiB". */
 export function comparisonLabel({ experiment, variant, metric, bytes }: Comparison): string {
-  const size = experiment === 'launch' || experiment === 'dvfs' ? '' : ` at ${formatBytes(bytes)}`;
+  const size = ['launch', 'dvfs', 'replay'].includes(experiment) ? '' : ` at ${formatBytes(bytes)}`;
   return `${experiment} ${variant}${experiment === 'transfer' ? ` ${metric}` : ''}${size}`;
 }
 

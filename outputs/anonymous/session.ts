@@ -6,7 +6,7 @@ import { NO_SOURCE, type KernelOptions } from '~/core/session/kernel-options';
 import type { Configuration } from '~/core/session/workbench';
 import { sessionSchema, type MeasuredSession, type Session } from '~/core/session/schema';
 import type { Trace } from '~/core/session/trace';
-import type { KeptSites } from '~/core/session/trace/sites';
+import type { KeptSites, Site } from '~/core/session/trace/sites';
 import { withoutUntracedNames } from '~/features/trace/analysis/completeness';
 import { KEPT_IN_PATTERNS, KEPT_PATHS, KEPT_WARNINGS, REWORDED_WARNINGS } from './kept';
 import { cleanersOf, LEFT_OUT, withheld } from './prose';
@@ -68,6 +68,7 @@ function changes(
       keepsNames ? all.map((each) => ({ ...each, site: withoutFolders(each.site) })) : [],
     'trace.lines': (all: Trace['lines']) =>
       keepsNames ? all.map((each) => ({ ...each, site: each.site && withoutFolders(each.site) })) : [],
+    'replay.first.site replay.first.kernelSite': (site: Site) => (keepsNames ? withoutFolders(site) : null),
     'trace.settings.environment': () => ({}),
     'trace.processes.name trace.untraced.name': keepsNames ? caption : () => 'process',
     'trace.notes.text': keepsNames

@@ -11,6 +11,7 @@ import { withKernelsPaired } from './kernel-pairing';
 import { observe, type Circumstances, type Observation } from './noise';
 import { BASIS_NOTES, frameBasis, withLikeFrames } from './pacing';
 import { figureOf, pairResults, type Pair } from './pairing';
+import { asFrames, mixesReplayAndTrace, REPLAY_NOTE } from './replays';
 import { timesWholeFrames, type ResultSeries } from './series';
 import { COMPARISON_FORMAT, type Change, type ComparedResult, type Difference, type SessionComparison } from './types';
 import { Judge } from './verdicts';
@@ -101,10 +102,13 @@ export function compareSessions(
   later: readonly Digest[],
   { tolerance = DEFAULT_TOLERANCE, comparisons = 1 }: CompareOptions = {},
 ): SessionComparison {
-  const paired = withKernelsPaired(withLikeFrames([...earlier, ...later]));
-  const basis = frameBasis(paired);
-  const before = sideOf(paired.slice(0, earlier.length), 'before', later[0]);
-  const after = sideOf(paired.slice(earlier.length), 'after', earlier[0]);
+  const all = [...earlier, ...later];
+  const isMixed = mixesReplayAndTrace(all);
+  const paired = isMixed ? all : withKernelsPaired(withLikeFrames(all));
+  const basis = isMixed ? null : frameBasis(paired);
+  const alike = (side: Side): Side => (isMixed ? asFrames(side) : side);
+  const before = alike(sideOf(paired.slice(0, earlier.length), 'before', later[0]));
+  const after = alike(sideOf(paired.slice(earlier.length), 'after', earlier[0]));
   const { kind } = before[0];
   if (after[0].kind !== kind) {
     throw new InputError(
@@ -137,6 +141,7 @@ export function compareSessions(
   const [first, second] = [earlier[0]!.session, later[0]!.session];
   const mode = modeAgainst(first, second) ?? modeAgainst(second, first);
   const notes = [
+    ...(isMixed ? [REPLAY_NOTE] : []),
     ...(basis ? [BASIS_NOTES[basis]] : []),
     ...(mode
       ? [`One session compared governors. Only its results under ${mode} are used, as the like of the other session's.`]

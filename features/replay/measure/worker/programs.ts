@@ -36,6 +36,11 @@ function optionsToTry(options: string): { options: string; dropped: string[] }[]
   return [{ options, dropped: [] }, ...fewer.filter(({ length }) => length > 0).map(without)];
 }
 
+/** An option's value may be a path or a secret, and a session keeps this text. */
+function namesOf(options: string[]): string {
+  return options.flatMap((option) => /^-cl-std=\S+|^-[\w-]+/.exec(option) ?? []).join(' ');
+}
+
 function create(context: Context, arena: Arena, origin: Program['origin'], code: Contents): Word {
   const { cl, handle, deviceId, status, device } = context;
   const one = (value: Word): Word => arena.put(words(value));
@@ -99,7 +104,7 @@ export function buildProgram(context: Context, frame: CapturedFrame, at: number,
         continue;
       }
       if (form !== program) adapting.adaptations.add('Programs that came as binaries were built from their sources.');
-      if (dropped.length > 0) adapting.adaptations.add(`The compiler does not take ${dropped.join(' ')}, which was left out.`);
+      if (dropped.length > 0) adapting.adaptations.add(`The compiler does not take ${namesOf(dropped)}, which was left out.`);
       return built;
     }
   }

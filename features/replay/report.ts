@@ -1,0 +1,42 @@
+import { answer, list, prose, type Block } from '~/core/report/blocks';
+import type { FeatureReport } from '~/core/report/feature';
+import type { MeasuredSession, Session } from '~/core/session/schema';
+import type { Replay } from '~/core/session/replay';
+import { shellWord } from '~/core/text';
+import { formatNs } from '~/core/units/format';
+import { caveatsOf, outputTexts, timeText } from './analysis/wording';
+
+const TITLE = 'Replay';
+
+function replayIn(session: Session): Replay | undefined {
+  return session.kind === 'run' ? session.replay : undefined;
+}
+
+function answers(session: Session): Block[] {
+  const replay = replayIn(session);
+  if (!replay || session.trace) return [];
+  const { ciLowNs = null, ciHighNs = null, n } = session.results[0] ?? {};
+  const interval = ciLowNs !== null && ciHighNs !== null && `The 95% interval is ${formatNs(ciLowNs)} to ${formatNs(ciHighNs)}, from ${n} samples.`;
+  const [verdict, ...details] = outputTexts(replay);
+  return [...answer(timeText(replay), verdict), ...prose(...details, ...(interval ? [interval] : []))];
+}
+
+function blocks(session: MeasuredSession): Block[] {
+  const replay = replayIn(session);
+  return replay ? [...answers(session), ...list(caveatsOf(replay))] : [];
+}
+
+export const report: FeatureReport = {
+  place: 'lead',
+  experiment: { name: 'replay', title: TITLE, embedded: true, blocks },
+  section: (session) => (!session.trace && replayIn(session) ? { title: TITLE, blocks: blocks(session) } : null),
+  summary(session, { file }) {
+    const replay = replayIn(session);
+    if (!replay) return {};
+    const next: [string, string][] = [
+      file ? [`clgauge compare TRACE.clgauge ${shellWord(file)}`, 'judges the difference from the trace, or from another replay'] : ['clgauge replay TRACE.clgauge -o FILE', 'saves a replay for "clgauge compare"'],
+      ['clgauge kernel TRACE.clgauge', "tunes the frame's kernels on their real data"],
+    ];
+    return { answers: answers(session), caveats: caveatsOf(replay), next };
+  },
+};
