@@ -91,6 +91,12 @@ function addContents(
   });
 }
 
+/** The lead-in's omissions are named only where the frame has none like them. */
+function withoutRepeats(omissions: CapturedFrame['omissions'], { from }: CallRange): CapturedFrame['omissions'] {
+  const own = new Set(omissions.flatMap(({ call, what }) => (call! >= from ? what : [])));
+  return omissions.filter(({ call, what }) => call! >= from || !own.has(what));
+}
+
 export function assemble(material: Material): Capture {
   const { frames, span, uses, store, captured } = material;
   const { calls } = frames;
@@ -108,7 +114,7 @@ export function assemble(material: Material): Capture {
     firstStep,
     tailNs: list.tailNs,
     results,
-    omissions: [...list.omissions, ...generalOmissions(calls, span, frames.process, objects)],
+    omissions: [...withoutRepeats(list.omissions, span), ...generalOmissions(calls, span, frames.process, objects)],
   };
   return withContents(frame, store.byHash);
 }

@@ -4,7 +4,7 @@ import { NONE } from '~/core/session/trace/tables';
 import type { Calls } from '~/features/trace/analysis/calls';
 import { gapRowOf } from '~/features/trace/analysis/host/gaps';
 import { Role } from '~/features/trace/analysis/meanings';
-import { sane } from '~/features/trace/analysis/numbers';
+import { sane, shareOf } from '~/features/trace/analysis/numbers';
 import type { CapturedCall } from '~/features/trace/analysis/records/captured';
 import { mayHaveWoken } from '~/features/trace/analysis/split/callback-waits';
 import { Schedule } from '~/features/trace/analysis/split/schedule';
@@ -108,14 +108,14 @@ export class HostTime {
   private ownNs(before: number, call: number, isIdle: boolean): number {
     const { calls, captured } = this;
     const { gaps } = calls.tables;
-    const { paced, helpedNs: everHelpedNs } = this.frames.trace.frames;
+    const { pacingNs, hostNs, helpedNs: everHelpedNs } = this.frames.trace.frames;
     const row = gapRowOf(calls.tables, call);
     // Where a clock sets the pace, even a sleep during which other threads worked is pacing.
     const sleptNs = sane(gaps.sleepingNs[row]) + (isIdle || everHelpedNs === 0 ? sane(gaps.helpedNs[row]) : 0);
     const takenNs = gaps.crowdedByOwn[row] ? 0 : sane(gaps.descheduledNs[row]);
     const tracerNs = (captured.get(before)?.ownAfterNs ?? 0) + (captured.get(call)?.ownBeforeNs ?? 0);
     const ns = calls.startNs(call) - calls.endNs(before) - calls.header.overhead.perCallNs;
-    return Math.max(ns - takenNs - tracerNs - (paced || isIdle ? sleptNs : 0), 0);
+    return Math.max(ns - takenNs - tracerNs - sleptNs * (isIdle ? 1 : shareOf(pacingNs, hostNs?.sleeping ?? 0)), 0);
   }
 
   /** The place in `watched` of the command whose end woke the thread between two calls, or NONE. */
