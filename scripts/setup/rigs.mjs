@@ -123,9 +123,9 @@ function listRigs() {
     },
     {
       name: "Other people's programs",
-      tests: ['e2e/trace/other-programs.test.ts'],
+      tests: ['e2e/trace/other-programs.test.ts', 'e2e/replay/other-programs.test.ts'],
       projects: ['rigs'],
-      packages: ['clpeak', 'clblast-tests', 'gegl'],
+      packages: ['clpeak', 'clblast-tests', 'libclblast-dev', 'ffmpeg', 'gegl'],
       findFault: () => null,
     },
     {
