@@ -12,6 +12,7 @@ import { stutter } from './bench/stutter.mjs';
 import { sweep } from './bench/sweep.mjs';
 import { traceStart } from './bench/trace-start.mjs';
 import { tracer } from './bench/tracer.mjs';
+import { tunedSize } from './bench/tuned-size.mjs';
 import { hasLiveDisplay } from './setup/display.mjs';
 import { hasProgram, run } from './setup/programs.mjs';
 
@@ -49,6 +50,7 @@ const BENCHMARKS = {
   tracer: () => tracer(options, values.baseline),
   'trace-start': () => traceStart(options, values.baseline),
   advice: () => advice(options),
+  'tuned-size': () => tunedSize(options),
   breakdown: () => breakdown(options),
   compare: () => compare(options),
   stutter: () => stutter(options),
