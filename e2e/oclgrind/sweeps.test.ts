@@ -45,3 +45,13 @@ test('a grid-stride kernel runs on other global sizes, where its output holds', 
   }
   expect([skipped, notes]).toEqual([[], [expect.stringContaining('another global size were left out')]]);
 });
+
+test('a kernel that requires a local size runs on a global size that this does not divide', async () => {
+  const file = kernelFile(`__attribute__((reqd_work_group_size(16, 1, 1)))
+  kernel void k(global const float *in, global float *out, int n) {
+    if (get_global_id(0) < n) out[get_global_id(0)] = in[get_global_id(0)];
+  }`);
+  const { configurations, unwritten } = await sweep(file, '--global 100');
+  expect([configurations, unwritten]).toMatchObject([[{ variant: '16', fate: 'finalist', global: [112] }], []]);
+  expect(complaintsOf(file, configurations[0], 100, [100])).toBe('');
+});

@@ -4,7 +4,7 @@ import { counted, printable, withCommas } from '~/core/text';
 import type { Override } from '../analysis/argument';
 import type { Bounds } from './checked-kernel';
 import { overrunMessage, remedyFor } from './findings';
-import type { Entry, HarnessClient } from './harness-client';
+import { launchOf, type Entry, type HarnessClient } from './harness-client';
 import type { MemoryArgument } from './memory';
 import type { Overrun } from './overruns';
 import type { Screening } from './screening';
@@ -70,7 +70,7 @@ export class Examiner {
   /** The checked build goes first, and then the launch alone, so that one which never ends is found in the usual time. */
   private async once(entry: Entry, stops: (overrun: Overrun) => boolean): Promise<ExaminedLaunch> {
     const { harness, screening } = this;
-    const launch = { plan: entry.plan, local: entry.local };
+    const launch = launchOf(entry);
     const outcome: ExaminedLaunch = { overruns: [], underrun: [], wild: [], examined: null };
     const ended = await harness.attempt(entry, async (worker) => {
       const bounds = await screening.checkBounds(worker, entry, true);

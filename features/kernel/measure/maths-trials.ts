@@ -36,7 +36,15 @@ export async function tryMaths(runner: SweepRunner, entry: Entry): Promise<Maths
     });
     if (!found) continue;
     const outputHolds = found.every(({ holds }) => holds) && harness.reference?.unchecked.length === 0;
-    outputs.set(arm, { outputHolds, differences: found.map(({ holds: _holds, ...rest }) => rest) });
+    const differences = found.map(({ argument, values, differing, largest, scale, notFinite }) => ({
+      argument,
+      values,
+      differing,
+      largest,
+      scale,
+      notFinite,
+    }));
+    outputs.set(arm, { outputHolds, differences });
   }
 
   const plain: Arm = { option: undefined, rounds: [] };

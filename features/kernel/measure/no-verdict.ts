@@ -3,7 +3,7 @@ import { itemsIn } from '../analysis/check';
 import type { NoVerdict } from '~/core/session/workbench';
 import type { Output } from './examine';
 import { LAUNCHES_PER_ARGUMENT } from './examiner';
-import type { HarnessClient } from './harness-client';
+import { launchOf, type HarnessClient } from './harness-client';
 import type { MemoryArgument } from './memory';
 import type { Found } from './prepare';
 import type { KernelPlan } from './user-kernel';
@@ -20,7 +20,8 @@ const IDLE_SHARE = { guessed: 1 / 2, given: 1 / 16 };
 const RAISED_COST = 8;
 
 /** For each side that can be cut, the grid with only this share of it, in whole groups. */
-function partsOf({ global, hints }: KernelPlan, { entry, choice }: Evidence, share: number): number[][] {
+function partsOf(plan: KernelPlan, { entry, choice }: Evidence, share: number): number[][] {
+  const [{ hints }, global] = [plan, entry.global ?? plan.global];
   const group = entry.local ?? (hints.knowsLocalSize ? (choice ?? global) : global.map(() => 1));
   return global.flatMap((side, at) => {
     const step = group[at] ?? 1;
@@ -60,7 +61,7 @@ export async function findNoVerdict(harness: HarnessClient, evidence: Evidence):
   const parts = isBusy || isExpected ? [] : partsOf(plan, evidence, share);
   const raises = blind.length > 0 && RAISED_COST * launchNs < evidence.limitNs;
   if (parts.length > 0 || raises) {
-    const request = { plan: entry.plan, local: entry.local, outputs, parts, raises };
+    const request = { ...launchOf(entry), outputs, parts, raises };
     const plannedMs = (LAUNCHES_PER_ARGUMENT * args.length * launchNs) / 1e6;
     const work = await harness.ask((worker) => worker.call('findWork', request, 3 * harness.timeoutFactor, plannedMs));
     if (work?.isIdle) return because('idle');

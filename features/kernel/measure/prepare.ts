@@ -13,7 +13,7 @@ import { withFileFacts } from './data-files';
 import type { Output } from './examine';
 import { Examiner, LAUNCHES_PER_ARGUMENT, type Examined, type ExaminedLaunch } from './examiner';
 import { boundsNotes, crashAdvice, describeOutputs } from './findings';
-import { HarnessClient, type Entry } from './harness-client';
+import { HarnessClient, launchOf, type Entry } from './harness-client';
 import { checkCount, configurationsOf, planKernels, sizesOf, withOtherGrids } from './plans';
 import { Screening } from './screening';
 import type { KernelPlan } from './user-kernel';
@@ -75,9 +75,11 @@ function candidates(entries: readonly Entry[], { locals, alsoLocal }: ParsedOpti
   const own = String(alsoLocal ?? locals?.[0]);
   const rank = ({ local }: Entry): number =>
     String(local) === own ? -2 : local ? Math.abs(Math.log2(itemsIn(local) / 64)) : -1;
+  // The output to expect comes from a global size that is rounded up only if no local size divides the one given.
+  const isRounded = ({ globalChange }: Entry): number => Number(globalChange === 'rounded');
   return entries
-    .filter(({ reason, globalChange }) => !reason && !globalChange)
-    .sort((a, b) => a.plan - b.plan || rank(a) - rank(b));
+    .filter(({ reason, isInvented }) => !reason && !isInvented)
+    .sort((a, b) => isRounded(a) - isRounded(b) || a.plan - b.plan || rank(a) - rank(b));
 }
 
 export async function prepare(
@@ -103,13 +105,8 @@ export async function prepare(
     entries.push(...all.map((each) => ({ ...grid, ...each, plan: at, isInvented: inventions.has(each) })));
     checkCount(entries.length);
   });
-  // The output to expect must come from the global size that was given.
-  if (entries.every(({ reason, globalChange }) => reason ?? globalChange)) {
-    const [{ variant, reason, global: rounded }] = entries as [Entry];
-    const why =
-      reason ??
-      `It does not divide the global size. Give --global ${rounded?.join('x')}, and the data's own size with --arg.`;
-    throw new InputError(`The kernel cannot run with the local size ${variant}. ${why}`);
+  if (entries.every(({ reason }) => reason)) {
+    throw new InputError(`The kernel cannot run with the local size ${entries[0]?.variant}. ${entries[0]?.reason}`);
   }
   const seeded = entries.filter(
     ({ plan, local, isInvented }) =>
@@ -142,7 +139,11 @@ export async function prepare(
       continue;
     }
     const { launchNs, deviceTimed } = examined;
-    const launch = { plan: entry.plan, local: entry.local };
+    if (entry.globalChange && overruns.length + outcome.underrun.length + outcome.wild.length > 0) {
+      screening.refuseGrid(entry, 'the kernel reaches outside a buffer.');
+      continue;
+    }
+    const launch = launchOf(entry);
     const noVerdict = await request.judge?.(harness, {
       ...outcome,
       entry,

@@ -50,7 +50,16 @@ function workbenchOf({ plans, global, globalGuessed, entries, findings }: Prepar
     globalGuessed,
     args: (plans[0]?.args ?? []).map(({ name, type, value, guess }) => ({ name, type, value, guessed: !!guess })),
     configurations: reported(entries).map(
-      ({ plan: _plan, isInvented: _isInvented, ...configuration }) => configuration,
+      ({ variant, local, defines, global, globalChange, fate, reason, medianNs }) => ({
+        variant,
+        local,
+        defines,
+        global,
+        globalChange,
+        fate,
+        reason,
+        medianNs,
+      }),
     ),
     best: null,
     noVerdict: findings.noVerdict,
