@@ -90,6 +90,14 @@ export class Spool {
     }
   }
 
+  /** Keeps a run that came whole, and not as events. */
+  async keepWhole({ session, tables }: Recording<MeasuredSession>): Promise<void> {
+    this.begin({ kind: 'run' }, session);
+    this.held.push({ type: 'session', event: { type: 'started', session } }, { type: 'rows', rows: tables });
+    this.isWorthKeeping = true;
+    await this.flush();
+  }
+
   /** Makes a trace, as `requestTrace` does. A board's records are kept here too as they come, and decoded again only if they are needed. */
   async trace(engine: Engine, order: TracePlan, observer: TraceObserver = {}): Promise<Recording | null> {
     const timer = setInterval(() => void this.file.sync(), TRACE_SYNC_INTERVAL_MS);

@@ -16,12 +16,12 @@ function showTraceView(): void {
   document.querySelector('main')?.focus({ preventScroll: true });
 }
 
-export function replay(): void {
+export function replay(device: number): void {
   const trace = capturedTraceOf(useShared.getState());
   const governor = useSettings.getState().form.governor ?? undefined;
   closeDialog('replay');
   choose({ view: 'trace' });
-  if (trace) void bridge.call('replay', { trace, device: deviceOption(), governor });
+  if (trace) void bridge.call('replay', { trace, device: String(device), governor });
 }
 
 /** A sweep has one figure for each configuration, so it cannot compare governors. */

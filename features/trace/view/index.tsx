@@ -10,7 +10,8 @@ import { isTracing, useShared } from '~/renderer/shared-state';
 import { SessionWarnings } from '~/features/board/view/session-warnings';
 import { isUnbannered } from '~/renderer/shell/banners';
 import { AdvisingNotice, FindingsButton, UnmeasuredNotice } from '~/features/advice/view/notices';
-import { ReplayButton } from '~/features/replay/view/buttons';
+import { BackToTraceButton, ReplayButton } from '~/features/replay/view/buttons';
+import { ReplayPage } from '~/features/replay/view/replay-page';
 import type { View } from '~/renderer/view';
 import { traceBlocks } from '../report';
 import { MEMORY_TITLE } from '../report/charts';
@@ -37,6 +38,7 @@ function NoTrace(): ReactNode {
       <Answer>{starting ?? 'Trace a program to see where its frames go.'}</Answer>
       <p className="soft">It runs as it is: nothing is recompiled, and its output is shown here.</p>
       <div className="row">
+        <BackToTraceButton />
         <TraceButton primary />
         <RecordButton />
       </div>
@@ -76,6 +78,7 @@ function Body(): ReactNode {
   const session = useShared((state) => state.session);
   const output = useShared((state) => state.output);
   const reader = useReader();
+  if (session?.kind === 'run' && session.replay) return <ReplayPage session={session} />;
   if (!session?.trace) return <NoTrace />;
   const { trace } = session;
   const [peakNs, marginNs] = [trace.memory.peakAtNs, trace.endNs / 1000];

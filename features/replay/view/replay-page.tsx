@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import type { RunSession } from '~/core/session/schema';
+import { SessionWarnings } from '~/features/board/view/session-warnings';
+import { Answer } from '~/renderer/parts/answer';
+import { Blocks, useReader } from '~/renderer/parts/blocks';
+import { isUnbannered } from '~/renderer/shell/banners';
+import { report } from '../report';
+import { BackToTraceButton, ReplayButton } from './buttons';
+
+export function ReplayPage({ session }: { session: RunSession }): ReactNode {
+  const [first, ...rest] = report.experiment!.blocks(session, useReader());
+  return (
+    <>
+      <Answer>{first?.kind === 'text' ? first.lines.join(' ') : ''}</Answer>
+      <Blocks blocks={rest} />
+      <SessionWarnings session={session} shows={isUnbannered} />
+      <div className="row">
+        <BackToTraceButton />
+        <ReplayButton label="Replay again…" />
+      </div>
+    </>
+  );
+}
