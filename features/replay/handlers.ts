@@ -17,7 +17,8 @@ async function askToRunKernels({ dialogs, feed, shown }: WindowContext): Promise
   const question = {
     title: 'Kernels from elsewhere',
     message: `Run the kernels of ${printable(feed.state.origin?.fileName ?? 'this trace')}?`,
-    detail: 'Replaying and tuning build and run them, like any program. Go on only if you trust where the trace came from.',
+    detail:
+      'Replaying and tuning build and run them, like any program. Go on only if you trust where the trace came from.',
   };
   shown.mayRunKernels ||= await dialogs.confirm(question, 'Run them');
 }

@@ -19,7 +19,9 @@ function Form(): ReactNode {
   const id = useId();
   const picked = usePickedDevice();
   const recorded = useShared(({ machine, session }) =>
-    machine?.survey?.devices.find(({ name, platform }) => name === session?.device?.name && platform === session.device.platform),
+    machine?.survey?.devices.find(
+      ({ name, platform }) => name === session?.device?.name && platform === session.device.platform,
+    ),
   );
   // Unless the user has picked a device, the session's own is offered.
   const [device, setDevice] = useState((deviceOption() === undefined ? (recorded ?? picked) : picked)?.index ?? 0);
