@@ -54,6 +54,7 @@ const BENCHMARKS = {
   breakdown: () => breakdown(options),
   compare: () => compare(options),
   stutter: () => stutter(options),
+  replay: async () => (await import('./bench/replay.mjs')).replay(options),
   sleeps: async () => (await import('./bench/sleeps.mjs')).sleeps(options),
   kills: async () => (await import('./bench/kills.mjs')).kills(),
   stops: async () => (await import('./bench/stops.mjs')).stops(),
