@@ -46,6 +46,8 @@ export const replaySchema = z.object({
   /** The trace's median frame, less any pacing. */
   tracedFrameNs: z.number().nonnegative(),
   isPaced: z.boolean(),
+  /** Without a loop the traced frame is the whole run, with a start-up that is not replayed. */
+  hasLoop: z.boolean(),
   /** The name of the device that the program used. */
   tracedDevice: z.string(),
   /** Whether the frame was played on that device, with the same driver. */

@@ -2,9 +2,11 @@ import { MAX_TITLE_CHARACTERS } from './caption';
 import type { Session } from './schema';
 
 /** "Quick run", "Trace of camera". */
-export function kindOf({ kind, trace, settings }: Session): string {
+export function kindOf(session: Session): string {
+  const { kind, trace, settings } = session;
   if (kind === 'trace') return `Trace of ${trace.settings.command[0]?.split('/').at(-1) || 'a program'}`;
   if (kind === 'sweep') return 'Sweep of a kernel';
+  if (session.replay) return 'Replay of a frame';
   return settings.quick ? 'Quick run' : 'Full run';
 }
 

@@ -11,7 +11,7 @@ test('Oclgrind finds no fault in the replay of every kind of step that it has', 
   // It has no shared virtual memory, and runs commands only within a wait, which a user event would block.
   await writeCapturedSession(path, everyStep({ hasSvm: false, hasThreads: false }));
   const env = { CLGAUGE_OPENCL_LIBRARY: '/usr/lib/oclgrind/liboclgrind-rt.so', OCLGRIND_DATA_RACES: '1', OCLGRIND_LOG: log };
-  const { status, stdout, stderr } = await cli(['replay', path, '--json'], env);
+  const { status, stdout, stderr } = await cli(['replay', path, '--json', '--seconds', '0.1'], env);
   expect(status, stderr).toBe(0);
   expect(JSON.parse(stdout).replay).toMatchObject({ output: 'identical', isTracedDevice: false });
   expect(existsSync(log) && readFileSync(log, 'utf8')).toBe('');

@@ -44,9 +44,7 @@ function addImages(frame) {
   const sampler = frame.object({ kind: 'sampler', normalized: false, addressing: 0x1131, filter: 0x1140 });
   const kernel = frame.kernel(linked, 'sample');
   const args = [frame.arg(other), frame.arg(sampler), frame.arg(sums), { kind: 'local', bytes: 16 }, { kind: 'null' }];
-  frame.step({ kind: 'create', object: kernel });
   frame.launch(kernel, args, { global: [4, 4], local: [4, 1], offset: [0, 0] });
-  frame.step({ kind: 'release', object: kernel });
   frame.holds(sums, ramp(88, COUNT / 4));
   frame.read(sums);
   frame.step({ kind: 'release', object: pitched });

@@ -113,7 +113,9 @@ function summary(session: Session, { file }: SummaryRoom): SummaryParts {
   const where = [device && `on ${device.name} (${deviceTypeLabel(device)})`, host.remote && `at ${host.remote}`];
   const what = trace
     ? `${clipped(shortCommandLine(trace.settings.command), SUMMARY_COMMAND_CHARACTERS)} ${exitText(trace.exit, trace.window)}`
-    : `A ${session.settings.quick ? 'quick' : 'full'} run of ${formatNs(session.durationNs)}`;
+    : session.kind === 'run' && session.replay
+      ? 'A replay of a captured frame'
+      : `A ${session.settings.quick ? 'quick' : 'full'} run of ${formatNs(session.durationNs)}`;
   const ending = status === 'complete' ? '' : ` The ${trace ? 'trace' : 'run'} was ${ENDINGS[status]}.`;
   const hasSkips = !trace && session.skipped.length > 0;
   const isEmpty = !trace && session.results.length === 0;

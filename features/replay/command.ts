@@ -76,6 +76,7 @@ export function addCommands(program: Command): void {
     .argument('<file>', 'a .clgauge file from "trace --capture"')
     .option('-d, --device <device>', 'a number, a type or part of a name (default: the traced device, if it is here)')
     .addOption(governor.choices(['performance', 'compare']))
+    .option('--seconds <number>', 'how long to time the frame for (default: 1.5, and up to 6 in noise)')
     .option('--check', 'exit with status 1 if the output is different')
     .option('-o, --output <file>', 'save the replay as a session')
     .option('--json', 'print the JSON report')

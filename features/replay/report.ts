@@ -34,9 +34,9 @@ export const report: FeatureReport = {
     const replay = replayIn(session);
     if (!replay) return {};
     const next: [string, string][] = [
-      file ? [`clgauge compare TRACE.clgauge ${shellWord(file)}`, 'judges the difference from the trace, or from another replay'] : ['clgauge replay TRACE.clgauge -o FILE', 'saves a replay for "clgauge compare"'],
       ['clgauge kernel TRACE.clgauge', "tunes the frame's kernels on their real data"],
     ];
+    if (file) next.unshift([`clgauge compare TRACE.clgauge ${shellWord(file)}`, 'judges it against the trace']);
     return { answers: answers(session), caveats: caveatsOf(replay), next };
   },
 };

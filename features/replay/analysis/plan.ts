@@ -117,7 +117,7 @@ function pair(taken: number[], left: number[], keyOf: (at: number) => string): H
 function findHandovers({ steps, objects, firstStep }: CapturedFrame): Pick<Plan, 'repeats' | 'handovers'> {
   const own = steps.slice(firstStep);
   const [made, released] = (['create', 'release'] as const).map(
-    (kind) => new Set(own.flatMap((step) => (step.kind === kind && isMemory(objects[step.object]) ? [step.object] : []))),
+    (kind) => new Set(own.flatMap((step) => (step.kind === kind ? [step.object] : []))),
   ) as [Set<number>, Set<number>];
   const memory = pair(
     [...released].filter((at) => !made.has(at)),

@@ -108,6 +108,7 @@ export function replayOf(recording: Recording, frame: CapturedFrame, { check, fr
     frameNs,
     tracedFrameNs: trace?.frames.busyNs ?? 0,
     isPaced: Boolean(trace?.frames.paced),
+    hasLoop: trace?.frames.loop !== 'none',
     tracedDevice: device?.name ?? '',
     isTracedDevice,
     threads: new Set(commands.map(({ thread }) => thread)).size,

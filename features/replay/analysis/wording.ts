@@ -43,9 +43,10 @@ export function outputTexts({ output, outputs, mismatches, first, isTracedDevice
   ];
 }
 
-export function caveatsOf({ adaptations, omissions, threads, isTracedDevice }: Replay): string[] {
+export function caveatsOf({ adaptations, omissions, hasLoop, threads, isTracedDevice }: Replay): string[] {
   return [
     ...adaptations,
+    ...(hasLoop ? [] : ['The program has no loop. Its traced time holds its start-up and builds, which are not replayed.']),
     ...omissions.map((what) => `Not replayed: ${what}`),
     ...(threads > 1 ? [`The program's ${threads} threads were played from one. Their gaps and waits overlap, but their calls take turns.`] : []),
     ...(isTracedDevice ? [] : ["The host's gaps are as long as in the trace, whatever this machine's processor."]),

@@ -8,6 +8,7 @@ import { parseRunOptions } from '~/core/settings';
 import { estimateMedian, isPrecise, MIN_ROUNDS } from '~/core/stats/estimate';
 import { balancedOrder, Sampler } from '~/core/stats/sampler';
 import { printable } from '~/core/text';
+import { parseSpan } from '~/core/units/parse';
 import type { Engine } from '~/engine/host/client';
 import { loadCapture } from '~/engine/session-file/capture';
 import { callsByCore, isAlike } from '~/features/advice/measure/after-trace';
@@ -19,6 +20,8 @@ import { withPlayer, type Player, type Variant } from './player';
 export interface ReplayOptions {
   device?: string | null | undefined;
   governor?: string | null | undefined;
+  /** How long to time for, as the user typed it. */
+  seconds?: string | undefined;
 }
 
 /** A burst is long enough for a governor, which polls every 50 or 100 ms, to answer the frame's load. */
@@ -42,7 +45,7 @@ function failure({ refused, reason }: Refusal, { name }: Device): Error {
 /** The user stopped a replay that had nothing to keep yet. */
 export class StoppedError extends InputError {}
 
-async function timeRounds(player: Player, variant: Variant, { device, settings }: { device: Device; settings: RunSettings }, onProgress: (fraction: number) => void): Promise<Burst[]> {
+async function timeRounds(player: Player, variant: Variant, { device, settings, askedMs }: { device: Device; settings: RunSettings; askedMs: number | undefined }, onProgress: (fraction: number) => void): Promise<Burst[]> {
   const bursts: Burst[] = [];
   const modes = modesOf(settings);
   const beganMs = performance.now();
@@ -63,7 +66,7 @@ async function timeRounds(player: Player, variant: Variant, { device, settings }
   const isKnown = (mode: GovernorMode | undefined): boolean =>
     isPrecise(estimateMedian(bursts.filter((burst) => burst.mode === mode).map(({ frameNs }) => frameNs)));
   await sampler.repeat(() => {
-    const limitMs = sampler.rounds < MIN_ROUNDS ? LONGEST_MS : (modes.every(isKnown) ? LEAST_MS : MOST_MS) * modes.length;
+    const limitMs = sampler.rounds < MIN_ROUNDS ? LONGEST_MS : askedMs ?? (modes.every(isKnown) ? LEAST_MS : MOST_MS) * modes.length;
     return spentMs() < limitMs ? modes : [];
   });
   return bursts.filter(({ round }) => round < sampler.rounds);
@@ -77,6 +80,7 @@ export async function replay(
   onProgress: (progress: Progress) => void = () => {},
 ): Promise<Recording<RunSession>> {
   const capture = await loadCapture(recording);
+  const askedMs = options.seconds === undefined ? undefined : parseSpan(options.seconds, 'time', 1e8, 3600e9) / 1e6;
   const asked = parseRunOptions({ device: options.device ?? undefined, governor: options.governor ?? undefined }, []);
   const { device: traced, trace, settings: { budgetNs } } = recording.session;
   const settings = { ...asked, experiments: [EXPERIMENT.name], sizes: [], frame: null, budgetNs: budgetNs ?? asked.budgetNs };
@@ -104,7 +108,7 @@ export async function replay(
     if (isRefusal(prepared)) throw failure(prepared, device);
     const tell = (fraction: number): void => onProgress({ fraction: (1 + 3 * fraction) / 4, label: 'timing the frame' });
     tell(0);
-    const bursts = await timeRounds(player, variant, { device, settings }, tell);
+    const bursts = await timeRounds(player, variant, { device, settings, askedMs }, tell);
     const status = player.isStopped ? ('stopped' as const) : ('complete' as const);
     return { start: player.session, status, bursts, check, adaptations: prepared.adaptations };
   });

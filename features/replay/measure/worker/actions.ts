@@ -46,8 +46,6 @@ export class Actions {
   private readonly transfers: Transfers;
   private readonly mappings = new Map<number, Mapping>();
   private readonly unsignalled = new Set<number>();
-  /** These are the lasting handles of the slots for which the frame has made others, and then those others. */
-  private readonly remade = new Map<Slot, Word[]>();
   private readonly leaked: { slot: Slot; handle: Word }[] = [];
   private leakedBytes = 0;
 
@@ -74,7 +72,7 @@ export class Actions {
     const { context, frame, slots } = this.objects;
     const { cl, device } = context;
     for (const step of this.unsignalled) this.signal(step);
-    const queues = slots.filter((_, at) => frame.objects[at]!.kind === 'queue').flatMap((slot) => this.remade.get(slot) ?? slot.handle);
+    const queues = slots.filter((_, at) => frame.objects[at]!.kind === 'queue').map(({ handle }) => handle);
     if (queues.length > 1) for (const queue of queues) cl.clFlush(queue);
     for (const queue of queues) {
       // Mesa 22's Rusticl does not finish what was already flushed, unless a command follows it.
@@ -95,11 +93,6 @@ export class Actions {
     check(this.objects.context.cl.clFinish(this.ownQueue), 'clFinish');
     this.events.releaseFrom(0);
     this.releaseLeaked();
-    for (const [slot, [lasting = 0, ...others]] of this.remade) {
-      for (const handle of others) slot.release(handle);
-      slot.hold(lasting);
-    }
-    this.remade.clear();
   }
 
   /** Makes what the frame left into what the frame expects from the one before it. */
@@ -272,15 +265,8 @@ export class Actions {
 
   private create(at: number): () => void {
     const slot = this.objects.slots[at]!;
-    if (!slot.maker) {
-      return () => {
-        if (!this.remade.has(slot)) this.remade.set(slot, [slot.handle]);
-        slot.hold(slot.make());
-        this.remade.get(slot)!.push(slot.handle);
-      };
-    }
     const memory = this.objects.memoryAt(at);
-    const isLoaded = slot.maker.isFromHost;
+    const isLoaded = slot.maker?.isFromHost;
     const hasContents = 'contents' in memory && memory.contents !== null;
     return () => {
       if (slot.handle) {
@@ -296,20 +282,11 @@ export class Actions {
 
   private release(at: number): () => void {
     const slot = this.objects.slots[at]!;
-    const { kind } = this.objects.frame.objects[at]!;
-    if (slot.maker) {
-      return () => {
-        // Shared virtual memory is freed at once, whatever commands are still to use it.
-        if (kind === 'svm' && this.unsignalled.size === 0) this.drain();
-        slot.empty();
-      };
-    }
+    const isSvm = this.objects.memoryAt(at).kind === 'svm';
     return () => {
-      const handles = this.remade.get(slot) ?? [];
-      if (handles.length < 2) return;
-      if (kind === 'queue' && this.watch) this.objects.context.cl.clFinish(handles[1]!);
-      slot.release(handles.splice(1, 1)[0]!);
-      if (handles.length === 1) slot.hold(handles[0]!);
+      // Shared virtual memory is freed at once, whatever commands are still to use it.
+      if (isSvm && this.unsignalled.size === 0) this.drain();
+      slot.empty();
     };
   }
 }

@@ -38,10 +38,17 @@ function argumentOf({ context: { cl }, slots, frame }: FrameObjects, arg: Kernel
   const key = JSON.stringify(arg);
   const source = valueTokens.get(key) ?? { token: newToken() };
   valueTokens.set(key, source);
-  if (arg.kind === 'local') return { source, set: (kernel) => cl.clSetKernelArg(kernel, at, arg.bytes, 0) };
   const value = arg.kind === 'value' ? Buffer.from(arg.hex, 'hex') : words(0);
-  const [bytes, address] = [value.byteLength, arena.put(value)];
-  return { source, set: (kernel) => cl.clSetKernelArg(kernel, at, bytes, address) };
+  const [bytes, address] = arg.kind === 'local' ? [arg.bytes, 0] : [value.byteLength, arena.put(value)];
+  // A null buffer from a program with pointers of another width looks like a few local bytes, or like a zero.
+  const mayBeNull = [4, 8].includes(bytes) && (arg.kind !== 'value' || /^0+$/.test(arg.hex));
+  return {
+    source,
+    set(kernel) {
+      const status = cl.clSetKernelArg(kernel, at, bytes, address);
+      return status !== 0 && mayBeNull ? cl.clSetKernelArg(kernel, at, WORD_BYTES, 0) : status;
+    },
+  };
 }
 
 export interface Launch {

@@ -76,7 +76,7 @@ export class FrameObjects {
   ) {
     for (const step of frame.steps) {
       if (step.kind === 'create') this.made.add(step.object);
-      if ('object' in step && isMemory(frame.objects[step.object])) this.passing.add(step.object);
+      if ('object' in step) this.passing.add(step.object);
     }
     const own = newToken();
     for (const [at, object] of frame.objects.entries()) {
