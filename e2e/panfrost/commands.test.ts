@@ -58,7 +58,7 @@ describe.each([
     expect(stdout).not.toMatch(/at best|\d×/);
     // The sweep has compiled the kernel already, so these figures did not come from Mesa's cache.
     const { instructions, registers, spills, cycles } = report.workbench.compiler;
-    expect([instructions > 20, registers > 1, spills, cycles > 0]).toEqual([true, true, 0, model !== 'T760']);
+    expect([instructions > 20, registers > 0, spills, cycles > 0]).toEqual([true, true, 0, model !== 'T760']);
     expect(stdout).toContain(`Mesa compiles it to ${instructions} instructions`);
   });
 

@@ -29,7 +29,8 @@ import { comparisonWarnings, hostWarnings, pinningWarnings, profilingWarnings } 
 import type { UserWork } from './preparation';
 
 type Run = Pick<StagesContext, 'journal' | 'governorSwitch' | 'signal'> & { settings: RunSettings; hosting: Hosting };
-type Opened = Pick<StagesContext, 'pool' | 'probe'> & Pick<PrepareContext, 'throwaway'> & { session: MeasuredSession; device: Device };
+type Opened = Pick<StagesContext, 'pool' | 'probe'> &
+  Pick<PrepareContext, 'throwaway'> & { session: MeasuredSession; device: Device };
 
 /** Finds the device, tries it out, takes hold of the governors, and describes the run to come. */
 async function open({ settings, hosting, journal, governorSwitch, signal }: Run, warm?: WarmWorkers): Promise<Opened> {
@@ -91,7 +92,10 @@ async function open({ settings, hosting, journal, governorSwitch, signal }: Run,
 }
 
 /** Builds and tries the user's kernel before there is a session, so that a fault in it is an error and replaces nothing. */
-async function prepareUserWork({ settings, journal, signal }: Run, { pool, device, throwaway }: Opened): Promise<UserWork[]> {
+async function prepareUserWork(
+  { settings, journal, signal }: Run,
+  { pool, device, throwaway }: Opened,
+): Promise<UserWork[]> {
   const { kernel, experiments } = settings;
   if (!kernel) return [];
   const works: UserWork[] = [];
