@@ -24,9 +24,10 @@ test("each of Mesa's three formats is read", () => {
     { instructions: 165, registers: 12, spills: 0, fills: 0, cycles: 22, busiestUnit: 'load/store' },
     { instructions: 11, registers: 7, spills: 0, fills: 0, cycles: 2, busiestUnit: 'load/store' },
   ]);
-  const [sentence] = whySlow({ compiler: parseShaderDb(PRINTED[1].replace('0:0', '3:7')) });
-  expect(sentence).toMatch(
-    /165 instructions and 12 registers\. .* 3 spills .* 7 loads .* 22 cycles, bound by the load/,
+  const spilling =
+    'MESA_SHADER_KERNEL shader: 1407 instrs, 1356 tuples, 816 clauses, 806.000000 cycles, 23.416666 arith, 0.000000 t, 806.000000 ldst, 0.000000 v, 0 preloads, 1 threads, 32160 code size, 1 loops, 300:359 spills:fills, 15160 spill cost, 61 registers used, 6 uniforms used';
+  expect(whySlow({ compiler: parseShaderDb(spilling) })[0]).toMatch(
+    /1,407 instructions and 61 registers\. .* 300 spills .* 359 loads .* 806 cycles, bound by the load/,
   );
 });
 
