@@ -73,8 +73,8 @@ function listRigs() {
     },
     {
       name: 'OpenCV and PyOpenCL',
-      tests: ['e2e/cases', 'e2e/workbench/sweeps.test.ts'],
-      projects: ['e2e', 'timed'],
+      tests: ['e2e/cases', 'e2e/workbench/sweeps.test.ts', 'e2e/replay/other-programs.test.ts'],
+      projects: ['e2e', 'timed', 'rigs'],
       packages: ['g++', 'opencl-clhpp-headers', 'python3-opencv', 'python3-pyopencl'],
       findFault: () => null,
     },
@@ -108,7 +108,7 @@ function listRigs() {
     }),
     {
       name: "Intel's CPU runtime",
-      tests: ['e2e/intel'],
+      tests: ['e2e/intel', 'e2e/replay/other-programs.test.ts'],
       projects: ['rigs'],
       packages: [],
       fetch: fetchIntel,
