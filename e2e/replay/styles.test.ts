@@ -1,10 +1,19 @@
 // Frames that reach into one another, or that wait outside OpenCL, replay with the output that they had.
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadCapture } from '~/engine/session-file/capture';
 import { readSession } from '~/engine/session-file/read';
 import { cli } from '../support/cli';
 import { pocl } from '../support/drivers';
+import { FrameBuilder, writeCapturedSession } from '../support/frames';
+import { useFolder } from '../support/use-board';
 import { CACHE, program, traced } from '../trace/support';
+
+async function replayed(file) {
+  const { status, stdout, stderr } = await cli(['replay', file, '--json'], { ...pocl(), XDG_CACHE_HOME: CACHE });
+  expect(status, stderr).toBe(0);
+  return JSON.parse(stdout).replay;
+}
 
 test.each([
   ['pipeline', 20, ['flush', 'launch', 'read', 'wait', 'write']],
@@ -18,7 +27,24 @@ test.each([
   expect(trace.capture).toMatchObject({ state: 'captured', launches: 1, omissions: [] });
   const { frame } = await loadCapture(await readSession(file));
   expect(frame.steps.slice(frame.firstStep).map(({ kind }) => kind)).toEqual(expect.arrayContaining(kinds));
-  const { status, stdout, stderr } = await cli(['replay', file, '--json'], { ...pocl(), XDG_CACHE_HOME: CACHE });
-  expect(status, stderr).toBe(0);
-  expect(JSON.parse(stdout).replay.output).toBe('identical');
+  expect((await replayed(file)).output).toBe('identical');
+});
+
+test('a frame of everything.c that was captured on an emulated arm64 machine replays here', async () => {
+  const file = join(__dirname, 'arm64.clgauge');
+  expect((await readSession(file)).session.host.arch).toBe('arm64');
+  expect(await replayed(file)).toMatchObject({ output: 'identical', isTracedDevice: false, omissions: [] });
+});
+
+test("a 32-bit program's null buffers are null here too", async () => {
+  const frame = new FrameBuilder();
+  const source = 'kernel void k(global int *out, global int *a, global int *b) { *out = 1 + !a + !b; }';
+  const out = frame.buffer(4);
+  const args = [frame.arg(out), { kind: 'value', hex: '00000000' }, { kind: 'local', bytes: 4 }];
+  frame.launch(frame.kernel(frame.program(source), 'k'), args, { global: [1] });
+  frame.holds(out, Int32Array.of(3));
+  frame.read(out);
+  const file = join(useFolder(), 'armhf.clgauge');
+  await writeCapturedSession(file, frame.build());
+  expect((await replayed(file)).output).toBe('identical');
 });

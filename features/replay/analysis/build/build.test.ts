@@ -51,7 +51,7 @@ class Program extends TraceBuilder {
   }
 
   outcome(header = {}) {
-    const recorded = this.build({ overhead: { perCallNs: 0, totalNs: 0 }, ...header });
+    const recorded = this.build(header);
     const records = { limitBytes: 1e9, stretches: [this.stretch], programs: new Map(), samplers: new Map(), images: new Map() };
     return captureOf(recorded, makeTrace(recorded).trace, () => records, hashOf);
   }

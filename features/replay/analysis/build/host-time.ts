@@ -114,7 +114,7 @@ export class HostTime {
     const sleptNs = sane(gaps.sleepingNs[row]) + (isIdle || everHelpedNs === 0 ? sane(gaps.helpedNs[row]) : 0);
     const takenNs = gaps.crowdedByOwn[row] ? 0 : sane(gaps.descheduledNs[row]);
     const tracerNs = (captured.get(before)?.ownAfterNs ?? 0) + (captured.get(call)?.ownBeforeNs ?? 0);
-    const ns = calls.startNs(call) - calls.endNs(before) - calls.header.overhead.perCallNs;
+    const ns = calls.startNs(call) - calls.endNs(before);
     return Math.max(ns - takenNs - tracerNs - sleptNs * (isIdle ? 1 : shareOf(pacingNs, hostNs?.sleeping ?? 0)), 0);
   }
 
