@@ -37,6 +37,8 @@ static struct kind {
   /* The last stretches that it came in and that it came twice in, and the period of the second. */
   uint32_t seen_in, repeated_in;
   uint64_t captured_period;
+  /* Its last round's length, and how many rounds in a row were about that long. */
+  uint64_t period, like_rounds;
 } *kinds;
 
 static struct {
@@ -47,7 +49,7 @@ static struct {
   uint32_t periods[RECENT];
   /* These describe the last stretch. It is open while it has rounds left. */
   uint32_t stretch, rounds_left;
-  uint64_t anchor, period, ends_at;
+  uint64_t anchor, anchored_at, period, ends_at;
   bool is_weak, is_by_pauses, is_later;
 } seen;
 
@@ -75,10 +77,10 @@ static void count(const struct step *step, bool is_explained) {
   seen.totals.launches += step->launches;
 }
 
-static bool is_unexplained(const struct totals *then) {
+static bool is_unexplained(const struct totals *then, bool wants_outer) {
   for (int i = 0; i < MEASURES; i++) {
     uint64_t unexplained = seen.totals.unexplained[i] - then->unexplained[i];
-    if (unexplained * UNEXPLAINED_PARTS > seen.totals.all[i] - then->all[i]) return true;
+    if ((unexplained && wants_outer) || unexplained * UNEXPLAINED_PARTS > seen.totals.all[i] - then->all[i]) return true;
   }
   return false;
 }
@@ -97,6 +99,7 @@ static enum moment begin(uint64_t anchor, uint64_t period, bool is_weak, bool is
   seen.stretch++;
   seen.rounds_left = 2;
   seen.anchor = anchor;
+  seen.anchored_at = seen.totals.all[STEPS];
   seen.period = period;
   seen.ends_at = seen.totals.all[STEPS] + MOST_ROUNDS * period;
   seen.is_weak = is_weak;
@@ -123,23 +126,25 @@ static bool is_whole(uint64_t period) {
 }
 
 static enum moment judge_round(const struct step *step, const struct kind *kind, const struct totals *then,
-                               bool is_cheap) {
+                               struct wishes wishes) {
   uint64_t at = seen.totals.all[STEPS], period = at - then->all[STEPS];
   bool is_weak = !step->is_mark && (seen.totals.waits == then->waits || seen.totals.launches == then->launches);
-  /* Each second stretch doubles the rounds that the next must wait, so that an irregular program has few. */
-  uint64_t rounds = (uint64_t)(is_weak ? WEAK_ROUNDS : 1) << seen.stretch / 2;
-  if (at - seen.new_at < rounds * period) return GO_ON;
+  /* Each third stretch doubles the rounds that the next must wait, so that an irregular program has few. */
+  uint64_t rounds = (uint64_t)(is_weak ? WEAK_ROUNDS : 1) << seen.stretch / 3;
+  if (at - seen.new_at < period || kind->like_rounds < rounds) return GO_ON;
+  bool is_within_loop = 2 * period < seen.period && at - seen.anchored_at < 2 * seen.period;
+  if (is_within_loop && !step->is_mark) return GO_ON;
   bool is_new_mark = step->is_mark && kind->repeated_in != seen.stretch;
   bool is_better = !seen.stretch || is_new_mark || (seen.is_weak && !is_weak) ||
-                   (2 * period > 3 * kind->captured_period && is_unexplained(then));
+                   (2 * period > 3 * kind->captured_period && is_unexplained(then, wishes.outer));
   bool is_later = !is_better && step->key == seen.anchor && 2 * period > seen.period && !seen.is_by_pauses;
-  if (!is_better && !(is_later && is_cheap && !seen.is_later && at >= LATER_FACTOR * seen.ends_at)) return GO_ON;
+  if (!is_better && !(is_later && wishes.later && !seen.is_later && at >= LATER_FACTOR * seen.ends_at)) return GO_ON;
   if (!step->is_mark && !is_whole(period)) return GO_ON;
   seen.is_later = is_later;
   return begin(step->key, period, is_weak, false);
 }
 
-enum moment take_step(const struct step *step, bool is_cheap) {
+enum moment take_step(const struct step *step, struct wishes wishes) {
   if (!kinds && !(kinds = map_pages(KINDS * sizeof *kinds))) return GO_ON;
   struct kind *kind = kind_of(step->key);
   bool is_new = !kind->key, is_open = seen.rounds_left;
@@ -153,10 +158,13 @@ enum moment take_step(const struct step *step, bool is_cheap) {
   if (is_new) seen.new_at = seen.totals.all[STEPS];
   uint64_t period = is_new ? 0 : seen.totals.all[STEPS] - then.all[STEPS];
   seen.periods[seen.totals.all[STEPS] % RECENT] = MIN(period, UINT32_MAX);
+  kind->like_rounds = period < 2 * kind->period && kind->period < 2 * period ? kind->like_rounds + 1 : 1;
+  kind->period = period;
+  if (step->key == seen.anchor) seen.anchored_at = seen.totals.all[STEPS];
   if (is_open) return follow_stretch(step->key, period);
   if (is_new) return GO_ON;
   /* Like rounds make one frame where the host pauses at a fixed count. */
   if (!seen.is_by_pauses && paused > seen.period && paused <= MOST_JOINED_ROUNDS * seen.period)
     return begin(step->key, paused, false, true);
-  return judge_round(step, kind, &then, is_cheap);
+  return judge_round(step, kind, &then, wishes);
 }

@@ -13,6 +13,10 @@ struct step {
 /* What is to happen after a step. */
 enum moment { GO_ON, BEGIN_STRETCH, END_ROUND, END_STRETCH };
 
-/* `is_cheap` says that there is room for a stretch that would only be more typical than the last. */
-enum moment take_step(const struct step *step, bool is_cheap);
+/* Whether to take a stretch that would only be more typical than the last, and any loop round the last. */
+struct wishes {
+  bool later, outer;
+};
+
+enum moment take_step(const struct step *step, struct wishes wishes);
 void forget_steps(void);

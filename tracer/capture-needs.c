@@ -87,7 +87,7 @@ static bool is_memory(word handle) { return action_of(handle) == MAKE_BUFFER || 
 
 /* True for an object's first use in the stretch, and for shared memory's first after each wait. */
 static bool is_first_use(const struct capturing *capturing, word key, bool is_shared) {
-  uint32_t use = mix(capturing->stretch, is_shared ? waits : 0) | 1;
+  uint32_t use = mix(mix(0, (uint64_t)local.window << 32 | capturing->stretch), is_shared ? waits : 0) | 1;
   lock();
   struct handle *handle = add_handle(key);
   bool is_first = handle && handle->captured_use != use;

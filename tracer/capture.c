@@ -60,13 +60,13 @@ static bool join_capture(void) {
   bool is_new = state.window != local.window;
   if (is_new) {
     state.window = local.window;
-    state.stretch = state.opening = 0;
+    state.stretch = state.latest = state.opening = state.ending = 0;
     forget_steps();
     forget_contents();
     forget_needs(true);
   }
   unlock();
-  if (is_new && ring->captures_opening) begin_stretch(true, now_ns());
+  if (is_new && ring->capture_flags & CAPTURES_OPENING) begin_stretch(true, now_ns());
   return true;
 }
 
@@ -161,8 +161,9 @@ static enum moment judge(struct step step, uint64_t start_ns, uint64_t end_ns) {
   step.key |= 1;
   step.gap_ns = less(start_ns, since_ns);
   step.ns = less(end_ns, since_ns);
+  struct wishes wishes = {ring->captured_kib < ring->capture_kib / CHEAP_PARTS, ring->capture_flags & CAPTURES_OUTER};
   lock();
-  enum moment moment = take_step(&step, ring->captured_kib < ring->capture_kib / CHEAP_PARTS);
+  enum moment moment = take_step(&step, wishes);
   unlock();
   return moment;
 }

@@ -12,6 +12,9 @@ enum contents { CONTENTS_UNKNOWN, CONTENTS_SAME, CONTENTS_CHANGED, IMPORTS_NOTHI
 /* The reasons that the tracer finds itself. The reader has more. */
 enum stop { STOP_NONE, STOP_LIMIT, STOP_STREAMS = 3, STOP_OVERRUN, STOP_NO_MEMORY };
 
+/* The window began with the program; the user has asked for frames that may be an outer loop's. */
+enum { CAPTURES_OPENING = 1, CAPTURES_OUTER = 2 };
+
 /* A block's state is 0 while it is free. Otherwise it has these bits, and the number of words that are committed. */
 enum { BLOCK_TAKEN = 1 << 16, BLOCK_CLOSED = 1 << 17 };
 
@@ -40,8 +43,8 @@ struct ring {
   uint32_t unread_window;
   /* The launcher writes these as a paused program ends: 1 more than its exit code, or the signal that ended it. */
   uint32_t exited_with, killed_by;
-  /* The most KiB of contents that the window may capture, or 0; and whether it began with the program. */
-  _Atomic uint32_t capture_kib, captures_opening;
+  /* The most KiB of contents that the window may capture, or 0; and how it is to capture. */
+  _Atomic uint32_t capture_kib, capture_flags;
 
   /* When clgauge last copied blocks, in milliseconds. It wraps. */
   _Alignas(64) _Atomic uint32_t drained_ms;

@@ -164,6 +164,16 @@ uint64_t read_script_key(void) {
   return count ? key | 1 : 0;
 }
 
+uint64_t script_lines_key(void) {
+  struct frame frames[MOST_FRAMES];
+  uint64_t key = 0;
+  lock();
+  for (size_t i = 0, count = read_frames(frames); i < count; i++)
+    key = mix(key, python.line_at(frames[i].code, frames[i].offset));
+  unlock();
+  return key;
+}
+
 /* Gives the number of bytes, and writes them unless `to` is null. */
 static size_t encode_letter(uint32_t letter, uint8_t *to) {
   /* Python gives each byte of a path that is not UTF-8 a code in this range. */

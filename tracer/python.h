@@ -20,3 +20,5 @@ static inline uint64_t script_key(void) {
 /* Adds a field for each of the calling thread's frames, the innermost first: its line as 32 bits, its function, a 0 and
    its file, in UTF-8. */
 void add_script_frames(struct fields *fields, enum role tag);
+/* A hash of the lines of the calling thread's frames. Unlike their offsets, these stay as Python specialises code. */
+uint64_t script_lines_key(void);

@@ -51,6 +51,11 @@ struct stacks {
   uint64_t calls;
   /* The last call's stack tells apart the many that may have one return address and depth. */
   stack_number last;
+  uint64_t last_script;
+  /* For a capture: the lines of recent scripts' stacks. */
+  struct script_lines {
+    uint64_t script, lines;
+  } script_lines[SLOTS];
   /* The stack that the reader gives to the calls of each slot. */
   stack_number of_slot[SLOTS];
   /* These are 1 more than an offset in `layouts`, the latest first. */
@@ -301,7 +306,7 @@ uint64_t record_stack(struct recorder *recorder, const struct registers *caller,
     forget_layouts(stacks);
   }
   stacks->calls++;
-  uint64_t script = script_key();
+  uint64_t script = stacks->last_script = script_key();
   uint64_t key = script ^ caller->return_address ^ (uint64_t)caller->stack_pointer << 20 ^ (uint64_t)stacks->last << 8;
   uint32_t *guesses = stacks->guesses[(mix(0, key) >> 32) % GUESSES];
   uint64_t own_ns = guess_stack(stacks, caller, script, guesses) ? 0 : learn_stack(recorder, caller, script, guesses);
@@ -314,6 +319,11 @@ uint64_t record_stack(struct recorder *recorder, const struct registers *caller,
   return own_ns;
 }
 
+/* Python's native frames change as it specialises a function's code, so its own frames stand for them. */
 uint64_t stack_key(const struct recorder *recorder) {
-  return recorder->stacks ? recorder->stacks->hashes[recorder->stacks->last] : 0;
+  struct stacks *stacks = recorder->stacks;
+  if (!stacks || !stacks->last_script) return stacks ? stacks->hashes[stacks->last] : 0;
+  struct script_lines *known = &stacks->script_lines[(stacks->last_script >> 1) % LENGTH(stacks->script_lines)];
+  if (known->script != stacks->last_script) *known = (struct script_lines){stacks->last_script, script_lines_key()};
+  return known->lines;
 }

@@ -38,10 +38,14 @@ test('a program that uses every corner prints the same, and what it got is captu
   const within = (name) => callsOf(traced, name).filter((call) => last.calls.has(call));
   const writes = within('clEnqueueWriteBuffer');
   const chained = writes.find((call) => all[call - 1] === 'clEnqueueReadBuffer' && all[call + 1].includes('Fill'));
-  expect(last.calls.get(chained).given, 'a write of what a read has yet to bring').toEqual(last.calls.get(chained - 1).got);
+  expect(last.calls.get(chained).given, 'a write of what a read has yet to bring').toEqual(
+    last.calls.get(chained - 1).got,
+  );
   const gated = writes.filter((call) => all[call - 1] === 'clCreateUserEvent').at(-1);
-  expect(wordOf(last.calls.get(gated).given), 'a source that is filled late').toBe(2654435761 + 3 * 40503);
-  expect(last.calls.get(within('clEnqueueUnmapMemObject')[0]).given, 'a map from before the stretch').toHaveLength(4096);
+  expect(wordOf(last.calls.get(gated).given), 'a source that is filled late').toBe(2654435761 + 4 * 40503);
+  expect(last.calls.get(within('clEnqueueUnmapMemObject')[0]).given, 'a map from before the stretch').toHaveLength(
+    4096,
+  );
   expect(last.calls.get(within('clEnqueueWriteBufferRect')[0])).toMatchObject({
     given: expect.objectContaining({ length: 40 * 6 * 2 }),
     pitches: { memory: [128, 1024], host: [64, 640], hostOrigin: [4, 1, 0] },
@@ -105,7 +109,10 @@ test('contents over the limit lose the capture and not the trace, and do not cou
 
 test('each window of a paused program captures by itself', async () => {
   const { env, ring } = prepare({ paused: true });
-  const child = spawn(loops, ['plain', '0'], { env: { ...process.env, ...pocl(), ...env }, stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(loops, ['plain', '0'], {
+    env: { ...process.env, ...pocl(), ...env },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   onTestFinished(() => void child.kill());
   const play = async (frames: number) => {
     for (let frame = 0; frame < frames; frame++) await (child.stdin.write('.') && once(child.stdout, 'data'));

@@ -7,7 +7,7 @@ import { afterAll } from 'vitest';
 import type { RecordedTrace } from '~/core/session/trace/header';
 import { TraceBuilder } from '~/features/trace/analysis/records/builder';
 import { tracerEnvironment } from '~/features/trace/measure/ring/environment';
-import { BLOCK_BYTES } from '~/features/trace/measure/ring/format';
+import { BLOCK_BYTES, CAPTURES } from '~/features/trace/measure/ring/format';
 import { RingReader } from '~/features/trace/measure/ring/reader';
 import { Ring } from '~/features/trace/measure/ring/ring';
 import { pocl } from '../support/drivers';
@@ -49,13 +49,15 @@ export function openWindow(ring, { limitBytes = 2 ** 30, window = null, captureB
   const reader = new RingReader(ring, number);
   const builder = new TraceBuilder(process.hrtime.bigint(), { window });
   ring.set({ limitBlocks: limitBytes / BLOCK_BYTES, grantedBlocks: 2 ** 30 });
-  ring.set({ captureKib: captureBytes / 1024, capturesOpening: Number(!window) });
+  ring.set({ captureKib: captureBytes / 1024, captureFlags: window ? 0 : CAPTURES.opening });
   ring.openWindow(number, null);
   const drain = (ended: boolean) => {
     if (ended) ring.set({ window: 0 });
     reader.read((chunk) => builder.push(chunk), ended ? () => true : undefined);
     ring.heartbeat();
-    return ended ? { ...builder.finish(), ...(captureBytes > 0 && { captured: builder.captured() }) } : builder.snapshot();
+    return ended
+      ? { ...builder.finish(), ...(captureBytes > 0 && { captured: builder.captured() }) }
+      : builder.snapshot();
   };
   return drain;
 }

@@ -26,6 +26,7 @@ static void CL_CALLBACK read_result(cl_event event, cl_int status, void *done) {
 }
 
 static void play(cl_uint frame) {
+  if (IS("no-waits")) data = calloc(bytes, 1);
   data[0] = frame;
   CHECK(clEnqueueWriteBuffer(queue, memory, !IS("no-waits"), 0, bytes, data, 0, NULL, NULL));
   for (int turn = 0; IS("nested") && turn < 6; turn++) {

@@ -1,6 +1,7 @@
 // Clocks that hold a traced program's loop back, told from the board's readings beside its frames.
 import { median } from 'simple-statistics';
 import * as z from 'zod';
+import { undisturbedFrames } from '~/features/trace/analysis/loop/disturbed';
 import { SLOWDOWN } from '~/features/dvfs/analysis';
 import type { Domain } from '~/core/board';
 import type { FrameTable } from '~/core/session/trace/summary';
@@ -57,7 +58,8 @@ function rampOf({ label }: Domain, readings: Clocks, frames: FrameTable): Patter
 export const slowClockInTrace: PatternRule<Pattern> = {
   name: SLOW_CLOCK,
   pattern: patternSchema,
-  find({ frames }, session, clocks) {
+  find(data, session, clocks) {
+    const frames = undisturbedFrames(session.trace.frames, data.frames);
     const loop = loopSpan(frames);
     const found: Pattern = { stuck: [], ramps: [] };
     for (const domain of session.board.domains) {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { undisturbedFrames } from '~/features/trace/analysis/loop/disturbed';
 import { dvfsVerdict } from '~/features/dvfs/analysis';
 import { underMode } from '~/features/governor/analysis';
 import { textReader } from '~/core/diagnostics/reader';
@@ -64,7 +65,8 @@ const patternSchema = z.object({
 export const throttledInTrace: PatternRule<z.infer<typeof patternSchema>> = {
   name: NAME,
   pattern: patternSchema,
-  find({ frames }, _, clocks) {
+  find(data, session, clocks) {
+    const frames = undisturbedFrames(session.trace.frames, data.frames);
     const loop = loopSpan(frames);
     const readings = readingsIn(clocks, loop, 'throttled');
     const hot = readings.filter(({ value }) => value > 0);

@@ -1,9 +1,9 @@
 // Records one window: it empties the ring into a file as the program runs, and keeps the recording within its limits.
 import { performance } from 'node:perf_hooks';
-import type { ProgramExit } from '~/core/session/trace/launch';
+import type { ProgramExit, TracePlan } from '~/core/session/trace/launch';
 import { STOP_REASONS } from '../../analysis/records/format';
 import type { RecordsFile } from '~/features/recovery/measure/records-file';
-import { BLOCK_BYTES } from '../ring/format';
+import { BLOCK_BYTES, CAPTURES } from '../ring/format';
 import { RingReader } from '../ring/reader';
 import type { Ring, RingHead } from '../ring/ring';
 import type { BoardTrack } from './board-track';
@@ -51,10 +51,12 @@ export class Recorder {
     return STOP_REASONS[this.ring.head().stop] ?? null;
   }
 
-  /** Call this before `open`. `isFromStart` says that the window opens before the program starts. */
-  capture(isFromStart: boolean): void {
+  /** Call this before `open`. */
+  capture({ settings, pid, delayNs }: TracePlan): void {
+    const opening = pid === undefined && !delayNs ? CAPTURES.opening : 0;
+    const outer = settings.frameLoop === 'outer' || settings.frameKernel !== null ? CAPTURES.outer : 0;
     const captureKib = Math.max(1, Math.floor(this.limit.reserveForCapture() / 1024));
-    this.ring.set({ capturesOpening: Number(isFromStart), captureKib });
+    this.ring.set({ captureFlags: opening | outer, captureKib });
   }
 
   /** `closesNs` is on the monotonic clock. */
@@ -74,7 +76,8 @@ export class Recorder {
     const { usedBlocks, capturedKib } = this.ring.head();
     // Contents are counted before they are written, and may be many times the ring.
     const awaitsContents = capturedKib !== this.capturedKib;
-    if (!awaitsContents && usedBlocks < this.dueBlocks && performance.now() - this.drainedMs < DRAIN_INTERVAL_MS) return;
+    if (!awaitsContents && usedBlocks < this.dueBlocks && performance.now() - this.drainedMs < DRAIN_INTERVAL_MS)
+      return;
     const { capturedBytes } = this.limit;
     this.drain();
     if (this.limit.capturedBytes === capturedBytes) this.capturedKib = capturedKib;

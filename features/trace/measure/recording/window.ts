@@ -91,7 +91,7 @@ export class TraceWindow {
     const { durationNs, settings } = request.plan;
     const nowNs = process.hrtime.bigint();
     this.file.append({ type: 'running', originNs: String(nowNs), devices });
-    if (settings.capture) this.recorder.capture(request.plan.pid === undefined && !request.plan.delayNs);
+    if (settings.capture) this.recorder.capture(request.plan);
     // The supervisor closes the window on time. The tracer's own deadline is for when it cannot.
     this.recorder.open(settings.limitBytes, durationNs === undefined ? null : nowNs + BigInt(durationNs + 1e9));
     return nowNs;

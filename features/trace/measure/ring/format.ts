@@ -20,7 +20,7 @@ export const FIELD = {
   exitedWith: 48,
   killedBy: 52,
   captureKib: 56,
-  capturesOpening: 60,
+  captureFlags: 60,
   drainedMs: 64,
   limitBlocks: 68,
   grantedBlocks: 72,
@@ -39,6 +39,8 @@ export const OFFSET = {
   sparedDrivers: 164032,
   blocks: 167936,
 } as const;
+
+export const CAPTURES = { opening: 1, outer: 2 } as const;
 
 export const STATE = { bytes: 64, words: 0xffff, closed: 1 << 17 } as const;
 export const BLOCK = { window: 0, stream: 4, firstWord: 8, words: 16 } as const;
