@@ -150,6 +150,7 @@ test('a traced kernel opens in the workbench, is swept, and goes into a frame', 
   await eventually(status).toBe('Built');
   expect(await source()).toContain('kernel void');
   expect(await page.getByRole('note').innerText()).toContain('not their contents');
+  await eventually(() => page.getByText('made-up data').count()).toBe(2);
   await eventually(() => field('in').inputValue()).toBe('12150KiB');
 
   await field('Local sizes').fill('32');

@@ -36,7 +36,7 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   await check('trace');
 
   // The window's own trace is replayed with no warning, but it is not lost without a word.
-  await button('Replay…').press('Enter');
+  await page.getByRole('button', { name: /^Replay frame \d+…$/ }).press('Enter');
   await check('dialog');
   await button('Replay').press('Enter');
   await eventually(() => app.asked()).toEqual(['Save the results before replaying?']);
@@ -44,6 +44,9 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   await app.runToEnd(button('Replay'));
   expect(await panel()).toContain('identical');
   await check('replay');
+  await app.show('Overview');
+  await check('overview');
+  await app.show('Trace');
   await app.answer({ button: "Don't save" });
   await button('Back to the trace').press('Enter');
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*calls/s);

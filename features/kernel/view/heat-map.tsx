@@ -67,7 +67,7 @@ function Grid({ sheet, cellOf }: { sheet: Sheet; cellOf(each: Configuration): Re
       {caption && <caption>{caption}</caption>}
       <thead>
         <tr>
-          {labelled && <th className="corner">{corner}</th>}
+          {labelled && (corner ? <th className="corner">{corner}</th> : <td />)}
           {columns.map((column) => (
             <th key={column} scope="col">
               <span>{column}</span>
@@ -78,7 +78,8 @@ function Grid({ sheet, cellOf }: { sheet: Sheet; cellOf(each: Configuration): Re
       <tbody>
         {rows.map(({ label, cells }) => (
           <tr key={label}>
-            {labelled && <th scope="row">{label}</th>}
+            {/* Beside the captured build, one with no -D values has an edited source or more options. */}
+            {labelled && <th scope="row">{label || 'changed'}</th>}
             {cells.map((each, column) => (each ? cellOf(each) : <td key={column} />))}
           </tr>
         ))}

@@ -224,7 +224,7 @@ export function LaunchPanel(): ReactNode {
           placeholder="None"
           {...bound('buildOptions')}
           {...(captured && {
-            placeholder: 'As captured; add more here',
+            placeholder: 'As captured',
             value: addedOptions(captured, draft),
             onChange: (typed: string) => edit({ buildOptions: withAddedOptions(captured, typed) }),
           })}

@@ -66,7 +66,7 @@ function Program({ trace }: { trace: Trace }): ReactNode {
       )}
       <span className="spacer" />
       <FindingsButton />
-      {!live && <ReplayButton label="Replay…" />}
+      {trace.capture?.state === 'captured' && <ReplayButton label={`Replay frame ${trace.capture.frame}…`} />}
       <RecordAgainButton />
       {!isRepeatable && <TraceButton />}
       <RecordButton />
