@@ -26,7 +26,6 @@ static struct {
   uint64_t start_ns;
 } state;
 
-/* The program has made something with which it can hold the device back. */
 static _Atomic bool may_hold_back;
 
 void forget_capture(void) {
@@ -70,9 +69,9 @@ static bool join_capture(void) {
   return true;
 }
 
-static uint64_t patience_ns(void) {
-  return may_hold_back || has_made_events() ? SHORT_PATIENCE_NS : LONG_PATIENCE_NS;
-}
+bool may_be_held_back(void) { return may_hold_back || has_made_events(); }
+
+static uint64_t patience_ns(void) { return may_be_held_back() ? SHORT_PATIENCE_NS : LONG_PATIENCE_NS; }
 
 static word route_of(word handle) {
   lock();
@@ -172,7 +171,7 @@ static enum moment judge(struct step step, uint64_t start_ns, uint64_t end_ns) {
 static void act(enum moment moment, bool has_waited, uint64_t begin_ns) {
   struct capturing last = {.stretch = state.stretch, .serial = local.recorder->captured_serial};
   if (last.stretch && last.serial > last.stretch && (moment || has_waited) && !local.called_back)
-    take_results(&last, has_waited && patience_ns() == LONG_PATIENCE_NS);
+    take_results(&last, has_waited && !may_be_held_back());
   bool works_on = pending_readbacks && (!last.stretch || last.stretch == state.ending);
   collect_readbacks(has_waited ? patience_ns() : 0);
   if (moment == END_STRETCH) state.ending = last.stretch;

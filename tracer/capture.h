@@ -35,6 +35,8 @@ void capture_after(struct call *call, struct capturing *capturing);
 void capture_frame_mark(uint64_t at_ns);
 /* For the child of a fork. */
 void forget_capture(void);
+/* Whether the program has made something with which it can hold the device back, such as a user event. */
+bool may_be_held_back(void);
 /* Ends a stretch unless it is over already. */
 void end_stretch(uint32_t stretch);
 /* The most KiB that all stretches may have stored, for this one to store more. */

@@ -173,8 +173,8 @@ void read_rows_now(struct purpose purpose, const struct rows *rows) {
 void leave_readbacks(struct capturing *capturing, bool succeeded) {
   if (capturing->event) {
     ASK(capturing, clReleaseEvent, capturing->event);
-    /* A driver may run commands within a flush, and call back into a program that holds a lock. */
-    if (!local.called_back) ASK(capturing, clFlush, capturing->queue);
+    /* Oclgrind runs commands within a flush, which would then never return if one waits for a user event. */
+    if (!local.called_back && !may_be_held_back()) ASK(capturing, clFlush, capturing->queue);
   }
   lock();
   for (struct readback *readback; (readback = capturing->readbacks); pending_end = &readback->next) {
