@@ -10,6 +10,7 @@ import { useFolder } from '../support/use-board';
 import { everyStep, ramp } from './every-step';
 
 const AWKWARD = `kernel void half_of(global int *out) { out[2 * get_global_id(0)] = 1; }
+kernel void tick(global ulong *out) { out[0] = __builtin_readcyclecounter(); }
 kernel void poke(global int *out, int steps) { out[(long)steps << 30] = 1; }
 kernel void spin(volatile global int *out) { while (out[0] == 0); }`;
 
@@ -67,6 +68,21 @@ test('bytes that nothing set vary, and a local size or an option that does not f
   const { replay } = await replayed(frame.build());
   expect(replay).toMatchObject({ output: 'varies', first: { cause: 'undefined' } });
   expect(replay.adaptations.join(' ')).toMatch(/does not take -qcom-accelerate-16-bit.*local size 1048576/);
+});
+
+test('an output that is new in every play varies', async () => {
+  const { frame, out } = awkward('tick', []);
+  frame.read(out);
+  const { replay } = await replayed(frame.build(), ['--check']);
+  expect(replay).toMatchObject({ output: 'varies', first: { cause: 'unstable', kernel: 'tick' } });
+});
+
+test('a frame too large for the memory is refused', async () => {
+  const frame = new FrameBuilder();
+  frame.addOne(frame.buffer(64));
+  frame.buffer(64, { bytes: 2 ** 42 });
+  const { status, stderr } = await cli(['replay', await saved(frame.build())]);
+  expect([status, stderr]).toEqual([3, expect.stringContaining('can be spared')]);
 });
 
 test('a kernel that crashes, one that never ends, and Ctrl-C all end the replay cleanly', async () => {

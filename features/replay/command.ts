@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import { openEngine } from '~/cli/engine';
 import { EXIT } from '~/cli/exit-status';
 import { closingReport, FULL_OPTION, type ReportOptions } from '~/cli/formats';
-import { note, print } from '~/cli/output';
+import { note, print, warn } from '~/cli/output';
 import { ProgressDisplay } from '~/cli/progress';
 import { saveSession } from '~/cli/save';
 import { InputError } from '~/core/errors';
@@ -61,6 +61,7 @@ async function replayFile(file: string, options: ReplayOptions & ReportOptions &
   if (stoppedBy) process.exitCode = EXIT.signal + constants.signals[stoppedBy];
   else if (options.check && played?.session.replay?.output === 'different') process.exitCode = EXIT.regression;
   if (!played) return;
+  played.session.warnings.forEach(warn);
   try {
     print(closingReport(played.session, options));
   } finally {

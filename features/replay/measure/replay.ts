@@ -102,10 +102,10 @@ export async function replay(
   onProgress({ fraction: 0, label: 'building the frame and checking its output' });
   const { start, bursts, ...found } = await withPlayer(engine, setup, async (player) => {
     const variant = player.variant(capture.frame, { adapts: true });
-    const check = await player.check(variant);
-    if (isRefusal(check)) throw failure(check, device);
     const prepared = await player.prepare(variant);
     if (isRefusal(prepared)) throw failure(prepared, device);
+    const check = await player.check(variant);
+    if (isRefusal(check)) throw failure(check, device);
     const tell = (fraction: number): void => onProgress({ fraction: (1 + 3 * fraction) / 4, label: 'timing the frame' });
     tell(0);
     const bursts = await timeRounds(player, variant, { device, settings, askedMs }, tell);

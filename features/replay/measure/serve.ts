@@ -42,7 +42,7 @@ export function serve(supervisor: Supervisor): Service<typeof requests> {
       defineVariant: ({ id, adapts, text }) => void stage().variants.set(id, { id, adapts, frame: JSON.parse(text) }),
       dropVariant: ({ id }) => stage().drop(id),
       enterGovernor: (mode) => stage().governors.enter(mode),
-      prepareVariant: (args) => stage().ask([args.id], (worker, ...limit) => worker.call('prepareFrame', args, ...limit)),
+      prepareVariant: (args) => stage().prepare(args),
       checkVariant: (args) =>
         stage().ask(args.reference === undefined ? [args.id] : [args.id, args.reference], (worker, ...limit) =>
           worker.call('checkFrame', args, ...limit),

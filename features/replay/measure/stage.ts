@@ -1,5 +1,6 @@
 // The supervisor's end of a player. It keeps the contents and the variants, so that a new worker can take up a lost one's.
 import { join } from 'node:path';
+import { performance } from 'node:perf_hooks';
 import { DeviceError, messageOf } from '~/core/errors';
 import { peakBytes } from '~/core/session/captured/layout';
 import type { Mark, SessionBase } from '~/core/session/schema';
@@ -15,7 +16,8 @@ import { createSampler } from '~/features/board/measure/sampler';
 import { governorsOf } from '~/features/governor/measure/serve';
 import { BoardLog, clocksThatMatter } from '~/features/run/measure/board-log';
 import { GovernorSwitch } from '~/features/run/measure/governor-switch';
-import type { Refusal, Variant } from '../analysis/played';
+import { comparisonWarnings } from '~/features/run/measure/warnings';
+import { isRefusal, type Prepared, type Refusal, type Variant } from '../analysis/played';
 import type { PlayerSetup } from '../requests';
 import { ContentsStore } from './store';
 
@@ -23,6 +25,8 @@ import { ContentsStore } from './store';
 const HANG_FRAMES = 30;
 /** A first play compiles, and PoCL does so again for each kernel. The usual limit is given again for this many of them. */
 const KERNELS_PER_LIMIT = 2;
+/** A variant may take this many times as long as its building and first play did, on a device far slower than the traced one. */
+const HANG_PREPARATIONS = 10;
 const STOPPED: Refusal = { refused: 'stopped', reason: 'It was stopped.' };
 
 /** What one worker has been told. */
@@ -37,6 +41,7 @@ export class ReplayStage {
   readonly variants = new Map<number, Variant>();
   readonly governors: GovernorSwitch;
   private readonly pool: WorkerPool;
+  private readonly preparedMs = new Map<number, number>();
   private log: BoardLog | undefined;
   private known: Known = { worker: null, contents: 0, variants: new Set() };
   /** The longest that a frame has been seen to take, here or in its trace. */
@@ -64,7 +69,8 @@ export class ReplayStage {
     const { cpus } = this.pool;
     const watched = clocksThatMatter(board, this.setup.device, cpus);
     this.log = new BoardLog({ read: () => sampler.read(), elapsedNs: () => 0, record() {}, watched, onLoaded() {} });
-    return { ...newSession({ engine: 'child', board, cpus }), governors: this.governors.outcomes };
+    const warnings = this.setup.governor === 'compare' ? comparisonWarnings(board) : [];
+    return { ...newSession({ engine: 'child', board, cpus }), warnings, governors: this.governors.outcomes };
   }
 
   /**
@@ -86,13 +92,21 @@ export class ReplayStage {
         known.variants.add(variant.id);
         factor += variant.frame.objects.filter(({ kind }) => kind === 'kernel').length / KERNELS_PER_LIMIT;
       }
-      return await ask(worker, factor, (HANG_FRAMES * this.frameNs) / 1e6);
+      const preparedMs = this.preparedMs.get(ids[0]!) ?? 0;
+      return await ask(worker, factor, Math.max((HANG_FRAMES * this.frameNs) / 1e6, HANG_PREPARATIONS * preparedMs));
     } catch (error) {
       if (this.signal.aborted) return STOPPED;
       if (error instanceof DeviceError) throw error;
       await this.pool.retire();
       return { refused: error instanceof HangError ? 'hung' : 'failed', reason: messageOf(error) };
     }
+  }
+
+  async prepare(args: { id: number }): Promise<Prepared | Refusal> {
+    const beganMs = performance.now();
+    const prepared = await this.ask([args.id], (worker, ...limit) => worker.call('prepareFrame', args, ...limit));
+    if (!isRefusal(prepared)) this.preparedMs.set(args.id, performance.now() - beganMs);
+    return prepared;
   }
 
   /** Takes a burst of frames, and tells what happened to the board meanwhile. */
@@ -104,7 +118,7 @@ export class ReplayStage {
       log?.lookAway();
       log?.close();
     });
-    if ('refused' in burst) return burst;
+    if (isRefusal(burst)) return burst;
     this.frameNs = Math.max(this.frameNs, ...burst.frameNs);
     return { ...burst, marks: log?.marks(undefined) ?? [] };
   }

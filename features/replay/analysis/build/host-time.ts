@@ -172,8 +172,8 @@ export class HostTime {
       if (action === 'poll') this.addPoll(pause, call);
       else if (action) Object.assign(pause, { call, ...(pause.waker === NONE && { watched }) });
       if (action && action !== 'poll') pauses.push(newPause());
-      // A replay sets the arguments itself. A run with no loop builds its programs only once.
-      else if (!isDrivers && calls.roles[call] !== Role.argument && (hasLoop || calls.roles[call] !== Role.build)) {
+      // A replay sets the arguments within the gap, so their time is part of it. A run with no loop builds its programs only once.
+      else if (!isDrivers && (hasLoop || calls.roles[call] !== Role.build)) {
         if (action !== 'poll') pause.ns += calls.durationNs(call);
       }
       if (calls.meaning(call).operation === 'set-callback')

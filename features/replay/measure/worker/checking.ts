@@ -1,6 +1,7 @@
 // Checks a frame's outputs against the capture's, or against another variant's.
 import { createHash } from 'node:crypto';
 import { regionBytes } from '~/core/session/captured/layout';
+import { now } from '~/engine/opencl/clock';
 import type { Word } from '~/engine/opencl/ffi';
 import { libc } from '~/engine/opencl/libc';
 import { checkOf, DifferenceMeter, outputsOf, type Output } from '../../analysis/outputs';
@@ -10,8 +11,8 @@ import type { Playback } from './playback';
 
 /** Undefined memory is zero in most plays. As an integer or a float this byte is large, so that no sum hides it. */
 const OTHER_BLANK = 0x5a;
-/** A race may give the same output twice, so an output that is in doubt is played this many times more. */
-const FURTHER_PLAYS = 4;
+/** A race may give the same output many times, so one that is in doubt is played again: a few times, or more within a second. */
+const FURTHER = { fewest: 4, most: 32, ns: 1e9 };
 
 interface Taken extends Output {
   block: Word;
@@ -59,7 +60,9 @@ function differenceOf({ block, bytes }: Taken, expected: Word, other?: Word): Di
 /** Gives the keys of those outputs that further plays do not give again. */
 function findUnstable(playback: Playback, outputs: Taken[]): Set<string> {
   const unstable = new Set<string>();
-  for (let left = FURTHER_PLAYS; left > 0 && unstable.size < outputs.length; left--) {
+  const endNs = now() + FURTHER.ns;
+  const hasTime = (plays: number): boolean => plays < (now() < endNs ? FURTHER.most : FURTHER.fewest);
+  for (let plays = 0; hasTime(plays) && unstable.size < outputs.length; plays++) {
     withArena((arena) => {
       const again = play(playback, 0, arena);
       for (const output of outputs) if (!isSame(output, again.get(output.key))) unstable.add(output.key);
