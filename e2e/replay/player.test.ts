@@ -2,7 +2,8 @@
 import { dirname } from 'node:path';
 import { median } from 'simple-statistics';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { connectEngine } from '~/engine/host/connect';
+import { childLink } from '~/engine/host/child';
+import { Engine } from '~/engine/host/client';
 import { withPlayer } from '~/features/replay/measure/player';
 import { CLI } from '../support/cli';
 import { pocl } from '../support/drivers';
@@ -16,7 +17,7 @@ const float = (value) => ({ kind: 'value', hex: Buffer.from(Float32Array.of(valu
 
 async function play(capture, use) {
   for (const [name, value] of Object.entries(pocl())) vi.stubEnv(name, value);
-  const engine = connectEngine('child', dirname(CLI));
+  const engine = new Engine(childLink(dirname(CLI)));
   onTestFinished(() => engine.close());
   const { devices, library, environment } = await engine.call('survey', null);
   const setup = { capture, device: devices[0], access: { library, environment }, governor: null };

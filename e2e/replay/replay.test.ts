@@ -35,7 +35,7 @@ function awkward(name, args, more = {}) {
 
 test('every kind of object and step gives the captured output, and can be repeated', async () => {
   const { replay, results } = await replayed(everyStep());
-  expect(replay).toMatchObject({ output: 'identical', outputs: 18, threads: 1, adaptations: [] });
+  expect(replay).toMatchObject({ output: 'identical', outputs: 17, threads: 1, adaptations: [] });
   expect(results).toMatchObject([{ experiment: 'replay', medianNs: replay.frameNs }]);
   expect(results[0].n).toBeGreaterThan(results[0].rounds);
 });

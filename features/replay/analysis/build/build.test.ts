@@ -185,8 +185,11 @@ describe('the lead-in', () => {
 });
 
 describe("the host's time", () => {
+  /** The time in which an argument is set belongs to the gap. */
+  const ARGUMENT_NS = 100;
+
   test('is that of the frames that were not captured', () => {
-    expect(videoLoop().captured().hostNs).toBe(2 * MS);
+    expect(videoLoop().captured().hostNs).toBe(2 * MS + 2 * ARGUMENT_NS);
   });
 
   test('leaves out pacing and the time that other programs took', () => {
@@ -217,7 +220,7 @@ describe("the host's time", () => {
       }
       program.download(buffer);
     });
-    expect(program.captured()).toMatchObject({ kinds: expected, hostNs: 0 });
+    expect(program.captured()).toMatchObject({ kinds: expected, hostNs: ARGUMENT_NS });
   });
 
   test('has a wait where the program slept until a callback', () => {
@@ -230,7 +233,7 @@ describe("the host's time", () => {
       program.download(buffer);
     });
     const { kinds, hostNs } = program.captured();
-    expect([kinds, hostNs]).toEqual(['launch wait read', 100]);
+    expect([kinds, hostNs]).toEqual(['launch wait read', 100 + ARGUMENT_NS]);
   });
 });
 
