@@ -2,7 +2,7 @@
 import { capturedFrameSchema } from '~/core/session/captured';
 import { withCapture } from '~/core/session/captured/recording';
 import { TABLE_NAMES } from '~/core/session/tables';
-import { hashOf } from '~/engine/session-file/capture';
+import { hashOf } from '~/engine/session-file/hash';
 import { writeSession } from '~/engine/session-file/write';
 import { makeSession } from './sessions';
 import { makeLoopTrace, makeTrace } from './traces';

@@ -6,6 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { InputError } from '~/core/errors';
+import { tracedFrameNs } from '~/core/session/captured/recording';
 import { TABLE_NAMES } from '~/core/session/tables';
 import { TRACE_TABLE_NAMES } from '~/core/session/trace/tables';
 import { capturedRecording, FrameBuilder, makeFrame, writeCapturedSession } from '~/e2e/support/frames';
@@ -73,6 +74,13 @@ test('a session that is analysed anew keeps its capture, in its own place and in
   await expectCapture(other);
   await writeSession(other, await readSession(original));
   await expectCapture(other);
+});
+
+test('a capture keeps the time of its own frames when they are marked in another way', async () => {
+  const recording = await readSession(original);
+  const { trace: marked } = withFrameKernel(recording, 'add').session;
+  expect(marked.frames.busyNs).toBeLessThan(recording.session.trace.frames.busyNs / 10);
+  expect(tracedFrameNs(marked)).toBe(recording.session.trace.frames.busyNs);
 });
 
 test('once the opened file is gone, the file being replaced gives the capture, or else the loss is stated', async () => {

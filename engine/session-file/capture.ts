@@ -37,8 +37,6 @@ const savedSchema = z.object({
 type Saved = z.infer<typeof savedSchema>;
 type CaptureFile = NonNullable<Recording['captureFile']>;
 
-export { hashOf };
-
 export function captureChecksum(zip: ZipReader): number {
   return zip.checksum(FRAME);
 }

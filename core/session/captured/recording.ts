@@ -1,6 +1,7 @@
 // Puts a capture into a recording or takes it out, together with its summary.
 import type { Recording } from '../events';
 import type { Session } from '../schema';
+import type { Trace } from '../trace';
 import type { Capture } from '.';
 import type { CaptureSummary, NoCaptureCause } from './summary';
 
@@ -44,4 +45,17 @@ export function withoutCapture<Kind extends Session>(
   fault?: string,
 ): Recording<Kind> {
   return withSummary(recording, { state: 'none', cause, ...(fault && { fault }) });
+}
+
+/** The traced time of a frame like the captured one, less any pacing. */
+export function tracedFrameNs({ capture, frames }: Trace): number {
+  return (capture?.state === 'captured' ? capture.formerFrameNs : undefined) ?? frames.busyNs;
+}
+
+/** What is to be said of a trace's capture once it has so many frames. */
+export function afterMarking(trace: Trace, frameCount: number): Trace['capture'] {
+  const { capture, frames } = trace;
+  // Another marker for the same loop moves the edges, which may add or drop a frame at either end.
+  if (capture?.state !== 'captured' || Math.abs(frames.count - frameCount) <= 2) return capture;
+  return { ...capture, formerFrameNs: tracedFrameNs(trace) };
 }

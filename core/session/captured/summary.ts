@@ -22,6 +22,8 @@ export const captureSummarySchema = z.discriminatedUnion('state', [
     state: z.literal('captured'),
     /** The frame's number, from 1. */
     frame: size,
+    /** It is set once the frames have been marked in another way, and is the busy time of those that the capture is one of. */
+    formerFrameNs: z.number().nonnegative().optional(),
     /** These count what the frame itself enqueues, without its lead-in. */
     commands: size,
     launches: size,

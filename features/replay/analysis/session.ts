@@ -1,4 +1,5 @@
 // Makes a replay's figures and findings into the parts of a session.
+import { tracedFrameNs } from '~/core/session/captured/recording';
 import { gathered } from '~/core/groups';
 import type { CapturedFrame } from '~/core/session/captured';
 import type { Recording } from '~/core/session/events';
@@ -106,7 +107,7 @@ export function replayOf(recording: Recording, frame: CapturedFrame, { check, fr
     frame: frame.number,
     commands: commands.length,
     frameNs,
-    tracedFrameNs: trace?.frames.busyNs ?? 0,
+    tracedFrameNs: trace ? tracedFrameNs(trace) : 0,
     isPaced: Boolean(trace?.frames.paced),
     hasLoop: trace?.frames.loop !== 'none',
     tracedDevice: device?.name ?? '',

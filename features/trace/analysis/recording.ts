@@ -2,6 +2,7 @@
 import { withPatterns } from '~/features/advice/analysis/record';
 import { InputError } from '~/core/errors';
 import { withoutSecrets } from '~/core/secrets';
+import { afterMarking } from '~/core/session/captured/recording';
 import type { Recording } from '~/core/session/events';
 import { analyseTrace } from '.';
 import { countLate } from './host/late';
@@ -33,13 +34,13 @@ export function withBudget<Of extends Recording>(recording: Of, budgetNs: number
 export function withFrameKernel(recording: Recording, frameKernel: string | null, frameLoop?: FrameLoop): Recording {
   const { session, trace: tables } = recording;
   if (!session.trace || !tables) throw new InputError('Only a trace has frames that a kernel could mark.');
-  const { settings, exit, capture } = session.trace;
+  const { settings, exit } = session.trace;
   const recorded = { header: headerSchema.parse(session.trace), tables };
   const { trace, data } = analysed(
     { settings: { ...settings, frameKernel, ...(frameLoop && { frameLoop }) }, exit },
     recorded,
   );
-  const marked = { ...session, trace: { ...trace, capture } };
+  const marked = { ...session, trace: { ...trace, capture: afterMarking(session.trace, trace.frames.count) } };
   const anew = withBudget({ ...recording, session: marked, trace: data }, session.settings.budgetNs);
   return withPatterns(anew, tables).recording;
 }

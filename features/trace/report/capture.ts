@@ -19,9 +19,10 @@ function caveatsOf(summary: CaptureSummary): string[] {
   if (summary.state === 'none') {
     return [`There is no captured frame: ${noCaptureReason(summary.cause)}${summary.fault ? ` (${summary.fault})` : ''}.`];
   }
-  const { omissions, imported, binaries } = summary;
+  const { omissions, imported, binaries, formerFrameNs } = summary;
   const leftOut = omissions.map(({ what, count }) => (count > 1 ? `${what} (${withCommas(count)} times)` : what));
   return [
+    formerFrameNs !== undefined && 'The frames have been marked in another way since.',
     leftOut.length > 0 && `A replay leaves out ${leftOut.join('; ')}.`,
     imported > 0 && `A replay has plain memory in place of ${counted(imported, 'imported object')}.`,
     binaries > 0 &&
