@@ -1,5 +1,6 @@
 // A captured frame as a C program, with its kernels and data.
 import type { Capture } from '~/core/session/captured';
+import { isOfOtherFrames } from '~/core/session/captured/recording';
 import type { Recording } from '~/core/session/events';
 import { formatNs } from '~/core/units/format';
 import { VERSION } from '~/core/version';
@@ -24,7 +25,7 @@ const USAGE = [
 function headingOf({ session }: Recording, { frame }: Capture): string[] {
   const { device, trace } = session;
   const where = device ? ` on ${device.name}, driver ${device.driver}` : '';
-  const time = trace?.frames.medianNs ? ` The program's median frame took ${formatNs(trace.frames.medianNs)}.` : '';
+  const time = trace?.frames.medianNs && !isOfOtherFrames(trace) ? ` The program's median frame took ${formatNs(trace.frames.medianNs)}.` : '';
   const isImported = frame.objects.some((object) => 'imported' in object && object.imported);
   const omissions = [...new Set(frame.omissions.map(({ what }) => what))];
   const prose = (...sentences: (string | false)[]): string[] =>

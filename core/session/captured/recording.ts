@@ -47,6 +47,11 @@ export function withoutCapture<Kind extends Session>(
   return withSummary(recording, { state: 'none', cause, ...(fault && { fault }) });
 }
 
+/** Whether the trace's frames have been marked in another way since one was captured. */
+export function isOfOtherFrames({ capture }: Trace): boolean {
+  return capture?.state === 'captured' && capture.formerFrameNs !== undefined;
+}
+
 /** The traced time of a frame like the captured one, less any pacing. */
 export function tracedFrameNs({ capture, frames }: Trace): number {
   return (capture?.state === 'captured' ? capture.formerFrameNs : undefined) ?? frames.busyNs;

@@ -3,6 +3,7 @@ import { sum } from 'simple-statistics';
 import { messageOf } from '~/core/errors';
 import type { KnownDevice } from '~/core/protocol/known-device';
 import { hasCapture } from '~/core/session/captured/recording';
+import { isOfOtherFrames } from '~/core/session/captured/recording';
 import type { Recording } from '~/core/session/events';
 import type { TraceSession } from '~/core/session/schema';
 import type { TracePlan } from '~/core/session/trace/launch';
@@ -121,6 +122,9 @@ export async function tuneForAdvice(engine: Engine, recording: Recording, reques
   const blank = { kernels: [], together: null, uploads: null, roundTrips: null };
   const tuning: Tuning = { ...(session.advice?.tuning ?? blank), reason: null };
   if (!session.trace || !data) return tuning;
+  if (isOfOtherFrames(session.trace)) {
+    return { ...blank, reason: 'The frames were marked anew, so a saving in the captured one would not be that of a frame.' };
+  }
   try {
     const capture = await loadCapture(recording);
     const jobs = kernelsToAdvise(session.trace).flatMap((kernel) => {
