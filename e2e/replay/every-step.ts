@@ -15,7 +15,7 @@ kernel void sample(read_only image2d_t in, sampler_t how, global int *out, local
 export const ramp = (step, count = COUNT) => Int32Array.from({ length: count }, (_, at) => at * step);
 const place = (memory, origin = [0, 0, 0], rowPitch = 0) => ({ memory, origin, rowPitch, slicePitch: 0 });
 
-function addImages(frame) {
+function addImages(frame, rowPitch) {
   const format = { type: 0x10f1, order: 0x10b5, dataType: 0x10d9, pixelBytes: 16, region: [4, 4, 1], parent: null };
   const image = (more = {}) => {
     const memory = { flags: 1, hostAlignment: null, imported: false, contents: null };
@@ -24,7 +24,7 @@ function addImages(frame) {
     return made;
   };
   const whole = { region: format.region };
-  const pitched = image({ flags: 1 | COPY_HOST_PTR, rowPitch: 128, contents: frame.contents(ramp(9)) });
+  const pitched = image({ flags: 1 | COPY_HOST_PTR, rowPitch, contents: frame.contents(ramp(9)) });
   const [other, flat, sums] = [image(), frame.buffer(BYTES), frame.buffer(BYTES / 4)];
   frame.step({ kind: 'create', object: pitched });
   frame.holds(pitched, ramp(9));
@@ -88,7 +88,7 @@ function addThreads(frame, buffer) {
   frame.read(buffer, { queue });
 }
 
-export function everyStep({ hasSvm = true, hasThreads = true } = {}) {
+export function everyStep({ hasSvm = true, hasThreads = true, imagePitch = 128 } = {}) {
   const frame = new FrameBuilder();
   const [input, output] = [frame.buffer(BYTES), frame.buffer(BYTES)];
   const hidden = frame.buffer(ramp(2), { flags: 1 | HOST_NO_ACCESS | COPY_HOST_PTR, hostAlignment: 16 });
@@ -114,7 +114,7 @@ export function everyStep({ hasSvm = true, hasThreads = true } = {}) {
   frame.copy(lent, output);
   for (const object of [part, lent]) frame.step({ kind: 'release', object });
   addRectangles(frame);
-  addImages(frame);
+  addImages(frame, imagePitch);
   const svm = hasSvm ? [addSvm(frame)] : [];
   frame.finish();
   if (hasThreads) addThreads(frame, input);
