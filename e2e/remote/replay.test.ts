@@ -9,7 +9,10 @@ test('a frame whose contents take several messages replays on a board', async (c
   const board = await startBoard(context);
   const path = join(useFolder(), 'app.clgauge');
   await writeCapturedSession(path, makeFrame(1_500_000));
-  const { status, stdout, stderr } = await cli(['replay', path, '--remote', 'board', '--json', '--seconds', '0.1'], board.env);
+  const { status, stdout, stderr } = await cli(
+    ['replay', path, '--remote', 'board', '--json', '--seconds', '0.1'],
+    board.env,
+  );
   expect(status, stderr).toBe(0);
   expect(JSON.parse(stdout)).toMatchObject({ host: { remote: 'board' }, replay: { output: 'identical', outputs: 1 } });
 });

@@ -55,11 +55,19 @@ function addRectangles(frame) {
   const [grid, other] = [frame.buffer(ramp(1)), frame.buffer(ramp(0))];
   const columns = frame.contents(ramp(1).filter((value) => value % 8 < 2));
   const rect = { region: [8, 8, 1], isRect: true };
-  const host = { array: frame.hostArrays.push({ bytes: 132, alignment: 4 }) - 1, offset: 4, rowPitch: 16, slicePitch: 0 };
+  const host = {
+    array: frame.hostArrays.push({ bytes: 132, alignment: 4 }) - 1,
+    offset: 4,
+    rowPitch: 16,
+    slicePitch: 0,
+  };
   frame.step({ kind: 'read', blocking: true, from: place(grid, [0, 0, 0], 32), ...rect, host, got: columns });
   frame.step({ kind: 'write', blocking: false, to: place(other, [8, 0, 0], 32), ...rect, host, given: columns });
   frame.step({ kind: 'copy', from: place(grid, [0, 0, 0], 32), to: place(other, [0, 0, 0], 32), ...rect });
-  frame.holds(other, ramp(1).map((value) => (value % 8 < 4 ? value - (value & 2) : 0)));
+  frame.holds(
+    other,
+    ramp(1).map((value) => (value % 8 < 4 ? value - (value & 2) : 0)),
+  );
   frame.read(other);
 }
 

@@ -41,19 +41,25 @@ test('a variant is checked against another, and its crash costs only itself', as
     });
     // It must not pass on what the variant before it left in their shared buffer.
     expect(await player.check(base)).toMatchObject({ verdict: 'identical' });
-    expect(await player.check(player.variant({ ...base.frame, steps: [read] }), base)).toMatchObject({ verdict: 'different' });
+    expect(await player.check(player.variant({ ...base.frame, steps: [read] }), base)).toMatchObject({
+      verdict: 'different',
+    });
     expect(await player.check(changed({ local: [2 ** 20] }), base)).toMatchObject({ refused: 'unsupported' });
     expect(await player.check(withArgs(int(2 ** 16), float(2)), base)).toMatchObject({ refused: 'failed' });
     expect(await player.check(changed({}), base)).toMatchObject({ verdict: 'identical' });
     expect(await player.bytes(base, out, { before: 0 })).toEqual(new Uint8Array(256));
-    expect(new Float32Array((await player.bytes(base, out, { after: 0 })).buffer)).toEqual(new Float32Array(64).fill(2));
+    expect(new Float32Array((await player.bytes(base, out, { after: 0 })).buffer)).toEqual(
+      new Float32Array(64).fill(2),
+    );
   });
 });
 
 test('every timed frame and launch starts from the captured data', async () => {
   const frame = new FrameBuilder();
   // This kernel crashes on what it leaves.
-  frame.launch(frame.kernel(frame.program(SOURCE), 'once'), [frame.arg(frame.buffer(Int32Array.of(0)))], { global: [1] });
+  frame.launch(frame.kernel(frame.program(SOURCE), 'once'), [frame.arg(frame.buffer(Int32Array.of(0)))], {
+    global: [1],
+  });
   frame.finish();
   await play(frame.build(), async (player, base) => {
     expect(await player.time(base)).toHaveProperty('frameNs');

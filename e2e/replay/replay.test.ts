@@ -21,7 +21,10 @@ async function saved(capture) {
 }
 
 async function replayed(capture, args = [], env = pocl()) {
-  const { status, stdout, stderr } = await cli(['replay', await saved(capture), '--json', '--seconds', '0.1', ...args], env);
+  const { status, stdout, stderr } = await cli(
+    ['replay', await saved(capture), '--json', '--seconds', '0.1', ...args],
+    env,
+  );
   expect(status, stderr).toBe(0);
   return JSON.parse(stdout);
 }
@@ -51,19 +54,27 @@ test('the first output that differs is named, with its kernel and by how much, a
   const [path, after] = [await saved(frame.build()), join(useFolder(), 'after.clgauge')];
   const { status, stdout } = await cli(['replay', path, '--check', '--seconds', '0.1', '-o', after]);
   expect(status).toBe(1);
-  expect(stdout.replace(/\s+/g, ' ')).toMatch(/different from the program's in 1 of 2 results.*kernel scale.*1 of 16,384 bytes.*from byte 40, by up to 5 /);
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(
+    /different from the program's in 1 of 2 results.*kernel scale.*1 of 16,384 bytes.*from byte 40, by up to 5 /,
+  );
   const { replay } = JSON.parse((await cli(['report', after, '--format', 'json'])).stdout);
   expect(replay.frameNs).toBeGreaterThan(3e6);
   const { cells } = JSON.parse((await cli(['compare', path, after, '--json'])).stdout);
   expect(cells).toMatchObject([{ before: { medianNs: replay.tracedFrameNs }, after: { medianNs: replay.frameNs } }]);
   expect((await cli(['replay', after])).stderr).toContain('--capture');
-  expect(await cli(['replay', path, '-o', path])).toMatchObject({ status: 2, stderr: expect.stringContaining('would replace') });
+  expect(await cli(['replay', path, '-o', path])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('would replace'),
+  });
 });
 
 test('bytes that nothing set vary, and a local size or an option that does not fit is dropped', async () => {
   const { frame, out } = awkward('half_of', [], { global: [8], local: [2 ** 20] });
   frame.objects.find(({ kind }) => kind === 'program').options = '-qcom-accelerate-16-bit';
-  frame.holds(out, ramp(77, 16).map((value, at) => (at % 2 ? value : 1)));
+  frame.holds(
+    out,
+    ramp(77, 16).map((value, at) => (at % 2 ? value : 1)),
+  );
   frame.read(out);
   const { replay } = await replayed(frame.build());
   expect(replay).toMatchObject({ output: 'varies', first: { cause: 'undefined' } });

@@ -13,5 +13,7 @@ function skipsR3([, ...args]) {
 
 test('no call but the maps, which work around it, has the shape that koffi gets wrong on 32-bit ARM', () => {
   const affected = Object.keys(SIGNATURES).filter((name) => skipsR3(SIGNATURES[name]));
-  expect(affected).toEqual(process.arch === 'arm' ? [] : ['clEnqueueMapBuffer', 'clEnqueueMapImage', 'clEnqueueMigrateMemObjects']);
+  expect(affected).toEqual(
+    process.arch === 'arm' ? [] : ['clEnqueueMapBuffer', 'clEnqueueMapImage', 'clEnqueueMigrateMemObjects'],
+  );
 });

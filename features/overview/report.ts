@@ -120,7 +120,9 @@ function summary(session: Session, { file }: SummaryRoom): SummaryParts {
   const hasSkips = !trace && session.skipped.length > 0;
   const isEmpty = !trace && session.results.length === 0;
   return {
-    answers: prose(`${[what, ...where].filter(Boolean).join(', ')}.${ending}${isEmpty ? ' Nothing was measured.' : ''}`),
+    answers: prose(
+      `${[what, ...where].filter(Boolean).join(', ')}.${ending}${isEmpty ? ' Nothing was measured.' : ''}`,
+    ),
     caveats: hasSkips ? ['Some cases could not be measured. The whole report says which, and why.'] : [],
     next: file === undefined ? [] : [[commandText(['clgauge', 'report', file]), 'evidence, code and tables']],
   };

@@ -28,7 +28,11 @@ async function isSameFile(a: string, b: string): Promise<boolean> {
   return Boolean(first && second && first.dev === second.dev && first.ino === second.ino);
 }
 
-async function replayFile(file: string, options: ReplayOptions & ReportOptions & { check?: boolean }, command: Command): Promise<void> {
+async function replayFile(
+  file: string,
+  options: ReplayOptions & ReportOptions & { check?: boolean },
+  command: Command,
+): Promise<void> {
   const { output } = options;
   const { readSession } = await import('~/engine/session-file/read');
   const { loadCapture } = await import('~/engine/session-file/capture');
@@ -36,7 +40,8 @@ async function replayFile(file: string, options: ReplayOptions & ReportOptions &
   const saved = await readSession(file);
   const recording = { ...saved, capture: await loadCapture(saved) };
   if (output !== undefined) {
-    if (await isSameFile(file, output)) throw new InputError(`The replay would replace the trace in ${printable(file)}. Give -o another file.`);
+    if (await isSameFile(file, output))
+      throw new InputError(`The replay would replace the trace in ${printable(file)}. Give -o another file.`);
     await checkWritable(output);
   }
 
@@ -70,7 +75,10 @@ async function replayFile(file: string, options: ReplayOptions & ReportOptions &
 }
 
 export function addCommands(program: Command): void {
-  const governor = new Option('--governor <mode>', 'play under the performance governor, or compare that with the present ones');
+  const governor = new Option(
+    '--governor <mode>',
+    'play under the performance governor, or compare that with the present ones',
+  );
   program
     .command('replay')
     .description("play a trace's captured frame on any device, check its output and time it")

@@ -16,7 +16,10 @@ function answers(session: Session): Block[] {
   const replay = replayIn(session);
   if (!replay || session.trace) return [];
   const { ciLowNs = null, ciHighNs = null, n } = session.results[0] ?? {};
-  const interval = ciLowNs !== null && ciHighNs !== null && `The 95% interval is ${formatNs(ciLowNs)} to ${formatNs(ciHighNs)}, from ${n} samples.`;
+  const interval =
+    ciLowNs !== null &&
+    ciHighNs !== null &&
+    `The 95% interval is ${formatNs(ciLowNs)} to ${formatNs(ciHighNs)}, from ${n} samples.`;
   const [verdict, ...details] = outputTexts(replay);
   return [...answer(timeText(replay), verdict), ...prose(...details, ...(interval ? [interval] : []))];
 }
@@ -33,9 +36,7 @@ export const report: FeatureReport = {
   summary(session, { file }) {
     const replay = replayIn(session);
     if (!replay) return {};
-    const next: [string, string][] = [
-      ['clgauge kernel TRACE.clgauge', "tunes the frame's kernels on their real data"],
-    ];
+    const next: [string, string][] = [['clgauge kernel TRACE.clgauge', "tunes the frame's kernels on their real data"]];
     if (file) next.unshift([`clgauge compare TRACE.clgauge ${shellWord(file)}`, 'judges it against the trace']);
     return { answers: answers(session), caveats: caveatsOf(replay), next };
   },

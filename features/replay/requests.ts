@@ -22,7 +22,12 @@ export interface PlayerSetup extends Pick<KnownDevice, 'device' | 'access'>, Pic
 const refusal = z.object({ refused: z.enum(REFUSALS), reason: z.string() });
 const sizes = z.array(z.number());
 const times = z.array(z.number().nonnegative()).min(1);
-const limits = z.object({ maxItems: z.number(), maxSides: sizes, required: sizes.nullable(), freeLocalBytes: z.number() });
+const limits = z.object({
+  maxItems: z.number(),
+  maxSides: sizes,
+  required: sizes.nullable(),
+  freeLocalBytes: z.number(),
+});
 const kernels = z.array(z.object({ object: z.int(), limits, preferredMultiple: z.number() }));
 const marks = z.array(z.enum(Object.keys(MARKS) as [Mark, ...Mark[]]));
 const mayNeedRoot = ({ governor }: PlayerSetup): boolean => Boolean(governor);

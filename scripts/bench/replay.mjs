@@ -19,11 +19,16 @@ const PROGRAMS = join(ROOT, 'scripts/bench/programs');
 /** @param {string} folder @returns {Program[]} */
 function programsIn(folder) {
   /** @type {(name: string, file: string, ...more: string[]) => Program} */
-  const python = (name, file, ...more) => ({ name, command: (frames) => [PYTHON, '-B', join(PROGRAMS, file), `${frames}`, ...more] });
+  const python = (name, file, ...more) => ({
+    name,
+    command: (frames) => [PYTHON, '-B', join(PROGRAMS, file), `${frames}`, ...more],
+  });
   const filters = 'format=yuv420p,hwupload,unsharp_opencl,hwdownload,format=yuv420p';
   /** @type {(frames: number) => string[]} */
   const ffmpeg = (frames) =>
-    `ffmpeg -v error -init_hw_device opencl=d:0.0 -filter_hw_device d -f lavfi -i testsrc2=size=640x360 -frames:v ${frames} -vf ${filters} -f null -`.split(' ');
+    `ffmpeg -v error -init_hw_device opencl=d:0.0 -filter_hw_device d -f lavfi -i testsrc2=size=640x360 -frames:v ${frames} -vf ${filters} -f null -`.split(
+      ' ',
+    );
   return [
     ...['filters', 'warp', 'tiles'].map((loop) => python(`OpenCV ${loop}`, 'opencv.py', loop)),
     python('PyOpenCL', 'arrays.py'),
@@ -68,7 +73,10 @@ async function replayedNs({ command }, file, env, outputs) {
 /** The programs take OpenCL's first device, so choose one with OCL_ICD_VENDORS. @param {import('./common.mjs').Options} options */
 export async function replay({ rounds, device }) {
   const folder = mkdtempSync(join(tmpdir(), 'clgauge-bench-'));
-  const env = { OPENCV_OPENCL_DEVICE: process.env.OPENCV_OPENCL_DEVICE ?? (device === 'gpu' ? ':GPU:0' : ':CPU:0'), GEGL_USE_OPENCL: device ?? 'cpu' };
+  const env = {
+    OPENCV_OPENCL_DEVICE: process.env.OPENCV_OPENCL_DEVICE ?? (device === 'gpu' ? ':GPU:0' : ':CPU:0'),
+    GEGL_USE_OPENCL: device ?? 'cpu',
+  };
   const [rows, ratios, controls] = /** @type {[string[][], number[], number[]]} */ ([[], [], []]);
   try {
     const build = ['-O2', join(PROGRAMS, 'blas.c'), '-o', join(folder, 'blas'), '-lclblast', '-lOpenCL'];
@@ -89,10 +97,18 @@ export async function replay({ rounds, device }) {
         verdict(`${program.name} replays: ${runs}`, false);
         continue;
       }
-      const [ownNs = NaN, playedNs = NaN, controlNs = NaN] = ['untraced', 'replayed', 'control'].map((name) => median(runs[name] ?? []));
+      const [ownNs = NaN, playedNs = NaN, controlNs = NaN] = ['untraced', 'replayed', 'control'].map((name) =>
+        median(runs[name] ?? []),
+      );
       ratios.push(playedNs / ownNs);
       controls.push(controlNs / ownNs);
-      rows.push([program.name, (ownNs / 1e6).toFixed(3), (playedNs / ownNs).toFixed(3), (controlNs / ownNs).toFixed(3), [...outputs].join(', ')]);
+      rows.push([
+        program.name,
+        (ownNs / 1e6).toFixed(3),
+        (playedNs / ownNs).toFixed(3),
+        (controlNs / ownNs).toFixed(3),
+        [...outputs].join(', '),
+      ]);
     }
   } finally {
     rmSync(folder, { recursive: true, force: true });
@@ -101,5 +117,8 @@ export async function replay({ rounds, device }) {
   /** @type {(all: number[]) => number} */
   const errorOf = (all) => median(all.map((ratio) => Math.abs(ratio - 1)));
   const [error, control] = [ratios, controls].map((all) => `${(100 * errorOf(all)).toFixed(1)}%`);
-  verdict(`The replayed frame is off by a median ${error} over ${ratios.length} programs (control ${control}); the target is 10%`, errorOf(ratios) <= TOLERANCE);
+  verdict(
+    `The replayed frame is off by a median ${error} over ${ratios.length} programs (control ${control}); the target is 10%`,
+    errorOf(ratios) <= TOLERANCE,
+  );
 }

@@ -16,7 +16,9 @@ export function mixesReplayAndTrace(digests: readonly Digest[]): boolean {
 export function asFrames([first, ...rest]: Side): Side {
   const key = { experiment: 'trace', variant: 'frame', metric: 'total', bytes: 0, conditions: {} };
   const asFrame = (digest: Digest): Digest => {
-    const cells = digest.cells.filter((cell) => isReplay(digest) || (timesWholeFrames(cell.key) && cell.key.metric === 'total'));
+    const cells = digest.cells.filter(
+      (cell) => isReplay(digest) || (timesWholeFrames(cell.key) && cell.key.metric === 'total'),
+    );
     return { ...digest, kind: 'trace', cells: cells.slice(0, 1).map((cell) => ({ ...cell, key, hostTimed: false })) };
   };
   return [asFrame(first), ...rest.map(asFrame)];

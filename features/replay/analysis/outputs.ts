@@ -43,7 +43,9 @@ export class DifferenceMeter {
       if (found.bytes++ === 0) found.firstByte = this.seenBytes + at;
       found.largestByte = Math.max(found.largestByte, Math.abs(got[at]! - expected[at]!));
     }
-    const [values, wanted] = [got, expected].map(({ buffer, byteOffset }) => new Float32Array(buffer, byteOffset, expected.length >> 2));
+    const [values, wanted] = [got, expected].map(
+      ({ buffer, byteOffset }) => new Float32Array(buffer, byteOffset, expected.length >> 2),
+    );
     for (let at = 0; at < wanted!.length; at++) {
       const [value, want] = [values![at]!, wanted![at]!];
       const magnitude = Math.abs(want);
@@ -52,7 +54,10 @@ export class DifferenceMeter {
       if (magnitude > float.scale && magnitude < Infinity) float.scale = magnitude;
       if (value === want || Object.is(value, want)) continue;
       // JSON has no infinity, so a number that became none differs by the most that there is.
-      float.largest = Math.max(float.largest, Number.isFinite(value - want) ? Math.abs(value - want) : Number.MAX_VALUE);
+      float.largest = Math.max(
+        float.largest,
+        Number.isFinite(value - want) ? Math.abs(value - want) : Number.MAX_VALUE,
+      );
     }
     this.seenBytes += expected.length;
   }

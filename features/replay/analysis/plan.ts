@@ -65,7 +65,10 @@ function deferWaits(steps: readonly Step[]): Pick<Plan, 'deferred' | 'settles'> 
   return { deferred, settles: [...settles, open] };
 }
 
-function followCommands({ steps, objects }: CapturedFrame, { deferred, settles }: Pick<Plan, 'deferred' | 'settles'>): Pick<Plan, 'isIdle' | 'endsBy'> {
+function followCommands(
+  { steps, objects }: CapturedFrame,
+  { deferred, settles }: Pick<Plan, 'deferred' | 'settles'>,
+): Pick<Plan, 'isIdle' | 'endsBy'> {
   const running = new Map<number, number[]>();
   const endsBy = new Map<number, number>();
   /** Gives the running commands of a queue up to a step, and forgets them. */
@@ -125,11 +128,17 @@ function findHandovers({ steps, objects, firstStep }: CapturedFrame): Pick<Plan,
     (at) => JSON.stringify({ ...objects[at], contents: null, hostAlignment: null }),
   );
   const unmapped = new Set(own.flatMap((step) => (step.kind === 'unmap' ? [step.map] : [])));
-  const leftMapped = own.flatMap(({ kind }, at) => (kind === 'map' && !unmapped.has(firstStep + at) ? [firstStep + at] : []));
-  const maps = pair([...unmapped].filter((at) => at < firstStep), leftMapped, (at) => {
-    const step = steps[at]!;
-    return JSON.stringify(step.kind === 'map' && [step.from, step.region, step.flags]);
-  });
+  const leftMapped = own.flatMap(({ kind }, at) =>
+    kind === 'map' && !unmapped.has(firstStep + at) ? [firstStep + at] : [],
+  );
+  const maps = pair(
+    [...unmapped].filter((at) => at < firstStep),
+    leftMapped,
+    (at) => {
+      const step = steps[at]!;
+      return JSON.stringify(step.kind === 'map' && [step.from, step.region, step.flags]);
+    },
+  );
   const events = new Map<number, number>();
   for (const awaited of own.flatMap((step) => ('waitsFor' in step ? step.waitsFor : []))) {
     // The same step of the next frame lies one frame's length on. A pipeline two frames deep hands over twice.
@@ -162,5 +171,11 @@ export function planOf(frame: CapturedFrame): Plan {
     ...[...waiting.deferred].filter((at) => steps[at]!.kind !== 'wait'),
     ...repetition.handovers.events.map(({ from }) => from),
   ]);
-  return { ...waiting, ...followCommands(frame, waiting), ...repetition, events, waits: steps.slice(firstStep).some(isBlocking) };
+  return {
+    ...waiting,
+    ...followCommands(frame, waiting),
+    ...repetition,
+    events,
+    waits: steps.slice(firstStep).some(isBlocking),
+  };
 }

@@ -54,20 +54,42 @@ function resultOf(bursts: Burst[]): Result {
 
 /** In a comparison, the first result is that of the present governors. */
 export function figuresOf(bursts: Burst[]): { results: Result[]; comparisons: Comparison[]; tables: Tables } {
-  const sides = [...gathered(bursts, ({ mode }) => mode).values()].sort(([first]) => (first!.mode === 'present' ? -1 : 1));
+  const sides = [...gathered(bursts, ({ mode }) => mode).values()].sort(([first]) =>
+    first!.mode === 'present' ? -1 : 1,
+  );
   const results = sides.map(resultOf);
   const comparisons: Comparison[] = [];
   if (sides.length === 2) {
     const [presentNs, performanceNs] = results.map(({ medianNs }) => medianNs) as [number, number];
     const [present, pinned] = sides.map((side) => side.map(({ frameNs }) => frameNs)) as [number[][], number[][]];
     const { medianNs: savingNs, ciLowNs, ciHighNs } = estimateDifference(presentNs - performanceNs, present, pinned);
-    comparisons.push({ ...KEY, metric: 'total', presentNs, performanceNs, savingNs, ciLowNs, ciHighNs, rounds: present.length });
+    comparisons.push({
+      ...KEY,
+      metric: 'total',
+      presentNs,
+      performanceNs,
+      savingNs,
+      ciLowNs,
+      ciHighNs,
+      rounds: present.length,
+    });
   }
   const unmeasured = { local: '', worker: 0, cpu: -1, referenceNs: 0, pageFaults: 0, systemNs: 0, userNs: 0 };
   const tables = {
     ...emptyTables(),
-    bursts: bursts.map(({ mode = '', round, startNs, endNs, frameNs }, burst) => ({ burst, ...KEY, governor: mode, round, startNs, endNs, runs: frameNs.length, ...unmeasured })),
-    samples: bursts.flatMap(({ frameNs }, burst) => frameNs.map((ns) => ({ burst, metric: 'total', phase: 'warm', ns }))),
+    bursts: bursts.map(({ mode = '', round, startNs, endNs, frameNs }, burst) => ({
+      burst,
+      ...KEY,
+      governor: mode,
+      round,
+      startNs,
+      endNs,
+      runs: frameNs.length,
+      ...unmeasured,
+    })),
+    samples: bursts.flatMap(({ frameNs }, burst) =>
+      frameNs.map((ns) => ({ burst, metric: 'total', phase: 'warm', ns })),
+    ),
   };
   return { results, comparisons, tables };
 }
@@ -87,7 +109,8 @@ function lastWriter(frame: CapturedFrame, { step, memory }: Mismatch): number | 
 function described({ session, trace }: Recording, frame: CapturedFrame, mismatch: Mismatch): Replay['first'] {
   const [output, writer] = [frame.steps[mismatch.step ?? -1], frame.steps[lastWriter(frame, mismatch) ?? -1]];
   const kernel = writer?.kind === 'launch' ? frame.objects[writer.kernel] : undefined;
-  const siteAt = (call: number | undefined) => (trace && call !== undefined && call < trace.calls.api.length ? siteOf(trace, call) : null);
+  const siteAt = (call: number | undefined) =>
+    trace && call !== undefined && call < trace.calls.api.length ? siteOf(trace, call) : null;
   return {
     ...mismatch,
     command: (output && session.trace?.apis[trace?.calls.api[output.call] ?? -1]) ?? output?.kind ?? null,
@@ -99,7 +122,11 @@ function described({ session, trace }: Recording, frame: CapturedFrame, mismatch
 
 type Found = Pick<Replay, 'frameNs' | 'isTracedDevice' | 'adaptations'> & { check: OutputCheck };
 
-export function replayOf(recording: Recording, frame: CapturedFrame, { check, frameNs, isTracedDevice, adaptations }: Found): Replay {
+export function replayOf(
+  recording: Recording,
+  frame: CapturedFrame,
+  { check, frameNs, isTracedDevice, adaptations }: Found,
+): Replay {
   const { trace, device } = recording.session;
   const first = check.mismatches.find(({ cause }) => cause === 'different') ?? check.mismatches[0];
   const commands = frame.steps.slice(frame.firstStep).filter((step) => 'queue' in step && 'waitsFor' in step);

@@ -26,7 +26,9 @@ function at(site: Site | null): string {
 export function outputTexts({ output, outputs, mismatches, first, isTracedDevice }: Replay): string[] {
   if (outputs === 0) return ['The frame gives no output that could be checked.'];
   if (!first) return [`Its output is identical to the program's, in ${counted(outputs, 'result')} checked.`];
-  const what = first.command ? `${first.command} of ${formatBytes(first.bytes)}${at(first.site)}` : `${formatBytes(first.bytes)} left on the device`;
+  const what = first.command
+    ? `${first.command} of ${formatBytes(first.bytes)}${at(first.site)}`
+    : `${formatBytes(first.bytes)} left on the device`;
   const where = `${what}${first.kernel ? `, after the kernel ${first.kernel}${at(first.kernelSite)}` : ''}`;
   const share = `${mismatches} of ${counted(outputs, 'result')}`;
   if (output === 'varies') {
@@ -38,7 +40,9 @@ export function outputTexts({ output, outputs, mismatches, first, isTracedDevice
   }
   return [
     `Its output is different from the program's in ${share}, first in ${where}.`,
-    first.difference ? `That differs in ${sizeText(first.difference, first.bytes)}.` : 'The capture has only its hash, so how much it differs is not known.',
+    first.difference
+      ? `That differs in ${sizeText(first.difference, first.bytes)}.`
+      : 'The capture has only its hash, so how much it differs is not known.',
     ...(isTracedDevice ? [] : ['Devices may round floats differently, so a small difference need not be a fault.']),
   ];
 }
@@ -46,9 +50,15 @@ export function outputTexts({ output, outputs, mismatches, first, isTracedDevice
 export function caveatsOf({ adaptations, omissions, hasLoop, threads, isTracedDevice }: Replay): string[] {
   return [
     ...adaptations,
-    ...(hasLoop ? [] : ['The program has no loop. Its traced time holds its start-up and builds, which are not replayed.']),
+    ...(hasLoop
+      ? []
+      : ['The program has no loop. Its traced time holds its start-up and builds, which are not replayed.']),
     ...omissions.map((what) => `Not replayed: ${what}`),
-    ...(threads > 1 ? [`The program's ${threads} threads were played from one. Their gaps and waits overlap, but their calls take turns.`] : []),
+    ...(threads > 1
+      ? [
+          `The program's ${threads} threads were played from one. Their gaps and waits overlap, but their calls take turns.`,
+        ]
+      : []),
     ...(isTracedDevice ? [] : ["The host's gaps are as long as in the trace, whatever this machine's processor."]),
   ].filter(Boolean);
 }

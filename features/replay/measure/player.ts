@@ -7,7 +7,15 @@ import { regionBytes, type Memory } from '~/core/session/captured/layout';
 import type { Contents } from '~/core/session/captured/objects';
 import type { GovernorMode, SessionBase } from '~/core/session/schema';
 import type { Engine } from '~/engine/host/client';
-import { isRefusal, PIECE_BYTES, type LaunchChange, type OutputCheck, type Prepared, type Refusal, type Variant } from '../analysis/played';
+import {
+  isRefusal,
+  PIECE_BYTES,
+  type LaunchChange,
+  type OutputCheck,
+  type Prepared,
+  type Refusal,
+  type Variant,
+} from '../analysis/played';
 import type { PlayerSetup } from '../requests';
 
 export type { Variant };
@@ -91,7 +99,11 @@ export class Player {
   }
 
   /** Gives what a memory object holds, without padding. */
-  async bytes(variant: Variant, memory: number, when: { before: number } | { after: number }): Promise<Uint8Array | Refusal> {
+  async bytes(
+    variant: Variant,
+    memory: number,
+    when: { before: number } | { after: number },
+  ): Promise<Uint8Array | Refusal> {
     const [id, steps] = [await this.idOf(variant), 'before' in when ? when.before : when.after + 1];
     const bytes = new Uint8Array(regionBytes(variant.frame.objects[memory] as Memory));
     for (let at = 0; at < bytes.length; at += PIECE_BYTES) {

@@ -33,7 +33,9 @@ const LONGEST_MS = 60_000;
 
 /** Without a choice this is the traced device, if it is here. */
 function deviceFor(survey: Survey, traced: Device | null, wanted: string | null): Device {
-  return (wanted === null && traced && survey.devices.find((each) => isAlike(traced, each))) || pickDevice(survey, wanted);
+  return (
+    (wanted === null && traced && survey.devices.find((each) => isAlike(traced, each))) || pickDevice(survey, wanted)
+  );
 }
 
 function failure({ refused, reason }: Refusal, { name }: Device): Error {
@@ -45,7 +47,12 @@ function failure({ refused, reason }: Refusal, { name }: Device): Error {
 /** The user stopped a replay that had nothing to keep yet. */
 export class StoppedError extends InputError {}
 
-async function timeRounds(player: Player, variant: Variant, { device, settings, askedMs }: { device: Device; settings: RunSettings; askedMs: number | undefined }, onProgress: (fraction: number) => void): Promise<Burst[]> {
+async function timeRounds(
+  player: Player,
+  variant: Variant,
+  { device, settings, askedMs }: { device: Device; settings: RunSettings; askedMs: number | undefined },
+  onProgress: (fraction: number) => void,
+): Promise<Burst[]> {
   const bursts: Burst[] = [];
   const modes = modesOf(settings);
   const beganMs = performance.now();
@@ -66,7 +73,10 @@ async function timeRounds(player: Player, variant: Variant, { device, settings, 
   const isKnown = (mode: GovernorMode | undefined): boolean =>
     isPrecise(estimateMedian(bursts.filter((burst) => burst.mode === mode).map(({ frameNs }) => frameNs)));
   await sampler.repeat(() => {
-    const limitMs = sampler.rounds < MIN_ROUNDS ? LONGEST_MS : askedMs ?? (modes.every(isKnown) ? LEAST_MS : MOST_MS) * modes.length;
+    const limitMs =
+      sampler.rounds < MIN_ROUNDS
+        ? LONGEST_MS
+        : (askedMs ?? (modes.every(isKnown) ? LEAST_MS : MOST_MS) * modes.length);
     return spentMs() < limitMs ? modes : [];
   });
   return bursts.filter(({ round }) => round < sampler.rounds);
@@ -82,8 +92,18 @@ export async function replay(
   const capture = await loadCapture(recording);
   const askedMs = options.seconds === undefined ? undefined : parseSpan(options.seconds, 'time', 1e8, 3600e9) / 1e6;
   const asked = parseRunOptions({ device: options.device ?? undefined, governor: options.governor ?? undefined }, []);
-  const { device: traced, trace, settings: { budgetNs } } = recording.session;
-  const settings = { ...asked, experiments: [EXPERIMENT.name], sizes: [], frame: null, budgetNs: budgetNs ?? asked.budgetNs };
+  const {
+    device: traced,
+    trace,
+    settings: { budgetNs },
+  } = recording.session;
+  const settings = {
+    ...asked,
+    experiments: [EXPERIMENT.name],
+    sizes: [],
+    frame: null,
+    budgetNs: budgetNs ?? asked.budgetNs,
+  };
   // The session's own variables are not used: a file from elsewhere could have them load code of its choosing.
   const survey = await engine.call('survey', null);
   const device = deviceFor(survey, traced, settings.device);
@@ -106,7 +126,8 @@ export async function replay(
     if (isRefusal(prepared)) throw failure(prepared, device);
     const check = await player.check(variant);
     if (isRefusal(check)) throw failure(check, device);
-    const tell = (fraction: number): void => onProgress({ fraction: (1 + 3 * fraction) / 4, label: 'timing the frame' });
+    const tell = (fraction: number): void =>
+      onProgress({ fraction: (1 + 3 * fraction) / 4, label: 'timing the frame' });
     tell(0);
     const bursts = await timeRounds(player, variant, { device, settings, askedMs }, tell);
     const status = player.isStopped ? ('stopped' as const) : ('complete' as const);
@@ -128,7 +149,11 @@ export async function replay(
     skipped: [],
     energy: [],
     kernels: [],
-    replay: replayOf(recording, capture.frame, { ...found, isTracedDevice, frameNs: figures.results[0]?.medianNs ?? null }),
+    replay: replayOf(recording, capture.frame, {
+      ...found,
+      isTracedDevice,
+      frameNs: figures.results[0]?.medianNs ?? null,
+    }),
   };
   return { session, tables };
 }

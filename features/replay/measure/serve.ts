@@ -48,8 +48,10 @@ export function serve(supervisor: Supervisor): Service<typeof requests> {
           worker.call('checkFrame', args, ...limit),
         ),
       timeVariant: (args) => stage().time(args),
-      timeVariantLaunch: (args) => stage().ask([args.id], (worker, ...limit) => worker.call('timeLaunch', args, ...limit)),
-      readVariantMemory: (args) => stage().ask([args.id], (worker, ...limit) => worker.call('readMemory', args, ...limit)),
+      timeVariantLaunch: (args) =>
+        stage().ask([args.id], (worker, ...limit) => worker.call('timeLaunch', args, ...limit)),
+      readVariantMemory: (args) =>
+        stage().ask([args.id], (worker, ...limit) => worker.call('readMemory', args, ...limit)),
     },
     close: () => open?.end(),
   };

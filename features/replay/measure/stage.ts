@@ -57,7 +57,11 @@ export class ReplayStage {
     const launch = supervisor.logged(processLauncher(join(supervisor.hosting.distDir, 'replay-worker.js')));
     const target = { library: access.library, deviceIndex: device.index, deviceName: device.name };
     const cpus = setup.cpus ? chooseCpus(setup.cpus) : tracedCpus(callsByCore ?? []);
-    this.pool = new WorkerPool(() => launch({ ...access.environment, CLGAUGE_TRACE_SPOOL: '' }), { ...target, cpus, stamps: 'none' }, signal);
+    this.pool = new WorkerPool(
+      () => launch({ ...access.environment, CLGAUGE_TRACE_SPOOL: '' }),
+      { ...target, cpus, stamps: 'none' },
+      signal,
+    );
     this.governors = new GovernorSwitch(governorsOf(supervisor), governor);
     this.frameNs = frameNs;
   }
@@ -77,7 +81,10 @@ export class ReplayStage {
    * Asks a worker that knows these variants. `ask` gets the time limit, as `WorkerHandle.call` takes it.
    * A worker that fails is replaced, since the driver's state is then unknown.
    */
-  async ask<Reply>(ids: number[], ask: (worker: WorkerHandle, ...limit: [number, number]) => Promise<Reply>): Promise<Reply | Refusal> {
+  async ask<Reply>(
+    ids: number[],
+    ask: (worker: WorkerHandle, ...limit: [number, number]) => Promise<Reply>,
+  ): Promise<Reply | Refusal> {
     try {
       const worker = await this.pool.ready();
       if (worker !== this.known.worker) this.known = { worker, contents: 0, variants: new Set() };
@@ -114,10 +121,12 @@ export class ReplayStage {
     const { log } = this;
     log?.beginStage();
     log?.attend(undefined, true);
-    const burst = await this.ask([args.id], (worker, ...limit) => worker.call('timeFrame', args, ...limit)).finally(() => {
-      log?.lookAway();
-      log?.close();
-    });
+    const burst = await this.ask([args.id], (worker, ...limit) => worker.call('timeFrame', args, ...limit)).finally(
+      () => {
+        log?.lookAway();
+        log?.close();
+      },
+    );
     if (isRefusal(burst)) return burst;
     this.frameNs = Math.max(this.frameNs, ...burst.frameNs);
     return { ...burst, marks: log?.marks(undefined) ?? [] };
@@ -125,7 +134,8 @@ export class ReplayStage {
 
   async drop(id: number): Promise<void> {
     this.variants.delete(id);
-    if (this.known.variants.delete(id)) await this.known.worker?.call('dropFrame', { id }).catch(() => this.pool.retire());
+    if (this.known.variants.delete(id))
+      await this.known.worker?.call('dropFrame', { id }).catch(() => this.pool.retire());
   }
 
   async close(): Promise<void> {

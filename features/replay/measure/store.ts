@@ -13,7 +13,9 @@ export interface StoreIndex {
 }
 
 function failure(error: unknown): DeviceError {
-  return new DeviceError(`Cannot keep the frame's contents in ${tmpdir()}: ${messageOf(error)}. Set TMPDIR to a folder with room.`);
+  return new DeviceError(
+    `Cannot keep the frame's contents in ${tmpdir()}: ${messageOf(error)}. Set TMPDIR to a folder with room.`,
+  );
 }
 
 export class ContentsStore {

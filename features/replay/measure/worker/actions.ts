@@ -119,7 +119,10 @@ export class Actions {
 
   private signal(step: number): void {
     this.unsignalled.delete(step);
-    check(this.objects.context.cl.clSetUserEventStatus(this.events.at(this.events.cell(step)), 0), 'clSetUserEventStatus');
+    check(
+      this.objects.context.cl.clSetUserEventStatus(this.events.at(this.events.cell(step)), 0),
+      'clSetUserEventStatus',
+    );
   }
 
   private actionOf(step: Step, at: number): Action {
@@ -135,7 +138,11 @@ export class Actions {
       case 'launch':
         return this.launch(step, at);
       case 'write':
-        return this.command(step, at, transfers.move(step, blocking, { ...step.host, address: this.hostArrays.of(step) }));
+        return this.command(
+          step,
+          at,
+          transfers.move(step, blocking, { ...step.host, address: this.hostArrays.of(step) }),
+        );
       case 'read':
         return this.read(step, at, blocking);
       case 'copy':
@@ -148,33 +155,53 @@ export class Actions {
         this.mappings.set(at, noMapping());
         return this.command(step, at, transfers.map(step, blocking, this.mappings.get(at)!));
       case 'unmap':
-        return this.command(step, at, transfers.unmap(this.objects.frame.steps[step.map] as StepOf<'map'>, this.mappings.get(step.map)!));
+        return this.command(
+          step,
+          at,
+          transfers.unmap(this.objects.frame.steps[step.map] as StepOf<'map'>, this.mappings.get(step.map)!),
+        );
       case 'marker':
         return this.command(step, at, ['clEnqueueMarkerWithWaitList', cl.clEnqueueMarkerWithWaitList]);
       case 'barrier':
         return this.command(step, at, ['clEnqueueBarrierWithWaitList', cl.clEnqueueBarrierWithWaitList]);
       case 'flush':
       case 'finish': {
-        if (isDeferred) return this.command({ ...step, waitsFor: [] }, at, ['clEnqueueMarkerWithWaitList', cl.clEnqueueMarkerWithWaitList]);
+        if (isDeferred)
+          return this.command({ ...step, waitsFor: [] }, at, [
+            'clEnqueueMarkerWithWaitList',
+            cl.clEnqueueMarkerWithWaitList,
+          ]);
         const [entry, queue] = [step.kind === 'flush' ? 'clFlush' : 'clFinish', slots[step.queue]!] as const;
         return { entry, call: () => check(cl[entry](queue.handle), entry) };
       }
       case 'wait': {
         const { count, list, gather } = events.listOf(step.waitsFor);
-        const queues = step.waitsFor.map((awaited) => this.objects.frame.steps[awaited]!).flatMap((command) => ('queue' in command ? [slots[command.queue]!] : []));
+        const queues = step.waitsFor
+          .map((awaited) => this.objects.frame.steps[awaited]!)
+          .flatMap((command) => ('queue' in command ? [slots[command.queue]!] : []));
         if (isDeferred) return { entry: 'clFlush', call: () => queues.forEach(({ handle }) => cl.clFlush(handle)) };
-        return { entry: 'clWaitForEvents', prepare: gather, call: () => count > 0 && check(cl.clWaitForEvents(count, list), 'clWaitForEvents') };
+        return {
+          entry: 'clWaitForEvents',
+          prepare: gather,
+          call: () => count > 0 && check(cl.clWaitForEvents(count, list), 'clWaitForEvents'),
+        };
       }
       case 'user-event':
         return {
           entry: 'clCreateUserEvent',
           call: () => {
-            write(events.cell(at), words(cl.clCreateUserEvent(context.handle, context.status) || context.fail('clCreateUserEvent')));
+            write(
+              events.cell(at),
+              words(cl.clCreateUserEvent(context.handle, context.status) || context.fail('clCreateUserEvent')),
+            );
             this.unsignalled.add(at);
           },
         };
       case 'signal':
-        return { entry: 'clSetUserEventStatus', call: () => this.unsignalled.has(step.event) && this.signal(step.event) };
+        return {
+          entry: 'clSetUserEventStatus',
+          call: () => this.unsignalled.has(step.event) && this.signal(step.event),
+        };
     }
   }
 

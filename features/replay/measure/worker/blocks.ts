@@ -84,14 +84,24 @@ const pieces: Uint8Array[] = [];
 export function inPieces(blocks: Word[], bytes: number, use: (...pieces: Uint8Array[]) => void): void {
   for (let at = 0; at < bytes; at += PIECE_BYTES) {
     const length = Math.min(PIECE_BYTES, bytes - at);
-    use(...blocks.map((block, n) => read(offset(block, at), (pieces[n] ??= new Uint8Array(PIECE_BYTES)).subarray(0, length))));
+    use(
+      ...blocks.map((block, n) =>
+        read(offset(block, at), (pieces[n] ??= new Uint8Array(PIECE_BYTES)).subarray(0, length)),
+      ),
+    );
   }
 }
 
 export const PACKED: Pitches = { rowPitch: 0, slicePitch: 0 };
 
 /** Copies a region whose width is in bytes from one layout to another. */
-export function copyRegion(to: Word, toPitches: Pitches, from: Word, fromPitches: Pitches, [width, rows, slices]: Triple): void {
+export function copyRegion(
+  to: Word,
+  toPitches: Pitches,
+  from: Word,
+  fromPitches: Pitches,
+  [width, rows, slices]: Triple,
+): void {
   const [target, source] = [truePitches(toPitches, width, rows), truePitches(fromPitches, width, rows)];
   const isWhole = target.rowPitch === width && source.rowPitch === width;
   for (let slice = 0; slice < slices; slice++) {

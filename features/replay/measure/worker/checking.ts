@@ -101,7 +101,10 @@ export class Reference {
   private readonly outputs: Map<string, Taken>;
   private unstable: Set<string> | undefined;
 
-  constructor(readonly id: number, playback: Playback) {
+  constructor(
+    readonly id: number,
+    playback: Playback,
+  ) {
     this.outputs = play(playback, 0, this.arena);
   }
 
@@ -115,7 +118,11 @@ export class Reference {
       const mismatches = wrong.map((expected) => {
         const output = taken.get(expected.key);
         if (output?.bytes !== expected.bytes) return mismatchOf(output ?? expected, 'different', null);
-        return mismatchOf(output, this.unstable?.has(output.key) ? 'unstable' : 'different', differenceOf(output, expected.block));
+        return mismatchOf(
+          output,
+          this.unstable?.has(output.key) ? 'unstable' : 'different',
+          differenceOf(output, expected.block),
+        );
       });
       return checkOf(wanted.length, mismatches);
     });

@@ -47,12 +47,16 @@ export class StepEvents {
     const cells = steps.map((step) => this.cell(step));
     if (cells.length < 2) return { count: cells.length, list: cells[0] ?? 0 };
     const list = this.arena.put(new Uint8Array(cells.length * WORD_BYTES));
-    const gather = (): void => cells.forEach((cell, at) => libc.memcpy(offset(list, at * WORD_BYTES), cell, WORD_BYTES));
+    const gather = (): void =>
+      cells.forEach((cell, at) => libc.memcpy(offset(list, at * WORD_BYTES), cell, WORD_BYTES));
     return { count: cells.length, list, gather };
   }
 
   hasEnded(step: number): boolean {
-    check(this.context.cl.clGetEventInfo(this.at(this.cell(step)), EXECUTION_STATUS, 4, this.status, 0), 'clGetEventInfo');
+    check(
+      this.context.cl.clGetEventInfo(this.at(this.cell(step)), EXECUTION_STATUS, 4, this.status, 0),
+      'clGetEventInfo',
+    );
     return readInt(this.status) <= 0;
   }
 

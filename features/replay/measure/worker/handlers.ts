@@ -49,7 +49,9 @@ function playbackOf(id: number): Playback {
     for (const other of [...playbacks.keys()]) close(other);
     freeUnusedObjects();
     if (neededBytes() > roomBytes(0)) {
-      throw new NoRoomError(`The frame needs ${formatBytes(neededBytes())} of memory, and ${formatBytes(roomBytes(0))} can be spared.`);
+      throw new NoRoomError(
+        `The frame needs ${formatBytes(neededBytes())} of memory, and ${formatBytes(roomBytes(0))} can be spared.`,
+      );
     }
   }
   try {
@@ -93,7 +95,12 @@ export const handlers = {
       if (kind !== 'kernel') return [];
       const { handle } = objects.slots[object]!;
       const preferredMultiple = infoNumber(
-        context.cl.clGetKernelWorkGroupInfo.bind(null, handle, context.deviceId, CL.KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+        context.cl.clGetKernelWorkGroupInfo.bind(
+          null,
+          handle,
+          context.deviceId,
+          CL.KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+        ),
       );
       return [{ object, limits: limitsOf(context, handle), preferredMultiple }];
     });
@@ -110,12 +117,17 @@ export const handlers = {
     return reference.check(playbackOf(id), () => playbackOf(other));
   }),
 
-  timeFrame: refusing(({ id, sliceNs }: { id: number; sliceNs: number }) => ({ frameNs: timeFrames(playbackOf(id), sliceNs) })),
+  timeFrame: refusing(({ id, sliceNs }: { id: number; sliceNs: number }) => ({
+    frameNs: timeFrames(playbackOf(id), sliceNs),
+  })),
 
-  timeLaunch: refusing(({ id, step, launch, sliceNs }: { id: number; step: number; launch: LaunchChange; sliceNs: number }) => {
-    if (!paused || paused.playback !== playbacks.get(id) || paused.step !== step) paused = new PausedLaunch(playbackOf(id), step);
-    return { launchNs: paused.time(launch, sliceNs) };
-  }),
+  timeLaunch: refusing(
+    ({ id, step, launch, sliceNs }: { id: number; step: number; launch: LaunchChange; sliceNs: number }) => {
+      if (!paused || paused.playback !== playbacks.get(id) || paused.step !== step)
+        paused = new PausedLaunch(playbackOf(id), step);
+      return { launchNs: paused.time(launch, sliceNs) };
+    },
+  ),
 
   /** The pieces of one memory object are asked for in order. */
   readMemory: refusing(({ id, memory, steps, at }: { id: number; memory: number; steps: number; at: number }) => {

@@ -48,7 +48,8 @@ export class HostArrays {
         }
         this.addresses.set(step, address);
         const { pitches, region } = layoutOf(step);
-        if (step.kind === 'write') this.fills.set(signature, () => copyRegion(address, pitches, addressOf(step.given), PACKED, region));
+        if (step.kind === 'write')
+          this.fills.set(signature, () => copyRegion(address, pitches, addressOf(step.given), PACKED, region));
       }
     }
   }

@@ -25,7 +25,12 @@ const valueTokens = new Map<string, { token: number }>();
 /** These launches have been tried in parts. */
 const tried = new Set<string>();
 
-function argumentOf({ context: { cl }, slots, frame }: FrameObjects, arg: KernelArgument, at: number, arena: Arena): Argument {
+function argumentOf(
+  { context: { cl }, slots, frame }: FrameObjects,
+  arg: KernelArgument,
+  at: number,
+  arena: Arena,
+): Argument {
   if (arg.kind === 'object' && frame.objects[arg.object]!.kind !== 'svm') {
     const slot = slots[arg.object]!;
     return { source: slot, set: (kernel) => cl.clSetKernelArg(kernel, at, WORD_BYTES, slot.cell) };
@@ -33,7 +38,10 @@ function argumentOf({ context: { cl }, slots, frame }: FrameObjects, arg: Kernel
   if (arg.kind === 'object') {
     const slot = slots[arg.object]!;
     // No token equals NaN, so a pointer is set at every launch.
-    return { source: { token: NaN }, set: (kernel) => cl.clSetKernelArgSVMPointer(kernel, at, offset(slot.handle, arg.offset)) };
+    return {
+      source: { token: NaN },
+      set: (kernel) => cl.clSetKernelArgSVMPointer(kernel, at, offset(slot.handle, arg.offset)),
+    };
   }
   const key = JSON.stringify(arg);
   const source = valueTokens.get(key) ?? { token: newToken() };
@@ -69,7 +77,17 @@ export function launchOf(objects: FrameObjects, step: StepOf<'launch'>, arena: A
   let local = sizes(step.local);
 
   const enqueue = (queue: Word, global: Word, count: number, list: Word, event: Word): void => {
-    const status = cl.clEnqueueNDRangeKernel(queue, kernel.handle, dimensions, origin, global, local, count, list, event);
+    const status = cl.clEnqueueNDRangeKernel(
+      queue,
+      kernel.handle,
+      dimensions,
+      origin,
+      global,
+      local,
+      count,
+      list,
+      event,
+    );
     if (status === 0) return;
     if (!UNFIT_GROUP.includes(status)) throw new ClError(`The launch of ${name}`, status);
     const unfit = `${name} cannot run with ${step.local ? `the local size ${step.local.join('×')}` : 'no local size'} on this device`;
@@ -84,7 +102,8 @@ export function launchOf(objects: FrameObjects, step: StepOf<'launch'>, arena: A
         const arg = args[at]!;
         if (kernel.args[at] === arg.source.token) continue;
         const status = arg.set(kernel.handle);
-        if (status !== 0) throw new Unsupported(`This device does not take argument ${at} of ${name}: ${statusName(status)}.`);
+        if (status !== 0)
+          throw new Unsupported(`This device does not take argument ${at} of ${name}: ${statusName(status)}.`);
         kernel.args[at] = arg.source.token;
       }
     },

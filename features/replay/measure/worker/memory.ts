@@ -1,7 +1,16 @@
 // Makes a captured memory object, and moves the whole of its contents.
 import { CL } from '~/core/opencl-constants';
 import { statusName } from '~/core/opencl-status';
-import { IMAGE_TYPES, regionBytes, spanBytes, unitBytes, wholeRegion, type Memory, type Pitches, type Triple } from '~/core/session/captured/layout';
+import {
+  IMAGE_TYPES,
+  regionBytes,
+  spanBytes,
+  unitBytes,
+  wholeRegion,
+  type Memory,
+  type Pitches,
+  type Triple,
+} from '~/core/session/captured/layout';
 import { formatBytes } from '~/core/units/format';
 import { Unsupported } from '~/engine/experiment/support/needs';
 import type { Context } from '~/engine/opencl/context';
@@ -47,15 +56,23 @@ export class MemoryMaker {
     const region = inBytes(memory, wholeRegion(memory));
     this.pitches = memory.kind === 'image' ? hostPitches(memory, memory) : PACKED;
     if (memory.kind === 'buffer' || (memory.kind === 'image' && memory.parent === null)) {
-      if (flags & FROM_HOST) this.host = arena.block(spanBytes(this.pitches, region[0], region) + this.pitches.rowPitch, memory.hostAlignment ?? undefined);
+      if (flags & FROM_HOST)
+        this.host = arena.block(
+          spanBytes(this.pitches, region[0], region) + this.pitches.rowPitch,
+          memory.hostAlignment ?? undefined,
+        );
     }
     const { host } = this;
-    if (memory.kind === 'buffer') this.make = () => cl.clCreateBuffer(handle, flags, memory.bytes, host, status) || this.refuse();
+    if (memory.kind === 'buffer')
+      this.make = () => cl.clCreateBuffer(handle, flags, memory.bytes, host, status) || this.refuse();
     else if (memory.kind === 'sub-buffer') {
       const range = arena.put(words(memory.offset, memory.bytes));
-      this.make = (parent) => cl.clCreateSubBuffer(parent, flags & ~(FROM_HOST | CL.MEM_ALLOC_HOST_PTR), CREATE_TYPE_REGION, range, status) || this.refuse();
+      this.make = (parent) =>
+        cl.clCreateSubBuffer(parent, flags & ~(FROM_HOST | CL.MEM_ALLOC_HOST_PTR), CREATE_TYPE_REGION, range, status) ||
+        this.refuse();
     } else if (memory.kind === 'svm') {
-      if (device.svm === 'none') throw new Unsupported('The frame uses shared virtual memory, which this device lacks.');
+      if (device.svm === 'none')
+        throw new Unsupported('The frame uses shared virtual memory, which this device lacks.');
       const svmFlags = device.svm === 'fine' ? flags : flags & ~SVM_FINE;
       this.make = () => cl.clSVMAlloc(handle, svmFlags, memory.bytes, 0) || this.refuse(-4);
     } else {
@@ -63,11 +80,25 @@ export class MemoryMaker {
       const [width, rows, slices] = memory.region;
       const [rowPitch, slicePitch] = host || memory.parent !== null ? [memory.rowPitch, memory.slicePitch] : [0, 0];
       const layers = { [IMAGE_TYPES['1d-array']]: rows, [IMAGE_TYPES['2d-array']]: slices }[memory.type] ?? 0;
-      const fields = [memory.type, width, rows, slices, layers, rowPitch, slicePitch, ...Array<number>(8 / WORD_BYTES).fill(0)];
-      const [format, description] = [arena.put(Uint32Array.of(memory.order, memory.dataType)), arena.put(words(...fields, 0))];
-      if (device.api < 120 && memory.type !== IMAGE_TYPES['2d']) throw new Unsupported('On OpenCL 1.1, clgauge makes only 2D images.');
+      const fields = [
+        memory.type,
+        width,
+        rows,
+        slices,
+        layers,
+        rowPitch,
+        slicePitch,
+        ...Array<number>(8 / WORD_BYTES).fill(0),
+      ];
+      const [format, description] = [
+        arena.put(Uint32Array.of(memory.order, memory.dataType)),
+        arena.put(words(...fields, 0)),
+      ];
+      if (device.api < 120 && memory.type !== IMAGE_TYPES['2d'])
+        throw new Unsupported('On OpenCL 1.1, clgauge makes only 2D images.');
       this.make = (parent) => {
-        if (device.api < 120) return cl.clCreateImage2D(handle, flags, format, width, rows, rowPitch, host, status) || this.refuse();
+        if (device.api < 120)
+          return cl.clCreateImage2D(handle, flags, format, width, rows, rowPitch, host, status) || this.refuse();
         if (parent) write(offset(description, fields.length * WORD_BYTES), words(parent));
         return cl.clCreateImage(handle, flags, format, description, host, status) || this.refuse();
       };
@@ -108,17 +139,28 @@ export class MemoryMaker {
 }
 
 /** Moves all of a memory object to or from `host`, without padding. The call blocks. */
-export function moveWhole(context: Context, queue: Word, way: 'read' | 'write', memory: Memory, handle: Word, host: Word): void {
+export function moveWhole(
+  context: Context,
+  queue: Word,
+  way: 'read' | 'write',
+  memory: Memory,
+  handle: Word,
+  host: Word,
+): void {
   const { cl } = context;
   const bytes = regionBytes(memory);
   const isRead = way === 'read';
   if (memory.kind === 'svm') {
-    return check(cl.clEnqueueSVMMemcpy(queue, 1, isRead ? host : handle, isRead ? handle : host, bytes, 0, 0, 0), 'clEnqueueSVMMemcpy');
+    return check(
+      cl.clEnqueueSVMMemcpy(queue, 1, isRead ? host : handle, isRead ? handle : host, bytes, 0, 0, 0),
+      'clEnqueueSVMMemcpy',
+    );
   }
   const moveBuffer = (buffer: Word): void => {
     const name = isRead ? 'clEnqueueReadBuffer' : 'clEnqueueWriteBuffer';
     const status = cl[name](queue, buffer, 1, 0, bytes, host, 0, 0, 0);
-    if (status === ALLOCATION_FAILURES[0]) throw new NoRoomError(`The driver has no room for ${formatBytes(bytes)} more.`);
+    if (status === ALLOCATION_FAILURES[0])
+      throw new NoRoomError(`The driver has no room for ${formatBytes(bytes)} more.`);
     if (status !== 0) throw new ClError(name, status);
   };
   withArena((arena) => {
@@ -132,9 +174,12 @@ export function moveWhole(context: Context, queue: Word, way: 'read' | 'write', 
     const copy = context.createBuffer(CL.MEM_READ_WRITE, bytes);
     if (!isRead) moveBuffer(copy);
     const [from, to] = isRead ? [handle, copy] : [copy, handle];
-    if (memory.kind !== 'image') check(cl.clEnqueueCopyBuffer(queue, from, to, 0, 0, bytes, 0, 0, 0), 'clEnqueueCopyBuffer');
-    else if (isRead) check(cl.clEnqueueCopyImageToBuffer(queue, from, to, origin, region, 0, 0, 0, 0), 'clEnqueueCopyImageToBuffer');
-    else check(cl.clEnqueueCopyBufferToImage(queue, from, to, 0, origin, region, 0, 0, 0), 'clEnqueueCopyBufferToImage');
+    if (memory.kind !== 'image')
+      check(cl.clEnqueueCopyBuffer(queue, from, to, 0, 0, bytes, 0, 0, 0), 'clEnqueueCopyBuffer');
+    else if (isRead)
+      check(cl.clEnqueueCopyImageToBuffer(queue, from, to, origin, region, 0, 0, 0, 0), 'clEnqueueCopyImageToBuffer');
+    else
+      check(cl.clEnqueueCopyBufferToImage(queue, from, to, 0, origin, region, 0, 0, 0), 'clEnqueueCopyBufferToImage');
     if (isRead) moveBuffer(copy);
     check(cl.clFinish(queue), 'clFinish');
     context.release(copy);

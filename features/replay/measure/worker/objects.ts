@@ -81,16 +81,22 @@ export class FrameObjects {
     const own = newToken();
     for (const [at, object] of frame.objects.entries()) {
       if (this.passing.has(parentOf(object) ?? -1)) this.passing.add(at);
-      const parts = object.kind === 'program' ? object.inputs : [object.kind === 'kernel' ? object.program : parentOf(object)];
+      const parts =
+        object.kind === 'program' ? object.inputs : [object.kind === 'kernel' ? object.program : parentOf(object)];
       const place = object.kind === 'program' ? adapting.adapts : object.kind === 'kernel' ? 0 : at;
-      this.keys.push(JSON.stringify([this.passing.has(at) && own, place, object, parts.map((part) => this.keys[part ?? -1])]));
+      this.keys.push(
+        JSON.stringify([this.passing.has(at) && own, place, object, parts.map((part) => this.keys[part ?? -1])]),
+      );
     }
   }
 
   /** The memory that opening would add to what other variants hold. */
   get newBytes(): number {
     const isNew = (at: number): boolean => !this.passing.has(at) && !shared.has(this.keys[at]!);
-    return this.frame.objects.reduce((sum, object, at) => sum + (isMemory(object) && parentOf(object) === null && isNew(at) ? regionBytes(object) : 0), 0);
+    return this.frame.objects.reduce(
+      (sum, object, at) => sum + (isMemory(object) && parentOf(object) === null && isNew(at) ? regionBytes(object) : 0),
+      0,
+    );
   }
 
   open(): void {
@@ -168,17 +174,29 @@ export class FrameObjects {
       slot.release = (memory) => maker.release(memory);
     } else if (object.kind === 'queue') {
       slot.make = () => {
-        const queue = object.outOfOrder && cl.clCreateCommandQueue(handle, deviceId, CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, status);
-        if (object.outOfOrder && !queue) slot.adaptations.add('The device has no out-of-order queue, so commands ran in order.');
+        const queue =
+          object.outOfOrder &&
+          cl.clCreateCommandQueue(handle, deviceId, CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, status);
+        if (object.outOfOrder && !queue)
+          slot.adaptations.add('The device has no out-of-order queue, so commands ran in order.');
         return queue || context.createQueue(false);
       };
       slot.release = cl.clReleaseCommandQueue;
     } else if (object.kind === 'sampler') {
-      slot.make = () => cl.clCreateSampler(handle, +object.normalized, object.addressing, object.filter, status) || context.fail('clCreateSampler');
+      slot.make = () =>
+        cl.clCreateSampler(handle, +object.normalized, object.addressing, object.filter, status) ||
+        context.fail('clCreateSampler');
       slot.release = cl.clReleaseSampler;
     } else if (object.kind === 'program') {
       const adapting = { ...this.adapting, adaptations: slot.adaptations };
-      slot.make = () => buildProgram(context, frame, at, object.inputs.map((input) => slots[input]!.handle), adapting);
+      slot.make = () =>
+        buildProgram(
+          context,
+          frame,
+          at,
+          object.inputs.map((input) => slots[input]!.handle),
+          adapting,
+        );
       slot.release = cl.clReleaseProgram;
     } else {
       const [program, name] = [this.slots[object.program]!, slot.arena.put(cString(object.name))];

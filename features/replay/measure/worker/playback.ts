@@ -57,7 +57,9 @@ export class Playback {
     const actions = (this.actions = new Actions(this.objects, plan, this.arena, this.ownQueue, this.adapting));
     const threads = [...new Set(frame.steps.map(({ thread }) => thread))];
     // A thread that gives no commands is the driver's, running callbacks. Its gaps are no work of the program's.
-    const working = new Set(frame.steps.flatMap((step) => ('queue' in step || step.kind === 'signal' ? [step.thread] : [])));
+    const working = new Set(
+      frame.steps.flatMap((step) => ('queue' in step || step.kind === 'signal' ? [step.thread] : [])),
+    );
     this.readyNs = new Float64Array(threads.length);
     this.turns = frame.steps.map((step, at) => {
       const { entry, prepare, call } = actions.list[at]!;

@@ -29,7 +29,10 @@ const PORTABLE =
 /** The options as given, then without any vendor's, and then without the language's version too. */
 function optionsToTry(options: string): { options: string; dropped: string[] }[] {
   const all: string[] = options.match(OPTION) ?? [];
-  const without = (dropped: string[]) => ({ options: all.filter((option) => !dropped.includes(option)).join(' '), dropped });
+  const without = (dropped: string[]) => ({
+    options: all.filter((option) => !dropped.includes(option)).join(' '),
+    dropped,
+  });
   const foreign = all.filter((option) => !PORTABLE.test(option));
   const vendors = foreign.filter((option) => !option.startsWith('-cl-std='));
   const fewer = [vendors, ...(foreign.length > vendors.length ? [foreign] : [])];
@@ -44,7 +47,8 @@ function namesOf(options: string[]): string {
 function create(context: Context, arena: Arena, origin: Program['origin'], code: Contents): Word {
   const { cl, handle, deviceId, status, device } = context;
   const one = (value: Word): Word => arena.put(words(value));
-  if (origin === 'binary') return cl.clCreateProgramWithBinary(handle, 1, one(deviceId), one(code.bytes), one(addressOf(code)), 0, status);
+  if (origin === 'binary')
+    return cl.clCreateProgramWithBinary(handle, 1, one(deviceId), one(code.bytes), one(addressOf(code)), 0, status);
   if (origin === 'il') {
     if (device.api < 210) throw new Unsupported('A program came as SPIR-V, which needs OpenCL 2.1.');
     return cl.clCreateProgramWithIL(handle, addressOf(code), code.bytes, status);
@@ -70,7 +74,8 @@ function attempt(context: Context, program: Program, inputs: Word[]): Word | str
       const headers = program.headers.map(({ code }) => create(context, arena, 'source', code));
       const names = program.headers.map(({ name }) => arena.put(cString(name)));
       // A binary that was only compiled is ready to be linked.
-      if (program.origin !== 'binary') status = cl.clCompileProgram(handle, 1, ids, options, headers.length, list(headers), list(names), 0, 0);
+      if (program.origin !== 'binary')
+        status = cl.clCompileProgram(handle, 1, ids, options, headers.length, list(headers), list(names), 0, 0);
       for (const header of headers) cl.clReleaseProgram(header);
       if (status === 0 && !program.compiledOnly) {
         const linked = attempt(context, { ...program, code: null, options: '' }, [handle]);
@@ -86,14 +91,23 @@ function attempt(context: Context, program: Program, inputs: Word[]): Word | str
 }
 
 /** `inputs` are the handles of the programs that a linked one is made of. */
-export function buildProgram(context: Context, frame: CapturedFrame, at: number, inputs: Word[], adapting: Adapting): Word {
+export function buildProgram(
+  context: Context,
+  frame: CapturedFrame,
+  at: number,
+  inputs: Word[],
+  adapting: Adapting,
+): Word {
   const program = frame.objects[at] as Program;
   const kernel = frame.objects.find((object) => object.kind === 'kernel' && object.program === at);
   const name = kernel?.kind === 'kernel' ? `The program of ${kernel.name}` : 'A program';
   if ((program.compiledOnly || !program.code) && context.device.api < 120) {
     throw new Unsupported(`${name} is compiled and linked apart, which needs OpenCL 1.2.`);
   }
-  const fromSource = program.origin !== 'source' && program.source ? [{ ...program, origin: 'source' as const, code: program.source }] : [];
+  const fromSource =
+    program.origin !== 'source' && program.source
+      ? [{ ...program, origin: 'source' as const, code: program.source }]
+      : [];
   const forms = adapting.isForeign && fromSource.length > 0 ? fromSource : [program, ...fromSource];
   let failure = '';
   for (const form of forms) {
@@ -104,7 +118,8 @@ export function buildProgram(context: Context, frame: CapturedFrame, at: number,
         continue;
       }
       if (form !== program) adapting.adaptations.add('Programs that came as binaries were built from their sources.');
-      if (dropped.length > 0) adapting.adaptations.add(`The compiler does not take ${namesOf(dropped)}, which was left out.`);
+      if (dropped.length > 0)
+        adapting.adaptations.add(`The compiler does not take ${namesOf(dropped)}, which was left out.`);
       return built;
     }
   }

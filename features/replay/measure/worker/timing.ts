@@ -30,7 +30,8 @@ class Snapshot {
 
   changed(memory: number[]): number[] {
     const { objects, copies } = this;
-    const differs = (at: number, arena: Arena): boolean => libc.memcmp(objects.copyOf(at, arena), copies.get(at)!, regionBytes(objects.memoryAt(at))) !== 0;
+    const differs = (at: number, arena: Arena): boolean =>
+      libc.memcmp(objects.copyOf(at, arena), copies.get(at)!, regionBytes(objects.memoryAt(at))) !== 0;
     return memory.filter((at) => withArena((arena) => differs(at, arena)));
   }
 
@@ -61,12 +62,14 @@ function carriedMemory({ frame, objects, written }: Playback): number[] {
   const [used, replaced] = [new Set<number>(), new Set<number>()];
   for (const step of frame.steps.slice(frame.firstStep)) {
     if ('from' in step) used.add(rootOf(frame, step.from.memory));
-    if (step.kind === 'launch') for (const arg of step.args) if (arg.kind === 'object') used.add(rootOf(frame, arg.object));
+    if (step.kind === 'launch')
+      for (const arg of step.args) if (arg.kind === 'object') used.add(rootOf(frame, arg.object));
     if (!('to' in step) || used.has(step.to.memory)) continue;
     const memory = objects.memoryAt(step.to.memory);
     if (regionBytes(memory, step.region) === regionBytes(memory)) replaced.add(step.to.memory);
   }
-  const isDefined = (at: number): boolean => frame.firstStep > 0 || (frame.objects[at] as { contents?: unknown }).contents !== null;
+  const isDefined = (at: number): boolean =>
+    frame.firstStep > 0 || (frame.objects[at] as { contents?: unknown }).contents !== null;
   return [...written].filter((at) => used.has(at) && !replaced.has(at) && !objects.passing.has(at) && isDefined(at));
 }
 
@@ -112,7 +115,8 @@ export function timeFrames(playback: Playback, sliceNs: number): number[] {
       playback.playLeadIn();
       return time();
     });
-  if (plan.repeats) return fromStart(() => (plan.isIdle[frame.steps.length] ? timeApart : timeOverlapped)(playback, sliceNs));
+  if (plan.repeats)
+    return fromStart(() => (plan.isIdle[frame.steps.length] ? timeApart : timeOverlapped)(playback, sliceNs));
   return during(sliceNs, () =>
     fromStart(() => {
       if (!plan.waits) actions.drain();
@@ -142,7 +146,11 @@ export class PausedLaunch {
     const { playback, snapshot, writes } = this;
     const { frame, objects, context, ownQueue, adapting } = playback;
     const step = { ...(frame.steps[this.step] as StepOf<'launch'>), ...change };
-    const writable = [...new Set(writtenBy(frame, step).map((at) => (objects.slots[rootOf(frame, at)]!.handle ? rootOf(frame, at) : at)))];
+    const writable = [
+      ...new Set(
+        writtenBy(frame, step).map((at) => (objects.slots[rootOf(frame, at)]!.handle ? rootOf(frame, at) : at)),
+      ),
+    ];
     snapshot.take(writable);
     return withArena((arena) => {
       const launch = launchOf(objects, step, arena, adapting);

@@ -43,49 +43,138 @@ export class Transfers {
     const { kind, slot, start } = this.at(place);
     const [bytes] = step.region;
     if (kind === 'svm') {
-      return ['clEnqueueSVMMemcpy', (queue, count, list, event) => {
-        const address = offset(slot.handle, start);
-        return cl.clEnqueueSVMMemcpy(queue, blocking, isRead ? host.address : address, isRead ? address : host.address, bytes, count, list, event);
-      }];
+      return [
+        'clEnqueueSVMMemcpy',
+        (queue, count, list, event) => {
+          const address = offset(slot.handle, start);
+          return cl.clEnqueueSVMMemcpy(
+            queue,
+            blocking,
+            isRead ? host.address : address,
+            isRead ? address : host.address,
+            bytes,
+            count,
+            list,
+            event,
+          );
+        },
+      ];
     }
     if (kind !== 'image' && !step.isRect) {
       const entry = isRead ? 'clEnqueueReadBuffer' : 'clEnqueueWriteBuffer';
       const call = cl[entry];
-      return [entry, (queue, count, list, event) => call(queue, slot.handle, blocking, start, bytes, host.address, count, list, event)];
+      return [
+        entry,
+        (queue, count, list, event) =>
+          call(queue, slot.handle, blocking, start, bytes, host.address, count, list, event),
+      ];
     }
     const [origin, region] = [this.triple(place.origin), this.triple(step.region)];
     if (kind === 'image') {
       const entry = isRead ? 'clEnqueueReadImage' : 'clEnqueueWriteImage';
-      return [entry, (queue, ...events) => cl[entry](queue, slot.handle, blocking, origin, region, host.rowPitch, host.slicePitch, host.address, ...events)];
+      return [
+        entry,
+        (queue, ...events) =>
+          cl[entry](
+            queue,
+            slot.handle,
+            blocking,
+            origin,
+            region,
+            host.rowPitch,
+            host.slicePitch,
+            host.address,
+            ...events,
+          ),
+      ];
     }
     const entry = isRead ? 'clEnqueueReadBufferRect' : 'clEnqueueWriteBufferRect';
-    return [entry, (queue, ...events) =>
-      cl[entry](queue, slot.handle, blocking, origin, this.zero, region, place.rowPitch, place.slicePitch, host.rowPitch, host.slicePitch, host.address, ...events)];
+    return [
+      entry,
+      (queue, ...events) =>
+        cl[entry](
+          queue,
+          slot.handle,
+          blocking,
+          origin,
+          this.zero,
+          region,
+          place.rowPitch,
+          place.slicePitch,
+          host.rowPitch,
+          host.slicePitch,
+          host.address,
+          ...events,
+        ),
+    ];
   }
 
   copy(step: StepOf<'copy'>): Command {
     const { cl } = this.objects.context;
     const [from, to] = [this.at(step.from), this.at(step.to)];
-    const [source, target, region] = [this.triple(step.from.origin), this.triple(step.to.origin), this.triple(step.region)];
+    const [source, target, region] = [
+      this.triple(step.from.origin),
+      this.triple(step.to.origin),
+      this.triple(step.region),
+    ];
     const [bytes] = step.region;
     if (from.kind === 'svm') {
-      return ['clEnqueueSVMMemcpy', (queue, ...events) =>
-        cl.clEnqueueSVMMemcpy(queue, 0, offset(to.slot.handle, to.start), offset(from.slot.handle, from.start), bytes, ...events)];
+      return [
+        'clEnqueueSVMMemcpy',
+        (queue, ...events) =>
+          cl.clEnqueueSVMMemcpy(
+            queue,
+            0,
+            offset(to.slot.handle, to.start),
+            offset(from.slot.handle, from.start),
+            bytes,
+            ...events,
+          ),
+      ];
     }
     if (from.kind === 'image' && to.kind === 'image') {
-      return ['clEnqueueCopyImage', (queue, ...events) => cl.clEnqueueCopyImage(queue, from.slot.handle, to.slot.handle, source, target, region, ...events)];
+      return [
+        'clEnqueueCopyImage',
+        (queue, ...events) =>
+          cl.clEnqueueCopyImage(queue, from.slot.handle, to.slot.handle, source, target, region, ...events),
+      ];
     }
     if (from.kind === 'image') {
-      return ['clEnqueueCopyImageToBuffer', (queue, ...events) => cl.clEnqueueCopyImageToBuffer(queue, from.slot.handle, to.slot.handle, source, region, to.start, ...events)];
+      return [
+        'clEnqueueCopyImageToBuffer',
+        (queue, ...events) =>
+          cl.clEnqueueCopyImageToBuffer(queue, from.slot.handle, to.slot.handle, source, region, to.start, ...events),
+      ];
     }
     if (to.kind === 'image') {
-      return ['clEnqueueCopyBufferToImage', (queue, ...events) => cl.clEnqueueCopyBufferToImage(queue, from.slot.handle, to.slot.handle, from.start, target, region, ...events)];
+      return [
+        'clEnqueueCopyBufferToImage',
+        (queue, ...events) =>
+          cl.clEnqueueCopyBufferToImage(queue, from.slot.handle, to.slot.handle, from.start, target, region, ...events),
+      ];
     }
     if (!step.isRect) {
-      return ['clEnqueueCopyBuffer', (queue, ...events) => cl.clEnqueueCopyBuffer(queue, from.slot.handle, to.slot.handle, from.start, to.start, bytes, ...events)];
+      return [
+        'clEnqueueCopyBuffer',
+        (queue, ...events) =>
+          cl.clEnqueueCopyBuffer(queue, from.slot.handle, to.slot.handle, from.start, to.start, bytes, ...events),
+      ];
     }
     const pitches = [step.from.rowPitch, step.from.slicePitch, step.to.rowPitch, step.to.slicePitch] as const;
-    return ['clEnqueueCopyBufferRect', (queue, ...events) => cl.clEnqueueCopyBufferRect(queue, from.slot.handle, to.slot.handle, source, target, region, ...pitches, ...events)];
+    return [
+      'clEnqueueCopyBufferRect',
+      (queue, ...events) =>
+        cl.clEnqueueCopyBufferRect(
+          queue,
+          from.slot.handle,
+          to.slot.handle,
+          source,
+          target,
+          region,
+          ...pitches,
+          ...events,
+        ),
+    ];
   }
 
   fill(step: StepOf<'fill'>): Command {
@@ -96,12 +185,23 @@ export class Transfers {
     const pattern = this.arena.put(Buffer.concat([given, Buffer.alloc(16)]));
     if (kind === 'image') {
       const [origin, region] = [this.triple(step.to.origin), this.triple(step.region)];
-      return ['clEnqueueFillImage', (queue, ...events) => cl.clEnqueueFillImage(queue, slot.handle, pattern, origin, region, ...events)];
+      return [
+        'clEnqueueFillImage',
+        (queue, ...events) => cl.clEnqueueFillImage(queue, slot.handle, pattern, origin, region, ...events),
+      ];
     }
     const [bytes] = step.region;
     return kind === 'svm'
-      ? ['clEnqueueSVMMemFill', (queue, ...events) => cl.clEnqueueSVMMemFill(queue, offset(slot.handle, start), pattern, given.length, bytes, ...events)]
-      : ['clEnqueueFillBuffer', (queue, ...events) => cl.clEnqueueFillBuffer(queue, slot.handle, pattern, given.length, start, bytes, ...events)];
+      ? [
+          'clEnqueueSVMMemFill',
+          (queue, ...events) =>
+            cl.clEnqueueSVMMemFill(queue, offset(slot.handle, start), pattern, given.length, bytes, ...events),
+        ]
+      : [
+          'clEnqueueFillBuffer',
+          (queue, ...events) =>
+            cl.clEnqueueFillBuffer(queue, slot.handle, pattern, given.length, start, bytes, ...events),
+        ];
   }
 
   map(step: StepOf<'map'>, blocking: number, mapping: Mapping): Command {
@@ -116,40 +216,73 @@ export class Transfers {
       return address ? 0 : readInt(status);
     };
     if (kind === 'svm') {
-      return ['clEnqueueSVMMap', (queue, ...events) =>
-        cl.clEnqueueSVMMap(queue, blocking, flags, offset(slot.handle, start), bytes, ...events) || mapped(offset(slot.handle, start))];
+      return [
+        'clEnqueueSVMMap',
+        (queue, ...events) =>
+          cl.clEnqueueSVMMap(queue, blocking, flags, offset(slot.handle, start), bytes, ...events) ||
+          mapped(offset(slot.handle, start)),
+      ];
     }
     if (kind !== 'image') {
-      return ['clEnqueueMapBuffer', (queue, count, list, event) => mapped(cl.clEnqueueMapBuffer(queue, slot.handle, blocking, flags, start, bytes, count, list, event, status))];
+      return [
+        'clEnqueueMapBuffer',
+        (queue, count, list, event) =>
+          mapped(cl.clEnqueueMapBuffer(queue, slot.handle, blocking, flags, start, bytes, count, list, event, status)),
+      ];
     }
     const [origin, region, pitches] = [this.triple(step.from.origin), this.triple(step.region), this.triple([0, 0, 0])];
-    return ['clEnqueueMapImage', (queue, ...events) => {
-      const address = cl.clEnqueueMapImage(queue, slot.handle, blocking, flags, origin, region, pitches, offset(pitches, WORD_BYTES), ...events, status);
-      const [rowPitch = 0, slicePitch = 0] = readWords(pitches, 2).map(Number);
-      mapping.pitches = hostPitches(this.objects.memoryAt(step.from.memory), { rowPitch, slicePitch });
-      return mapped(address);
-    }];
+    return [
+      'clEnqueueMapImage',
+      (queue, ...events) => {
+        const address = cl.clEnqueueMapImage(
+          queue,
+          slot.handle,
+          blocking,
+          flags,
+          origin,
+          region,
+          pitches,
+          offset(pitches, WORD_BYTES),
+          ...events,
+          status,
+        );
+        const [rowPitch = 0, slicePitch = 0] = readWords(pitches, 2).map(Number);
+        mapping.pitches = hostPitches(this.objects.memoryAt(step.from.memory), { rowPitch, slicePitch });
+        return mapped(address);
+      },
+    ];
   }
 
   unmap(map: StepOf<'map'>, mapping: Mapping): Command {
     const { cl } = this.objects.context;
     const isSvm = this.at(map.from).kind === 'svm';
-    return [isSvm ? 'clEnqueueSVMUnmap' : 'clEnqueueUnmapMemObject', (queue, count, list, event) => {
-      const { address, handle } = mapping;
-      mapping.address = 0;
-      return isSvm ? cl.clEnqueueSVMUnmap(queue, address, count, list, event) : cl.clEnqueueUnmapMemObject(queue, handle, address, count, list, event);
-    }];
+    return [
+      isSvm ? 'clEnqueueSVMUnmap' : 'clEnqueueUnmapMemObject',
+      (queue, count, list, event) => {
+        const { address, handle } = mapping;
+        mapping.address = 0;
+        return isSvm
+          ? cl.clEnqueueSVMUnmap(queue, address, count, list, event)
+          : cl.clEnqueueUnmapMemObject(queue, handle, address, count, list, event);
+      },
+    ];
   }
 
   migrate(step: StepOf<'migrate'>): Command {
-    const { context: { cl }, slots } = this.objects;
+    const {
+      context: { cl },
+      slots,
+    } = this.objects;
     const moved = step.objects.filter((at) => this.objects.memoryAt(at).kind !== 'svm').map((at) => slots[at]!);
     if (moved.length === 0) return ['clEnqueueMarkerWithWaitList', cl.clEnqueueMarkerWithWaitList];
     const handles = this.arena.put(new Uint8Array(moved.length * WORD_BYTES));
-    return ['clEnqueueMigrateMemObjects', (queue, ...events) => {
-      moved.forEach(({ cell }, at) => libc.memcpy(offset(handles, at * WORD_BYTES), cell, WORD_BYTES));
-      return cl.clEnqueueMigrateMemObjects(queue, moved.length, handles, step.flags, ...events);
-    }];
+    return [
+      'clEnqueueMigrateMemObjects',
+      (queue, ...events) => {
+        moved.forEach(({ cell }, at) => libc.memcpy(offset(handles, at * WORD_BYTES), cell, WORD_BYTES));
+        return cl.clEnqueueMigrateMemObjects(queue, moved.length, handles, step.flags, ...events);
+      },
+    ];
   }
 
   private at({ memory, origin }: Place) {
