@@ -52,9 +52,12 @@ test('an anonymous copy has none, and says so', async () => {
   await expect(loadCapture(await readSession(path))).rejects.toThrow('no captured frame: this copy leaves it out');
 });
 
-test.each([[['--anonymous', '--with-capture']], [['--frame-kernel', 'blur']]])('a copy with %j keeps all, and says so', async (options) => {
-  const { capture, report } = await useSession();
-  const { bytes, path, stderr } = await report('b.clgauge', ...options);
-  expect([bytes.includes(DATA), stderr]).toEqual([true, expect.stringContaining('holds the captured frame')]);
-  expect((await loadCapture(await readSession(path))).frame).toEqual(capture.frame);
-});
+test.each([[['--anonymous', '--with-capture']], [['--frame-kernel', 'blur']]])(
+  'a copy with %j keeps all, and says so',
+  async (options) => {
+    const { capture, report } = await useSession();
+    const { bytes, path, stderr } = await report('b.clgauge', ...options);
+    expect([bytes.includes(DATA), stderr]).toEqual([true, expect.stringContaining('holds the captured frame')]);
+    expect((await loadCapture(await readSession(path))).frame).toEqual(capture.frame);
+  },
+);

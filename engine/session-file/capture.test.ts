@@ -28,7 +28,8 @@ beforeAll(async () => {
   const file = await open(original);
   const zip = await ZipReader.open(file);
   const tables = [...TABLE_NAMES, ...TRACE_TABLE_NAMES, 'frames', 'texts'].map((name) => `${name}.arrow`);
-  for (const name of ['session.json', ...tables, 'contents.bin', 'capture.json']) entries.set(name, await zip.read(name, Infinity));
+  for (const name of ['session.json', ...tables, 'contents.bin', 'capture.json'])
+    entries.set(name, await zip.read(name, Infinity));
   await file.close();
 });
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -42,7 +43,10 @@ async function expectCapture(path) {
 /** Saves the session with other entries, whose checksums are sound. Null leaves one out. */
 async function withEntries(changed) {
   const kept = [...new Map([...entries, ...Object.entries(changed)])].filter(([, bytes]) => bytes);
-  writeFileSync(other, await buffer(zipStream(kept.map(([name, bytes]) => ({ name, compress: false, chunks: () => [bytes] })))));
+  writeFileSync(
+    other,
+    await buffer(zipStream(kept.map(([name, bytes]) => ({ name, compress: false, chunks: () => [bytes] })))),
+  );
   return readSession(other, { traceTables: false });
 }
 
@@ -55,7 +59,13 @@ function withJson(change) {
 test('a capture comes back as it was saved, and only when it is asked for', async () => {
   const { capture: unread, session } = await readSession(original);
   expect(unread).toBeUndefined();
-  expect(session.trace.capture).toMatchObject({ state: 'captured', frame: 5, commands: 4, launches: 2, memoryObjects: 2 });
+  expect(session.trace.capture).toMatchObject({
+    state: 'captured',
+    frame: 5,
+    commands: 4,
+    launches: 2,
+    memoryObjects: 2,
+  });
   await expectCapture(original);
 });
 
@@ -94,11 +104,15 @@ test('once the opened file is gone, the file being replaced gives the capture, o
   await writeSession(other, recording);
   await expectCapture(other);
   await writeSession(third, recording);
-  await expect(loadCapture(await readSession(third))).rejects.toThrow('no captured frame: the file that held it was gone');
+  await expect(loadCapture(await readSession(third))).rejects.toThrow(
+    'no captured frame: the file that held it was gone',
+  );
 });
 
 test('a recording that has dropped its capture by mistake is not saved', async () => {
-  await expect(writeSession(other, { ...capturedRecording(capture, trace), capture: undefined })).rejects.toThrow('without its captured frame');
+  await expect(writeSession(other, { ...capturedRecording(capture, trace), capture: undefined })).rejects.toThrow(
+    'without its captured frame',
+  );
 });
 
 test.each([
@@ -138,5 +152,7 @@ test('damage in the file is found by its checksum', async () => {
   const bytes = readFileSync(original);
   bytes[bytes.indexOf(entries.get('contents.bin')) + 5] ^= 1;
   writeFileSync(other, bytes);
-  await expect(loadCapture(await readSession(other))).rejects.toThrow('contents.bin cannot be read (its checksum is wrong)');
+  await expect(loadCapture(await readSession(other))).rejects.toThrow(
+    'contents.bin cannot be read (its checksum is wrong)',
+  );
 });

@@ -24,7 +24,8 @@ function summaryOf({ frame, contents }: Capture): CaptureSummary {
     memoryObjects: memory.length,
     bytes: [...contents.values()].reduce((sum, { length }) => sum + length, 0),
     imported: memory.filter((object) => 'imported' in object && object.imported).length,
-    binaries: frame.objects.filter((each) => each.kind === 'program' && each.origin === 'binary' && !each.source).length,
+    binaries: frame.objects.filter((each) => each.kind === 'program' && each.origin === 'binary' && !each.source)
+      .length,
     omissions: [...omissions].map(([what, count]) => ({ what, count })),
   };
 }

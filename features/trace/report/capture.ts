@@ -17,7 +17,9 @@ function contentsText({ frame, commands, kernels, bytes }: Captured): string {
 /** How a replay will differ from the program. */
 function caveatsOf(summary: CaptureSummary): string[] {
   if (summary.state === 'none') {
-    return [`There is no captured frame: ${noCaptureReason(summary.cause)}${summary.fault ? ` (${summary.fault})` : ''}.`];
+    return [
+      `There is no captured frame: ${noCaptureReason(summary.cause)}${summary.fault ? ` (${summary.fault})` : ''}.`,
+    ];
   }
   const { omissions, imported, binaries, formerFrameNs } = summary;
   const leftOut = omissions.map(({ what, count }) => (count > 1 ? `${what} (${withCommas(count)} times)` : what));
@@ -40,12 +42,16 @@ function nextCommands(file: string): Fact[] {
 
 export function captureText(summary: CaptureSummary | null, output: Output): string | null {
   if (summary?.state !== 'captured') return summary && caveatsOf(summary).join(' ');
-  const next = output === 'window' ? [] : ['"clgauge replay FILE" plays it, and "clgauge kernel FILE" tunes its kernels.'];
+  const next =
+    output === 'window' ? [] : ['"clgauge replay FILE" plays it, and "clgauge kernel FILE" tunes its kernels.'];
   return [contentsText(summary), ...caveatsOf(summary), ...next].join(' ');
 }
 
 /** `file` holds the session, if it is saved. */
-export function captureSummary(summary: CaptureSummary | null, file?: string): Required<Pick<SummaryParts, 'caveats' | 'next'>> {
+export function captureSummary(
+  summary: CaptureSummary | null,
+  file?: string,
+): Required<Pick<SummaryParts, 'caveats' | 'next'>> {
   if (summary?.state !== 'captured') return { caveats: summary ? caveatsOf(summary) : [], next: [] };
   const unsaved = file === undefined ? ['Without -o, it is not kept.'] : [];
   return {

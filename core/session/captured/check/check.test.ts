@@ -22,10 +22,24 @@ function soundFrame() {
   at.signal = frame.step({ kind: 'signal', event: at.event });
   at.launch = frame.scale(at.a, at.fresh, 2, { local: [8] });
   at.kernel = frame.steps[at.launch].kernel;
-  at.other = frame.launch(at.kernel, [frame.arg(at.svm, 16), frame.arg(at.sampler), frame.arg(at.part)], { global: [4] });
+  at.other = frame.launch(at.kernel, [frame.arg(at.svm, 16), frame.arg(at.sampler), frame.arg(at.part)], {
+    global: [4],
+  });
   at.release = frame.step({ kind: 'release', object: at.fresh });
-  at.rect = frame.step({ kind: 'copy', from: place(at.a, [8, 1, 0], 64), to: place(at.b), region: [56, 3, 1], isRect: true });
-  at.toImage = frame.step({ kind: 'copy', from: place(at.part), to: place(at.image), region: [4, 8, 1], isRect: false });
+  at.rect = frame.step({
+    kind: 'copy',
+    from: place(at.a, [8, 1, 0], 64),
+    to: place(at.b),
+    region: [56, 3, 1],
+    isRect: true,
+  });
+  at.toImage = frame.step({
+    kind: 'copy',
+    from: place(at.part),
+    to: place(at.image),
+    region: [4, 8, 1],
+    isRect: false,
+  });
   at.fill = frame.fill(at.b, 'ff000000');
   at.map = frame.map(at.a, 3);
   at.unmap = frame.unmap(at.map, new Int32Array(64).fill(5));
@@ -55,7 +69,10 @@ test.each([
   ['has contents of another size', ({ objects }) => (objects[at.a].bytes = 512)],
   ['has a name that no kernel can have', ({ objects }) => (objects[at.kernel].name = 'a", system("x')],
   ['is a sampler of no known mode', ({ objects }) => (objects[at.sampler].filter = 7)],
-  ['before it is made', ({ steps }) => steps.push(...steps.splice(at.create, 1, { ...steps[at.create], kind: 'finish', queue: 0 }))],
+  [
+    'before it is made',
+    ({ steps }) => steps.push(...steps.splice(at.create, 1, { ...steps[at.create], kind: 'finish', queue: 0 })),
+  ],
   ['after its release', ({ steps }) => (steps[at.fill].to.memory = at.fresh)],
   ['after its release', ({ results }) => (results[0].memory = at.fresh)],
   ['which has given no event', ({ steps }) => (steps[at.write].waitsFor = [at.launch])],
@@ -82,7 +99,9 @@ test.each([
 
 function numberPaths(value, path = []) {
   if (typeof value === 'number') return [path];
-  return Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([key, each]) => numberPaths(each, [...path, key]));
+  return Object.entries(typeof value === 'object' ? (value ?? {}) : {}).flatMap(([key, each]) =>
+    numberPaths(each, [...path, key]),
+  );
 }
 
 /** Goes through a transfer row by row, as a driver does, and gives the end of the furthest. */
@@ -93,17 +112,22 @@ function reach(start, { rowPitch, slicePitch }, rowBytes, [, rows, slices], [x, 
 
 test('whatever numbers are changed, a frame is refused with its fault or keeps within its memory', () => {
   const number = fc.oneof(fc.nat(20), fc.nat(300), fc.constantFrom(2 ** 31, 2 ** 32, 2 ** 53 - 1));
-  const changes = fc.array(fc.tuple(fc.constantFrom(...numberPaths(capture.frame)), number), { minLength: 1, maxLength: 3 });
+  const changes = fc.array(fc.tuple(fc.constantFrom(...numberPaths(capture.frame)), number), {
+    minLength: 1,
+    maxLength: 3,
+  });
   const counts = { refused: 0, passed: 0 };
   const property = fc.property(changes, (all) => {
     let frame;
     try {
       frame = checkChanged((changed) => {
-        for (const [path, value] of all) path.slice(0, -1).reduce((part, key) => part[key], changed)[path.at(-1)] = value;
+        for (const [path, value] of all)
+          path.slice(0, -1).reduce((part, key) => part[key], changed)[path.at(-1)] = value;
       });
     } catch (error) {
       counts.refused++;
-      if (error.name !== 'ZodError') expect(error.message).toMatch(/^(object|step|host array|result|the frame|some contents) /);
+      if (error.name !== 'ZodError')
+        expect(error.message).toMatch(/^(object|step|host array|result|the frame|some contents) /);
       return void expect(error.message).not.toMatch(/undefined|NaN|is not a function/);
     }
     counts.passed++;
@@ -113,7 +137,8 @@ test('whatever numbers are changed, a frame is refused with its fault or keeps w
       for (const { side, object } of sides.filter((each) => each.object.kind !== 'image')) {
         expect(reach(0, side, rowBytes, region, side.origin)).toBeLessThanOrEqual(object.bytes);
       }
-      if (host) expect(reach(host.offset, host, rowBytes, region)).toBeLessThanOrEqual(frame.hostArrays[host.array].bytes);
+      if (host)
+        expect(reach(host.offset, host, rowBytes, region)).toBeLessThanOrEqual(frame.hostArrays[host.array].bytes);
       if (given) expect(capture.contents.get(given.hash)).toHaveLength(rowBytes * region[1] * region[2]);
     }
   });

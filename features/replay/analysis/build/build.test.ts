@@ -36,7 +36,8 @@ class Program extends TraceBuilder {
   run(buffer, value = undefined, ns = MS) {
     this.argument(this.blur, 0, buffer);
     const call = this.launch(this.blur, ns);
-    if (this.isCaptured && value !== undefined) this.stretch.before.push({ object: buffer, call, bytes: filled(value) });
+    if (this.isCaptured && value !== undefined)
+      this.stretch.before.push({ object: buffer, call, bytes: filled(value) });
     return call;
   }
 
@@ -52,7 +53,13 @@ class Program extends TraceBuilder {
 
   outcome(header = {}) {
     const recorded = this.build(header);
-    const records = { limitBytes: 1e9, stretches: [this.stretch], programs: new Map(), samplers: new Map(), images: new Map() };
+    const records = {
+      limitBytes: 1e9,
+      stretches: [this.stretch],
+      programs: new Map(),
+      samplers: new Map(),
+      images: new Map(),
+    };
     return captureOf(recorded, makeTrace(recorded).trace, () => records, hashOf);
   }
 
@@ -73,7 +80,10 @@ function videoLoop(frames = undefined, more = () => {}) {
   program.buffer(BYTES);
   return program.loop((frame) => {
     program.upload(buffer);
-    program.call('clSetKernelArg', 100, { object: program.blur, detail: { offset: 1, bytes: 4, value: BigInt(frame) } });
+    program.call('clSetKernelArg', 100, {
+      object: program.blur,
+      detail: { offset: 1, bytes: 4, value: BigInt(frame) },
+    });
     program.run(buffer);
     more(program, buffer);
     program.download(buffer);
@@ -91,7 +101,8 @@ describe('the frame', () => {
   });
 
   test('is a typical one, though a longer one was captured too', () => {
-    const extra = (program, buffer) => program.frame % 5 === 0 && program.transfer('Fill', buffer, 1000, { blocking: false });
+    const extra = (program, buffer) =>
+      program.frame % 5 === 0 && program.transfer('Fill', buffer, 1000, { blocking: false });
     expect(videoLoop([4, 5], extra).captured()).toMatchObject({ number: 4, kinds: 'write launch read' });
   });
 
@@ -109,7 +120,10 @@ describe('the frame', () => {
     const native = (program) => program.enqueue('clEnqueueNativeKernel', -1, 1000, { queue: program.queue });
     const { kinds, omissions } = videoLoop([4, 5], native).captured({ unrecorded: ['clEnqueueMagicXYZ'] });
     expect(kinds).toBe('write launch marker read');
-    expect(omissions.map(({ what }) => what)).toEqual(['a command of the kind NativeKernel', 'any calls of clEnqueueMagicXYZ']);
+    expect(omissions.map(({ what }) => what)).toEqual([
+      'a command of the kind NativeKernel',
+      'any calls of clEnqueueMagicXYZ',
+    ]);
   });
 });
 
@@ -122,7 +136,10 @@ describe('the lead-in', () => {
       program.download(sums);
     });
     const { steps, firstStep, objects, valueOf } = program.captured();
-    expect(steps.slice(0, firstStep)).toMatchObject([{ kind: 'launch', gapNs: 0 }, { kind: 'read', got: null }]);
+    expect(steps.slice(0, firstStep)).toMatchObject([
+      { kind: 'launch', gapNs: 0 },
+      { kind: 'read', got: null },
+    ]);
     expect(valueOf(objects.find(({ kind }) => kind === 'buffer').contents)).toBe(44);
   });
 
@@ -166,7 +183,10 @@ describe('the lead-in', () => {
     }, [4, 4]);
     const { steps, kinds } = program.captured();
     expect(kinds).toBe('unmap launch map');
-    expect(steps.slice(0, 2)).toMatchObject([{ kind: 'map', flags: 2 }, { kind: 'unmap', map: 0 }]);
+    expect(steps.slice(0, 2)).toMatchObject([
+      { kind: 'map', flags: 2 },
+      { kind: 'unmap', map: 0 },
+    ]);
   });
 
   test('writes what the host put into shared memory behind its back', () => {
@@ -249,15 +269,27 @@ test('transfers from one array share it, and no address is kept', () => {
     program.finish();
   });
   const { own, hostArrays } = program.captured();
-  expect(hostArrays).toEqual([{ bytes: 96, alignment: 4096 }, { bytes: 64, alignment: 8 }]);
-  expect(own.slice(0, 3).map(({ host }) => [host.array, host.offset])).toEqual([[0, 32], [0, 0], [1, 0]]);
+  expect(hostArrays).toEqual([
+    { bytes: 96, alignment: 4096 },
+    { bytes: 64, alignment: 8 },
+  ]);
+  expect(own.slice(0, 3).map(({ host }) => [host.array, host.offset])).toEqual([
+    [0, 32],
+    [0, 0],
+    [1, 0],
+  ]);
 });
 
 test('a plain trace gives a sound frame with its arguments, and nothing to compare with', () => {
   const recorded = videoLoop([30, 31]).build();
-  const launches = [...recorded.tables.calls.api.keys()].filter((call) => recorded.header.apis[recorded.tables.calls.api[call]].includes('NDRange'));
+  const launches = [...recorded.tables.calls.api.keys()].filter((call) =>
+    recorded.header.apis[recorded.tables.calls.api[call]].includes('NDRange'),
+  );
   const capture = frameFromTrace(recorded, makeTrace(recorded).trace, hashOf, launches[6]);
   checkCapture(capture);
   const args = [{ kind: 'object' }, { hex: '07000000' }];
-  expect(capture.frame).toMatchObject({ number: 7, steps: [{ kind: 'write' }, { kind: 'launch', args }, { got: null }] });
+  expect(capture.frame).toMatchObject({
+    number: 7,
+    steps: [{ kind: 'write' }, { kind: 'launch', args }, { got: null }],
+  });
 });

@@ -42,7 +42,12 @@ function chosenCapture(recorded: RecordedTrace, trace: Summary, records: Capture
 }
 
 /** Gives a typical frame of those whose contents the tracer took, or why there is none. The trace outlasts any failure here. */
-export function captureOf(recorded: RecordedTrace, trace: Summary, records: () => CapturedRecords | null, hash: Hash): Captured {
+export function captureOf(
+  recorded: RecordedTrace,
+  trace: Summary,
+  records: () => CapturedRecords | null,
+  hash: Hash,
+): Captured {
   try {
     return chosenCapture(recorded, trace, records() ?? NO_RECORDS, hash);
   } catch (error) {

@@ -30,7 +30,11 @@ export async function withSources(
     if (program.kind !== 'program' || !program.code) return [];
     const build = { options: program.options, givenHeaders: program.headers.map(({ name }) => name) };
     if (program.origin === 'binary') {
-      return { ...build, code: program.code as string | Contents, put: (source: Contents) => (program.source = source) };
+      return {
+        ...build,
+        code: program.code as string | Contents,
+        put: (source: Contents) => (program.source = source),
+      };
     }
     return (program.origin === 'source' ? [program, ...program.headers] : []).flatMap((holder) => {
       const code = new TextDecoder().decode(capture.contents.get(holder.code!.hash));

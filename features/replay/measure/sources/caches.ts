@@ -28,7 +28,7 @@ function isBinary(bytes: Uint8Array, binary: Contents): boolean {
 function holdsBinary(file: Buffer, binary: Contents): boolean {
   const word = (at: number): number => (at + 4 <= file.length ? file.readUInt32LE(at) : file.length);
   const table = 4 + word(0);
-  for (let entry = table + 4 + 4 * word(table); entry < file.length; ) {
+  for (let entry = table + 4 + 4 * word(table); entry < file.length;) {
     const start = entry + 12 + word(entry + 4);
     entry = start + word(entry + 8);
     if (isBinary(file.subarray(start, entry), binary)) return true;
@@ -45,7 +45,7 @@ function openCvHash(source: string): string {
 /** The strings in a library that look like OpenCL C, by their hashes. */
 function sourcesIn(library: Buffer): Map<string, string> {
   const sources = new Map<string, string>();
-  for (let at = library.indexOf('kernel void'); at >= 0; ) {
+  for (let at = library.indexOf('kernel void'); at >= 0;) {
     const end = library.indexOf(0, at);
     if (end < 0) break;
     const text = library.subarray(library.lastIndexOf(0, at) + 1, end);

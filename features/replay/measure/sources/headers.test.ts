@@ -25,14 +25,15 @@ const preprocessed = (input, cwd) =>
 
 test('a source with its headers in it means the same, to the line, where they are gone', () => {
   const folder = useFiles();
-  const source = '/*\n#include <a.h>\n*/\n#if 0\n#include <a.h>\n#endif\n#include <a.h>\n#include <a.h> /* twice,\nthat is */\n#include "b.h"\nint c = __LINE__;\n';
+  const source =
+    '/*\n#include <a.h>\n*/\n#if 0\n#include <a.h>\n#endif\n#include <a.h>\n#include <a.h> /* twice,\nthat is */\n#include "b.h"\nint c = __LINE__;\n';
   const whole = withFiles(source, { options: '-D X=1 -I lib', givenHeaders: [] }, folder);
   expect(whole.lacksHeader).toBe(false);
   expect(preprocessed(source, folder)).toBe('int b; int a = 3; int other_b; int c = 11;');
   expect(preprocessed(whole.source, useFolder())).toBe(preprocessed(source, folder));
 });
 
-test("a header that the program gave the compiler stays an #include, and so does one that is missing", () => {
+test('a header that the program gave the compiler stays an #include, and so does one that is missing', () => {
   const folder = useFiles();
   const build = { options: '', givenHeaders: ['b.h'] };
   expect(withFiles('#include "b.h"', build, folder)).toEqual({ source: '#include "b.h"', lacksHeader: false });

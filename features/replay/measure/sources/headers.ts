@@ -43,7 +43,10 @@ export function withFiles(source: string, build: Build, folder: string): { sourc
     return text.replace(INCLUDE, (match, quote?: string, name?: string, at = 0) => {
       if (name === undefined || build.givenHeaders.includes(name)) return match;
       const places = quote === '"' ? [home, ...folders, folder] : [...folders, folder];
-      const header = included(places.map((place) => resolve(place, name)), within);
+      const header = included(
+        places.map((place) => resolve(place, name)),
+        within,
+      );
       return header === null ? match : `${header}#line ${text.slice(0, at).split('\n').length}\n`;
     });
   }
