@@ -42,15 +42,15 @@ function openCvHash(source: string): string {
   return createHash('md5').update(quoted, 'latin1').digest('hex');
 }
 
-/** The strings in a library that look like OpenCL C, by their hashes. */
+/** The strings in a library that may be OpenCL C, by their hashes. */
 function sourcesIn(library: Buffer): Map<string, string> {
   const sources = new Map<string, string>();
-  for (let at = library.indexOf('kernel void'); at >= 0;) {
+  for (let at = library.indexOf('kernel'); at >= 0;) {
     const end = library.indexOf(0, at);
     if (end < 0) break;
     const text = library.subarray(library.lastIndexOf(0, at) + 1, end);
     sources.set(openCvHash(text.toString('latin1')), text.toString());
-    at = library.indexOf('kernel void', end);
+    at = library.indexOf('kernel', end);
   }
   return sources;
 }
