@@ -6,6 +6,7 @@ import type { Recording } from '~/core/session/events';
 import type { Replay } from '~/core/session/replay';
 import type { Comparison, ExperimentInfo, GovernorMode, Mark, Result } from '~/core/session/schema';
 import { emptyTables, type Tables } from '~/core/session/tables';
+import type { Site } from '~/core/session/trace/sites';
 import { estimateDifference, estimateMedian, isPrecise } from '~/core/stats/estimate';
 import { siteOf } from '~/features/trace/analysis/sites';
 import { rootOf, writtenBy } from './plan';
@@ -109,7 +110,7 @@ function lastWriter(frame: CapturedFrame, { step, memory }: Mismatch): number | 
 function described({ session, trace }: Recording, frame: CapturedFrame, mismatch: Mismatch): Replay['first'] {
   const [output, writer] = [frame.steps[mismatch.step ?? -1], frame.steps[lastWriter(frame, mismatch) ?? -1]];
   const kernel = writer?.kind === 'launch' ? frame.objects[writer.kernel] : undefined;
-  const siteAt = (call: number | undefined) =>
+  const siteAt = (call: number | undefined): Site | null =>
     trace && call !== undefined && call < trace.calls.api.length ? siteOf(trace, call) : null;
   return {
     ...mismatch,

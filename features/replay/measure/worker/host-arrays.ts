@@ -1,6 +1,6 @@
 // The host's side of a frame's transfers. Every write finds its bytes in place, so that no copy falls in a timed frame.
 import type { CapturedFrame } from '~/core/session/captured';
-import { spanBytes, type Memory } from '~/core/session/captured/layout';
+import { spanBytes, type Memory, type Pitches, type Triple } from '~/core/session/captured/layout';
 import type { StepOf } from '~/core/session/captured/steps';
 import type { Word } from '~/engine/opencl/ffi';
 import { offset } from '~/engine/opencl/memory';
@@ -22,7 +22,7 @@ export class HostArrays {
 
   constructor({ steps, objects, hostArrays }: CapturedFrame, arena: Arena) {
     const arrays = hostArrays.map(({ bytes, alignment }) => arena.block(bytes, alignment));
-    const layoutOf = (step: Transfer) => {
+    const layoutOf = (step: Transfer): { pitches: Pitches; region: Triple } => {
       const memory = objects[(step.kind === 'read' ? step.from : step.to).memory] as Memory;
       return { pitches: hostPitches(memory, step.host), region: inBytes(memory, step.region) };
     };

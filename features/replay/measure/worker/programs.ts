@@ -29,7 +29,7 @@ const PORTABLE =
 /** The options as given, then without any vendor's, and then without the language's version too. */
 function optionsToTry(options: string): { options: string; dropped: string[] }[] {
   const all: string[] = options.match(OPTION) ?? [];
-  const without = (dropped: string[]) => ({
+  const without = (dropped: string[]): { options: string; dropped: string[] } => ({
     options: all.filter((option) => !dropped.includes(option)).join(' '),
     dropped,
   });

@@ -1,5 +1,5 @@
 // The calls that move a frame's data. Each has its arguments laid out beforehand, and gives the driver's status.
-import type { Pitches, Triple } from '~/core/session/captured/layout';
+import type { Memory, Pitches, Triple } from '~/core/session/captured/layout';
 import type { StepOf } from '~/core/session/captured/steps';
 import type { EntryPoint } from '~/engine/opencl/api';
 import { WORD_BYTES, type Word } from '~/engine/opencl/ffi';
@@ -7,7 +7,7 @@ import { libc } from '~/engine/opencl/libc';
 import { offset, readInt, readWords, words } from '~/engine/opencl/memory';
 import { PACKED, type Arena } from './blocks';
 import { hostPitches } from './memory';
-import type { FrameObjects } from './objects';
+import type { FrameObjects, Slot } from './objects';
 
 /** An entry point, and its call with a queue, a wait list and a place for the event. */
 export type Command = [entry: EntryPoint, enqueue: (queue: Word, count: number, list: Word, event: Word) => number];
@@ -285,7 +285,7 @@ export class Transfers {
     ];
   }
 
-  private at({ memory, origin }: Place) {
+  private at({ memory, origin }: Place): { kind: Memory['kind']; slot: Slot; start: number } {
     return { kind: this.objects.memoryAt(memory).kind, slot: this.objects.slots[memory]!, start: origin[0] };
   }
 
