@@ -41,6 +41,13 @@ const ARGUMENTS = {
       [1, 1],
     ],
   ],
+  tunedSizeCode: ['same', 'rounded', 'guarded', 'split', 'given'].flatMap((fit) =>
+    [null, [3]].map((offset) => [
+      'kernel',
+      { global: [1009], local: null, offset },
+      { fit, global: [1024], local: [64], localArguments: [{ index: 1, bytes: 256 }] },
+    ]),
+  ),
   roundUpCode: [
     [[1048573], 8],
     [[3, 1021], 32],

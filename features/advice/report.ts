@@ -1,6 +1,8 @@
 // What to change, and what that saves.
 import { frameWord } from './analysis/program-frame';
 import type { FeatureReport, SummaryParts, SummaryRoom } from '~/core/report/feature';
+import { hasCapture } from '~/core/session/captured/recording';
+import { printable, shellWord } from '~/core/text';
 import { formatNs } from '~/core/units/format';
 import { advise } from './analysis/advise';
 import { unsaidWarnings } from './analysis/session/restated';
@@ -28,12 +30,20 @@ export type AdviceBlock = Block & {
 };
 
 const NEXT_STEPS: Partial<Record<NonNullable<Finding['next']>['to'], string>> = {
-  workbench: 'Try the kernel with "clgauge kernel", or open the saved trace and take it to the workbench.',
   'governor-comparison': 'Run "clgauge run --governor compare" to see what the governors cost.',
 };
 
-function findingBlock(finding: Finding, at: number): AdviceBlock & FindingBlock {
-  const { rule, verdict, evidence, before, after, next } = finding;
+/** `file` holds the session, if that is known. */
+function nextStep({ next, kernel }: Finding, session: Session, file = 'FILE'): string | undefined {
+  if (next?.to !== 'workbench') return next && NEXT_STEPS[next.to];
+  const command = `clgauge kernel ${shellWord(file)}${kernel ? ` --name ${shellWord(printable(kernel))}` : ''}`;
+  return hasCapture(session)
+    ? `Tune it further on its real data with "${command}", and check an edit with --source.`
+    : `Tune it with "${command}". After "trace --capture", that uses its real data.`;
+}
+
+function findingBlock(finding: Finding, at: number, next: string | undefined): AdviceBlock & FindingBlock {
+  const { rule, verdict, evidence, before, after } = finding;
   return {
     kind: 'finding',
     finding,
@@ -45,7 +55,7 @@ function findingBlock(finding: Finding, at: number): AdviceBlock & FindingBlock 
     evidence: evidence.map(({ text }) => text),
     before: before?.trimEnd(),
     after: after?.trimEnd(),
-    next: next && NEXT_STEPS[next.to],
+    next,
   };
 }
 
@@ -67,7 +77,7 @@ export function adviceBlocks(advice: Advice, session: Session, file?: string): A
       (block) => ({ ...block, isCombined: true }),
     ),
     ...answer(pacedSavingsText(advice, session)),
-    ...findings.map(findingBlock),
+    ...findings.map((each, at) => findingBlock(each, at, nextStep(each, session, file))),
     ...checkedBlocks('Cannot tell', undecided, way),
     ...only(DOCUMENTS, prose(way?.text)),
     ...only(DOCUMENTS, way?.command ? [{ kind: 'code', code: way.command }] : []),
@@ -76,8 +86,8 @@ export function adviceBlocks(advice: Advice, session: Session, file?: string): A
 }
 
 /** A finding in brief has its verdict, its chief place, and a saving that the verdict does not give. */
-function briefBlock(finding: Finding, at: number, detail: SummaryRoom['first']): Block {
-  const whole = findingBlock(finding, at);
+function briefBlock(finding: Finding, at: number, detail: SummaryRoom['first'], next: string | undefined): Block {
+  const whole = findingBlock(finding, at, next);
   if (detail === 'whole') return whole;
   const isSaid = finding.verdict.includes(formatNs(finding.savingNsPerFrame ?? 0));
   const rest = { before: undefined, after: undefined, sites: whole.sites?.slice(0, 1) };
@@ -95,7 +105,7 @@ function summary(session: Session, room: SummaryRoom): SummaryParts {
   const command = room.file === undefined ? undefined : way?.command;
   return {
     findings: [
-      ...findings.slice(0, room.findings).map((each, at) => briefBlock(each, at, at === 0 ? room.first : 'verdict')),
+      ...findings.slice(0, room.findings).map((each, at) => briefBlock(each, at, at === 0 ? room.first : 'verdict', nextStep(each, session, room.file))),
       ...prose(findings.length === 0 && outlookText(advice, session), rest.filter(Boolean).join(' ')),
     ],
     caveats: advice.findings.filter(({ isCaveat }) => isCaveat).map(({ verdict }) => verdict),

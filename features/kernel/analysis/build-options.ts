@@ -1,12 +1,13 @@
 // What the compiler's options say, and those that trade exactness for speed.
-import { parse } from 'shell-quote';
 import type { MathsTrial } from '~/core/session/workbench';
 
 /** Each is tried by itself. The last implies the one before it. */
 export const MATHS_OPTIONS = ['-cl-single-precision-constant', '-cl-mad-enable', '-cl-fast-relaxed-math'] as const;
 
+/** Options have a shell's quotes but none of its operators: OpenCV defines a filter as DIG(1)DIG(2). */
 function wordsOf(buildOptions: string): string[] {
-  return parse(buildOptions, (name) => `$${name}`).filter((word) => typeof word === 'string');
+  const words = buildOptions.match(/(?:\\.|"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return words.map((word) => word.replace(/\\(.)|"([^"]*)"|'([^']*)'/g, '$1$2$3'));
 }
 
 /** The values of a flag such as -D, whether or not a space follows it. */

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkFrame } from '~/core/session/captured/check';
 import { FrameBuilder } from '~/e2e/support/frames';
+import { definesIn } from '~/features/kernel/analysis/build-options';
 import { flatten, preprocess } from '~/features/kernel/analysis/preprocess';
 import { candidates, sizingFor } from './candidates';
 import { resized, withLaunches } from './changes';
@@ -74,5 +75,6 @@ test('the timed launches stand for all the work-items', () => {
 test('a guard goes into the kernel’s definition alone, and a -D value replaces the captured one', () => {
   const source = 'kernel void k(global int *v); void f() {} kernel void k(global int *v) { v[0] = 1; }';
   expect(guardedSource(tokensOf(source), 'k', 'X').match(/.{4}if \(X\)/g)).toEqual([') { if (X)']);
+  expect(definesIn('-D F=DIG(1)DIG(2) -DG="a b" -D H=1<<2')).toEqual({ F: 'DIG(1)DIG(2)', G: 'a b', H: '1<<2' });
   expect(withDefines('-D TILE=4 -DTILES=2 -w', { TILE: '8' })).toBe('-DTILES=2 -w -DTILE=8');
 });

@@ -36,6 +36,10 @@ const [LEAST_SIZES, SIZES_PER_SECOND] = [4, 2];
 const [TRYING_SHARE, SEARCH_SHARE] = [0.5, 0.75];
 /** Transfers have this share of the time, for each of the two rules. */
 const TRANSFER_SHARE = 0.1;
+/** A kernel with this share of the frame gets its least turn even after the usual time. There can be only five such. */
+const OWED_SHARE = 0.2;
+/** The rest of the limit is for what is under way when the usual time ends. */
+const MOST_OF_LIMIT = 0.8;
 const DIFFERENT = 'A replay of the unchanged frame does not give the captured output.';
 
 /** Whether the captured frame could tell the advice anything. */
@@ -87,7 +91,7 @@ async function tune(
 
   const confirmed: { context: Context; rounds: FrameRounds; apply: Change }[] = [];
   for (const [at, { target, build }] of jobs.entries()) {
-    if (player.isStopped || (at > 0 && leftMs() <= 0)) break;
+    if (player.isStopped || (at > 0 && leftMs() <= 0 && target.ns < OWED_SHARE * session.trace.frames.busyNs)) break;
     onKernel?.(target.row.label, at / jobs.length);
     const shareMs = (Math.max(leftMs(), 0) * target.ns) / sum(jobs.slice(at).map((each) => each.target.ns));
     const startMs = performance.now();
@@ -108,7 +112,7 @@ async function tune(
     const record = better(recordOf(target, tuned, earlier), earlier);
     tuning.kernels = earlier ? tuning.kernels.map((each) => (each === earlier ? record : each)) : [...tuning.kernels, record];
     if (record === earlier) continue;
-    tuning.together = null;
+    if (tuning.together?.calls.includes(record.call)) tuning.together = null;
     if (tuned.confirmed) confirmed.push({ context, ...tuned.confirmed });
   }
   if (!player.isStopped) tuning.together = (await tuneTogether(confirmed, usualEndMs)) ?? tuning.together;
@@ -150,7 +154,7 @@ export async function tuneForAdvice(engine: Engine, recording: Recording, reques
       };
       const timer = setTimeout(end, beganMs + mostMs - performance.now());
       const base = { frame: capture.frame, variant: player.variant(capture.frame) };
-      const time = { usualEndMs: beganMs + usualMs, onKernel };
+      const time = { usualEndMs: beganMs + Math.min(usualMs, MOST_OF_LIMIT * mostMs), onKernel };
       await tune(player, base, { session, jobs }, time, tuning).finally(() => clearTimeout(timer));
     });
   } catch (error) {

@@ -98,13 +98,15 @@ export async function tuneTrace(
   };
 
   let [isStarted, shownMs] = [false, -Infinity];
+  const isForeign = !traced.device || !isAlike(traced.device, device) || traced.device.driver !== device.driver;
   const playing = {
     ...{ capture, device, access, governor: settings.governor, frameNs: traced.trace.frames.busyNs },
-    ...{ cpus: settings.cpus, callsByCore: callsByCore(data), isForeign: !traced.device || !isAlike(traced.device, device) },
+    ...{ cpus: settings.cpus, callsByCore: isForeign ? [] : callsByCore(data), isForeign },
   };
-  const isStopped = await withPlayer(engine, playing, async (player) => {
+  const { isStopped, warnings } = await withPlayer(engine, playing, async (player) => {
     const started: MeasuredSession = {
       ...{ ...player.session, kind: 'sweep', workbench: null, settings: { ...settings, kernel }, device },
+      ...{ host: { ...player.session.host, remote: engine.address }, warnings: [...found.warnings] },
       ...{ experiments: [KERNEL_EXPERIMENT], results: [], skipped: [], comparisons: [], energy: [], kernels: [] },
     };
     for (const [at, job] of jobs.entries()) {
@@ -132,8 +134,9 @@ export async function tuneTrace(
     const together = confirmed[0] && !player.isStopped && (await tuneTogether(confirmed, confirmed[0].context.confirmsUntilMs()));
     if (together) show(done.map(({ workbench }) => workbench), together);
     if (!isStarted) tell({ type: 'started', session: started });
-    return player.isStopped;
+    return { isStopped: player.isStopped, warnings: player.session.warnings };
   });
+  for (const warning of warnings) tell({ type: 'warning', warning });
   if (!isStopped) {
     const answers = await engine.call('explainKernels', { device, access, kernels: done.map(({ question }) => question) });
     const explained = done.map(({ workbench, question: { bytes, ns } }, at) => {

@@ -111,7 +111,7 @@ export class Inspector {
         const fault = faultIn(bytes);
         return fault ? failed(fault) : null;
       }
-      cause = bytes.reason;
+      cause = bytes.reason.split('\n', 2).join(' ');
       if (bytes.refused !== 'unsupported' || !code.hints.hasLocalArrays) break;
     }
     return failed(`Its bounds could not be checked. ${cause}`);

@@ -38,13 +38,17 @@ async function hashAt(
 /** A marker takes the place of each step that is dropped, so that what waited for it still has an event. */
 async function roundsWithout(replay: Replay, replaced: ReadonlyMap<number, Step | null>): Promise<Compared['rounds']> {
   const { player, base } = replay;
-  const frame = withSteps(base.frame, (step, at) => [
-    replaced.has(at) ? (replaced.get(at) ?? { kind: 'marker', ...placeOf(step as Write) }) : step,
-  ]);
-  const waits = (step: Step): boolean => step.kind === 'finish' || step.kind === 'wait' || ('blocking' in step && step.blocking);
-  const queues = new Set(frame.steps.flatMap((step) => ('queue' in step ? step.queue : [])));
-  // A transfer that blocks may be all that orders two queues, or that ends the frame.
-  if (replaced.size === 0 || queues.size > 1 || replaced.has(base.frame.steps.map(waits).lastIndexOf(true))) return null;
+  const queues = new Set(base.frame.steps.flatMap((step) => ('queue' in step ? step.queue : [])));
+  // A transfer that blocks may be all that orders two queues.
+  if (replaced.size === 0 || queues.size > 1) return null;
+  const waits = (step: Step): boolean => ['finish', 'wait'].includes(step.kind) || ('blocking' in step && step.blocking);
+  const lastWait = base.frame.steps.map(waits).lastIndexOf(true);
+  const frame = withSteps(base.frame, (step, at) => {
+    if (!replaced.has(at)) return [step];
+    const { waitsFor, ...place } = placeOf(step as Write);
+    const instead = replaced.get(at) ?? { kind: 'marker', ...place, waitsFor };
+    return at === lastWait ? [{ kind: 'finish', ...place }, instead] : [instead];
+  });
   const changed = player.variant(frame);
   const check = await player.check(changed, base.variant);
   if (isRefusal(check) || check.verdict === 'different') return null;
@@ -73,11 +77,11 @@ export async function compareUploads(replay: Replay): Promise<Compared> {
   return { ...compared, rounds: await roundsWithout(replay, same) };
 }
 
-function isRoundTrip({ host, got }: Read, write: Write): boolean {
-  return host.array === write.host.array && host.offset === write.host.offset && got?.bytes === write.given.bytes;
+function isRoundTrip({ host, region }: Read, write: Write): boolean {
+  return JSON.stringify([host, region]) === JSON.stringify([write.host, write.region]);
 }
 
-/** Without the round trip, data that goes to another place is copied there. A read that ends the frame stays. */
+/** Without the round trip, data that goes to another place is copied there. */
 export async function compareRoundTrips(replay: Replay): Promise<Compared> {
   const { frame } = replay.base;
   const replaced = new Map<number, Step | null>();
@@ -87,17 +91,20 @@ export async function compareRoundTrips(replay: Replay): Promise<Compared> {
     const read = reads.filter((each) => each.at < at).at(-1) ?? reads.at(-1);
     if (!read) continue;
     const { hash, bytes } = step.given;
-    const range = { place: read.step.from, bytes, isRect: read.step.isRect };
-    // What the last frame read is still on the device when this one begins, if nothing writes there after the read.
-    const isKept = read.at > at && (await hashAt(replay, range, { after: frame.steps.length - 1 })) === read.step.got!.hash;
-    const fetched = read.at < at ? read.step.got!.hash : isKept && (await hashAt(replay, range, { before: frame.firstStep }));
+    const held = (when: Parameters<typeof hashAt>[2]): Promise<string | null> =>
+      hashAt(replay, { place: read.step.from, bytes, isRect: read.step.isRect }, when);
+    let fetched = await held({ before: read.at });
+    if (read.at > at) {
+      // What the last frame read is still on the device when this one begins, if nothing writes there after the read.
+      fetched = fetched === (await held({ after: frame.steps.length - 1 })) ? await held({ before: frame.firstStep }) : null;
+    }
     if (!fetched) continue;
     compared[fetched === hash ? 'sameBytes' : 'changedBytes'] += bytes;
     if (fetched !== hash) continue;
     const isInPlace = JSON.stringify(read.step.from) === JSON.stringify(step.to);
     const { to, region, isRect } = step;
     replaced.set(at, isInPlace ? null : { kind: 'copy', ...placeOf(step), from: read.step.from, to, region, isRect });
-    if (read.at < at) replaced.set(read.at, null);
+    replaced.set(read.at, null);
   }
   return { ...compared, rounds: await roundsWithout(replay, replaced) };
 }

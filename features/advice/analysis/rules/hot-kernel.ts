@@ -6,6 +6,7 @@ import { workSizeText } from '~/features/trace/analysis/kernel-sizes';
 import type { Evidence } from '../finding';
 import { ofFrame } from '../gate';
 import { isTiny, partNs, waitedNs, type KernelRow } from '../kernels/load';
+import { tuningEvidence } from '../kernels/tuned';
 import { programFrameNs } from '../program-frame';
 import type { SessionRule } from '../rule';
 import { sumOf } from '../steps';
@@ -84,6 +85,7 @@ export const hotKernel: SessionRule = {
       kernel: row.name,
       evidence: [
         ...named.map((load) => launchEvidence(load, trace)),
+        ...named.map((load) => tuningEvidence(session, load.row.label)),
         ...named.map(spillEvidence),
         !row.hasSource &&
           row.global.length > 0 &&

@@ -1,9 +1,11 @@
 import * as z from 'zod';
+import { hasCapture } from '~/core/session/captured/recording';
 import type { Trace } from '~/core/session/trace';
 import { counted, listed, printable } from '~/core/text';
 import { formatNs, formatShare } from '~/core/units/format';
 import { kernelTitle, workSizeText } from '~/features/trace/analysis/kernel-sizes';
 import { waitedNs, type KernelRow } from '../kernels/load';
+import { tunedSizes, tuningEvidence, untunable, untunedSizes } from '../kernels/tuned';
 import { groupFault, idleShare } from '../kernels/work-groups';
 import { programFrameNs } from '../program-frame';
 import type { PatternRule } from '../rule';
@@ -44,20 +46,27 @@ export const localSize: PatternRule<Fault[]> = {
   name: 'local-size',
   pattern: z.array(faultSchema),
 
-  find(data, { trace }) {
+  find(data, session) {
+    const { trace } = session;
     const faults = trace.kernels
       .filter((row) => waitedNs(trace, row) >= EXAMINED_SHARE * programFrameNs(trace))
       .flatMap((row) => {
         const fault = groupFault(data, trace, row);
         return fault ? [{ call: row.call, ...fault }] : [];
       });
-    return faults.length > 0 ? faults : null;
+    return faults.length > 0 || hasCapture(session) ? faults : null;
   },
 
-  judge(faults, _, { trace }) {
+  judge(faults, _, session) {
+    const { trace } = session;
+    const tuned = tunedSizes(session);
+    if (tuned) return tuned;
     const all = faults.flatMap((fault) => {
       const row = trace.kernels.find(({ call }) => call === fault.call);
-      return row ? [{ fault, row, name: printable(kernelTitle(trace.kernels, row)), ns: waitedNs(trace, row) }] : [];
+      // What was measured not to help overrules what the sizes suggest.
+      const refusal = row && untunable(session, row.label);
+      if (!row || (refusal && !refusal.unjudged)) return [];
+      return [{ fault, row, name: printable(kernelTitle(trace.kernels, row)), ns: waitedNs(trace, row) }];
     });
     all.sort((a, b) => b.ns - a.ns);
     const isLarge = (some: typeof all): boolean => sumOf(some, ({ ns }) => ns) >= LARGE_SHARE * programFrameNs(trace);
@@ -65,7 +74,7 @@ export const localSize: PatternRule<Fault[]> = {
     const free = all.filter(({ fault, row }) => !(fault.usesGroups && row.local));
     if (!free[0] || !isLarge(free)) {
       const bound = all.find((each) => !free.includes(each));
-      if (!bound || !isLarge(all)) return null;
+      if (!bound || !isLarge(all)) return untunedSizes(session);
       return {
         reason: `Kernel ${bound.name} ${causeOf(bound.fault, bound.row)}, which leaves lanes idle, but it uses local memory or its group’s ids. To find out, change its code for a multiple of ${bound.fault.lanes ?? 64} and trace again.`,
         unjudged: true,
@@ -80,6 +89,7 @@ export const localSize: PatternRule<Fault[]> = {
       kernel: row.name,
       evidence: [
         ...named.map((each) => ({ text: launchText(each.fault, each.row, trace), call: each.row.call })),
+        tuningEvidence(session, row.label),
         fault.usesGroups === null &&
           row.local &&
           'Its source is not in the trace. Check first that it does not depend on the size of its groups.',

@@ -1,8 +1,10 @@
 import { mean, median, sum } from 'simple-statistics';
 import * as z from 'zod';
 import { formatBytes, formatNs } from '~/core/units/format';
-import { bound, ofFrame } from '../gate';
-import type { PatternRule } from '../rule';
+import { LEAST_SHARE } from '~/core/stats/verdict';
+import { bound, estimate, ofFrame } from '../gate';
+import { likeTheTrace, replayedSaving, replayEvidence } from '../kernels/tuned';
+import type { Draft, PatternRule } from '../rule';
 import { roundTripCode } from '../snippets/transfers';
 import { framesAt, type Frame, type Step } from '../walk';
 import { cite, citedEvidence, citedSchema, frameCostNs, isLarge, loopWith, framesOnDevice } from '../transfers/moves';
@@ -95,19 +97,29 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
     const weight = mayChange
       ? 'which is time enough to change it; if it does, that work would have to become a kernel'
       : 'too little to rewrite it all';
-    const judged = bound(session, { fix: 'Leaving the data on the device', ceilingNs: costNs }, (ns) => ({
-      verdict: `Leave on the device the ${size} that each frame reads back and sends again, if the host does not change it, to save at most ${ofFrame(ns, session)}.`,
+    const { sameBytes = 0, changedBytes = 0, rounds = null } = session.advice?.tuning?.roundTrips ?? {};
+    if (changedBytes >= bytes && sameBytes === 0) {
+      return { reason: `Each frame reads back ${size} and sends that array again, but the captured frame shows that the host changes it in between.` };
+    }
+    const isCertain = sameBytes >= bytes;
+    const replayed = isCertain && sameBytes <= (1 + LEAST_SHARE) * bytes && likeTheTrace(rounds, session);
+    const claim = { fix: 'Leaving the data on the device', ceilingNs: costNs };
+    const wording = (amount: string): Draft => ({
+      verdict: `Leave on the device the ${size} that each frame reads back and sends again${isCertain ? ' unchanged, unless the host reads it' : ', if the host does not change it'}, to save ${amount}.`,
       evidence: [
         ...copies.map(citedEvidence),
         {
-          text: `Both use the same host array. A trace cannot see whether the host changed it: it works for ${between} in between, ${weight}.`,
+          text: isCertain ? 'In the captured frame, every byte went back as it had come.' : `Both use the same host array. A trace cannot see whether the host changed it: it works for ${between} in between, ${weight}.`,
           span,
         },
+        replayed && replayEvidence(replayed, 'without the read and the write'),
       ],
       parts: ['transfer'],
       ...roundTripCode(),
-    }));
-    if (!(crosses && mayChange) || !judged || 'reason' in judged) return judged;
+    });
+    if (replayed) return estimate(session, { ...claim, saving: replayedSaving(replayed, session) }, (_, amount) => wording(amount));
+    const judged = bound(session, claim, (ns) => wording(`at most ${ofFrame(ns, session)}`));
+    if (isCertain || !(crosses && mayChange) || !judged || 'reason' in judged) return judged;
     return {
       reason: `One array takes ${size} of results and then the next frame's input, and the host works for ${between} in between, which is time enough to fill it anew. To find out, see whether your code does. If not, leave the data on the device.`,
       unjudged: true,

@@ -13,6 +13,7 @@ import { hasSharedWaits } from '../largest-parts';
 import type { Benchmark } from '~/core/session/advice';
 import type { TraceSession } from '~/core/session/schema';
 import { programFrameNs } from '../program-frame';
+import { tuningEvidence } from '../kernels/tuned';
 import type { Judgement, PatternRule } from '../rule';
 import { mapped, pointValues, variantCost, variantSaving } from '../saving';
 import { itemPerElementCode } from '../snippets/kernels';
@@ -136,6 +137,8 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
   const { runNs, bytes, waitedNs, call, scale } = candidate;
   const name = printable(candidate.label);
   const fix = `Tuning ${name}`;
+  const row = session.trace.kernels.find((each) => kernelTitle(session.trace.kernels, each) === candidate.label);
+  const tuned = row && tuningEvidence(session, row.label);
   const copy = variantSaving(benchmark, 'copy', 'empty');
   if ('missing' in copy) {
     const refusal = gate(fix, copy, session);
@@ -155,7 +158,7 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
     const pace = `At best it takes ${formatNs(candidate.fastestNs)}, and ${copies}.`;
     if ('reason' in most) return { ...most, reason: `${most.reason} ${pace}` };
     return {
-      reason: `${fix} may save nothing, or up to ${ofFrame(most.ns, session)}. ${pace} To find out, sweep its work sizes with "clgauge kernel".`,
+      reason: `${fix} may save nothing, or up to ${ofFrame(most.ns, session)}. ${pace} ${tuned ? `${tuned} To find out more, try an edit with "clgauge kernel FILE --source".` : 'To find out, sweep its work sizes with "clgauge kernel".'}`,
       unjudged: true,
       ...(!few && isFarFrom(copy.lowNs) && { cause: 'noise' }),
       savingRangeNs: [0, most.ns],
@@ -175,6 +178,7 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
         call,
       },
       `By measurement, ${copies}.`,
+      tuned,
       fillEvidence(candidate, benchmark),
       'This is a ceiling. A trace cannot see how much arithmetic a kernel does, or how much of a buffer it touches.',
     ],

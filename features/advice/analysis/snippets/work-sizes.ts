@@ -1,4 +1,6 @@
 // Changes to a launch's work sizes.
+import type { CapturedLaunch, SizeChange } from '~/core/session/tuning';
+import { launchCode } from '~/features/tune/analysis/wording';
 import { lines, type Snippet } from './snippet';
 
 /** A side that is a multiple of this divides into groups that suit any device. */
@@ -17,6 +19,11 @@ export function localSizeCode(global: readonly number[], local: readonly number[
     before: lines(sizes('global', global), sizes('local', local), launch(global, 'local')),
     after: lines(sizes('global', global), launch(global, 'NULL')),
   };
+}
+
+export function tunedSizeCode(kernel: string, captured: CapturedLaunch, change: SizeChange): Snippet {
+  const name = /^[A-Za-z_]\w*$/.test(kernel) ? kernel : 'kernel';
+  return { before: launchCode(name, captured), after: launchCode(name, captured, change) };
 }
 
 /** Rounds up the first side, along which neighbours share memory, or the longest if that one is short. */
