@@ -28,7 +28,12 @@ export const sessionEventSchema = z.discriminatedUnion('type', [
     elapsedNs,
   }),
   z.object({ type: z.literal('timestamps'), timestamps: timestampsSchema }),
-  z.object({ type: z.literal('workbench'), workbench: workbenchSchema, otherWorkbenches: z.array(workbenchSchema).optional(), together: togetherSchema.optional() }),
+  z.object({
+    type: z.literal('workbench'),
+    workbench: workbenchSchema,
+    otherWorkbenches: z.array(workbenchSchema).optional(),
+    together: togetherSchema.optional(),
+  }),
   z.object({ type: z.literal('warning'), warning: warningSchema }),
   z.object({ type: z.literal('finished'), status: runSessionSchema.shape.status, elapsedNs }),
 ]);

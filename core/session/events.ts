@@ -50,7 +50,13 @@ export function applyEvent(session: AnnouncedSession | null, event: SessionEvent
       return { ...session, timestamps: { ...session.timestamps, ...event.timestamps } };
     case 'workbench':
       if (session.kind === 'trace') throw new Error('A trace has no sweep.');
-      return { ...session, kind: 'sweep', workbench: event.workbench, ...(event.otherWorkbenches && { otherWorkbenches: event.otherWorkbenches }), ...(event.together && { together: event.together }) };
+      return {
+        ...session,
+        kind: 'sweep',
+        workbench: event.workbench,
+        ...(event.otherWorkbenches && { otherWorkbenches: event.otherWorkbenches }),
+        ...(event.together && { together: event.together }),
+      };
     case 'warning':
       return { ...session, warnings: [...session.warnings, event.warning] };
     case 'finished':

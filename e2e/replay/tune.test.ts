@@ -13,7 +13,11 @@ test.each([
   ['a local size of 1', {}],
   ['a prime global size', { PRIME: '1' }],
 ])('%s is mended, with its line and a sample', async (_, env) => {
-  const { finding, report } = await tracedCase('local_one.c', ['slow', 40], { env, options: ['--capture'], measured: true });
+  const { finding, report } = await tracedCase('local_one.c', ['slow', 40], {
+    env,
+    options: ['--capture'],
+    measured: true,
+  });
   const found = finding('local-size');
   expect(found).toMatchObject({ kernel: 'damp', savingKind: 'estimate' });
   expect(found.savingNsPerFrame).toBeLessThan(report.trace.frames.busyNs);
@@ -32,7 +36,9 @@ test('a size that skips work is refused, although the buffer still holds the las
   const { file } = await tracedTuned('fours', { side: 256 });
   const { workbench } = await swept(file, '--name', 'fours', '--local', '8');
   expect(fates(workbench)).toEqual({ 4: 'finalist', 8: 'wrong-output' });
-  expect(workbench.configurations[1].reason).toMatch(/^With out cleared before the launch, 50% of the values in out differ/);
+  expect(workbench.configurations[1].reason).toMatch(
+    /^With out cleared before the launch, 50% of the values in out differ/,
+  );
 });
 
 test('a size that overruns a local array is refused, although its output would hold', async () => {
@@ -45,11 +51,17 @@ test('an edit is checked against the captured output, and timed in the frame', a
   const { file } = await tracedTuned('scale', { side: 256 });
   const edited = async (expression) => {
     const source = join(useFolder(), 'edit.cl');
-    writeFileSync(source, `kernel void scale(global const uint *in, global uint *out, int n) {
-      size_t x = get_global_id(0); out[x] = ${expression}; }`);
+    writeFileSync(
+      source,
+      `kernel void scale(global const uint *in, global uint *out, int n) {
+      size_t x = get_global_id(0); out[x] = ${expression}; }`,
+    );
     return (await swept(file, '--source', source, '--local', 'NULL')).workbench;
   };
-  const [same, other] = [await edited('(in[x] << 1) + in[x] + out[x] % 7'), await edited('in[x] * 3 + out[x] % 7 + (x == 5000)')];
+  const [same, other] = [
+    await edited('(in[x] << 1) + in[x] + out[x] % 7'),
+    await edited('in[x] * 3 + out[x] % 7 + (x == 5000)'),
+  ];
   expect(same.captured.builds).toMatchObject([{ name: 'edited', output: 'identical' }]);
   expect(same.captured.builds[0].rounds.changedNs.length).toBeGreaterThan(8);
   expect(other.captured.builds).toMatchObject([{ name: 'edited', output: 'different' }]);

@@ -17,4 +17,5 @@ export async function swept(file: string, ...options: string[]) {
   return JSON.parse(stdout);
 }
 
-export const fates = ({ configurations }) => Object.fromEntries(configurations.map(({ variant, fate }) => [variant, fate]));
+export const fates = ({ configurations }) =>
+  Object.fromEntries(configurations.map(({ variant, fate }) => [variant, fate]));

@@ -101,11 +101,17 @@ function summary(session: Session, room: SummaryRoom): SummaryParts {
   const rulesOf = (items: readonly { rule: string }[]): string => items.map(({ rule }) => rule).join(', ');
   const [others, undecided] = [findings.slice(room.findings), advice.checked.filter(({ unjudged }) => unjudged)];
   const way = findOut(advice, session, room.file);
-  const rest = [others.length > 0 && `Also found: ${rulesOf(others)}.`, undecided.length > 0 && `Cannot tell: ${rulesOf(undecided)}.`, !way?.command && way?.text];
+  const rest = [
+    others.length > 0 && `Also found: ${rulesOf(others)}.`,
+    undecided.length > 0 && `Cannot tell: ${rulesOf(undecided)}.`,
+    !way?.command && way?.text,
+  ];
   const command = room.file === undefined ? undefined : way?.command;
   return {
     findings: [
-      ...findings.slice(0, room.findings).map((each, at) => briefBlock(each, at, at === 0 ? room.first : 'verdict', nextStep(each, session, room.file))),
+      ...findings
+        .slice(0, room.findings)
+        .map((each, at) => briefBlock(each, at, at === 0 ? room.first : 'verdict', nextStep(each, session, room.file))),
       ...prose(findings.length === 0 && outlookText(advice, session), rest.filter(Boolean).join(' ')),
     ],
     caveats: advice.findings.filter(({ isCaveat }) => isCaveat).map(({ verdict }) => verdict),

@@ -71,7 +71,10 @@ export async function kernelOptionsOf(file: string, flags: KernelFlags): Promise
 async function isSessionFile(file: string): Promise<boolean> {
   const found = await stat(file).catch(() => null);
   if (file.endsWith('.clgauge') || !found?.isFile() || found.size === 0) return file.endsWith('.clgauge');
-  return checkKind(file, 'session').then(() => true, () => false);
+  return checkKind(file, 'session').then(
+    () => true,
+    () => false,
+  );
 }
 
 export function addCommands(program: Command): void {
@@ -101,14 +104,23 @@ export function addCommands(program: Command): void {
     .option('--json', 'print the report as JSON')
     .addHelpText('after', HELP)
     .action(
-      async (file: string, options: KernelFlags & OutputOptions & Pick<RunOptions, 'device' | 'cpus' | 'governor'> & { source?: string }) => {
+      async (
+        file: string,
+        options: KernelFlags & OutputOptions & Pick<RunOptions, 'device' | 'cpus' | 'governor'> & { source?: string },
+      ) => {
         const { device, cpus, governor } = options;
         if (await isSessionFile(file)) {
           const edited = options.source === undefined ? {} : await readKernelFile(options.source);
           const { tuneFile } = await import('~/features/tune/command/tune-file');
-          return tuneFile(file, { kernel: { ...edited, ...flagOptions(options) }, device, cpus, governor }, options, command);
+          return tuneFile(
+            file,
+            { kernel: { ...edited, ...flagOptions(options) }, device, cpus, governor },
+            options,
+            command,
+          );
         }
-        if (options.source !== undefined) throw new InputError('--source is for a trace. To sweep a file, name that file alone.');
+        if (options.source !== undefined)
+          throw new InputError('--source is for a trace. To sweep a file, name that file alone.');
         const kernel = await kernelOptionsOf(file, options);
         await measureAndReport(
           parseRunOptions({ experiments: ['kernel'], kernel, device, cpus, governor }, CATALOG),

@@ -53,14 +53,21 @@ async function runCase(name, { program, folder, env, rounds }) {
     const ns = finding.savingNsPerFrame ?? NaN;
     predictions.push({ ns, key, size: [variables.LOCAL, variables.GLOBAL].filter(Boolean).join(' of ') });
   }
-  if (predictions.length === 0) return { name, cells: ['none advised', '', '', '', '', ''], error: null, isRight: true };
+  if (predictions.length === 0)
+    return { name, cells: ['none advised', '', '', '', '', ''], error: null, isRight: true };
 
   const runs = await interleave({ slow: run({}), control: run({}), ...contenders }, rounds);
   const timesOf = (/** @type {string} */ key) => (runs[key] ?? []).map((line) => parseFloat(line));
-  const savingOf = (/** @type {string} */ key) => median(timesOf('slow').map((ns, at) => ns - (timesOf(key)[at] ?? NaN)));
+  const savingOf = (/** @type {string} */ key) =>
+    median(timesOf('slow').map((ns, at) => ns - (timesOf(key)[at] ?? NaN)));
   const error = median(predictions.map(({ ns, key }) => ns / savingOf(key) - 1));
   const sums = new Set(Object.values(runs).flatMap((lines) => lines.map((line) => line.split(' ')[1])));
-  const times = [median(timesOf('slow')), median(predictions.map(({ ns }) => ns)), median(predictions.map(({ key }) => savingOf(key))), savingOf('control')];
+  const times = [
+    median(timesOf('slow')),
+    median(predictions.map(({ ns }) => ns)),
+    median(predictions.map(({ key }) => savingOf(key))),
+    savingOf('control'),
+  ];
   const sizes = [...new Set(predictions.map(({ size }) => size))].join(', ');
   const cells = [sizes, ...times.map((ns) => `${(ns / 1e6).toFixed(3)} ms`), `${(100 * error).toFixed(1)}%`];
   return { name, cells, error, isRight: sums.size === 1 };
@@ -81,10 +88,19 @@ export async function tunedSize({ rounds, device }) {
       results.map(({ name, cells }) => [name, ...cells]),
     );
     const errors = results.flatMap(({ error }) => (error === null ? [] : Math.abs(error)));
-    verdict(`A size was advised for ${errors.length} of ${results.length} programs`, errors.length > results.length / 2);
-    verdict('Every advised size leaves the output as it was', results.every(({ isRight }) => isRight));
+    verdict(
+      `A size was advised for ${errors.length} of ${results.length} programs`,
+      errors.length > results.length / 2,
+    );
+    verdict(
+      'Every advised size leaves the output as it was',
+      results.every(({ isRight }) => isRight),
+    );
     const worst = Math.max(0, ...errors);
-    verdict(`Each prediction is within ${100 * MOST_ERROR}% of the real saving: the worst is off by ${(100 * worst).toFixed(1)}%`, worst <= MOST_ERROR);
+    verdict(
+      `Each prediction is within ${100 * MOST_ERROR}% of the real saving: the worst is off by ${(100 * worst).toFixed(1)}%`,
+      worst <= MOST_ERROR,
+    );
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

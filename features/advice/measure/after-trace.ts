@@ -56,7 +56,7 @@ export function callsByCore({ calls, frames }: TraceData): number[] {
  * Has the engine measure those requests for a trace, and gives what its session keeps of that. `session` has the patterns.
  * A comparison that cannot be told for its noise is measured for longer.
  */
-async function measured(
+export async function measured(
   { session, trace }: { session: TraceSession; trace: TraceData },
   given: Omit<RequestArgs<'measureAdvice'>, 'callsByCore' | 'frameNs'>,
   { measure, isSkipped }: Pick<Measuring, 'measure' | 'isSkipped'>,
@@ -97,13 +97,26 @@ export async function measuredAndTuned(
   const halved = { ...given, seconds: usualMs === mostMs ? seconds / 2 : undefined };
   const proxies =
     given.requests.length > 0
-      ? await measured(recording, given.seconds === undefined && seconds / 2 > USUAL_SECONDS ? given : halved, measuring)
+      ? await measured(
+          recording,
+          given.seconds === undefined && seconds / 2 > USUAL_SECONDS ? given : halved,
+          measuring,
+        )
       : { benchmarks: [], cpus: null, unmeasured: null, durationNs: 0 };
   if (measuring.isSkipped()) return proxies;
   const leftMs = beganMs + mostMs - performance.now();
   const { device, access, governor } = given;
-  const time = { usualMs: Math.min(given.seconds === undefined ? USUAL_SECONDS * 1000 : Infinity, leftMs), mostMs: leftMs };
-  const tuning = await measuring.tune(recording, { device, access, governor, callsByCore: callsByCore(recording.trace), ...time });
+  const time = {
+    usualMs: Math.min(given.seconds === undefined ? USUAL_SECONDS * 1000 : Infinity, leftMs),
+    mostMs: leftMs,
+  };
+  const tuning = await measuring.tune(recording, {
+    device,
+    access,
+    governor,
+    callsByCore: callsByCore(recording.trace),
+    ...time,
+  });
   return { ...proxies, tuning, durationNs: Math.round((performance.now() - beganMs) * 1e6) };
 }
 

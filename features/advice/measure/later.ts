@@ -46,7 +46,8 @@ export async function adviseLater(saved: Recording, engine: Engine, asking: Aski
     tune: (whole, request) =>
       tuneForAdvice(engine, whole, {
         ...request,
-        onKernel: (label, fraction) => asking.onProgress({ fraction, activity: 'tuning', label: `tuning ${printable(label)}` }),
+        onKernel: (label, fraction) =>
+          asking.onProgress({ fraction, activity: 'tuning', label: `tuning ${printable(label)}` }),
       }),
     isSkipped: asking.isStopped,
   });

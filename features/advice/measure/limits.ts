@@ -16,7 +16,10 @@ interface Limits {
 }
 
 /** Further looks together get as long as the first took, or the usual time if that is longer. */
-export function limitsOf({ seconds: asked, earlier }: Pick<RequestArgs<'measureAdvice'>, 'seconds' | 'earlier'>): Limits {
+export function limitsOf({
+  seconds: asked,
+  earlier,
+}: Pick<RequestArgs<'measureAdvice'>, 'seconds' | 'earlier'>): Limits {
   const given = asked ?? Number(process.env.CLGAUGE_ADVICE_SECONDS);
   const seconds = given > 0 ? Math.min(given, MOST_SECONDS) : LONGEST_SECONDS;
   if (!earlier) {

@@ -52,7 +52,11 @@ export function sizingFor(
   given: number[] | null = null,
 ): { sizing: Sizing; reason: string | null } {
   const { target, limits } = setting;
-  const sizing: Sizing = { local, global: given ?? target.largest.global, fit: given ? 'given' : (fitOf(local, setting) ?? 'same') };
+  const sizing: Sizing = {
+    local,
+    global: given ?? target.largest.global,
+    fit: given ? 'given' : (fitOf(local, setting) ?? 'same'),
+  };
   const reasons = launchesOf(target, setting.frame)
     .flatMap((launch) => resized(launch, sizing))
     .map((launch) => {

@@ -10,7 +10,12 @@ import { codeOf, guardedSource, withDefines } from './code';
 import { timedLaunches } from './targets';
 
 const LIMITS = { maxItems: 256, maxSides: [256, 256, 256], required: null, freeLocalBytes: 2 ** 15 };
-const tokensOf = (source) => preprocess(flatten(source, () => null), {}, new Set());
+const tokensOf = (source) =>
+  preprocess(
+    flatten(source, () => null),
+    {},
+    new Set(),
+  );
 
 /** A frame that launches one kernel at each of these global sizes. */
 function settingOf(body: string, globals: number[][]) {

@@ -107,7 +107,9 @@ export async function checkedFrame(captured: CapturedFrame, request: CheckReques
         ...{ kind: 'fill', ...place, to: rangeAt(own, bytes) },
         ...{ region: [GUARD.bytes, 1, 1], hex: GUARD.byte.toString(16) },
       });
-      keep(own, bytes, GUARD.bytes, (guard) => (guard.every((byte) => byte === GUARD.byte) ? null : pastEnd(true, name)));
+      keep(own, bytes, GUARD.bytes, (guard) =>
+        guard.every((byte) => byte === GUARD.byte) ? null : pastEnd(true, name),
+      );
     });
     const args = launch.args.map((each): KernelArgument => {
       if (each.kind === 'local') return { ...each, bytes: each.bytes + localGuardBytes };

@@ -137,6 +137,9 @@ export function timedLaunches(target: Target, frame: CapturedFrame): { step: num
 export function kernelsToAdvise(trace: Trace): TracedKernel[] {
   if (trace.frames.loop === 'none') return [];
   return tracedKernels(trace).filter(
-    (kernel) => isLarge(kernel, trace) && !kernel.row.requiredLocal && [null, 'PyOpenCL'].includes(keptSite(trace, kernel.row.call)?.library ?? null),
+    (kernel) =>
+      isLarge(kernel, trace) &&
+      !kernel.row.requiredLocal &&
+      [null, 'PyOpenCL'].includes(keptSite(trace, kernel.row.call)?.library ?? null),
   );
 }

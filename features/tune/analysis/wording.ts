@@ -22,9 +22,13 @@ export function savingClause(rounds: FrameRounds): string {
 }
 
 /** Gives an imperative clause: "give it the local size 64". */
-export function changeClause({ workSizes }: CapturedLaunch, { local, global, fit, localArguments }: SizeChange): string {
+export function changeClause(
+  { workSizes }: CapturedLaunch,
+  { local, global, fit, localArguments }: SizeChange,
+): string {
   const size = local ? `give it the local size ${local.join('x')}` : 'leave its local size to the driver';
-  const rounded = workSizes > 1 ? 'round each global size up to that' : `round the global size up to ${global.join('x')}`;
+  const rounded =
+    workSizes > 1 ? 'round each global size up to that' : `round the global size up to ${global.join('x')}`;
   const rest = {
     same: '',
     rounded: ` and ${rounded}`,

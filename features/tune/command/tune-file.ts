@@ -15,7 +15,12 @@ async function isSameFile(one: string, other: string): Promise<boolean> {
   return Boolean(a && b && a.dev === b.dev && a.ino === b.ino);
 }
 
-export async function tuneFile(file: string, request: TuneRequest, options: OutputOptions, command: Command): Promise<void> {
+export async function tuneFile(
+  file: string,
+  request: TuneRequest,
+  options: OutputOptions,
+  command: Command,
+): Promise<void> {
   const saved = masked(revised(await readSession(file)));
   if (!saved.trace) throw new InputError(`${printable(file)} holds no trace. Give a trace, or a file of OpenCL C.`);
   if (options.output !== undefined && (await isSameFile(file, options.output))) {

@@ -49,7 +49,11 @@ export function mayTune(session: Recording['session']): boolean {
   return kernelsToAdvise(session.trace).length > 0 || 'upload-once' in patterns || 'needless-round-trip' in patterns;
 }
 
-function recordOf(target: Target, { entries, leftOut, runner, best, confirmed }: Tuned, earlier?: TunedKernel): TunedKernel {
+function recordOf(
+  target: Target,
+  { entries, leftOut, runner, best, confirmed }: Tuned,
+  earlier?: TunedKernel,
+): TunedKernel {
   const tried = entries.slice(1).filter((entry) => runner.tried.has(entry));
   const refused = tried.filter(({ reason }) => reason !== null);
   const mostShare = best?.atMost ? 1 - 1 / best.atMost : null;
@@ -60,7 +64,8 @@ function recordOf(target: Target, { entries, leftOut, runner, best, confirmed }:
     untried: leftOut + entries.length - 1 - tried.length,
     mostShare,
     best: best && confirmed && { change: confirmed.change, rounds: confirmed.rounds, speedUp: best.speedUp },
-    reason: entries[0]!.reason ?? (refused.length === all.length ? (refused[0]?.reason ?? earlier?.reason ?? null) : null),
+    reason:
+      entries[0]!.reason ?? (refused.length === all.length ? (refused[0]?.reason ?? earlier?.reason ?? null) : null),
   };
 }
 
@@ -110,7 +115,9 @@ async function tune(
       earlier: earlier && { tried: earlier.tried, best },
     });
     const record = better(recordOf(target, tuned, earlier), earlier);
-    tuning.kernels = earlier ? tuning.kernels.map((each) => (each === earlier ? record : each)) : [...tuning.kernels, record];
+    tuning.kernels = earlier
+      ? tuning.kernels.map((each) => (each === earlier ? record : each))
+      : [...tuning.kernels, record];
     if (record === earlier) continue;
     if (tuning.together?.calls.includes(record.call)) tuning.together = null;
     if (tuned.confirmed) confirmed.push({ context, ...tuned.confirmed });
@@ -127,7 +134,10 @@ export async function tuneForAdvice(engine: Engine, recording: Recording, reques
   const tuning: Tuning = { ...(session.advice?.tuning ?? blank), reason: null };
   if (!session.trace || !data) return tuning;
   if (isOfOtherFrames(session.trace)) {
-    return { ...blank, reason: 'The frames were marked anew, so a saving in the captured one would not be that of a frame.' };
+    return {
+      ...blank,
+      reason: 'The frames were marked anew, so a saving in the captured one would not be that of a frame.',
+    };
   }
   try {
     const capture = await loadCapture(recording);
@@ -135,16 +145,38 @@ export async function tuneForAdvice(engine: Engine, recording: Recording, reques
       const target = targetOf(kernel, capture.frame, data);
       if (!target) {
         const { label, name, call, global, local } = kernel.row;
-        const launch = { label, call, global: global.length > 0 ? global : [1], local, offset: null, launches: 1, workSizes: 1 };
+        const launch = {
+          label,
+          call,
+          global: global.length > 0 ? global : [1],
+          local,
+          offset: null,
+          launches: 1,
+          workSizes: 1,
+        };
         const nothing = { tried: [], refused: 0, untried: 0, mostShare: null, best: null };
         const absent = { ...launch, ...nothing, kernel: name, reason: 'The captured frame does not launch it.' };
         tuning.kernels = [...tuning.kernels.filter((each) => each.label !== label), absent];
         return [];
       }
-      const build: Build = { name: kernel.row.name, source: sourceOf(capture, target.object), defines: {}, isCaptured: true, code: null };
+      const build: Build = {
+        name: kernel.row.name,
+        source: sourceOf(capture, target.object),
+        defines: {},
+        isCaptured: true,
+        code: null,
+      };
       return [{ target, build }];
     });
-    await engine.job(() => {}, () => readBuilds(engine, { device, access }, jobs.map(({ build }) => build)));
+    await engine.job(
+      () => {},
+      () =>
+        readBuilds(
+          engine,
+          { device, access },
+          jobs.map(({ build }) => build),
+        ),
+    );
     if (engine.skipsRest) return tuning;
     const playing = { capture, device, access, governor, callsByCore, frameNs: session.trace.frames.busyNs };
     await withPlayer(engine, playing, async (player) => {

@@ -34,7 +34,11 @@ const NO_SOURCE = '/* The capture has this kernel only as a binary or as IL. */'
 /** The window draws this often while a sweep goes on. */
 const UPDATE_MS = 700;
 
-function kernelsFor({ trace }: TraceSession, data: TraceData, wanted: NonNullable<TuneRequest['kernel']>): TracedKernel[] {
+function kernelsFor(
+  { trace }: TraceSession,
+  data: TraceData,
+  wanted: NonNullable<TuneRequest['kernel']>,
+): TracedKernel[] {
   const kernels = chosenKernels(trace, wanted, (call) => {
     const object = data.calls.object[call] ?? -1;
     const own = trace.kernels.filter(({ name }) => name === objectFacts(data, object).name);
@@ -63,15 +67,24 @@ export async function tuneTrace(
   const { call: _, ...options } = request.kernel ?? {};
   const kernels = kernelsFor(traced, data, request.kernel ?? {});
   const { cpus, governor } = request;
-  const settings = parseRunOptions({ experiments: ['kernel'], kernel: { source: '' }, cpus, governor, device: request.device }, []);
-  if (settings.governor === 'compare') throw new InputError('A sweep cannot compare governors. Use --governor performance, or none.');
+  const settings = parseRunOptions(
+    { experiments: ['kernel'], kernel: { source: '' }, cpus, governor, device: request.device },
+    [],
+  );
+  if (settings.governor === 'compare')
+    throw new InputError('A sweep cannot compare governors. Use --governor performance, or none.');
 
   // The session's own variables are not used: a file from elsewhere could have them load code of its choosing.
   const found = await engine.call('survey', null);
   const alike = found.devices.find((each) => traced.device && isAlike(traced.device, each));
   const device = (settings.device === null && alike) || pickDevice(found, settings.device);
   const asTraced = (why: string | null): Promise<Recording<MeasuredSession>> =>
-    sweepTraced(engine, { trace: { header: traced.trace, tables: data }, kernels, options, why }, { ...settings, device: String(device.index) }, observer);
+    sweepTraced(
+      engine,
+      { trace: { header: traced.trace, tables: data }, kernels, options, why },
+      { ...settings, device: String(device.index) },
+      observer,
+    );
   if (!hasCapture(traced)) return asTraced(null);
   const capture = await loadCapture(recording);
   const targets = kernels.flatMap((kernel) => targetOf(kernel, capture.frame, data) ?? []);
@@ -82,7 +95,11 @@ export async function tuneTrace(
   const startedMs = performance.now();
   const elapsedNs = (): number => Math.round((performance.now() - startedMs) * 1e6);
   const access = { library: found.library ?? '', environment: found.environment };
-  await readBuilds(engine, { device, access }, jobs.flatMap(({ builds }) => builds));
+  await readBuilds(
+    engine,
+    { device, access },
+    jobs.flatMap(({ builds }) => builds),
+  );
   const source = options.source ?? jobs[0]!.builds[0].source?.text ?? NO_SOURCE;
   const kernel: RunSettings['kernel'] = { ...options, source, name: targets[0]!.row.name };
   const sweep = { tables: emptyTables() } as Recording<MeasuredSession>;
@@ -93,8 +110,15 @@ export async function tuneTrace(
   const done: Swept[] = [];
   const show = (all: Workbench[], together?: Together): void => {
     const [first, ...otherWorkbenches] = all;
-    const notes = absent.map(({ row }) => `${printable(row.label)} is left out, since the captured frame does not launch it.`);
-    tell({ type: 'workbench', workbench: { ...first!, notes: [...first!.notes, ...notes] }, otherWorkbenches, together });
+    const notes = absent.map(
+      ({ row }) => `${printable(row.label)} is left out, since the captured frame does not launch it.`,
+    );
+    tell({
+      type: 'workbench',
+      workbench: { ...first!, notes: [...first!.notes, ...notes] },
+      otherWorkbenches,
+      together,
+    });
   };
 
   let [isStarted, shownMs] = [false, -Infinity];
@@ -111,37 +135,63 @@ export async function tuneTrace(
     };
     for (const [at, job] of jobs.entries()) {
       if (player.isStopped) break;
-      const swept = await sweepCaptured(player, capture, job, { options, isOneOfSeveral: jobs.length > 1 }, async (workbench, phase, share) => {
-        if (performance.now() - shownMs < UPDATE_MS) return;
-        // A fault in the options shows before there is a session, so that it replaces nothing.
-        if (!isStarted && workbench.configurations.length > 0) tell({ type: 'started', session: started });
-        isStarted ||= workbench.configurations.length > 0;
-        if (isStarted) show([...done.map((each) => each.workbench), workbench]);
-        const fraction = (at + (phase === 'trying' ? 0.75 * share : phase === 'building' || share === 0 ? 0 : 0.85)) / jobs.length;
-        observer.onProgress?.({ fraction, activity: phase, label: `${phase} ${printable(job.target.row.label)}` });
-        await observer.onPause?.();
-        shownMs = performance.now();
-      });
+      const swept = await sweepCaptured(
+        player,
+        capture,
+        job,
+        { options, isOneOfSeveral: jobs.length > 1 },
+        async (workbench, phase, share) => {
+          if (performance.now() - shownMs < UPDATE_MS) return;
+          // A fault in the options shows before there is a session, so that it replaces nothing.
+          if (!isStarted && workbench.configurations.length > 0) tell({ type: 'started', session: started });
+          isStarted ||= workbench.configurations.length > 0;
+          if (isStarted) show([...done.map((each) => each.workbench), workbench]);
+          const fraction =
+            (at + (phase === 'trying' ? 0.75 * share : phase === 'building' || share === 0 ? 0 : 0.85)) / jobs.length;
+          observer.onProgress?.({ fraction, activity: phase, label: `${phase} ${printable(job.target.row.label)}` });
+          await observer.onPause?.();
+          shownMs = performance.now();
+        },
+      );
       if (!isStarted) tell({ type: 'started', session: started });
       isStarted = true;
       done.push(swept);
       const { entries, runner } = swept.tuned;
       const measured = entries.map((entry) => ({ ...entry, rounds: runner.rounds.get(entry) ?? [] }));
-      tell({ type: 'cells', ...cellsOf(swept.workbench, measured, sweep.tables, settings.governor), elapsedNs: elapsedNs() });
+      tell({
+        type: 'cells',
+        ...cellsOf(swept.workbench, measured, sweep.tables, settings.governor),
+        elapsedNs: elapsedNs(),
+      });
       show(done.map(({ workbench }) => workbench));
     }
-    const confirmed = options.args?.length ? [] : done.flatMap(({ context, tuned }) => (tuned.confirmed ? { context, ...tuned.confirmed } : []));
-    const together = confirmed[0] && !player.isStopped && (await tuneTogether(confirmed, confirmed[0].context.confirmsUntilMs()));
-    if (together) show(done.map(({ workbench }) => workbench), together);
+    const confirmed = options.args?.length
+      ? []
+      : done.flatMap(({ context, tuned }) => (tuned.confirmed ? { context, ...tuned.confirmed } : []));
+    const together =
+      confirmed[0] && !player.isStopped && (await tuneTogether(confirmed, confirmed[0].context.confirmsUntilMs()));
+    if (together)
+      show(
+        done.map(({ workbench }) => workbench),
+        together,
+      );
     if (!isStarted) tell({ type: 'started', session: started });
     return { isStopped: player.isStopped, warnings: player.session.warnings };
   });
   for (const warning of warnings) tell({ type: 'warning', warning });
   if (!isStopped) {
-    const answers = await engine.call('explainKernels', { device, access, kernels: done.map(({ question }) => question) });
+    const answers = await engine.call('explainKernels', {
+      device,
+      access,
+      kernels: done.map(({ question }) => question),
+    });
     const explained = done.map(({ workbench, question: { bytes, ns } }, at) => {
       const { copyBytesPerSecond: copy, compiler } = answers[at] ?? {};
-      return { ...workbench, ...(copy && ns && { bandwidth: bandwidthOf(bytes, ns, copy) }), ...(compiler && { compiler }) };
+      return {
+        ...workbench,
+        ...(copy && ns && { bandwidth: bandwidthOf(bytes, ns, copy) }),
+        ...(compiler && { compiler }),
+      };
     });
     show(explained);
   }

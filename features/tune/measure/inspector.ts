@@ -127,9 +127,14 @@ export class Inspector {
       return { kind: mismatches.some(({ cause }) => cause === 'unstable') ? 'varies' : 'identical', detail: null };
     }
     // Pixels may read as floats too, so rounding is an excuse only for a kernel that writes nothing else.
-    const epsilons = this.written.flatMap(({ parameter }) => parameter.layout?.fields.map(({ scalar }) => epsilonOf(scalar)) ?? 0);
+    const epsilons = this.written.flatMap(
+      ({ parameter }) => parameter.layout?.fields.map(({ scalar }) => epsilonOf(scalar)) ?? 0,
+    );
     const epsilon = epsilons.length > 0 ? Math.min(...epsilons) : 0;
-    const beyond = wrong.find(({ difference }) => !difference?.float || !(difference.float.largest <= epsilon * difference.float.scale && epsilon > 0));
+    const beyond = wrong.find(
+      ({ difference }) =>
+        !difference?.float || !(difference.float.largest <= epsilon * difference.float.scale && epsilon > 0),
+    );
     return { kind: beyond ? 'different' : 'rounding', detail: mismatchText(beyond ?? wrong[0]!) };
   }
 
@@ -164,9 +169,12 @@ export class Inspector {
     let total = 0;
     for (const memory of memories) {
       const object = this.base.frame.objects[memory]!;
-      const bytes = object.kind === 'image' ? itemsIn(object.region) * object.pixelBytes : 'bytes' in object ? object.bytes : 0;
+      const bytes =
+        object.kind === 'image' ? itemsIn(object.region) * object.pixelBytes : 'bytes' in object ? object.bytes : 0;
       const isWritten = this.written.some((each) => each.memory === memory);
-      const [plain, cleared] = isWritten ? [await this.expectedIn(memory, false), await this.expectedIn(memory, true)] : [];
+      const [plain, cleared] = isWritten
+        ? [await this.expectedIn(memory, false), await this.expectedIn(memory, true)]
+        : [];
       total += plain && cleared && Buffer.compare(plain, cleared) !== 0 ? 2 * bytes : bytes;
     }
     return total;
@@ -184,7 +192,8 @@ export class Inspector {
     const first = given.steps.findIndex((step) => step.call === call);
     const frame = withSteps(given, (step, at): Step[] => {
       if (!cleared || at !== first || step.kind !== 'launch') return [step];
-      const [region, hex] = object.kind === 'image' ? [object.region, BLACK] : [['bytes' in object ? object.bytes : 0, 1, 1], '00'];
+      const [region, hex] =
+        object.kind === 'image' ? [object.region, BLACK] : [['bytes' in object ? object.bytes : 0, 1, 1], '00'];
       const fill = { kind: 'fill', ...placeOf(step), to: rangeAt(memory), region, hex } as Step;
       return [fill, { kind: 'barrier', ...placeOf(step) }, step];
     });

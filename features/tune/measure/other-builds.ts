@@ -15,7 +15,17 @@ type BuildTrial = CapturedSweep['builds'][number];
 const ROUNDS = 9;
 
 function asCaptured(build: Build): Entry {
-  return { build, sizing: null, limits: null, variant: '', local: null, defines: {}, fate: 'untried', reason: null, medianNs: null };
+  return {
+    build,
+    sizing: null,
+    limits: null,
+    variant: '',
+    local: null,
+    defines: {},
+    fate: 'untried',
+    reason: null,
+    medianNs: null,
+  };
 }
 
 /** An edit that changes the output is timed all the same, since the user may mean that. One that overruns is not. */
@@ -24,7 +34,8 @@ export async function tryEdited(context: Context, build: Build): Promise<BuildTr
   const [runner, entry] = [new CapturedRunner(context), asCaptured(build)];
   const { variant } = await runner.frameOf(entry);
   const isAdmitted = await runner.admit(entry);
-  if (!isAdmitted && entry.fate !== 'wrong-output') return { name: 'edited', rounds: null, output: null, detail: entry.reason };
+  if (!isAdmitted && entry.fate !== 'wrong-output')
+    return { name: 'edited', rounds: null, output: null, detail: entry.reason };
   const rounds = await frameRounds(player, { captured: base.variant, changed: variant }, context.confirmsUntilMs());
   const output = isAdmitted && (await inspector.output(variant));
   return output && 'kind' in output
@@ -33,14 +44,20 @@ export async function tryEdited(context: Context, build: Build): Promise<BuildTr
 }
 
 /** Only an option that speeds the kernel up is timed in the whole frame. */
-export async function tryMaths(context: Context, captured: Build): Promise<{ trials: MathsTrial[]; builds: BuildTrial[] }> {
+export async function tryMaths(
+  context: Context,
+  captured: Build,
+): Promise<{ trials: MathsTrial[]; builds: BuildTrial[] }> {
   const { player, base, inspector } = context;
   const { source, code } = captured;
   const found: Awaited<ReturnType<typeof tryMaths>> = { trials: [], builds: [] };
   for (const option of source && code ? mathsOptionsFor(code.tokens, source.options) : []) {
     await context.onProgress('trying faster maths on', 1);
     const options = `${source!.options} ${option}`;
-    const [usual, entry] = [asCaptured(captured), asCaptured({ ...captured, source: { ...source!, options }, isCaptured: false })];
+    const [usual, entry] = [
+      asCaptured(captured),
+      asCaptured({ ...captured, source: { ...source!, options }, isCaptured: false }),
+    ];
     const runner = new CapturedRunner(context);
     const { frame, variant } = await runner.frameOf(entry);
     const output = await inspector.output(variant);
@@ -66,7 +83,14 @@ export async function tryMaths(context: Context, captured: Build): Promise<{ tri
       outputHolds: isCompared && output.kind !== 'different',
       differences: differences
         .filter(({ differing }) => differing > 0)
-        .map(({ argument, values, differing, largest, scale, notFinite }) => ({ argument, values, differing, largest, scale, notFinite })),
+        .map(({ argument, values, differing, largest, scale, notFinite }) => ({
+          argument,
+          values,
+          differing,
+          largest,
+          scale,
+          notFinite,
+        })),
     });
     if (verdict !== 'helps') continue;
     const rounds = await frameRounds(player, { captured: base.variant, changed: variant }, context.confirmsUntilMs());

@@ -7,7 +7,12 @@ import type { Workbench } from '~/core/session/workbench';
 import { ADDRESSING_MODES, formatValue, type ArgumentValue, type Override } from '~/features/kernel/analysis/argument';
 import { itemsIn } from '~/features/kernel/analysis/check';
 import { CHANNEL_ORDERS, CHANNEL_TYPES } from '~/features/kernel/analysis/image-formats';
-import { indexOfArgument, planArguments, readableValue, type PlannedArgument } from '~/features/kernel/analysis/plan-arguments';
+import {
+  indexOfArgument,
+  planArguments,
+  readableValue,
+  type PlannedArgument,
+} from '~/features/kernel/analysis/plan-arguments';
 import { contentsOf, withFileFacts } from '~/features/kernel/measure/data-files';
 import { withLaunches } from '../analysis/changes';
 import type { Code } from '../analysis/code';
@@ -40,21 +45,42 @@ function valueOf(frame: CapturedFrame, argument: KernelArgument, sides = 2): Arg
   return { kind: 'sampler', normalized: object.normalized, addressing, linear: object.filter !== FILTER_NEAREST };
 }
 
-export function describedArguments(frame: CapturedFrame, { largest }: Target, code: Code | null, overrides: readonly Override[]): Workbench['args'] {
-  const given = new Map(code ? overrides.map(({ target, value }) => [indexOfArgument(code.parameters, target), value]) : []);
+export function describedArguments(
+  frame: CapturedFrame,
+  { largest }: Target,
+  code: Code | null,
+  overrides: readonly Override[],
+): Workbench['args'] {
+  const given = new Map(
+    code ? overrides.map(({ target, value }) => [indexOfArgument(code.parameters, target), value]) : [],
+  );
   return largest.args.map((argument, index) => {
     const parameter = code?.parameters[index];
     const value = given.get(index) ?? valueOf(frame, argument);
     const isCaptured = !given.has(index) && (value.kind === 'buffer' || value.kind === 'image');
     const text = `${formatValue(value)}${isCaptured ? ', as captured' : ''}`;
-    return { name: parameter?.name ?? String(index), type: parameter?.type ?? '', value: parameter ? readableValue(parameter, text) : text, guessed: false };
+    return {
+      name: parameter?.name ?? String(index),
+      type: parameter?.type ?? '',
+      value: parameter ? readableValue(parameter, text) : text,
+      guessed: false,
+    };
   });
 }
 
-function objectFor(planned: PlannedArgument, was: CapturedObject | undefined, contents: Contents | null): CapturedObject {
+function objectFor(
+  planned: PlannedArgument,
+  was: CapturedObject | undefined,
+  contents: Contents | null,
+): CapturedObject {
   if (planned.kind === 'sampler') {
     const addressing = ADDRESS_NONE + ADDRESSING_MODES.indexOf(planned.addressing);
-    return { kind: 'sampler', normalized: planned.normalized, addressing, filter: FILTER_NEAREST + Number(planned.linear) };
+    return {
+      kind: 'sampler',
+      normalized: planned.normalized,
+      addressing,
+      filter: FILTER_NEAREST + Number(planned.linear),
+    };
   }
   const { bytes, image, layout } = planned as PlannedArgument & { kind: 'memory' };
   if (!image || was?.kind !== 'image') return { ...plainBuffer(bytes), contents };
@@ -73,7 +99,8 @@ export async function withOverrides(
   store: (bytes: Uint8Array) => Promise<Contents>,
 ): Promise<CapturedFrame> {
   if (overrides.length === 0) return captured;
-  if (!code) throw new InputError(`The source of ${target.row.name} cannot be read, so its arguments cannot be changed.`);
+  if (!code)
+    throw new InputError(`The source of ${target.row.name} cannot be read, so its arguments cannot be changed.`);
   const { args, global, local } = target.largest;
   const [objects, results] = [[...captured.objects], [...captured.results]];
   const changes = new Map<number, (args: KernelArgument[]) => KernelArgument>();
@@ -83,8 +110,12 @@ export async function withOverrides(
     if (value.kind === 'same') {
       const owner = indexOfArgument(code.parameters, value.as);
       changes.set(index, (all) => changes.get(owner)?.(all) ?? all[owner]!);
-      if (overrides.some((each) => each.value.kind === 'same' && indexOfArgument(code.parameters, each.target) === owner)) {
-        throw new InputError(`The argument ${parameter.name} cannot share ${value.as}, which has no memory of its own.`);
+      if (
+        overrides.some((each) => each.value.kind === 'same' && indexOfArgument(code.parameters, each.target) === owner)
+      ) {
+        throw new InputError(
+          `The argument ${parameter.name} cannot share ${value.as}, which has no memory of its own.`,
+        );
       }
       continue;
     }
@@ -96,11 +127,18 @@ export async function withOverrides(
     let argument: KernelArgument = { kind: 'null' };
     if (planned.kind === 'value') argument = { kind: 'value', hex: planned.hex };
     else if (planned.kind === 'local') {
-      if (planned.perItem && !local) throw new InputError(`The driver chooses the local size of ${target.row.name}, so give ${parameter.name} a size in bytes.`);
+      if (planned.perItem && !local)
+        throw new InputError(
+          `The driver chooses the local size of ${target.row.name}, so give ${parameter.name} a size in bytes.`,
+        );
       argument = { kind: 'local', bytes: planned.bytes * (planned.perItem ? itemsIn(local!) : 1) };
     } else if (planned.kind !== 'null') {
       const contents = planned.kind === 'memory' ? await store(contentsOf(planned, index)) : null;
-      argument = { kind: 'object', object: objects.push(objectFor(planned, objectOf(captured, args[index]), contents)) - 1, offset: 0 };
+      argument = {
+        kind: 'object',
+        object: objects.push(objectFor(planned, objectOf(captured, args[index]), contents)) - 1,
+        offset: 0,
+      };
       if (contents && parameter.writable) results.push({ memory: argument.object, got: contents });
     }
     changes.set(index, () => argument);

@@ -52,7 +52,8 @@ export async function changeOf(
 ): Promise<Change> {
   const { name, source, code } = build;
   const { global, offset } = target.largest;
-  const guarded = sizing?.fit === 'guarded' && code && guardedSource(code.tokens, name, outsideCondition(global, offset));
+  const guarded =
+    sizing?.fit === 'guarded' && code && guardedSource(code.tokens, name, outsideCondition(global, offset));
   const text = guarded || (!build.isCaptured && source?.text);
   const stored = text && (await player.add(new TextEncoder().encode(text)));
   const calls = new Set(launchesOf(target, base.frame).map(({ call }) => call));
@@ -60,7 +61,9 @@ export async function changeOf(
     const [built, kernel] = stored
       ? withKernel(frame, { name, code: stored, options: source?.options ?? '' })
       : [frame, target.object];
-    return withLaunches(built, calls, (launch) => (sizing ? resized({ ...launch, kernel }, sizing) : [{ ...launch, kernel }]));
+    return withLaunches(built, calls, (launch) =>
+      sizing ? resized({ ...launch, kernel }, sizing) : [{ ...launch, kernel }],
+    );
   };
 }
 
@@ -112,7 +115,11 @@ export class CapturedRunner implements SearchRunner {
     let fault = await this.faultOf(entry, isFirst);
     const { sizing, limits, build } = entry;
     // The kernel's own test may be against another bound than the global size.
-    const fit = fault && sizing?.fit === 'rounded' && limits && unboundedFit({ target, frame: base.frame, code: build.code, limits });
+    const fit =
+      fault &&
+      sizing?.fit === 'rounded' &&
+      limits &&
+      unboundedFit({ target, frame: base.frame, code: build.code, limits });
     if (fit && !player.isStopped) {
       entry.sizing = { ...sizing, fit };
       this.frames.delete(entry);
@@ -127,7 +134,10 @@ export class CapturedRunner implements SearchRunner {
     const parts: number[][] = [];
     for (const { step, weight } of timedLaunches(target, base.frame)) {
       for (const timed of await this.timed(entry, step)) {
-        const burst = await player.timeLaunch(timed.variant, timed.step, { sliceNs: SLICE_NS[pace], launch: timed.launch });
+        const burst = await player.timeLaunch(timed.variant, timed.step, {
+          sliceNs: SLICE_NS[pace],
+          launch: timed.launch,
+        });
         if (isRefusal(burst)) {
           this.crashes += Number(burst.refused === 'failed' || burst.refused === 'hung');
           return this.fail(entry, { fate: 'failed', reason: burst.reason });
@@ -154,7 +164,10 @@ export class CapturedRunner implements SearchRunner {
   }
 
   /** Other sizes for the captured build need no frame of their own, so the data before the launch are kept. */
-  private async timed(entry: Entry, step: number): Promise<{ variant: Variant; step: number; launch?: Partial<Launch> }[]> {
+  private async timed(
+    entry: Entry,
+    step: number,
+  ): Promise<{ variant: Variant; step: number; launch?: Partial<Launch> }[]> {
     const { base } = this.context;
     const captured = base.frame.steps[step] as Launch;
     if (entry.build.isCaptured && entry.sizing?.fit !== 'guarded') {
@@ -164,7 +177,9 @@ export class CapturedRunner implements SearchRunner {
       }));
     }
     const { frame, variant } = await this.frameOf(entry);
-    return frame.steps.flatMap(({ kind, call }, at) => (kind === 'launch' && call === captured.call ? { variant, step: at } : []));
+    return frame.steps.flatMap(({ kind, call }, at) =>
+      kind === 'launch' && call === captured.call ? { variant, step: at } : [],
+    );
   }
 
   /** The same work-items do the same work, whatever their groups, in a kernel that never asks about those. */
@@ -189,18 +204,26 @@ export class CapturedRunner implements SearchRunner {
     this.rounded ||= output.kind === 'rounding';
     this.varies ||= output.kind === 'varies';
     if (!needsProof) return null;
-    return (output.kind === 'varies' ? await inspector.skippedWork(frame, false) : null) ?? inspector.skippedWork(frame);
+    return (
+      (output.kind === 'varies' ? await inspector.skippedWork(frame, false) : null) ?? inspector.skippedWork(frame)
+    );
   }
 
   private async overrunOf({ build, sizing: given, limits }: Entry): Promise<Fault | null> {
     const { inspector, target, base } = this.context;
     const { code, source } = build;
     if (!code || !source) {
-      return { fate: 'failed', reason: 'It cannot be shown to stay within its memory, since its source cannot be read.' };
+      return {
+        fate: 'failed',
+        reason: 'It cannot be shown to stay within its memory, since its source cannot be read.',
+      };
     }
     // A guard or a second launch leaves the work-items as they were, and the checked build has neither.
-    const sizing = given?.fit === 'guarded' || given?.fit === 'split' ? { ...given, local: null, fit: 'same' as const } : given;
-    const globals = launchesOf(target, base.frame).map((launch) => (sizing ? resized(launch, sizing)[0]! : launch).global);
+    const sizing =
+      given?.fit === 'guarded' || given?.fit === 'split' ? { ...given, local: null, fit: 'same' as const } : given;
+    const globals = launchesOf(target, base.frame).map(
+      (launch) => (sizing ? resized(launch, sizing)[0]! : launch).global,
+    );
     const isByItem = !code.hints.knowsLocalSize && !code.hints.knowsGlobalSize;
     const covers = (done: (typeof this.covered)[number]): boolean =>
       done.build === build && done.globals.every((global, at) => contains(global, globals[at]!));

@@ -25,7 +25,11 @@ async function answers<Question, Answer>(
 }
 
 export function serve(supervisor: Supervisor): Service<typeof requests> {
-  const poolOf = ({ device, access }: Pick<KnownDevice, 'device' | 'access'>, signal: AbortSignal, variables = {}): WorkerPool => {
+  const poolOf = (
+    { device, access }: Pick<KnownDevice, 'device' | 'access'>,
+    signal: AbortSignal,
+    variables = {},
+  ): WorkerPool => {
     const environment = { ...access.environment, ...variables, CLGAUGE_TRACE_SPOOL: '' };
     const target = { library: access.library, deviceIndex: device.index, deviceName: device.name, cpus: null };
     return new WorkerPool(() => supervisor.hosting.launchThrowaway(environment), { ...target, stamps: 'none' }, signal);
@@ -41,7 +45,11 @@ export function serve(supervisor: Supervisor): Service<typeof requests> {
           const copies = await answers(poolOf(args, signal), args.kernels, async (worker, { bytes }) =>
             bytes > 0 ? worker.call('timeCopy', { bytes, deviceTimed: false }, 3 * timeoutFactorFor(bytes)) : null,
           );
-          const context = { device: args.device, signal, throwaway: (variables: object) => poolOf(args, signal, variables) };
+          const context = {
+            device: args.device,
+            signal,
+            throwaway: (variables: object) => poolOf(args, signal, variables),
+          };
           const explained = [];
           for (const [at, { build }] of args.kernels.entries()) {
             const compiler = build && (await askMaliCompiler(context, build));

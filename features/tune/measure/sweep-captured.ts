@@ -52,19 +52,31 @@ export function jobOf(capture: Capture, target: Target, options: TuneOptions): J
   const text = options.source ?? source?.text;
   const folder = isEdited && options.path && /#\s*include/.test(text ?? '') ? dirname(options.path) : null;
   const more = options.buildOptions?.trim() === source?.options ? '' : options.buildOptions?.trim();
-  const buildOptions = [source?.options, folder && `-I ${/\s/.test(folder) ? `"${folder}"` : folder}`, more].filter(Boolean).join(' ');
+  const buildOptions = [source?.options, folder && `-I ${/\s/.test(folder) ? `"${folder}"` : folder}`, more]
+    .filter(Boolean)
+    .join(' ');
   const parsed = checkKernelOptions({ ...options, source: isEdited ? text! : ';', buildOptions });
   const builds: Job['builds'] = [{ name, source, defines: {}, isCaptured: true, code: null }];
   if (isEdited || more || options.defines?.length) {
     if (text === undefined) {
-      throw new InputError(`The capture has no source for ${printable(name)}, so it cannot be built anew. Give one with --source.`);
+      throw new InputError(
+        `The capture has no source for ${printable(name)}, so it cannot be built anew. Give one with --source.`,
+      );
     }
     for (const defines of parsed.builds) {
-      builds.push({ name, source: { text, options: withDefines(buildOptions, defines) }, defines, isCaptured: false, code: null });
+      builds.push({
+        name,
+        source: { text, options: withDefines(buildOptions, defines) },
+        defines,
+        isCaptured: false,
+        code: null,
+      });
     }
   }
   if (parsed.global && target.launch.workSizes > 1) {
-    throw new InputError(`The frame launches ${printable(name)} with ${counted(target.launch.workSizes, 'work size')}, so --global cannot replace them.`);
+    throw new InputError(
+      `The frame launches ${printable(name)} with ${counted(target.launch.workSizes, 'work size')}, so --global cannot replace them.`,
+    );
   }
   return { target, builds, parsed, isEdited };
 }
@@ -82,8 +94,10 @@ function notesOf({ target, builds }: Job, { runner, entries, leftOut }: Tuned): 
   return [
     launches > 1 &&
       `The frame launches it ${launches} times${workSizes > 1 ? `, with ${workSizes} work sizes` : ''}. Each time is the mean of those launches.`,
-    !builds[0].code && 'Its source cannot be read from the capture, so only sizes that are safe without it can be advised.',
-    runner.rounded && 'Some configurations differ from the captured one in the last digits of floats, as rounding explains.',
+    !builds[0].code &&
+      'Its source cannot be read from the capture, so only sizes that are safe without it can be advised.',
+    runner.rounded &&
+      'Some configurations differ from the captured one in the last digits of floats, as rounding explains.',
     runner.varies && 'Part of the frame’s output differs from one replay to the next, and could not be compared.',
     untried > 0 && `${counted(untried, 'less likely configuration')} had no turn. An exhaustive sweep tries all.`,
   ].filter((note) => typeof note === 'string');
@@ -100,11 +114,19 @@ export async function sweepCaptured(
   const { builds, parsed, isEdited } = job;
   const [captured, other] = builds;
   const code = captured.code ?? other?.code ?? null;
-  if (other && isEdited && (other.code?.parameters.length ?? job.target.largest.args.length) !== job.target.largest.args.length) {
-    throw new InputError(`The edited ${captured.name} must keep its ${counted(job.target.largest.args.length, 'argument')}, since the frame sets them.`);
+  if (
+    other &&
+    isEdited &&
+    (other.code?.parameters.length ?? job.target.largest.args.length) !== job.target.largest.args.length
+  ) {
+    throw new InputError(
+      `The edited ${captured.name} must keep its ${counted(job.target.largest.args.length, 'argument')}, since the frame sets them.`,
+    );
   }
   const { overrides } = parsed;
-  const frame = await withOverrides(capture.frame, { target: job.target, code, overrides }, (bytes) => player.add(bytes));
+  const frame = await withOverrides(capture.frame, { target: job.target, code, overrides }, (bytes) =>
+    player.add(bytes),
+  );
   const largest = frame.steps[capture.frame.steps.indexOf(job.target.largest)] as Launch;
   const target = { ...job.target, largest };
   const base = { frame, variant: player.variant(frame) };
@@ -127,14 +149,20 @@ export async function sweepCaptured(
   const check = await player.check(base.variant);
   if (isRefusal(check) && !player.isStopped) throw new DeviceError(`Cannot replay the frame. ${check.reason}`);
   const notes: string[] = [];
-  if (overrides.length > 0) notes.push('Outputs are compared with those of the frame with your arguments, and not the captured ones.');
+  if (overrides.length > 0)
+    notes.push('Outputs are compared with those of the frame with your arguments, and not the captured ones.');
   else if (!isRefusal(check) && check.verdict === 'different') {
-    notes.push('Here the unchanged frame does not give the captured output, so outputs are compared with what it does give.');
+    notes.push(
+      'Here the unchanged frame does not give the captured output, so outputs are compared with what it does give.',
+    );
   }
 
   if (other && isEdited) {
-    const prepared = await player.prepare(player.variant((await changeOf(context, { build: other, sizing: null }))(frame), { adapts: true }));
-    if (isRefusal(prepared) && !player.isStopped) throw new InputError(`The edited source cannot be used. ${prepared.reason}`);
+    const prepared = await player.prepare(
+      player.variant((await changeOf(context, { build: other, sizing: null }))(frame), { adapts: true }),
+    );
+    if (isRefusal(prepared) && !player.isStopped)
+      throw new InputError(`The edited source cannot be used. ${prepared.reason}`);
   }
   const edited = other && isEdited && !parsed.follows.local && !parsed.global ? await tryEdited(context, other) : null;
   // No other size would mend an edit that has changed the output.
@@ -158,7 +186,11 @@ export async function sweepCaptured(
   const recipe = build.source;
   return {
     context,
-    question: { bytes, ns: medianNs, build: recipe && build.code && { name: build.name, tokens: build.code.tokens, recipe } },
+    question: {
+      bytes,
+      ns: medianNs,
+      build: recipe && build.code && { name: build.name, tokens: build.code.tokens, recipe },
+    },
     tuned,
     workbench: {
       ...workbench,

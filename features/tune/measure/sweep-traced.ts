@@ -31,7 +31,11 @@ function join(all: Recording<MeasuredSession>, { session, tables }: Recording<Me
   const first = all.tables.bursts.length;
   const moved = <Row extends { burst: number }>(rows: Row[]): Row[] =>
     rows.flatMap((row) => (row.burst < 0 ? [] : { ...row, burst: row.burst + first }));
-  appendRows(all.tables, { bursts: moved(tables.bursts), samples: moved(tables.samples), stamps: moved(tables.stamps) });
+  appendRows(all.tables, {
+    bursts: moved(tables.bursts),
+    samples: moved(tables.samples),
+    stamps: moved(tables.stamps),
+  });
   const { results, skipped, durationNs } = session;
   return { type: 'cells', results, skipped, elapsedNs: all.session.durationNs + durationNs };
 }
@@ -72,7 +76,10 @@ export async function sweepTraced(
       continue;
     }
     const { workbench, status } = one.session;
-    one.session.results = one.session.results.map((each) => ({ ...each, conditions: { ...each.conditions, kernel: row.label } }));
+    one.session.results = one.session.results.map((each) => ({
+      ...each,
+      conditions: { ...each.conditions, kernel: row.label },
+    }));
     if (all) tell(join(all, one));
     all ??= one;
     const sizes = workSizes > 1;
@@ -85,6 +92,7 @@ export async function sweepTraced(
   }
   if (!all) throw new InputError(refusals.join('\n'));
   const [first, ...otherWorkbenches] = workbenches;
-  if (first) tell({ type: 'workbench', workbench: { ...first, notes: [...first.notes, ...refusals] }, otherWorkbenches });
+  if (first)
+    tell({ type: 'workbench', workbench: { ...first, notes: [...first.notes, ...refusals] }, otherWorkbenches });
   return all;
 }

@@ -16,11 +16,15 @@ type Read = StepOf<'read'>;
 const MOST_WRITES = 16;
 
 function stepsOf<Kind extends Step['kind']>(frame: CapturedFrame, kind: Kind): { step: StepOf<Kind>; at: number }[] {
-  return frame.steps.flatMap((step, at) => (at >= frame.firstStep && step.kind === kind ? [{ step: step as StepOf<Kind>, at }] : []));
+  return frame.steps.flatMap((step, at) =>
+    at >= frame.firstStep && step.kind === kind ? [{ step: step as StepOf<Kind>, at }] : [],
+  );
 }
 
 function largestWrites(frame: CapturedFrame): { step: Write; at: number }[] {
-  return stepsOf(frame, 'write').sort((a, b) => b.step.given.bytes - a.step.given.bytes).slice(0, MOST_WRITES);
+  return stepsOf(frame, 'write')
+    .sort((a, b) => b.step.given.bytes - a.step.given.bytes)
+    .slice(0, MOST_WRITES);
 }
 
 /** Gives the hash of what a place holds, or null if that cannot be had. It knows ranges of buffers, and whole images. */
@@ -32,7 +36,9 @@ async function hashAt(
   const isImage = base.frame.objects[place.memory]!.kind === 'image';
   const held = isRect && !isImage ? null : await player.bytes(base.variant, place.memory, when);
   if (!held || isRefusal(held) || (isImage && held.length !== bytes)) return null;
-  return createHash('sha256').update(held.subarray(place.origin[0], place.origin[0] + bytes)).digest('hex');
+  return createHash('sha256')
+    .update(held.subarray(place.origin[0], place.origin[0] + bytes))
+    .digest('hex');
 }
 
 /** A marker takes the place of each step that is dropped, so that what waited for it still has an event. */
@@ -41,7 +47,8 @@ async function roundsWithout(replay: Replay, replaced: ReadonlyMap<number, Step 
   const queues = new Set(base.frame.steps.flatMap((step) => ('queue' in step ? step.queue : [])));
   // A transfer that blocks may be all that orders two queues.
   if (replaced.size === 0 || queues.size > 1) return null;
-  const waits = (step: Step): boolean => ['finish', 'wait'].includes(step.kind) || ('blocking' in step && step.blocking);
+  const waits = (step: Step): boolean =>
+    ['finish', 'wait'].includes(step.kind) || ('blocking' in step && step.blocking);
   const lastWait = base.frame.steps.map(waits).lastIndexOf(true);
   const frame = withSteps(base.frame, (step, at) => {
     if (!replaced.has(at)) return [step];
@@ -64,7 +71,10 @@ export async function compareUploads(replay: Replay): Promise<Compared> {
     const { hash, bytes } = step.given;
     const range = { place: step.to, bytes, isRect: step.isRect };
     const isNew = frame.steps.some((other) => other.kind === 'create' && other.object === step.to.memory);
-    const isShared = stepsOf(frame, 'write').some((other) => other.at !== at && other.step.to.memory === step.to.memory && other.step.to.origin[0] === step.to.origin[0]);
+    const isShared = stepsOf(frame, 'write').some(
+      (other) =>
+        other.at !== at && other.step.to.memory === step.to.memory && other.step.to.origin[0] === step.to.origin[0],
+    );
     const isFetched = stepsOf(frame, 'read').some((read) => isRoundTrip(read.step, step));
     const before = isNew || isShared || isFetched ? null : await hashAt(replay, range, { before: at });
     if (before === hash) {
@@ -96,7 +106,8 @@ export async function compareRoundTrips(replay: Replay): Promise<Compared> {
     let fetched = await held({ before: read.at });
     if (read.at > at) {
       // What the last frame read is still on the device when this one begins, if nothing writes there after the read.
-      fetched = fetched === (await held({ after: frame.steps.length - 1 })) ? await held({ before: frame.firstStep }) : null;
+      fetched =
+        fetched === (await held({ after: frame.steps.length - 1 })) ? await held({ before: frame.firstStep }) : null;
     }
     if (!fetched) continue;
     compared[fetched === hash ? 'sameBytes' : 'changedBytes'] += bytes;

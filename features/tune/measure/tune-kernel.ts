@@ -40,7 +40,10 @@ const NO_SIZES: Sizes = { global: null, locals: null, alsoLocal: null };
 export const ANY_SIZES = (): Sizes => NO_SIZES;
 
 /** Describes a sizing as the workbench does. */
-export function gridOf(target: Target, sizing: Sizing | null): Pick<Configuration, 'local' | 'global' | 'globalChange'> {
+export function gridOf(
+  target: Target,
+  sizing: Sizing | null,
+): Pick<Configuration, 'local' | 'global' | 'globalChange'> {
   if (!sizing) return { local: target.largest.local };
   const { local, global, fit } = sizeChangeOf(target.largest, sizing);
   if (String(global) === String(target.largest.global) || fit === 'split') return { local };
@@ -78,7 +81,9 @@ async function entriesOf(context: Context, build: Build, plan: Plan): Promise<{ 
   const make = ({ sizing, reason }: { sizing: Sizing; reason: string | null }): Entry =>
     entryOf(target, { build, sizing, limits, reason }, global !== null);
   const own = sizingFor(target.largest.local, setting, global);
-  const named = [...(alsoLocal ? [alsoLocal] : []), ...(locals ?? [])].map((local) => sizingFor(local, setting, global));
+  const named = [...(alsoLocal ? [alsoLocal] : []), ...(locals ?? [])].map((local) =>
+    sizingFor(local, setting, global),
+  );
   const isCaptured = ({ variant }: Entry): boolean =>
     build.isCaptured && !global && variant === variantName({ local: target.largest.local, defines: {} });
   const isNew = (entry: Entry): boolean => !isCaptured(entry) && !plan.earlier?.tried.includes(entry.variant);
@@ -113,7 +118,13 @@ export async function tuneKernel(context: Context, plan: Plan, onEntries?: (entr
     variant === plan.earlier?.best ||
     (build === (others[0] ?? captured) && String(local) === String(plan.sizesFor(build).alsoLocal ?? 'none'));
   // The likeliest goes first, since slow builds may leave time for few.
-  const likeliest = plan.most < Infinity ? entries.slice(1).filter(({ local }) => local).slice(0, 1) : [];
+  const likeliest =
+    plan.most < Infinity
+      ? entries
+          .slice(1)
+          .filter(({ local }) => local)
+          .slice(0, 1)
+      : [];
   const seeded = new Set([baseline, ...entries.filter(isSeeded), ...likeliest]);
   const runner = new CapturedRunner(context);
   const found = await new Search(entries, [...seeded], runner).run(plan.exhaustive);

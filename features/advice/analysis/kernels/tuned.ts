@@ -30,7 +30,11 @@ export function replayedSaving(rounds: FrameRounds, { trace }: TraceSession): Me
   if (ciLowNs === null || ciHighNs === null) return { missing: 'There was time for too few rounds to tell.' };
   const ratio = programFrameNs(trace) / frameNs;
   const scale = Math.min(ratio, 1);
-  return widened({ ns: medianNs * scale, lowNs: ciLowNs * scale, highNs: ciHighNs * scale }, medianNs, medianNs * ratio);
+  return widened(
+    { ns: medianNs * scale, lowNs: ciLowNs * scale, highNs: ciHighNs * scale },
+    medianNs,
+    medianNs * ratio,
+  );
 }
 
 /** A replay whose frame is within this share of the traced one is as good a guide as a proxy. */
@@ -53,7 +57,9 @@ function tunedKernel({ advice }: TraceSession, label: string): TunedKernel | und
 }
 
 function untriedKernels(session: TraceSession): string[] {
-  return kernelsToAdvise(session.trace).flatMap(({ row }) => (tunedKernel(session, row.label) ? [] : printable(row.label)));
+  return kernelsToAdvise(session.trace).flatMap(({ row }) =>
+    tunedKernel(session, row.label) ? [] : printable(row.label),
+  );
 }
 
 function callOf({ label, call }: TunedKernel, { trace }: TraceSession): number {
@@ -74,9 +80,15 @@ export function untunable(session: TraceSession, label: string): Refusal | null 
     return { reason: `No other work size could be timed for ${name}. ${why ?? ''}`.trim(), unjudged: true };
   }
   const rows = session.trace.kernels.filter((row) => row.label === label);
-  const mostNs = mostShare === null ? null : mostShare * sumOf(rows, (row) => Math.max(waitedNs(session.trace, row), row.perFrameNs ?? 0));
+  const mostNs =
+    mostShare === null
+      ? null
+      : mostShare * sumOf(rows, (row) => Math.max(waitedNs(session.trace, row), row.perFrameNs ?? 0));
   // A kernel that is no faster alone was not timed in the frame, and its own interval bounds what it could save.
-  const bounded: Measured = mostNs === null ? { missing: session.advice?.tuning?.reason ?? 'There was time for too few rounds to tell.' } : { ns: 0, lowNs: 0, highNs: mostNs };
+  const bounded: Measured =
+    mostNs === null
+      ? { missing: session.advice?.tuning?.reason ?? 'There was time for too few rounds to tell.' }
+      : { ns: 0, lowNs: 0, highNs: mostNs };
   const fix = `The best of ${counted(count, 'other work size')} for ${name}`;
   const passed = gate(fix, best ? replayedSaving(best.rounds, session) : bounded, session);
   return 'reason' in passed ? passed : null;
@@ -91,7 +103,11 @@ export function untunedSizes(session: TraceSession): Refusal | null {
   const left = untriedKernels(session);
   const why = advice?.tuning ? (advice.tuning.reason ?? 'There was too little time.') : (advice?.unmeasured ?? '');
   if (left.length > 0) {
-    refusals.push({ reason: `No other work size was tried for ${listed(left)}. ${why}`.trim(), unjudged: true, cause: 'unmeasured' });
+    refusals.push({
+      reason: `No other work size was tried for ${listed(left)}. ${why}`.trim(),
+      unjudged: true,
+      cause: 'unmeasured',
+    });
   }
   const open = refusals.find(({ cause }) => cause) ?? refusals.find(({ unjudged }) => unjudged);
   if (refusals.length < 2) return refusals[0] ?? null;
@@ -102,7 +118,8 @@ export function untunedSizes(session: TraceSession): Refusal | null {
 /** Gives a sentence for a finding that advises tuning a kernel: what came of that so far. */
 export function tuningEvidence(session: TraceSession, label: string): string | null {
   const refusal = untunable(session, label);
-  if (refusal) return `${refusal.unjudged ? 'Cannot tell whether another work size helps' : 'Another work size does not help'}. ${refusal.reason}`;
+  if (refusal)
+    return `${refusal.unjudged ? 'Cannot tell whether another work size helps' : 'Another work size does not help'}. ${refusal.reason}`;
   const reason = !tunedKernel(session, label) && hasCapture(session) && session.advice?.tuning?.reason;
   return reason ? `The captured frame was not tuned. ${reason}` : null;
 }
@@ -132,7 +149,9 @@ export function tunedSizes(session: TraceSession): Judgement {
     .sort((a, b) => frameSaving(b.best.rounds).medianNs - frameSaving(a.best.rounds).medianNs);
   const choices = [
     ...improved.map((kernel) => ({ changed: [kernel], rounds: kernel.best.rounds })),
-    ...(together ? [{ changed: improved.filter(({ call }) => together.calls.includes(call)), rounds: together.rounds }] : []),
+    ...(together
+      ? [{ changed: improved.filter(({ call }) => together.calls.includes(call)), rounds: together.rounds }]
+      : []),
   ].filter(({ changed, rounds }) => changed.length > 0 && frameSaving(rounds).verdict === 'helps');
   // Each of the changes that were timed together was seen to save something, so noise must not set one alone above them.
   const choice = choices.find(({ changed }) => changed.length > 1) ?? choices[0];
@@ -143,22 +162,33 @@ export function tunedSizes(session: TraceSession): Judgement {
   const fault = `Kernel ${printable(first.label)} is slow at its work size`;
   const rest = others.length > 0 ? `, and change ${listed(others.map(({ label }) => printable(label)))} too` : '';
   const rows = session.trace.kernels.filter((row) => changed.some(({ label }) => label === row.label));
-  const kernelsNs = Math.min(sumOf(rows, (row) => waitedNs(session.trace, row)), programFrameNs(session.trace));
+  const kernelsNs = Math.min(
+    sumOf(rows, (row) => waitedNs(session.trace, row)),
+    programFrameNs(session.trace),
+  );
   const left = untriedKernels(session);
-  const judged = estimate(session, { fix: 'Changing the work sizes', saving: replayedSaving(rounds, session) }, ({ ns }, amount) => ({
-    verdict: `${fault}: ${changeClause(first, change)}${rest}, to save ${amount}.`,
-    kernel: first.kernel,
-    evidence: [
-      ...changed.map((kernel) => launchEvidence(kernel, session, kernel === first)),
-      replayEvidence(rounds, others.length > 0 ? 'with all these changes' : 'with the change'),
-      FITS[change.fit],
-      left.length > 0 && `There was no time to tune ${listed(left)}: "clgauge advise FILE --seconds 30" goes on.`,
-    ],
-    parts: ['compute'],
-    // Once most of a kernel's time is saved, it need not be named as a hot one too.
-    ...(2 * ns >= kernelsNs && { aboutNs: Math.floor(kernelsNs) }),
-    ...tunedSizeCode(first.kernel, first, change),
-    next: { to: 'workbench', kernel: session.trace.kernels.find(({ label }) => label === first.label)?.object ?? -1, call: callOf(first, session) },
-  }));
+  const judged = estimate(
+    session,
+    { fix: 'Changing the work sizes', saving: replayedSaving(rounds, session) },
+    ({ ns }, amount) => ({
+      verdict: `${fault}: ${changeClause(first, change)}${rest}, to save ${amount}.`,
+      kernel: first.kernel,
+      evidence: [
+        ...changed.map((kernel) => launchEvidence(kernel, session, kernel === first)),
+        replayEvidence(rounds, others.length > 0 ? 'with all these changes' : 'with the change'),
+        FITS[change.fit],
+        left.length > 0 && `There was no time to tune ${listed(left)}: "clgauge advise FILE --seconds 30" goes on.`,
+      ],
+      parts: ['compute'],
+      // Once most of a kernel's time is saved, it need not be named as a hot one too.
+      ...(2 * ns >= kernelsNs && { aboutNs: Math.floor(kernelsNs) }),
+      ...tunedSizeCode(first.kernel, first, change),
+      next: {
+        to: 'workbench',
+        kernel: session.trace.kernels.find(({ label }) => label === first.label)?.object ?? -1,
+        call: callOf(first, session),
+      },
+    }),
+  );
   return judged && 'verdict' in judged ? judged : null;
 }

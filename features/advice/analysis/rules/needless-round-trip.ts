@@ -99,7 +99,9 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
       : 'too little to rewrite it all';
     const { sameBytes = 0, changedBytes = 0, rounds = null } = session.advice?.tuning?.roundTrips ?? {};
     if (changedBytes >= bytes && sameBytes === 0) {
-      return { reason: `Each frame reads back ${size} and sends that array again, but the captured frame shows that the host changes it in between.` };
+      return {
+        reason: `Each frame reads back ${size} and sends that array again, but the captured frame shows that the host changes it in between.`,
+      };
     }
     const isCertain = sameBytes >= bytes;
     const replayed = isCertain && sameBytes <= (1 + LEAST_SHARE) * bytes && likeTheTrace(rounds, session);
@@ -109,7 +111,9 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
       evidence: [
         ...copies.map(citedEvidence),
         {
-          text: isCertain ? 'In the captured frame, every byte went back as it had come.' : `Both use the same host array. A trace cannot see whether the host changed it: it works for ${between} in between, ${weight}.`,
+          text: isCertain
+            ? 'In the captured frame, every byte went back as it had come.'
+            : `Both use the same host array. A trace cannot see whether the host changed it: it works for ${between} in between, ${weight}.`,
           span,
         },
         replayed && replayEvidence(replayed, 'without the read and the write'),
@@ -117,7 +121,8 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
       parts: ['transfer'],
       ...roundTripCode(),
     });
-    if (replayed) return estimate(session, { ...claim, saving: replayedSaving(replayed, session) }, (_, amount) => wording(amount));
+    if (replayed)
+      return estimate(session, { ...claim, saving: replayedSaving(replayed, session) }, (_, amount) => wording(amount));
     const judged = bound(session, claim, (ns) => wording(`at most ${ofFrame(ns, session)}`));
     if (isCertain || !(crosses && mayChange) || !judged || 'reason' in judged) return judged;
     return {

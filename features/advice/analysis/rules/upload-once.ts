@@ -100,7 +100,9 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
     }
     const { sameBytes = 0, changedBytes = 0, rounds = null } = session.advice?.tuning?.uploads ?? {};
     if (changedBytes >= bytes && sameBytes === 0) {
-      return { reason: `The ${size} that go up in every frame looked the same in the tracer’s samples, but the captured frame shows that they change.` };
+      return {
+        reason: `The ${size} that go up in every frame looked the same in the tracer’s samples, but the captured frame shows that they change.`,
+      };
     }
     const isCertain = sameBytes >= bytes && !resets;
     // The replay dropped every upload that had not changed, so it speaks for this pattern only if those are about all.
@@ -116,20 +118,28 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
     const condition = `if they never change${mayBeWritten ? ' and no kernel writes them' : ''}`;
     const [largest] = cited;
     const by = replay.uploads[0]?.by ?? 'copy';
-    return estimate(session, { fix, ...(replayed ? { saving: replayedSaving(replayed, session) } : saving), ceilingNs: costNs }, (_, amount) => ({
-      verdict: resets
-        ? `Every frame resets memory that the device overwrites by uploading the same ${size}: ${condition}, keep them in a second buffer and copy from that, to save ${amount}.`
-        : `Upload once${sharesBuffer ? ', into memory of their own,' : ''} the ${size} that go up again in every frame, ${isCertain ? '' : `${condition}, `}to save ${amount}.`,
-      evidence: [
-        ...cited.map(({ call, api, bytes }) => ({ text: `${api} sends ${formatBytes(bytes)} again.`, call })),
-        isCertain
-          ? 'In the captured frame, the device held every one of those bytes already. Samples of the other frames agree.'
-          : `The tracer compared a sample of the bytes each time, and saw no change. It can miss a small one.`,
-        `${count === 1 ? 'The upload holds' : `The ${counted(count, 'upload')} hold`} the frame up for ${formatNs(costNs)}.`,
-        replayed ? replayEvidence(replayed, 'without the uploads') : `On this device, sending ${formatBytes(proxyBytes)} and a launch took ${formatNs(before)}, and ${resets ? 'a copy and the launch' : 'the launch alone'} ${formatNs(after)}.`,
-      ],
-      parts: partsOf({ makes: replay.uploads.some((upload) => upload.fresh), hostNs: found.hostNs }, session),
-      ...(largest?.isPlain && !sharesBuffer && uploadOnceCode({ bytes: largest.bytes, made: by === 'create', resets })),
-    }));
+    return estimate(
+      session,
+      { fix, ...(replayed ? { saving: replayedSaving(replayed, session) } : saving), ceilingNs: costNs },
+      (_, amount) => ({
+        verdict: resets
+          ? `Every frame resets memory that the device overwrites by uploading the same ${size}: ${condition}, keep them in a second buffer and copy from that, to save ${amount}.`
+          : `Upload once${sharesBuffer ? ', into memory of their own,' : ''} the ${size} that go up again in every frame, ${isCertain ? '' : `${condition}, `}to save ${amount}.`,
+        evidence: [
+          ...cited.map(({ call, api, bytes }) => ({ text: `${api} sends ${formatBytes(bytes)} again.`, call })),
+          isCertain
+            ? 'In the captured frame, the device held every one of those bytes already. Samples of the other frames agree.'
+            : `The tracer compared a sample of the bytes each time, and saw no change. It can miss a small one.`,
+          `${count === 1 ? 'The upload holds' : `The ${counted(count, 'upload')} hold`} the frame up for ${formatNs(costNs)}.`,
+          replayed
+            ? replayEvidence(replayed, 'without the uploads')
+            : `On this device, sending ${formatBytes(proxyBytes)} and a launch took ${formatNs(before)}, and ${resets ? 'a copy and the launch' : 'the launch alone'} ${formatNs(after)}.`,
+        ],
+        parts: partsOf({ makes: replay.uploads.some((upload) => upload.fresh), hostNs: found.hostNs }, session),
+        ...(largest?.isPlain &&
+          !sharesBuffer &&
+          uploadOnceCode({ bytes: largest.bytes, made: by === 'create', resets })),
+      }),
+    );
   },
 };
