@@ -64,8 +64,8 @@ export async function tuneTrace(
 ): Promise<Recording<MeasuredSession>> {
   const { session: traced, trace: data } = recording;
   if (!traced.trace || !data) throw new InputError('The session holds no trace, so it has no kernels to take.');
-  const { call: _, ...options } = request.kernel ?? {};
-  const kernels = kernelsFor(traced, data, request.kernel ?? {});
+  const { call, ...options } = request.kernel ?? {};
+  const kernels = kernelsFor(traced, data, { ...options, call });
   const { cpus, governor } = request;
   const settings = parseRunOptions(
     { experiments: ['kernel'], kernel: { source: '' }, cpus, governor, device: request.device },
