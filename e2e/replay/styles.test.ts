@@ -1,8 +1,10 @@
 // Frames that reach into one another, or that wait outside OpenCL, replay with the output that they had.
+import { open } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { loadCapture } from '~/engine/session-file/capture';
+import { captureChecksum, loadCapture } from '~/engine/session-file/capture';
 import { readSession } from '~/engine/session-file/read';
+import { ZipReader } from '~/engine/session-file/zip';
 import { cli } from '../support/cli';
 import { pocl } from '../support/drivers';
 import { FrameBuilder, writeCapturedSession } from '../support/frames';
@@ -31,9 +33,14 @@ test.each([
 });
 
 test('a frame of everything.c that was captured on an emulated arm64 machine replays here', async () => {
-  const file = join(__dirname, 'arm64.clgauge');
-  expect((await readSession(file)).session.host.arch).toBe('arm64');
-  expect(await replayed(file)).toMatchObject({ output: 'identical', isTracedDevice: false, omissions: [] });
+  // The zip has only a session's two entries for its capture, so that it outlasts changes to the rest of the format.
+  const path = join(__dirname, 'arm64-capture.zip');
+  const zip = await open(path);
+  const checksum = captureChecksum(await ZipReader.open(zip));
+  await zip.close();
+  const file = join(useFolder(), 'arm64.clgauge');
+  await writeCapturedSession(file, await loadCapture({ session: {}, captureFile: { path, checksum } }));
+  expect(await replayed(file)).toMatchObject({ output: 'identical', outputs: 6, omissions: [] });
 });
 
 test("a 32-bit program's null buffers are null here too", async () => {
