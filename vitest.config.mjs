@@ -28,6 +28,7 @@ const RIGS = [
   'e2e/advice/oclgrind.test.*',
   'e2e/window/main-job.test.*',
   'e2e/trace/other-programs.test.*',
+  'e2e/cases/libraries-native.test.*',
   'e2e/tracer/{cross,other-pythons}.test.*',
 ];
 const BOARDS = ['e2e/{debian-11,emulated-board}/**/*.test.*'];

@@ -17,34 +17,48 @@ const APIS = [110, 120];
 const switches = (...keys) =>
   keys.reduce((all, key) => all.flatMap((one) => BOTH.map((on) => ({ ...one, [key]: on }))), [{}]);
 
+/** A damaged session may name a kernel anything. */
+const NAMES = ['blur', '*/ "\n#error'];
+const COPIES = [
+  { sentBytes: 4096, fetchedBytes: 1024, kernels: NAMES },
+  { sentBytes: 0, fetchedBytes: 1024, kernels: NAMES },
+  { sentBytes: 'size', fetchedBytes: 0, kernels: [] },
+];
+
 /** The lists of arguments to try, for each function that takes any. */
 const ARGUMENTS = {
-  mapInsteadOfCopyCode: switches('writes', 'reads', 'lacksFlag').flatMap((sides) => APIS.map((api) => [sides, api])),
-  importCode: IMPORT_KINDS.flatMap((kind) => APIS.map((api) => [kind, api])),
-  uploadOnceCode: switches('made', 'resets').map((upload) => [{ ...upload, bytes: 2 ** 20 }]),
+  mapInsteadOfCopyCode: COPIES.flatMap((copies) => BOTH.flatMap((lacks) => APIS.map((api) => [copies, lacks, api]))),
+  overlapCode: [null, [16, 8]].map((local) => [COPIES[0], [640, 480], local]),
+  alignCode: [[1000001]],
+  roundTripCode: [[2 ** 20]],
+  importCode: IMPORT_KINDS.flatMap((kind) => APIS.map((api) => [kind, api, 2 ** 20, NAMES])),
+  importOnceCode: [[NAMES]],
+  uploadOnceCode: switches('made', 'resets').map((upload) => [{ ...upload, bytes: 2 ** 20 }, NAMES]),
   allocHostPtrCode: [[2 ** 20]],
   piecesCode: ['Write', 'Read'].flatMap((verb) =>
     switches('packs').flatMap((packs) =>
       [64, 80].map((hostPitch) => [{ ...packs, verb, pieces: 9, bytes: 64, bufferPitch: 64, hostPitch }]),
     ),
   ),
-  argumentsCode: [[4]],
-  askLessCode: [[4, 10]],
-  batchCode: BOTH.map((onEvents) => [onEvents]),
+  argumentsCode: [[4, NAMES]],
+  askLessCode: [[4, 10, NAMES]],
+  batchCode: [[false, 'count', []], ...BOTH.map((onEvents) => [onEvents, 50, NAMES])],
   bigCoresCode: [[[4, 5, 6, 7]]],
-  reuseBuffersCode: switches('copied', 'wrapped').map((flags) => [flags]),
-  buildOnceCode: [[['kernel']], [['context', 'queue', 'program', 'kernel']]],
-  leakCode: [...OBJECT_KINDS, 'event'].map((kind) => [kind]),
-  localSizeCode: [
-    [
-      [640, 480],
-      [1, 1],
-    ],
+  reuseBuffersCode: [
+    ['size', null, []],
+    ...[[], ['READ_ONLY', 'COPY_HOST_PTR', 'HOST_NO_ACCESS'], ['USE_HOST_PTR']].map((flags) => [4096, flags, NAMES]),
   ],
+  buildOnceCode: [
+    [['kernel'], ['blur']],
+    [['context', 'queue', 'program', 'kernel'], NAMES],
+  ],
+  leakCode: [...OBJECT_KINDS, 'event'].map((kind) => [kind, 2]),
+  localSizeCode: [['blur', [640, 480], [1, 1]]],
   roundUpCode: [
-    [[1048573], 8],
-    [[3, 1021], 32],
+    ['blur', [1048573], [1048576]],
+    [NAMES[1], [3, 1021], [3, 1024]],
   ],
+  itemPerElementCode: NAMES.map((name) => [name, 1080]),
   packPixelsCode: switches('normalized').map((format) => [{ ...format, width: 1918, height: 1080 }]),
 };
 
@@ -62,8 +76,9 @@ const PROGRAM = `#define _GNU_SOURCE
 #include <unistd.h>
 cl_platform_id platform; cl_device_id device; cl_context context; cl_program program; cl_int status;
 cl_command_queue queue, queues[2];
-cl_kernel kernel, first, second, kernels[2];
-cl_mem buffer, in, out, from, to, ins[2], outs[2];
+cl_kernel kernel, blur, second, kernels[2];
+cl_sampler sampler; cl_command_buffer_khr commands;
+cl_mem buffer, image, packets, in, out, from, to, ins[2], outs[2];
 cl_event done, ran[2], fetched[2];
 cl_mem_flags flags; cl_image_format format; cl_image_desc shape;
 void *pixels, *result, *data, *sources[2], *results[2];
@@ -97,7 +112,9 @@ function link(snippets) {
 }
 
 test("every snippet of the host's code compiles without a warning, and links against the loader", async () => {
-  const files = readdirSync(join(ADVICE, 'snippets')).filter((file) => !['snippet.ts', 'kernels.ts'].includes(file));
+  const files = readdirSync(join(ADVICE, 'snippets')).filter(
+    (file) => !['snippet.ts', 'kernels.ts', 'python.ts'].includes(file),
+  );
   const snippets = await snippetsIn(files);
   expect(snippets.length).toBeGreaterThan(80);
   link(snippets);
@@ -125,7 +142,7 @@ test('so does the code of each way to fill and to copy, of which advice shows th
 test('no other rule writes code of its own, which these tests would miss', () => {
   const rules = readdirSync(join(ADVICE, 'rules'), { recursive: true }).filter((file) => /(?<!\.test)\.ts$/.test(file));
   const writers = rules.filter((file) =>
-    /(^\s*|[{,] )after(:|,$)/m.test(readFileSync(join(ADVICE, 'rules', file), 'utf8')),
+    /(^\s*|[{,] )after(:(?! \(round\))|,$)/m.test(readFileSync(join(ADVICE, 'rules', file), 'utf8')),
   );
   expect(writers.map((file) => basename(file))).toEqual(['best-way.ts']);
 });

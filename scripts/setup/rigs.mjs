@@ -129,6 +129,13 @@ function listRigs() {
       findFault: () => null,
     },
     {
+      name: 'CLBlast and ffmpeg',
+      tests: ['e2e/cases/libraries-native.test.ts'],
+      projects: ['rigs'],
+      packages: ['libclblast-dev', 'ffmpeg'],
+      findFault: () => null,
+    },
+    {
       name: 'Compilers for ARM',
       tests: ['e2e/tracer/cross.test.ts', 'e2e/package'],
       projects: ['rigs'],

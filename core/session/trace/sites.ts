@@ -44,6 +44,8 @@ export const siteSchema = z.object({
   library: z.string().nullable(),
   /** The function by which the user's code entered that library, such as "cv::medianBlur". */
   entry: z.string().nullable(),
+  /** The user's code called this other library, or is this application, which in turn called `library`. */
+  through: z.string().optional(),
   /** The nearest places in the user's code that led there, the innermost first. */
   callers: z.array(ownPlaceSchema),
 });

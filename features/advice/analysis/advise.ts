@@ -10,13 +10,18 @@ import type { Advice, Checked, Finding } from './finding';
 import { findingSites } from './finding-sites';
 import { TIME_IT, TRY_IT } from './gate';
 import { isGuessed, largestParts } from './largest-parts';
+import { inUsersTerms } from './libraries/apply';
 import { RULES } from './list';
 import { ordered } from './order';
 import { tracerNs } from './program-frame';
 import { benchmarksOf, type Benchmark } from '~/core/session/advice';
-import type { Judgement, Rule } from './rule';
+import { evidenceIn, type Judgement, type Rule } from './rule';
 import { adviceFrameNs } from './device/frame';
 import { isPrecise } from './saving';
+
+function without<Whole extends object, Key extends keyof Whole>(whole: Whole, ...keys: Key[]): Omit<Whole, Key> {
+  return Object.fromEntries(Object.entries(whole).filter(([key]) => !keys.includes(key as Key))) as Omit<Whole, Key>;
+}
 
 function failed(cause: string): Judgement {
   return { reason: `This rule failed, which is a fault in clgauge: ${cause.slice(0, 300)}`, unjudged: true };
@@ -38,7 +43,7 @@ function withCause(judgement: Judgement, benchmarks: readonly (Benchmark | undef
   const isSteady = (benchmark: Benchmark | undefined): boolean =>
     !benchmark || isPrecise(benchmark, Object.keys(benchmark.rounds), TARGET_PRECISION, NOISE_SHARE);
   if (!benchmarks.every(isSteady)) return judgement;
-  return { reason: `${judgement.reason} ${TRY_IT}`, unjudged: true, savingRangeNs: judgement.savingRangeNs };
+  return { ...without(judgement, 'cause'), reason: `${judgement.reason} ${TRY_IT}`, unjudged: true };
 }
 
 function judged(rule: Rule, session: Session): Judgement {
@@ -66,14 +71,15 @@ export function advise(session: Session, rules = RULES): Advice {
   for (const rule of rules) {
     let judgement: Judgement;
     try {
-      judgement = judged(rule, session);
+      judgement = inUsersTerms(rule.name, judged(rule, session), session);
     } catch (error) {
       judgement = failed(messageOf(error));
     }
     if (judgement && 'verdict' in judgement) {
-      const evidence = judgement.evidence.flatMap((each) => (typeof each === 'string' ? { text: each } : each || []));
-      findings.push({ rule: rule.name, ...judgement, evidence, sites: findingSites(session, evidence) });
-    } else if (judgement) checked.push({ rule: rule.name, ...judgement });
+      const evidence = evidenceIn(judgement).map((each) => without(each, 'isAdvice'));
+      const finding = without(judgement, 'fault', 'traced');
+      findings.push({ rule: rule.name, ...finding, evidence, sites: findingSites(session, evidence) });
+    } else if (judgement) checked.push({ rule: rule.name, ...without(judgement, 'fault', 'traced', 'call', 'kernel') });
   }
   const medianNs = adviceFrameNs(session) ?? Infinity;
   const partsNs = session.trace && busyParts(session.trace.frames);

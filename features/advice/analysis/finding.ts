@@ -42,6 +42,8 @@ export interface Finding {
   describes?: boolean;
   /** It says how far the figures can be trusted, and is no fault of the program's. The summary gives it one line. */
   isCaveat?: boolean;
+  /** A library makes the calls, and offers its user no way to change them. It then has no saving, and comes last. */
+  isOutOfReach?: true;
   /** The parts of the frame that the saving, or the time that it is about, comes out of. */
   parts?: Part[];
   /** The code before and after the fix has a few lines each. */

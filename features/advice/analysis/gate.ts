@@ -2,18 +2,17 @@
 import { rangeText } from '~/core/results/verdict-text';
 import { LEAST_SHARE, verdictOf } from '~/core/stats/verdict';
 import { formatNs, formatShare } from '~/core/units/format';
-import type { Checked, Saving } from './finding';
+import type { Saving } from './finding';
 import type { CheckedSaving } from './likeness';
 import { frameWord, programFrameNs } from './program-frame';
 import type { TraceSession } from '~/core/session/schema';
-import type { Draft, Judgement } from './rule';
+import type { Draft, Judgement, Refusal } from './rule';
 import type { Measured } from './saving';
 
 /** How to find out what no measuring of clgauge's can tell. */
 export const TRY_IT = 'To find out, make the change, trace again and compare the two traces.';
 export const TIME_IT = 'To find out, trace again with --device-times sampled.';
 
-type Refusal = Omit<Checked, 'rule'>;
 type Wording = Omit<Draft, 'savingNsPerFrame' | 'savingKind' | 'savingRangeNs'>;
 
 function frameOf({ trace }: TraceSession): string {

@@ -36,7 +36,8 @@ function repeats({ describes, kernel, aboutNs = Infinity }: Finding, other: Find
 
 /** Estimates keep the order of their savings among themselves, and findings that are about no time keep theirs, last. */
 export function ordered(findings: readonly Finding[], partsNs?: PartTimes): Finding[] {
-  const left = findings.filter((finding) => !findings.some((other) => repeats(finding, other)));
+  const inReach = findings.filter(({ isOutOfReach }) => !isOutOfReach);
+  const left = inReach.filter((finding) => !inReach.some((other) => repeats(finding, other)));
   left.sort((a, b) => timeOf(b) - timeOf(a) || kindOf(a) - kindOf(b));
   const placed = new Set<Finding>();
   const place = (finding: Finding): void => {
@@ -48,5 +49,10 @@ export function ordered(findings: readonly Finding[], partsNs?: PartTimes): Find
     placed.add(finding);
   };
   left.forEach(place);
-  return [...placed];
+  const all = [...placed];
+  // What the user cannot act on follows all that they can. Only remarks on the device, which have no site, come later.
+  const outOfReach = findings.filter(({ isOutOfReach }) => isOutOfReach);
+  if (outOfReach.length === 0) return all;
+  const end = all.map((finding) => timeOf(finding) > 0 || finding.sites.length > 0).lastIndexOf(true) + 1;
+  return [...all.slice(0, end), ...outOfReach, ...all.slice(end)];
 }

@@ -7,13 +7,56 @@ import type { TraceData } from '~/core/session/trace';
 import type { Checked, Evidence, Finding } from './finding';
 import type { Benchmark, BenchmarkRequest } from '~/core/session/advice';
 
+/** These facts fill a library's remedy, and a code sample in its language. A rule gives those that it has. */
+export interface Traced {
+  /** This tells a rule's kinds of finding apart. */
+  variant?: string;
+  kernels?: readonly string[];
+  count?: number;
+  /** These are the size and the flags of the chief buffer or transfer, such as "READ_ONLY", and the size of them all. */
+  bytes?: number;
+  flags?: readonly string[];
+  totalBytes?: number;
+  sentBytes?: number;
+  fetchedBytes?: number;
+  global?: readonly number[];
+  local?: readonly number[] | null;
+  rounded?: readonly number[];
+}
+
+/** A rule that advises a change to calls or kernels gives these, so that a library's remedy can take that advice's place. */
+interface Diagnosis {
+  /** This says what the trace shows, with no advice and no full stop. */
+  fault?: string;
+  traced?: Traced;
+}
+
+export interface DraftEvidence extends Evidence {
+  isAdvice?: true;
+}
+
+/** Marks evidence that holds only for calls and kernels which the user can edit. */
+export function advice(text: string | false | null | undefined): DraftEvidence | null {
+  return text ? { text, isAdvice: true } : null;
+}
+
+/** `call` is the one that it is about, if that is not every call of the rule's pattern. */
+export interface Refusal extends Omit<Checked, 'rule'>, Diagnosis {
+  call?: number;
+  kernel?: string;
+}
+
 /** In a rule's own finding, a bare sentence is evidence with no link, and what is false or absent is left out. */
-export interface Draft extends Omit<Finding, 'rule' | 'evidence' | 'sites'> {
-  evidence: (Evidence | string | false | null | undefined)[];
+export interface Draft extends Omit<Finding, 'rule' | 'evidence' | 'sites'>, Diagnosis {
+  evidence: (DraftEvidence | string | false | null | undefined)[];
+}
+
+export function evidenceIn({ evidence }: Draft): DraftEvidence[] {
+  return evidence.flatMap((each) => (typeof each === 'string' ? { text: each } : each || []));
 }
 
 /** A judgement is null where the rule has nothing to say. */
-export type Judgement = Draft | Omit<Checked, 'rule'> | null;
+export type Judgement = Draft | Refusal | null;
 
 export type RuleRequest = Omit<BenchmarkRequest, 'id'>;
 

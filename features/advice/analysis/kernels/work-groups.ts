@@ -96,3 +96,13 @@ export function groupFault(data: TraceData, trace: Trace, row: KernelRow): Group
   if (!local && mayHaveUnevenGroups(data, trace, row.program, device)) return null;
   return { groupItems, lanes, usesGroups: usesGroups(data, row) };
 }
+
+/** A side that is a multiple of this divides into groups that suit any device. */
+const ROUND_SIDE = 64;
+
+/** Rounds up the first side, along which neighbours share memory, or the longest if that one is short. */
+export function roundedUp(global: readonly number[], preferredMultiple: number): number[] {
+  const side = global[0]! >= ROUND_SIDE ? 0 : global.indexOf(Math.max(...global));
+  const step = Math.ceil(ROUND_SIDE / preferredMultiple) * preferredMultiple;
+  return global.map((size, at) => (at === side ? Math.ceil(size / step) * step : size));
+}

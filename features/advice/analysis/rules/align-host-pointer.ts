@@ -50,6 +50,7 @@ export const alignHostPointer: PatternRule<z.infer<typeof patternSchema>> = {
     };
     return estimate(session, claim, ({ ns }, amount) => ({
       verdict: `Start the host memory of ${counted(count, 'USE_HOST_PTR buffer')} at a page boundary, to save ${amount}.`,
+      fault: `The host memory of ${counted(count, 'USE_HOST_PTR buffer')} starts off a page boundary, which slows this driver`,
       evidence: [
         ...buffers.map(({ call, bytes, pastPageBytes: past }) => ({
           text: `A buffer of ${formatBytes(bytes)} uses host memory that starts ${counted(past, 'byte')} past a page boundary.`,
@@ -59,7 +60,7 @@ export const alignHostPointer: PatternRule<z.infer<typeof patternSchema>> = {
         proxyEvidence(benchmark, cycle.share, { present: 'as it is', aligned: 'aligned' }),
       ],
       parts: ns > cycle.movingNs ? ['transfer', 'allocate', 'launch', 'compute', 'host'] : ['transfer', 'allocate'],
-      ...alignCode(),
+      ...(buffers[0] && alignCode(buffers[0].bytes)),
     }));
   },
 };

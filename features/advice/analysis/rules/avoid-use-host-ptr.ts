@@ -79,6 +79,7 @@ export const avoidUseHostPtr: PatternRule<z.infer<typeof patternSchema>> = {
     const ways = { present: 'as it is', ...(!isAligned && { aligned: 'aligned' }), allocated: 'with ALLOC_HOST_PTR' };
     return estimate(session, claim, ({ ns }, amount) => ({
       verdict: `This driver copies for CL_MEM_USE_HOST_PTR, however it is aligned: make ${counted(count, 'buffer')} once with CL_MEM_ALLOC_HOST_PTR, if the program can work in mappings, to save ${amount}.`,
+      fault: `This driver copies for the ${counted(count, 'buffer')} made over host memory`,
       evidence: [
         ...buffers.map(({ call, bytes }) => ({
           text: `A buffer of ${formatBytes(bytes)} is made over the program's own memory.`,

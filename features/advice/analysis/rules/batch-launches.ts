@@ -7,6 +7,7 @@ import { pointValues, roundFigure, variantCost, widened, type Round } from '../s
 import { batchCode } from '../snippets/launches';
 import { findNeedlessWaits, needlessWaitsSchema, type NeedlessWaits } from '../launches/needless-waits';
 import { isOnCpu, medianBy } from '../steps';
+import { loopKernels } from '../traced-names';
 
 /** A wait's cost is a difference of two long times, so it is uncertain by this share of a round trip. */
 const BLUR = 0.03;
@@ -98,8 +99,13 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
         ? 'The host waits after every launch and reads nothing back'
         : `Every frame has ${counted(Math.round(waits), 'wait')} between launches with no result read`;
       const launches = counted(Math.round(replay.legs * replay.launches), 'like launch', 'like launches');
+      const traced = {
+        count: found.acrossFrames ? session.trace.frames.count : Math.round(waits),
+        kernels: loopKernels(session.trace),
+      };
       return {
         verdict: `${what}: waiting once, at the end, would save ${amount}.`,
+        ...{ fault: what, traced },
         evidence: [
           {
             text: `${replay.onEvents ? 'clWaitForEvents' : 'clFinish'} takes ${formatNs(waitNs)} a frame there.`,
@@ -112,7 +118,7 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
         ],
         // Kernels that then run beside the host's work are no longer waited for.
         parts: ns > session.trace.frames.partsNs.launch ? ['launch', 'compute'] : ['launch'],
-        ...batchCode(replay.onEvents),
+        ...batchCode(replay.onEvents, traced.count, traced.kernels),
       };
     });
   },

@@ -19,11 +19,12 @@ import {
   type ProgramText,
 } from '../launches/program-changes';
 import type { TraceSession } from '~/core/session/schema';
-import type { PatternRule } from '../rule';
+import { advice, type PatternRule } from '../rule';
 import { mapped, pointValues, summed, tracedMedian, variantCost } from '../saving';
 import { buildOnceCode } from '../snippets/lifetimes';
 import { objectAt, typicalFrames, type Frame, type Step, type ClObject } from '../walk';
 import { endOf, idleness, isOnOtherDevice, medianBy, sumOf, wholeOf, withoutOtherThreads } from '../steps';
+import { loopKernels } from '../traced-names';
 
 const KINDS = ['program', 'kernel', 'context', 'queue'] as const;
 
@@ -219,21 +220,27 @@ export const buildOnce: PatternRule<Rebuilt> = {
     const { host, launch } = busyParts(session.trace.frames);
     const clObjects = listed(made.map((each) => counted(Math.round(each.count), each.kind)));
     const [deferredNs = 0] = pointValues(deferred);
+    const fault = change
+      ? `Every frame builds a program anew, since ${changeName(change)} changes`
+      : `Every frame makes ${clObjects} just as the last one did`;
 
     return estimate(session, { fix: 'Setting up once', saving, ceilingNs: host + launch }, (_, amount) => ({
-      verdict: change
-        ? `Every frame builds a program anew, since ${changeName(change)} changes: ${changeRemedy(change)} would save ${amount}.`
-        : `Every frame makes ${clObjects} just as the last one did: doing that once would save ${amount}.`,
+      verdict: `${fault}: ${change ? changeRemedy(change) : 'doing that once'} would save ${amount}.`,
+      ...{ fault, traced: { variant: change ? 'changes' : made[0]?.kind } },
       evidence: [
         ...made.map((each) => ({
           text: `${each.kind === 'program' ? 'Building' : 'Making'} and releasing ${counted(Math.round(each.count), each.kind)} takes ${formatNs(each.ns)} a frame.`,
           call: each.call,
         })),
         deferredNs > 0 && { text: `The driver defers ${formatNs(deferredNs)} more to first launches.`, call },
-        ...(change ? changeEvidence(change) : []),
+        ...(change ? changeEvidence(change).map((text, at) => (at === 0 ? text : advice(text))) : []),
       ],
       parts: deferredNs > 0 ? ['host', 'launch'] : ['host'],
-      ...(!change && buildOnceCode(made.map(({ kind }) => kind))),
+      ...(!change &&
+        buildOnceCode(
+          made.map(({ kind }) => kind),
+          loopKernels(session.trace),
+        )),
     }));
   },
 };

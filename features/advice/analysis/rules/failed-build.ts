@@ -10,8 +10,10 @@ export const failedBuildRule: PatternRule<FailedBuild> = {
   find: (data, session) => (session.trace.kernels.length > 0 ? failedBuild(wholeTrace(data, session).calls) : null),
   judge(build) {
     const names = build.kernels.length > 0 ? ` with ${listed(build.kernels.map(printable))}` : '';
+    const fault = `A program${names} did not build, so its work may have fallen back to the CPU`;
     return {
-      verdict: `A program${names} did not build, so its work may have fallen back to the CPU: fix it, unless it only tests for a feature.`,
+      verdict: `${fault}: fix it, unless it only tests for a feature.`,
+      fault,
       evidence: failedBuildEvidence(build),
       kernel: build.kernels[0],
     };

@@ -59,7 +59,7 @@ export const freshBuffer = deviceRule('fresh-buffer', (session) => {
   return {
     verdict: `Make buffers once: a fresh one of ${formatBytes(dearest.bytes)} costs ${extra(dearest)} more than a reused one.`,
     evidence,
-    ...reuseBuffersCode({ copied: false, wrapped: false }),
+    ...reuseBuffersCode('size', null, []),
     next: { to: 'view', id: 'allocation' },
   };
 });

@@ -9,7 +9,7 @@ import { findTemporaries, temporariesSchema, type Stage, type Temporaries } from
 import { findTinyLaunches, tinyLaunchesSchema, type TinyLaunches } from '../kernels/tiny-launches';
 import { copiedBytes } from '../launches/params';
 import { programFrameNs } from '../program-frame';
-import type { Judgement, PatternRule } from '../rule';
+import { advice, type Judgement, type PatternRule } from '../rule';
 import { variantSaving } from '../saving';
 import { measurableFrames, sumOf } from '../steps';
 
@@ -80,8 +80,10 @@ function judgeTemporaries(found: Temporaries, benchmark: Benchmark | undefined, 
   const temporaries = counted(Math.round(sumOf(links, ({ count }) => count)), 'temporary buffer');
   const bytes = formatBytes(sumOf(links, ({ count, bytes: each }) => count * each));
   const largest = [...stages].sort((a, b) => b.waitedNs - a.waitedNs).slice(0, MOST_NAMED);
+  const fault = `${labels.length > 1 ? 'Kernels' : 'Launches of'} ${listed(names)} hand on ${temporaries} (${bytes}) a frame`;
   return bound(session, { fix, ceilingNs }, (ns) => ({
-    verdict: `${labels.length > 1 ? 'Kernels' : 'Launches of'} ${listed(names)} hand on ${temporaries} (${bytes}) a frame: one fused kernel would save at most ${ofFrame(ns, session)}.`,
+    verdict: `${fault}: one fused kernel would save at most ${ofFrame(ns, session)}.`,
+    ...{ fault, traced: { variant: 'temporaries' } },
     kernel: nameOf(largest[0]!.label, session),
     evidence: [
       ...largest.map((stage) => ({
@@ -91,7 +93,8 @@ function judgeTemporaries(found: Temporaries, benchmark: Benchmark | undefined, 
       copyPace
         ? `By measurement, this device copies memory at ${formatRate(1e9 / copyPace)}.`
         : 'They take about the same time for each byte, as kernels do that are bound by memory.',
-      'The host never reads the temporaries. Fusing is simple where each element needs only its own earlier value.',
+      'The host never reads the temporaries.',
+      advice('Fusing is simple where each element needs only its own earlier value.'),
     ],
     parts: links.some(({ isNew }) => isNew) ? ['allocate', 'compute'] : ['compute'],
   }));
@@ -100,15 +103,20 @@ function judgeTemporaries(found: Temporaries, benchmark: Benchmark | undefined, 
 function judgeTiny(found: TinyLaunches, session: TraceSession): Judgement {
   const { label, call, count, items, runNs, launchNs, waitedNs } = found;
   const name = printable(label);
+  const fault = `Every frame has ${counted(Math.round(count), 'tiny launch', 'tiny launches')} of ${name}`;
   return bound(session, { fix: `Joining the launches of ${name}`, ceilingNs: launchNs + waitedNs }, (ns) => ({
-    verdict: `Every frame has ${counted(Math.round(count), 'tiny launch', 'tiny launches')} of ${name}: doing their work in a few large ones would save at most ${ofFrame(ns, session)}.`,
+    verdict: `${fault}: doing their work in a few large ones would save at most ${ofFrame(ns, session)}.`,
+    ...{ fault, traced: { variant: 'tiny' } },
     kernel: nameOf(label, session),
     evidence: [
       {
         text: `Each has ${counted(Math.round(items), 'work-item')}${runNs === null ? '' : `, runs for ${formatNs(runNs)}`} and costs ${formatNs(launchNs / count)} to launch.`,
         call,
       },
-      'The host reads nothing between them. Launches on separate data can be one with a further dimension. Steps that need only their own work-item’s results can be a loop in the kernel.',
+      'The host reads nothing between them.',
+      advice(
+        'Launches on separate data can be one with a further dimension. Steps that need only their own work-item’s results can be a loop in the kernel.',
+      ),
     ],
     parts: ['launch', 'compute'],
   }));

@@ -7,11 +7,12 @@ import { printable } from '~/core/text';
 import { formatBytes, formatNs, formatShare } from '~/core/units/format';
 import { Role } from '~/features/trace/analysis/meanings';
 import { siteOf } from '~/features/trace/analysis/sites';
+import { isOwn } from '~/features/trace/analysis/sites/wording';
 import { ofFrame } from '../gate';
 import { isTelling, LARGE_SHARE, placeEvidence, placeSchema, placesOf } from '../host/places';
 import { typicalStretches, type Stretch } from '../host/stretches';
 import { tracerNs } from '../program-frame';
-import type { Draft, PatternRule } from '../rule';
+import { advice, type Draft, type PatternRule } from '../rule';
 import { medianBy, sumOf } from '../steps';
 import { wholeTrace } from '../walk';
 
@@ -108,19 +109,26 @@ export const hostWork: PatternRule<HostWork> = {
     const amount =
       loop === 'none' ? `${formatNs(ns)} of the run (${formatShare(ns / medianNs)})` : ofFrame(ns, session);
     const isFallback = Boolean(map?.byLibrary);
+    const fault = isFallback
+      ? `The host works for ${amount}, chiefly on memory that ${printable(library || 'a library')} has mapped: ${printable(entry || 'that call')} seems to fall back to the CPU`
+      : `The host ${hostNs ? 'works' : 'works or sleeps'} outside OpenCL for ${amount}`;
+    const site = keptSite(trace, places[0]?.before.call);
+    // Work between two calls into a library is the user's own, unless no code is.
+    const isLibrarys = isFallback || (site !== null && !isOwn(site));
     return {
-      verdict: isFallback
-        ? `The host works for ${amount}, chiefly on memory that ${printable(library || 'a library')} has mapped: ${printable(entry || 'that call')} seems to fall back to the CPU.`
-        : `The host ${hostNs ? 'works' : 'works or sleeps'} outside OpenCL for ${amount}.`,
+      verdict: `${fault}.`,
+      ...(isLibrarys && { fault, traced: { variant: isFallback ? 'fallback' : 'work' } }),
       evidence: [
         ...places.flatMap((place) => evidenceOf(place, hostNs ? 'of work' : 'on the host')),
         descheduledNs >= NAMED_SHARE * ns &&
           `On this busy machine it also waits ${formatNs(descheduledNs)} for a core there.`,
         !hostNs && 'This trace cannot tell work from sleep.',
         helpedNs >= ns / 2 && 'Other threads do most of that work, while the frame’s thread waits for them.',
-        isFallback
-          ? 'A library does that where it has no kernel for an operation, or for its type, size or parameters. Try others, or write that step as a kernel.'
-          : `Profile the code there, as with "perf record -g". Make it faster${overlap < 0.5 ? ', move it into a kernel, or let it run while the device works' : ' or move it into a kernel, since the device already works beside it'}.`,
+        advice(
+          isFallback
+            ? 'A library does that where it has no kernel for an operation, or for its type, size or parameters. Try others, or write that step as a kernel.'
+            : `Profile the code there, as with "perf record -g". Make it faster${overlap < 0.5 ? ', move it into a kernel, or let it run while the device works' : ' or move it into a kernel, since the device already works beside it'}.`,
+        ),
       ],
       aboutNs: ns,
       parts: ['host'],

@@ -7,7 +7,7 @@ import type { Evidence } from '../finding';
 import { ofFrame } from '../gate';
 import { isTiny, partNs, waitedNs, type KernelRow } from '../kernels/load';
 import { programFrameNs } from '../program-frame';
-import type { SessionRule } from '../rule';
+import { advice, type SessionRule } from '../rule';
 import { sumOf } from '../steps';
 
 /** A kernel is named from this share of the busy time up. */
@@ -79,15 +79,19 @@ export const hotKernel: SessionRule = {
         : ofFrame(aboutNs, session);
     const isTimed = named.every((load) => load.row.meanNs !== null);
     const [subject, them] = named.length > 1 ? [`Kernels ${names} take`, 'them'] : [`Kernel ${names} takes`, 'it'];
+    const fault = `${subject} ${isTimed ? '' : 'about '}${amount}`;
     return {
-      verdict: `${subject} ${isTimed ? '' : 'about '}${amount}: tune ${them}, or give ${them} less to do.`,
+      verdict: `${fault}: tune ${them}, or give ${them} less to do.`,
+      fault,
       kernel: row.name,
       evidence: [
         ...named.map((load) => launchEvidence(load, trace)),
-        ...named.map(spillEvidence),
+        ...named.map((load) => advice(spillEvidence(load))),
         !row.hasSource &&
           row.global.length > 0 &&
-          `To tune ${printable(row.label)} the trace needs its source: empty the program’s kernel cache, and trace it again.`,
+          advice(
+            `To tune ${printable(row.label)} the trace needs its source: empty the program’s kernel cache, and trace it again.`,
+          ),
         !isTimed && 'The trace has no device times, so these are the host’s waits.',
       ],
       aboutNs,

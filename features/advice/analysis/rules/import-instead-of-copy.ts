@@ -17,6 +17,7 @@ import {
   ordinaryFrame,
 } from '../transfers/moves';
 import { loopWithChanging } from '../transfers/unchanged';
+import { copiedSizes, loopKernels } from '../traced-names';
 
 const kindSchema = z.enum(IMPORT_KINDS);
 
@@ -78,18 +79,20 @@ export const importInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
       const refusal = gate(FIX, { missing: causes, isUnsupported }, session, copyNs);
       return 'reason' in refusal ? refusal : null;
     }
+    const { sentBytes } = copiedSizes(copies);
     const offer = trying
       ? `The driver lists only ${ARM_IMPORT}, and such an import worked.`
       : `The device has ${kind}.`;
     return bound(session, { fix: FIX, ceilingNs: copyNs }, (ns) => ({
       verdict: `Import the frames instead of copying ${formatBytes(bytes)} for each, ${CONDITIONS[kind]}, to save at most ${ofFrame(ns, session)}.`,
+      fault: `Every frame copies ${formatBytes(bytes)} that this device could import`,
       evidence: [
         ...copies.map(citedEvidence),
         `${offer} An import has costs of its own, which "clgauge run transfer" measures.`,
         causes && kind !== extension && `A dma-buf could not be imported here. ${causes}`,
       ],
       parts: ['transfer'],
-      ...importCode(kind, session.device?.api ?? 120),
+      ...(sentBytes > 0 && importCode(kind, session.device?.api ?? 120, sentBytes, loopKernels(session.trace))),
     }));
   },
 };

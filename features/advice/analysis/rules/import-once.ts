@@ -10,6 +10,7 @@ import { baseOf, measurableFrames, medianBy, sumOf } from '../steps';
 import { loopCallsFromNs, type ClObject, type Frame, type Step } from '../walk';
 import { IMPORTED, importReader } from '../transfers/imported';
 import { allocationNs } from '../transfers/moves';
+import { loopKernels } from '../traced-names';
 
 /** Counts and times are those of a frame. */
 const patternSchema = z.object({
@@ -80,15 +81,17 @@ export const importOnce: PatternRule<z.infer<typeof patternSchema>> = {
   },
 
   judge({ kind, api, count, bytes, importNs, releaseNs, costNs, importCall, releaseCall }, [benchmark], session) {
+    const fault = `Every frame imports ${counted(count, 'memory object')} (${formatBytes(bytes)})`;
     const wording = (amount: string, last: string, ns: number): Draft => ({
-      verdict: `Every frame imports ${counted(count, 'memory object')} (${formatBytes(bytes)}): import ${ADVICE[kind]}, to save ${amount}.`,
+      verdict: `${fault}: import ${ADVICE[kind]}, to save ${amount}.`,
+      fault,
       evidence: [
         { text: `${api} takes ${formatNs(importNs)} a frame.`, call: importCall },
         releaseCall !== null && { text: `Releasing takes ${formatNs(releaseNs)} a frame.`, call: releaseCall },
         last,
       ],
       parts: ns > costNs ? ['allocate', 'launch'] : ['allocate'],
-      ...importOnceCode(),
+      ...importOnceCode(loopKernels(session.trace)),
     });
     const byProxy = variantSaving(benchmark, 'present', 'kept');
     if ('missing' in byProxy) {

@@ -13,7 +13,7 @@ import { spreadOver } from '../drift/statistics';
 import { estimate, TIME_IT } from '../gate';
 import { placeSchema, placesOf } from '../host/places';
 import { askingCall, SHORTEST_NS, stretchesIn, typicalStretches, type Stretch } from '../host/stretches';
-import type { PatternRule } from '../rule';
+import { advice, type PatternRule } from '../rule';
 import { tracedMedian, widened } from '../saving';
 import { medianBy, sumOf } from '../steps';
 import { wholeTrace } from '../walk';
@@ -122,8 +122,11 @@ export const lateResult: PatternRule<LateResult> = {
           call: place.before.call,
         },
         { text: `Only then comes ${printable(place.after.api)}.`, call: place.after.call },
-        'Use clWaitForEvents or a blocking read. If the driver spins a core in those, sleep until clSetEventCallback wakes you.',
+        advice(
+          'Use clWaitForEvents or a blocking read. If the driver spins a core in those, sleep until clSetEventCallback wakes you.',
+        ),
       ],
+      fault: `The device is idle while ${what}`,
       kernel,
       parts: ['host' as const],
     };

@@ -15,19 +15,21 @@ export const leak: SessionRule = {
     }
     const bytesPerFrame = growing.reduce((sum, each) => sum + each.bytesPerFrame, 0);
     const frames = Math.floor((device?.globalMemoryBytes ?? 0) / bytesPerFrame);
+    const fault =
+      bytesPerFrame > 0
+        ? `The loop leaks ${formatBytes(Math.round(bytesPerFrame))} a frame` +
+          `${frames > 0 ? `, which fills the device's memory in ${counted(frames, 'frame')}` : ''}`
+        : chief.kind === 'event'
+          ? `The loop leaks ${counted(Number(chief.countPerFrame.toFixed(chief.countPerFrame < 1 ? 3 : 1)), 'event')} a frame, and the driver keeps memory for each`
+          : `The loop leaks ${chief.kind} objects: more are alive as the frames go by`;
     return {
-      verdict:
-        bytesPerFrame > 0
-          ? `The loop leaks ${formatBytes(Math.round(bytesPerFrame))} a frame` +
-            `${frames > 0 ? `, which fills the device's memory in ${counted(frames, 'frame')}` : ''}.`
-          : chief.kind === 'event'
-            ? `The loop leaks ${counted(Number(chief.countPerFrame.toFixed(chief.countPerFrame < 1 ? 3 : 1)), 'event')} a frame, and the driver keeps memory for each.`
-            : `The loop leaks ${chief.kind} objects: more are alive as the frames go by.`,
+      verdict: `${fault}.`,
+      ...{ fault, traced: { variant: chief.kind } },
       evidence: growing.map(({ kind, count, bytes, call }) => ({
         text: `${counted(count, `${kind} object`)}${bytes > 0 ? ` (${formatBytes(bytes)})` : ''} made in the loop outlived it.`,
         call,
       })),
-      ...leakCode(chief.kind),
+      ...leakCode(chief.kind, chief.countPerFrame),
     };
   },
 };

@@ -4,9 +4,9 @@ import { counted, listed, printable } from '~/core/text';
 import { formatNs, formatShare } from '~/core/units/format';
 import { kernelTitle, workSizeText } from '~/features/trace/analysis/kernel-sizes';
 import { waitedNs, type KernelRow } from '../kernels/load';
-import { groupFault, idleShare } from '../kernels/work-groups';
+import { groupFault, idleShare, roundedUp } from '../kernels/work-groups';
 import { programFrameNs } from '../program-frame';
-import type { PatternRule } from '../rule';
+import { advice, type PatternRule } from '../rule';
 import { localSizeCode, roundUpCode } from '../snippets/work-sizes';
 import { sumOf } from '../steps';
 
@@ -69,20 +69,26 @@ export const localSize: PatternRule<Fault[]> = {
       return {
         reason: `Kernel ${bound.name} ${causeOf(bound.fault, bound.row)}, which leaves lanes idle, but it uses local memory or its group’s ids. To find out, change its code for a multiple of ${bound.fault.lanes ?? 64} and trace again.`,
         unjudged: true,
+        fault: `Kernel ${bound.name} ${causeOf(bound.fault, bound.row)}, which leaves lanes idle`,
+        ...{ call: bound.row.call, kernel: bound.row.name },
       };
     }
     const { fault, row, name } = free[0];
     const named = free.slice(0, MOST_NAMED);
     const others = named.slice(1).map((each) => each.name);
     const fix = row.local ? 'let the driver choose, or try larger ones' : 'round it up, and skip the extra work-items';
+    const { global, local } = row;
+    const rounded = roundedUp(global, row.preferredMultiple ?? 1);
     return {
       verdict: `Kernel ${name} ${causeOf(fault, row)}: ${fix}${others.length > 0 ? `; the groups of ${listed(others)} fit badly too` : ''}.`,
+      fault: `Kernel ${name} ${causeOf(fault, row)}`,
+      traced: { variant: local ? 'local' : 'global', global, local, rounded },
       kernel: row.name,
       evidence: [
         ...named.map((each) => ({ text: launchText(each.fault, each.row, trace), call: each.row.call })),
         fault.usesGroups === null &&
           row.local &&
-          'Its source is not in the trace. Check first that it does not depend on the size of its groups.',
+          advice('Its source is not in the trace. Check first that it does not depend on the size of its groups.'),
       ],
       aboutNs: Math.floor(
         Math.min(
@@ -91,7 +97,7 @@ export const localSize: PatternRule<Fault[]> = {
         ),
       ),
       parts: ['compute'],
-      ...(row.local ? localSizeCode(row.global, row.local) : roundUpCode(row.global, row.preferredMultiple ?? 1)),
+      ...(local ? localSizeCode(row.name, global, local) : roundUpCode(row.name, global, rounded)),
       ...(row.hasSource && { next: { to: 'workbench', kernel: row.object, call: row.call } }),
     };
   },

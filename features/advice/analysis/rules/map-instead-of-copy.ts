@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { CL } from '~/core/opencl-constants';
 import { LEAST_SHARE } from '~/core/stats/verdict';
 import { formatBytes, formatNs } from '~/core/units/format';
-import type { Finding } from '../finding';
 import { bound, estimate, gate, gateReading, ofFrame } from '../gate';
 import type { PatternRule } from '../rule';
 import { mapInsteadOfCopyCode } from '../snippets/transfers';
@@ -11,6 +10,7 @@ import { cycleOf, cycleRequests, cycleSaving, cycleSchema, proxyEvidence } from 
 import { bytesIn, cite, citedEvidence, citedSchema, costNs, isSerial, ordinaryFrame } from '../transfers/moves';
 import { loopWithChanging } from '../transfers/unchanged';
 import { isProxiedCopy, movesOf, type Script } from '../transfers/script';
+import { copiedSizes, loopKernels } from '../traced-names';
 
 const patternSchema = z.object({
   cycle: cycleSchema,
@@ -39,15 +39,11 @@ function worksBesideCopies({ steps, startNs, busyNs }: Frame): boolean {
   return besideNs > MOST_BESIDE * busyNs;
 }
 
-function code(script: Script, api: number): Pick<Finding, 'before' | 'after'> {
-  const copied = (side: 'sends' | 'fetches'): boolean =>
-    script.passes.some((pass) => pass[side].some(({ by }) => by === 'copy'));
-  const [writes, reads] = [copied('sends'), copied('fetches')];
-  const lacksFlag = movesOf(script).some(
+function lacksFlag(script: Script): boolean {
+  return movesOf(script).some(
     ({ by, buffer }) =>
       by === 'copy' && !((script.buffers[buffer]?.flags ?? 0) & (CL.MEM_ALLOC_HOST_PTR | CL.MEM_USE_HOST_PTR)),
   );
-  return mapInsteadOfCopyCode({ writes, reads, lacksFlag }, api);
 }
 
 export const mapInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
@@ -75,9 +71,13 @@ export const mapInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
     const ceilingNs = copyNs < LEAST_SHARE * cycle.frameNs ? copyNs : copyNs + Math.min(cycle.hostNs, copyNs);
     const { saving, doubt } = cycleSaving(cycle, benchmark, 'map');
     const ways = { present: 'with copies', map: 'in mappings', 'map-memcpy': 'copying through mappings' };
+    const traced = { ...copiedSizes(copies), kernels: loopKernels(session.trace) };
     const shared = {
+      fault: `Every frame copies ${formatBytes(bytes)} between the host and the device`,
+      traced,
       evidence: [...copies.map(citedEvidence), proxyEvidence(benchmark, cycle.share, ways)],
-      ...code(cycle.script, session.trace.devices[0]?.api ?? 120),
+      ...(traced.sentBytes + traced.fetchedBytes > 0 &&
+        mapInsteadOfCopyCode(traced, lacksFlag(cycle.script), session.trace.devices[0]?.api ?? 120)),
     };
     const instead = `Work in mapped buffers instead of copying ${formatBytes(bytes)} a frame`;
 

@@ -96,7 +96,7 @@ function byFrames(session: MeasuredSession, frames: readonly Pair[], moves: read
     verdict: `Working in mapped buffers beats copying ${frames.length === 1 ? `for a ${label} frame` : where}.`,
     evidence: [figures, ...otherSizes(frames), ...doubts, ...movingAlone(moves)],
     ...savingOf(session, largest),
-    ...mapInsteadOfCopyCode({ writes: true, reads: false, lacksFlag: true }, session.device?.api ?? 120),
+    ...mapInsteadOfCopyCode({ sentBytes: 'size', fetchedBytes: 0, kernels: [] }, true, session.device?.api ?? 120),
     next: { to: 'view', id: 'frame' },
   };
 }

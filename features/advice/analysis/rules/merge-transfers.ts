@@ -1,11 +1,11 @@
 import type { Benchmark } from '~/core/session/advice';
 import { LEAST_SHARE } from '~/core/stats/verdict';
 import { capitalised } from '~/core/results/verdict-text';
-import { counted } from '~/core/text';
+import { counted, listed } from '~/core/text';
 import { formatBytes, formatNs } from '~/core/units/format';
 import { estimate, gate, TRY_IT } from '../gate';
 import type { CheckedSaving } from '../likeness';
-import type { PatternRule } from '../rule';
+import { advice, type PatternRule } from '../rule';
 import { pointValues, summed, variantCost } from '../saving';
 import { argumentsCode, askLessCode, piecesCode } from '../snippets/pieces';
 import type { Snippet } from '../snippets/snippet';
@@ -18,6 +18,7 @@ import {
   type TracedGroup,
 } from '../transfers/small-transfers';
 import { partsOf, tracedSaving } from '../transfers/traced-saving';
+import { loopKernels } from '../traced-names';
 
 const FIX = 'Merging the small transfers';
 
@@ -62,11 +63,11 @@ function remedyText({ shape: { remedy, way, by, bytes, bufferPitch, steps }, isR
   }
 }
 
-function codeOf({ shape, isRange }: TracedGroup): Snippet | undefined {
+function codeOf({ shape, isRange }: TracedGroup, kernels: readonly string[]): Snippet | undefined {
   const { remedy, by, way, bytes, bufferPitch } = shape;
   if (by !== 'copy' || !isRange) return undefined;
-  if (remedy === 'arguments') return argumentsCode(bytes);
-  if (remedy === 'ask-less') return askLessCode(bytes, ASK_EVERY);
+  if (remedy === 'arguments') return argumentsCode(bytes, kernels);
+  if (remedy === 'ask-less') return askLessCode(bytes, ASK_EVERY, kernels);
   const isPlain = remedy === 'join' || remedy === 'rectangle' || (remedy === 'pack' && bufferPitch === bytes);
   return isPlain
     ? piecesCode({ ...shape, verb: way === 'write' ? 'Write' : 'Read', packs: remedy === 'pack' })
@@ -127,6 +128,7 @@ export const mergeTransfers: PatternRule<SmallTransfers> = {
       return {
         reason: `Every frame waits for ${transfersText(dearest)} between launches, and reads nothing else. If the host can do without each until the end, collect them on the device for one read, to save at most ${formatNs(atMost.ns)}. ${TRY_IT}`,
         unjudged: true,
+        ...{ fault: `Every frame waits for ${transfersText(dearest)} between launches`, call: dearest.call },
       };
     }
     // The groups have no transfer in common, but they may lie between the same launches.
@@ -138,9 +140,12 @@ export const mergeTransfers: PatternRule<SmallTransfers> = {
     const claim = { fix: FIX, saving: summed(chosen.map(({ saving }) => saving)), doubt: first.doubt, ceilingNs };
     const isBatched = chosen.some(({ group }) => group.shape.remedy === 'batch');
     const condition = isBatched ? ', if no step needs the result of the one before' : '';
+    const { remedy, pieces, bytes, way } = first.group.shape;
     const makes = chosen.some(({ group }) => group.shape.by === 'create');
     return estimate(session, claim, (_, amount) => ({
       verdict: `Every frame makes ${chosen.map(({ group }) => `${transfersText(group)}: ${remedyText(group)}`).join('; and ')}${condition}, to save ${amount}.`,
+      fault: `Every frame makes ${listed(chosen.map(({ group }) => transfersText(group)))}`,
+      traced: { variant: remedy, count: pieces, bytes, sentBytes: way === 'write' ? bytes : 0 },
       evidence: chosen.flatMap(({ group, benchmark }) => {
         const { api, count, left, movingNs, call, shape } = group;
         const [present = 0, merged = 0] = pointValues(
@@ -154,11 +159,13 @@ export const mergeTransfers: PatternRule<SmallTransfers> = {
           },
           `On this device, ${proxyCount(group)} like them took ${formatNs(present)} with their launches, and ${formatNs(merged)} after the change.`,
           shape.remedy === 'ask-less' &&
-            `The loop may then run up to ${ASK_EVERY - 1} passes too many. If the next kernel needs the value, let it read the buffer itself.`,
+            advice(
+              `The loop may then run up to ${ASK_EVERY - 1} passes too many. If the next kernel needs the value, let it read the buffer itself.`,
+            ),
         ];
       }),
       parts: ['launch', ...partsOf({ makes, hostNs: sumOf(chosen, ({ group }) => group.hostNs) }, session)],
-      ...codeOf(first.group),
+      ...codeOf(first.group, loopKernels(session.trace)),
     }));
   },
 };

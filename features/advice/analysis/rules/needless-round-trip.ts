@@ -6,6 +6,7 @@ import type { PatternRule } from '../rule';
 import { roundTripCode } from '../snippets/transfers';
 import { framesAt, type Frame, type Step } from '../walk';
 import { cite, citedEvidence, citedSchema, frameCostNs, isLarge, loopWith, framesOnDevice } from '../transfers/moves';
+import { copiedSizes } from '../traced-names';
 
 const patternSchema = z.object({
   bytes: z.number(),
@@ -91,12 +92,14 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
 
   judge({ bytes, costNs, betweenNs, crosses, copies, span }, _, session) {
     const [size, between] = [formatBytes(bytes), formatNs(betweenNs)];
+    const { sentBytes, fetchedBytes } = copiedSizes(copies);
     const mayChange = hasTimeToRewrite(bytes, betweenNs);
     const weight = mayChange
       ? 'which is time enough to change it; if it does, that work would have to become a kernel'
       : 'too little to rewrite it all';
     const judged = bound(session, { fix: 'Leaving the data on the device', ceilingNs: costNs }, (ns) => ({
       verdict: `Leave on the device the ${size} that each frame reads back and sends again, if the host does not change it, to save at most ${ofFrame(ns, session)}.`,
+      fault: `Every frame reads back ${size} and sends it again`,
       evidence: [
         ...copies.map(citedEvidence),
         {
@@ -105,7 +108,7 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
         },
       ],
       parts: ['transfer'],
-      ...roundTripCode(),
+      ...(sentBytes > 0 && sentBytes === fetchedBytes && roundTripCode(sentBytes)),
     }));
     if (!(crosses && mayChange) || !judged || 'reason' in judged) return judged;
     return {

@@ -3,7 +3,7 @@ import { NONE } from '~/core/session/trace/tables';
 import { formatNs } from '~/core/units/format';
 import { Calls } from '~/features/trace/analysis/calls';
 import { waitsIn } from '~/features/trace/analysis/loop/device-pace';
-import type { PatternRule } from '../rule';
+import { advice, type PatternRule } from '../rule';
 import { framesAt } from '../walk';
 
 const patternSchema = z.object({
@@ -36,17 +36,21 @@ export const neverWaits: PatternRule<z.infer<typeof patternSchema>> = {
   judge({ call, backlogNs, waitCall, waitNs }, _, { trace }) {
     const { medianNs, enqueueNs } = trace.frames;
     if (enqueueNs === null) return null;
+    const fault =
+      `The loop enqueues its frames without waiting for them, so a timer round a frame reads ${formatNs(enqueueNs)} ` +
+      `where the device takes ${formatNs(medianNs)}`;
     return {
-      verdict:
-        `The loop enqueues its frames without waiting for them, so a timer round a frame reads ${formatNs(enqueueNs)} ` +
-        `where the device takes ${formatNs(medianNs)}.`,
+      verdict: `${fault}.`,
+      fault,
       evidence: [
         { text: `When the last frame had been enqueued, the device was ${formatNs(backlogNs)} behind.`, call },
         waitNs > medianNs && {
           text: `This later call looks slow, at ${formatNs(waitNs)}, only because it waits for that backlog.`,
           call: waitCall,
         },
-        'To time a frame, wait for it, with clFinish or by reading its result. To keep the device busy, wait for the frame before instead. Neither makes the device faster.',
+        advice(
+          'To time a frame, wait for it, with clFinish or by reading its result. To keep the device busy, wait for the frame before instead. Neither makes the device faster.',
+        ),
       ],
       aboutNs: medianNs,
     };

@@ -6,7 +6,7 @@ import type { TraceData } from '~/core/session/trace';
 import { counted, listed } from '~/core/text';
 import type { Calls } from '~/features/trace/analysis/calls';
 import { isTransfer, Role, type Meaning } from '~/features/trace/analysis/meanings';
-import type { Draft, PatternRule } from '../rule';
+import { advice, type Draft, type PatternRule } from '../rule';
 import { failedBuild, failedBuildEvidence, failedBuildSchema } from '../start/failed-builds';
 import { wholeTrace } from '../walk';
 
@@ -167,7 +167,8 @@ export const noKernelRan: PatternRule<Fallback> = {
     const [why, next] = wording(fallback, session);
     return {
       verdict: `No kernel ran, since ${why}.`,
-      evidence: [...evidenceOf(fallback), next],
+      ...{ fault: `No kernel ran, since ${why}`, traced: { variant: fallback.cause } },
+      evidence: [...evidenceOf(fallback), advice(next)],
       kernel: fallback.build?.kernels[0],
       aboutNs: Math.max(session.trace.frames.medianNs, 1),
     };

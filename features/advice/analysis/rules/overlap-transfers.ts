@@ -11,6 +11,7 @@ import type { Benchmark } from '~/core/session/advice';
 import type { TraceSession } from '~/core/session/schema';
 import type { PatternRule } from '../rule';
 import { mapped, pointValues, roundFigure, variantCost, variantSaving, widened } from '../saving';
+import type { Snippet } from '../snippets/snippet';
 import { overlapCode } from '../snippets/transfers';
 import { framesAt, type Frame, type Step } from '../walk';
 import { isOnCpu, isOnOtherDevice, runOf, standInWidth } from '../steps';
@@ -30,6 +31,7 @@ import {
   shareHostMemory,
 } from '../transfers/moves';
 import { heldBytes, isProxiedCopy, paceSchema, scriptOf, scriptSchema } from '../transfers/script';
+import { copiedSizes } from '../traced-names';
 
 const DEPENDENCES = {
   'same-array': 'The program sends data from an array that it reads results into',
@@ -150,6 +152,15 @@ function withHostsLoss(
   return reading.doubt ? reading : { saving: widened(saving, mostNs), doubt, mostNs };
 }
 
+/** The sample is true only of a frame with one write, one launch and one read. */
+function codeFor(copies: readonly z.infer<typeof citedSchema>[], { trace }: TraceSession): Snippet | undefined {
+  const [row, ...others] = trace.kernels.filter(({ launchesPerFrame }) => Math.round(launchesPerFrame) > 0);
+  const sizes = copiedSizes(copies);
+  const isOneOfEach = copies.length === 2 && sizes.sentBytes > 0 && sizes.fetchedBytes > 0 && others.length === 0;
+  if (!row?.global.length || !isOneOfEach || Math.round(row.launchesPerFrame) > 1) return undefined;
+  return overlapCode({ ...sizes, kernels: [row.name] }, row.global, row.local);
+}
+
 export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
   name: 'overlap-transfers',
   pattern: patternSchema,
@@ -204,6 +215,7 @@ export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
     const claim = { fix: 'Overlapping the transfers', saving: reading.saving, doubt, ceilingNs };
     return estimate(session, claim, (_, amount) => ({
       verdict: `Keep two frames in flight, if none needs the result of the one before, to save ${amount} at the cost of a frame of latency and a second set of buffers.`,
+      fault: 'The host, the copies and the kernels take turns',
       evidence: [
         {
           text: `The host (${formatNs(pace.hostNs)}), the copies (${formatNs(copyNs)}) and the kernels (${formatNs(pace.kernelNs)}) take turns.`,
@@ -214,7 +226,7 @@ export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
       ],
       // Whichever part is not the longest hides behind the one that is.
       parts: ['host', 'transfer', 'launch', 'compute'],
-      ...overlapCode(),
+      ...codeFor(copies, session),
     }));
   },
 };

@@ -183,6 +183,7 @@ export const packPixels: PatternRule<Group[]> = {
           .join(' and ');
       return {
         verdict: `One work-item handles each 8-bit pixel in ${listed(kernels.map(printable))}: packing four in a CL_RGBA texel would save ${amount}.`,
+        fault: `One work-item handles each 8-bit pixel in ${listed(kernels.map(printable))}`,
         evidence: [
           { text: `The frame waits ${formatNs(computeNs)} for launches over ${replay.width}×${height} pixels.`, call },
           `On this device a kernel that only copies such a plane, and the wait for it, take ${took('kernel')}.`,

@@ -20,6 +20,7 @@ import {
 import { reuseBuffersCode } from '../snippets/lifetimes';
 import { findFreshMemory, freshMemorySchema, type FreshMemory } from '../launches/fresh-memory';
 import { isOnCpu, medianBy, sumOf } from '../steps';
+import { largestFresh, loopKernels } from '../traced-names';
 
 /**
  * If this share of the frames differs from the median one in getting new pages, that frame does not tell what the program
@@ -131,13 +132,21 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
     const claim = claimOf(found, saving, pages, session);
     const [refillNs = 0] = pointValues(mapped(variantCost(benchmark, 'kept', 'make'), (ns) => ns * scale));
     const objects = counted(Math.round(count), 'memory object');
+    const largest = largestFresh(session.trace);
+    const traced = {
+      ...{ bytes: largest?.bytes ?? bytes, totalBytes: bytes, flags: largest?.flagNames },
+      kernels: loopKernels(session.trace),
+      variant: largest?.flagNames.some((name) => /^(?:USE|COPY)_HOST_PTR$/.test(name)) ? 'wrapped' : 'plain',
+    };
 
-    return estimate(session, { fix: 'Reusing buffers', ...claim }, ({ ns }, amount) => {
+    const judged = estimate(session, { fix: 'Reusing buffers', ...claim }, ({ ns }, amount) => {
       const laterNs = Math.max(0, Math.min(claim.doubt ? Infinity : ns + refillNs - callsNs, roomNs(found)));
       const faults = found.replay.newPages ? `, with ${counted(Math.round(found.faults ?? 0), 'page fault')}` : '';
       const refill = `Kept memory must still be given its data, which takes ${formatNs(refillNs)} a frame${claim.doubt ? '' : ' and is allowed for'}.`;
+      const fault = `Every frame makes and releases ${objects} (${formatBytes(bytes)})`;
       return {
-        verdict: `Every frame makes and releases ${objects} (${formatBytes(bytes)}): keeping that memory would save ${amount}.`,
+        verdict: `${fault}: keeping that memory would save ${amount}.`,
+        fault,
         evidence: [
           { text: `Creating takes ${formatNs(createNs)} a frame.`, call: calls.create },
           {
@@ -152,8 +161,9 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
           ns > partsNs.allocate
             ? ['allocate', 'launch', 'transfer', 'compute', ...(found.mappedNs > 0 ? (['host'] as const) : [])]
             : ['allocate'],
-        ...reuseBuffersCode(found),
+        ...(largest?.kind === 'buffer' && reuseBuffersCode(largest.bytes, largest.flagNames, traced.kernels)),
       };
     });
+    return judged && { ...judged, traced, ...('reason' in judged && { call: calls.create }) };
   },
 };

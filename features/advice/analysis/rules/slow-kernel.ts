@@ -13,7 +13,7 @@ import { hasSharedWaits } from '../largest-parts';
 import type { Benchmark } from '~/core/session/advice';
 import type { TraceSession } from '~/core/session/schema';
 import { programFrameNs } from '../program-frame';
-import type { Judgement, PatternRule } from '../rule';
+import { advice, type Judgement, type PatternRule } from '../rule';
 import { mapped, pointValues, variantCost, variantSaving } from '../saving';
 import { itemPerElementCode } from '../snippets/kernels';
 import type { Step } from '../walk';
@@ -136,6 +136,7 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
   const { runNs, bytes, waitedNs, call, scale } = candidate;
   const name = printable(candidate.label);
   const fix = `Tuning ${name}`;
+  const kernel = session.trace.kernels.find((row) => kernelTitle(session.trace.kernels, row) === candidate.label)?.name;
   const copy = variantSaving(benchmark, 'copy', 'empty');
   if ('missing' in copy) {
     const refusal = gate(fix, copy, session);
@@ -157,6 +158,7 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
     return {
       reason: `${fix} may save nothing, or up to ${ofFrame(most.ns, session)}. ${pace} To find out, sweep its work sizes with "clgauge kernel".`,
       unjudged: true,
+      ...{ fault: `${fix} may save nothing, or up to ${ofFrame(most.ns, session)}`, call, kernel },
       ...(!few && isFarFrom(copy.lowNs) && { cause: 'noise' }),
       savingRangeNs: [0, most.ns],
     };
@@ -175,14 +177,14 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
         call,
       },
       `By measurement, ${copies}.`,
-      fillEvidence(candidate, benchmark),
+      advice(fillEvidence(candidate, benchmark)),
       'This is a ceiling. A trace cannot see how much arithmetic a kernel does, or how much of a buffer it touches.',
     ],
-    kernel: session.trace.kernels.find((row) => kernelTitle(session.trace.kernels, row) === candidate.label)?.name,
+    ...{ kernel, fault: `Kernel ${name} ${fault}` },
     // Its arithmetic may be all that makes a kernel slow, unless its work sizes show a cause.
     describes: !few && !walks,
     parts: ['compute'],
-    ...(walks && itemPerElementCode()),
+    ...(walks && itemPerElementCode(kernel ?? '', candidate.items)),
     next: { to: 'workbench', kernel: candidate.object, call },
   }));
 }

@@ -3,7 +3,7 @@ import type { TraceSession } from '~/core/session/schema';
 import type { TraceData } from '~/core/session/trace';
 import { counted, listed, printable } from '~/core/text';
 import { formatNs, formatShare } from '~/core/units/format';
-import type { PatternRule } from '../rule';
+import { advice, type PatternRule } from '../rule';
 import { buildCosts, type ProgramCost } from '../start/builds';
 import { sumOf } from '../steps';
 import { wholeTrace } from '../walk';
@@ -83,10 +83,12 @@ export const slowStart: PatternRule<SlowStart> = {
     const matters = (partNs: number): boolean => partNs >= 0.1 * ns;
     const isCached = fromBinary.ns > ns / 2;
     const remedy = isCached ? 'load only those that are needed, on another thread' : 'keep the binaries in a cache';
+    const fault =
+      `Building ${counted(built.count, 'program')} takes ${formatNs(ns)} of the ${formatNs(wholeNs)} ` +
+      `${hasLoop ? 'start-up' : 'run'} (${formatShare(ns / wholeNs)})`;
     return {
-      verdict:
-        `Building ${counted(built.count, 'program')} takes ${formatNs(ns)} of the ${formatNs(wholeNs)} ` +
-        `${hasLoop ? 'start-up' : 'run'} (${formatShare(ns / wholeNs)}): ${remedy}.`,
+      verdict: `${fault}: ${remedy}.`,
+      ...{ fault, traced: { variant: isCached ? 'cached' : 'source' } },
       evidence: [
         ...longest.map((each) => ({ text: `${programText(each)} takes ${formatNs(each.ns)}.`, call: each.call })),
         matters(deferred.ns) && {
@@ -94,10 +96,14 @@ export const slowStart: PatternRule<SlowStart> = {
           call: deferred.call,
         },
         matters(unused.ns) &&
-          `No kernel was launched from ${counted(unused.count, 'program')}, built in ${formatNs(unused.ns)}: build each when it is first needed.`,
+          advice(
+            `No kernel was launched from ${counted(unused.count, 'program')}, built in ${formatNs(unused.ns)}: build each when it is first needed.`,
+          ),
         isCached
           ? `${counted(fromBinary.count, 'program')} came from binaries already, which the driver still takes ${formatNs(fromBinary.ns)} to prepare.`
-          : 'Save CL_PROGRAM_BINARIES after a build, and load it with clCreateProgramWithBinary while the source, options, device and driver are the same. If the program or the driver has such a cache, it was cold or cannot be written: trace again to see.',
+          : advice(
+              'Save CL_PROGRAM_BINARIES after a build, and load it with clCreateProgramWithBinary while the source, options, device and driver are the same. If the program or the driver has such a cache, it was cold or cannot be written: trace again to see.',
+            ),
       ],
       kernel: longest[0]?.kernels[0],
       // Before a loop, what every frame costs comes first.

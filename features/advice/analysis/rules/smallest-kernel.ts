@@ -40,7 +40,7 @@ export const smallestKernel = deviceRule('smallest-kernel', (session) => {
       `The smallest kernel worth launching runs for about ${formatNs(waited.medianNs)} if you wait for it` +
       `${batching ? `, or ${formatNs(batching.medianNs)} in a batch` : ''}.`,
     evidence: [`Any shorter, and the launch (${range} with its wait) costs more than the work.`, ...texts],
-    ...(batching ? batchCode(false) : {}),
+    ...(batching ? batchCode(false, 'count', []) : {}),
     next: { to: 'view', id: 'launch' },
   };
 });

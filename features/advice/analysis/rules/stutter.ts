@@ -2,7 +2,7 @@ import { counted, withCommas } from '~/core/text';
 import { formatBytes, formatNs } from '~/core/units/format';
 import { subjectText, type Subject } from '../drift/activities';
 import { lateFrames, lateFramesSchema, type Cause, type LateFrames } from '../drift/late-frames';
-import type { Judgement, PatternRule } from '../rule';
+import { advice, type Judgement, type PatternRule } from '../rule';
 
 const REMEDIES: Record<Subject['kind'], string> = {
   kernel: 'Share that work out over the frames, or give it a queue of its own and do not wait for it in the frame.',
@@ -52,8 +52,10 @@ export const stutter: PatternRule<LateFrames> = {
     const which = stride
       ? `One frame in ${stride} takes`
       : `${withCommas(blamed)} of ${counted(frames.count, 'frame')} take${blamed === 1 ? 's' : ''}`;
+    const fault = `${which} ${formatNs(late.frameNs)} in place of ${formatNs(frames.medianNs)}: ${whatTheyDo(cause)}`;
     return {
-      verdict: `${which} ${formatNs(late.frameNs)} in place of ${formatNs(frames.medianNs)}: ${whatTheyDo(cause)}.`,
+      verdict: `${fault}.`,
+      ...{ fault, traced: { variant: subject.kind } },
       evidence: [
         {
           text: `In such a frame, ${subjectText(subject)} takes ${formatNs(late.ns)}${usual.ns > 0 ? `, against the usual ${formatNs(usual.ns)}` : ''}. Frame ${row + frames.warmUp + 1} is one.`,
@@ -66,7 +68,7 @@ export const stutter: PatternRule<LateFrames> = {
         count > blamed &&
           `In all, ${counted(count, 'frame')} stand out, and this explains ${cause.frames} of the ${examined} longest.`,
         descheduled > 0 && `${counted(descheduled, 'other frame')} came late through waiting for a core.`,
-        REMEDIES[subject.kind],
+        advice(REMEDIES[subject.kind]),
       ],
       ...(subject.kind === 'kernel' && { kernel: subject.label }),
       // Missed frames are all that a paced loop's user sees, so they lead whatever the other frames spend.

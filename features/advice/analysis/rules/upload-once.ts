@@ -11,6 +11,7 @@ import type { Step } from '../walk';
 import { MAX_CITED } from '../transfers/moves';
 import { partsOf, tracedSaving } from '../transfers/traced-saving';
 import { unchangedUploads, uploadsSchema, type UploadsParams } from '../transfers/unchanged';
+import { loopKernels } from '../traced-names';
 
 const patternSchema = z.object({
   /** These count the uploads of a frame, and say what they cost it. */
@@ -107,11 +108,14 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
     const [before = 0, after = 0] = pointValues(variantCost(benchmark, 'present'), variantCost(benchmark, fixed));
     const condition = `if they never change${mayBeWritten ? ' and no kernel writes them' : ''}`;
     const [largest] = cited;
+    const kernels = loopKernels(session.trace);
     const by = replay.uploads[0]?.by ?? 'copy';
     return estimate(session, { fix, ...saving, ceilingNs: costNs }, (_, amount) => ({
       verdict: resets
         ? `Every frame resets memory that the device overwrites by uploading the same ${size}: ${condition}, keep them in a second buffer and copy from that, to save ${amount}.`
         : `Upload once${sharesBuffer ? ', into memory of their own,' : ''} the ${size} that go up again in every frame, ${condition}, to save ${amount}.`,
+      fault: `The same ${size} go up again in every frame`,
+      traced: { variant: resets ? 'resets' : by === 'create' ? 'made' : 'written', bytes: largest?.bytes, kernels },
       evidence: [
         ...cited.map(({ call, api, bytes }) => ({ text: `${api} sends ${formatBytes(bytes)} again.`, call })),
         `The tracer compared a sample of the bytes each time, and saw no change. It can miss a small one.`,
@@ -119,7 +123,9 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
         `On this device, sending ${formatBytes(proxyBytes)} and a launch took ${formatNs(before)}, and ${resets ? 'a copy and the launch' : 'the launch alone'} ${formatNs(after)}.`,
       ],
       parts: partsOf({ makes: replay.uploads.some((upload) => upload.fresh), hostNs: found.hostNs }, session),
-      ...(largest?.isPlain && !sharesBuffer && uploadOnceCode({ bytes: largest.bytes, made: by === 'create', resets })),
+      ...(largest?.isPlain &&
+        !sharesBuffer &&
+        uploadOnceCode({ bytes: largest.bytes, made: by === 'create', resets }, kernels)),
     }));
   },
 };

@@ -1,5 +1,5 @@
 // Changes to a kernel's body. These are OpenCL C, where the folder's others are the host's C.
-import { lines, type Snippet } from './snippet';
+import { identifier, lines, type Snippet } from './snippet';
 
 export function packPixelsCode(plane: { width: number; height: number; normalized: boolean }): Snippet {
   const { width, height, normalized } = plane;
@@ -19,10 +19,10 @@ export function packPixelsCode(plane: { width: number; height: number; normalize
   };
 }
 
-export function itemPerElementCode(): Snippet {
+export function itemPerElementCode(kernel: string, items: number): Snippet {
   return {
     before: lines(
-      '/* If each work-item walks a stretch of its own... */',
+      `/* If each of the ${items} work-items of ${identifier(kernel)} walks a stretch of its own... */`,
       'for (int x = 0; x < n; x++) out[get_global_id(0) * n + x] = work(x);',
     ),
     after: lines(

@@ -1,14 +1,14 @@
 // Ways to launch kernels, and to time them.
-import { block, launch, lines, type Snippet } from './snippet';
+import { block, launch, launches, lines, namesText, type Snippet } from './snippet';
 
-const LOOP = 'for (int i = 0; i < count; i++)';
-
-export function batchCode(waitsOnEvents: boolean): Snippet {
+export function batchCode(waitsOnEvents: boolean, count: number | 'count', kernels: readonly string[]): Snippet {
+  const loop = `for (int i = 0; i < ${count}; i++)`;
+  const step = kernels.length > 1 ? `/* Launch the next of ${namesText(kernels)}. */` : launches(kernels);
   return {
     before: waitsOnEvents
-      ? block(LOOP, launch('kernel', '&done'), 'clWaitForEvents(1, &done);', 'clReleaseEvent(done);')
-      : block(LOOP, launch(), 'clFinish(queue);'),
-    after: lines(block(LOOP, launch()), 'clFinish(queue); /* Or the blocking read of the result. */'),
+      ? block(loop, step, 'clWaitForEvents(1, &done);', 'clReleaseEvent(done);')
+      : block(loop, step, 'clFinish(queue);'),
+    after: lines(block(loop, step), 'clFinish(queue); /* Or the blocking read of the result. */'),
   };
 }
 

@@ -1,23 +1,25 @@
 // When objects are made, and when they are released.
 import type { ObjectKind } from '~/core/session/trace/tables';
-import { block, copy, launch, lines, lookUp, type Snippet } from './snippet';
+import { block, copy, identifier, launches, lines, lookUp, namesText, type Size, type Snippet } from './snippet';
 
 const LOOP = 'while (running)';
 
-/** `copied` and `wrapped` stand for CL_MEM_COPY_HOST_PTR and CL_MEM_USE_HOST_PTR. */
-export function reuseBuffersCode({ copied, wrapped }: Record<'copied' | 'wrapped', boolean>): Snippet {
-  const create = (flags: string, host: string): string =>
-    `cl_mem buffer = clCreateBuffer(context, ${flags}, size, ${host}, &status);`;
-  const [plain, wrapping] = [create('flags', 'NULL'), create('CL_MEM_USE_HOST_PTR', 'data')];
-  const [made, kept, ...refill] = copied
-    ? [create('flags | CL_MEM_COPY_HOST_PTR', 'data'), plain, copy('Write', 'buffer', 'data')]
-    : wrapped
-      ? [wrapping, wrapping, '/* Map the buffer while the host fills data, then unmap it. */']
-      : [plain, plain];
+/** `flags` are names such as READ_ONLY. A device run has none, and names a variable. */
+export function reuseBuffersCode(size: Size, flags: readonly string[] | null, kernels: readonly string[]): Snippet {
+  const create = (names: typeof flags): string => {
+    const text = names ? names.map((name) => `CL_MEM_${identifier(name)}`).join(' | ') || 'CL_MEM_READ_WRITE' : 'flags';
+    const host = /(?:USE|COPY)_HOST_PTR/.test(text) ? 'data' : 'NULL';
+    return `cl_mem buffer = clCreateBuffer(context, ${text}, ${size}, ${host}, &status);`;
+  };
+  const refill = flags?.includes('COPY_HOST_PTR')
+    ? copy('Write', 'buffer', 'data', size)
+    : Boolean(flags?.includes('USE_HOST_PTR')) && '/* Map the buffer while the host fills data, then unmap it. */';
+  // The host must be allowed to write a kept buffer that it used to fill at its creation.
+  const kept = flags?.includes('COPY_HOST_PTR') ? flags.filter((name) => !/^(?:COPY_)?HOST_/.test(name)) : flags;
   const release = 'clReleaseMemObject(buffer);';
   return {
-    before: block(LOOP, made, launch(), release),
-    after: lines(kept, block(LOOP, ...refill, launch()), release),
+    before: block(LOOP, create(flags), launches(kernels), release),
+    after: lines(create(kept), block(LOOP, refill, launches(kernels)), release),
   };
 }
 
@@ -29,50 +31,40 @@ const SET_UP = {
     'program = clCreateProgramWithSource(context, 1, &source, NULL, &status);',
     'clBuildProgram(program, 1, &device, options, NULL, NULL);',
   ),
-  kernel: 'kernel = clCreateKernel(program, name, &status);',
 };
 
-export function buildOnceCode(kinds: readonly string[]): Snippet {
+export function buildOnceCode(kinds: readonly string[], kernels: readonly string[]): Snippet {
   const setUp = Object.entries(SET_UP).flatMap(([kind, code]) => (kinds.includes(kind) ? [code] : []));
+  const [name = ''] = kernels;
+  if (kinds.includes('kernel'))
+    setUp.push(
+      kernels.length === 1
+        ? `kernel = clCreateKernel(program, "${identifier(name)}", &status);`
+        : `/* Create ${namesText(kernels)}. */`,
+    );
   return {
-    before: block(LOOP, ...setUp, launch(), '/* Release them. */'),
-    after: lines(...setUp, block(LOOP, launch())),
+    before: block(LOOP, ...setUp, launches(kernels), '/* Release them. */'),
+    after: lines(...setUp, block(LOOP, launches(kernels))),
   };
 }
 
-/** For each kind, the call that makes one and the call that gives it back. */
-const LIFETIME_CALLS: Record<ObjectKind, [make: string, release: string]> = {
-  context: ['cl_context made = clCreateContext(NULL, 1, &device, NULL, NULL, &status);', 'clReleaseContext(made);'],
-  queue: ['cl_command_queue made = clCreateCommandQueue(context, device, 0, &status);', 'clReleaseCommandQueue(made);'],
-  buffer: ['cl_mem made = clCreateBuffer(context, flags, size, NULL, &status);', 'clReleaseMemObject(made);'],
-  image: ['cl_mem made = clCreateImage(context, flags, &format, &shape, NULL, &status);', 'clReleaseMemObject(made);'],
-  pipe: ['cl_mem made = clCreatePipe(context, flags, size, count, NULL, &status);', 'clReleaseMemObject(made);'],
-  svm: ['void *made = clSVMAlloc(context, flags, size, 0);', 'clSVMFree(context, made);'],
-  sampler: [
-    'cl_sampler made = clCreateSampler(context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &status);',
-    'clReleaseSampler(made);',
-  ],
-  program: [
-    'cl_program made = clCreateProgramWithSource(context, 1, &source, NULL, &status);',
-    'clReleaseProgram(made);',
-  ],
-  kernel: ['cl_kernel made = clCreateKernel(program, name, &status);', 'clReleaseKernel(made);'],
+/** A trace does not keep the arguments with which most of these were made, so only the missing call is shown. */
+const RELEASES: Record<ObjectKind | 'event', string> = {
+  context: 'clReleaseContext(context);',
+  queue: 'clReleaseCommandQueue(queue);',
+  buffer: 'clReleaseMemObject(buffer);',
+  image: 'clReleaseMemObject(image);',
+  pipe: 'clReleaseMemObject(packets);',
+  svm: 'clSVMFree(context, data);',
+  sampler: 'clReleaseSampler(sampler);',
+  program: 'clReleaseProgram(program);',
+  kernel: 'clReleaseKernel(kernel);',
   // The extension needs OpenCL 1.2.
-  'command-buffer': [
-    lines(
-      lookUp('create', 'clCreateCommandBufferKHR', 120),
-      'cl_command_buffer_khr made = create(1, &queue, NULL, &status);',
-    ),
-    lines(lookUp('release', 'clReleaseCommandBufferKHR', 120), 'release(made);'),
-  ],
+  'command-buffer': lines(lookUp('release', 'clReleaseCommandBufferKHR', 120), 'release(commands);'),
+  event: 'clReleaseEvent(done); /* Or pass NULL for the event, if nothing uses it. */',
 };
 
-export function leakCode(kind: ObjectKind | 'event'): Snippet {
-  if (kind === 'event') {
-    const before = launch('kernel', '&done');
-    return { before, after: lines(before, 'clReleaseEvent(done); /* Or pass NULL, if nothing uses the event. */') };
-  }
-  const [make, release] = LIFETIME_CALLS[kind];
-  const before = lines(make, 'run_frame(made);');
-  return { before, after: lines(before, release) };
+export function leakCode(kind: ObjectKind | 'event', countPerFrame: number): Snippet {
+  const before = `/* Make and use the ${kind} object (${Number(countPerFrame.toPrecision(3))} a frame). */`;
+  return { before, after: lines(before, RELEASES[kind]) };
 }

@@ -1,5 +1,5 @@
 // Small transfers, and what takes their place. The sizes are the traced ones.
-import { block, launch, lines, type Snippet } from './snippet';
+import { block, launches, lines, type Snippet } from './snippet';
 
 interface Layout {
   verb: 'Write' | 'Read';
@@ -33,18 +33,21 @@ export function piecesCode({ verb, pieces, bytes, bufferPitch, hostPitch, packs 
   return { before, after: bufferPitch === bytes && hostPitch === bytes ? whole : rectangle };
 }
 
-export function argumentsCode(bytes: number): Snippet {
+export function argumentsCode(bytes: number, kernels: readonly string[]): Snippet {
   return {
-    before: lines(transfer('Write', '0', bytes, 'data'), launch()),
+    before: lines(transfer('Write', '0', bytes, 'data'), launches(kernels)),
     after: lines(
       '/* The kernel takes the value itself, or a struct of values, where it took the pointer. */',
       `clSetKernelArg(kernel, parameter, ${bytes}, data);`,
-      launch(),
+      launches(kernels),
     ),
   };
 }
 
-export function askLessCode(bytes: number, every: number): Snippet {
+export function askLessCode(bytes: number, every: number, kernels: readonly string[]): Snippet {
   const [loop, ask] = ['for (int pass = 1; !is_done(result); pass++)', transfer('Read', '0', bytes, 'result')];
-  return { before: block(loop, launch(), ask), after: block(loop, launch(), `if (pass % ${every} == 0) ${ask}`) };
+  return {
+    before: block(loop, launches(kernels), ask),
+    after: block(loop, launches(kernels), `if (pass % ${every} == 0) ${ask}`),
+  };
 }

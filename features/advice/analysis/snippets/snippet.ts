@@ -1,10 +1,15 @@
 // The code that advice shows. Every function that the other files of this folder export gives a Snippet, and
 // e2e/advice/snippets.test.ts compiles each and links it against the loader. That test lists the names they may use.
 
+import { counted, listed } from '~/core/text';
+
 export interface Snippet {
   before: string;
   after: string;
 }
+
+/** A size is the traced number of bytes. A device run has none, and names a variable. */
+export type Size = number | 'size';
 
 /** Joins lines of code, and leaves out those that are false. */
 export function lines(...all: (string | false)[]): string {
@@ -20,9 +25,27 @@ export function launch(kernel = 'kernel', event = 'NULL'): string {
   return `clEnqueueNDRangeKernel(queue, ${kernel}, 1, NULL, &items, NULL, 0, NULL, ${event});`;
 }
 
+const MOST_NAMED = 3;
+
+/** A name from a session file may hold anything, and must not become code of its own. */
+export function identifier(name: string): string {
+  return /^[A-Za-z_]\w{0,63}$/.test(name) ? name : 'kernel';
+}
+
+export function namesText(kernels: readonly string[]): string {
+  const names = kernels.slice(0, MOST_NAMED).map(identifier);
+  const others = kernels.length - names.length;
+  return names.length > 0 ? listed([...names, ...(others > 0 ? [counted(others, 'other')] : [])]) : 'the kernels';
+}
+
+/** Stands for the traced launches where a fix leaves them as they are. A device run has no names, and shows a launch. */
+export function launches(kernels: readonly string[]): string {
+  return kernels.length > 0 ? `/* Launch ${namesText(kernels)}. */` : launch();
+}
+
 /** A blocking write or read of a whole buffer. */
-export function copy(way: 'Write' | 'Read', buffer: string, array: string): string {
-  return `clEnqueue${way}Buffer(queue, ${buffer}, CL_TRUE, 0, size, ${array}, 0, NULL, NULL);`;
+export function copy(way: 'Write' | 'Read', buffer: string, array: string, size: Size): string {
+  return `clEnqueue${way}Buffer(queue, ${buffer}, CL_TRUE, 0, ${size}, ${array}, 0, NULL, NULL);`;
 }
 
 /** Declares `variable` as a pointer to an extension's function, which no loader exports. `api` is 110 for OpenCL 1.1. */

@@ -1,10 +1,13 @@
 // Memory that is uploaded, imported or allocated once.
-import { block, launch, lines, type Snippet } from './snippet';
+import { block, launches, lines, type Snippet } from './snippet';
 
 const LOOP = 'while (running)';
 
 /** `made` stands for a new buffer with CL_MEM_COPY_HOST_PTR, and `resets` for one that a kernel overwrites. */
-export function uploadOnceCode({ bytes, made, resets }: { bytes: number; made: boolean; resets: boolean }): Snippet {
+export function uploadOnceCode(
+  { bytes, made, resets }: { bytes: number; made: boolean; resets: boolean },
+  kernels: readonly string[],
+): Snippet {
   const create = (name: string): string =>
     `${name} = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, ${bytes}, data, &status);`;
   const upload = made
@@ -12,10 +15,10 @@ export function uploadOnceCode({ bytes, made, resets }: { bytes: number; made: b
     : `clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, ${bytes}, data, 0, NULL, NULL);`;
   const reset = `clEnqueueCopyBuffer(queue, original, buffer, 0, 0, ${bytes}, 0, NULL, NULL);`;
   return {
-    before: block(LOOP, upload, launch(), made && 'clReleaseMemObject(buffer);'),
+    before: block(LOOP, upload, launches(kernels), made && 'clReleaseMemObject(buffer);'),
     after: resets
-      ? lines(made && upload, create('cl_mem original'), block(LOOP, reset, launch()))
-      : lines(upload, block(LOOP, launch())),
+      ? lines(made && upload, create('cl_mem original'), block(LOOP, reset, launches(kernels)))
+      : lines(upload, block(LOOP, launches(kernels))),
   };
 }
 
@@ -33,14 +36,14 @@ export function allocHostPtrCode(bytes: number): Snippet {
 }
 
 /** The import itself stays as the program has it. */
-export function importOnceCode(): Snippet {
+export function importOnceCode(kernels: readonly string[]): Snippet {
   return {
     before: block(
       LOOP,
       'int slot = next_slot();',
       'in = import_slot(slot); /* Your import, as it is. */',
-      'clSetKernelArg(kernel, 0, sizeof in, &in);',
-      launch(),
+      'clSetKernelArg(kernel, parameter, sizeof in, &in);',
+      launches(kernels),
       'clReleaseMemObject(in);',
     ),
     after: lines(
@@ -49,8 +52,8 @@ export function importOnceCode(): Snippet {
         LOOP,
         'int slot = next_slot();',
         'if (!imported[slot]) imported[slot] = import_slot(slot);',
-        'clSetKernelArg(kernel, 0, sizeof(cl_mem), &imported[slot]);',
-        launch(),
+        'clSetKernelArg(kernel, parameter, sizeof(cl_mem), &imported[slot]);',
+        launches(kernels),
       ),
     ),
   };

@@ -1,35 +1,32 @@
 // Changes to a launch's work sizes.
-import { lines, type Snippet } from './snippet';
-
-/** A side that is a multiple of this divides into groups that suit any device. */
-const ROUND_SIDE = 64;
+import { identifier, lines, type Snippet } from './snippet';
 
 function sizes(name: string, sides: readonly number[]): string {
   return `size_t ${name}[] = {${sides.join(', ')}};`;
 }
 
-function launch({ length }: readonly number[], local: string): string {
-  return `clEnqueueNDRangeKernel(queue, kernel, ${length}, NULL, global, ${local}, 0, NULL, NULL);`;
+function launch(kernel: string, { length }: readonly number[], local: string): string {
+  return `clEnqueueNDRangeKernel(queue, ${identifier(kernel)}, ${length}, NULL, global, ${local}, 0, NULL, NULL);`;
 }
 
-export function localSizeCode(global: readonly number[], local: readonly number[]): Snippet {
+export function localSizeCode(kernel: string, global: readonly number[], local: readonly number[]): Snippet {
   return {
-    before: lines(sizes('global', global), sizes('local', local), launch(global, 'local')),
-    after: lines(sizes('global', global), launch(global, 'NULL')),
+    before: lines(sizes('global', global), sizes('local', local), launch(kernel, global, 'local')),
+    after: lines(sizes('global', global), launch(kernel, global, 'NULL')),
   };
 }
 
-/** Rounds up the first side, along which neighbours share memory, or the longest if that one is short. */
-export function roundUpCode(global: readonly number[], preferredMultiple: number): Snippet {
-  const side = global[0]! >= ROUND_SIDE ? 0 : global.indexOf(Math.max(...global));
-  const step = Math.ceil(ROUND_SIDE / preferredMultiple) * preferredMultiple;
-  const rounded = global.map((size, at) => (at === side ? Math.ceil(size / step) * step : size));
+export function roundUpCode(kernel: string, global: readonly number[], rounded: readonly number[]): Snippet {
+  const side = Math.max(
+    0,
+    rounded.findIndex((size, at) => size !== global[at]),
+  );
   return {
-    before: lines(sizes('global', global), launch(global, 'NULL')),
+    before: lines(sizes('global', global), launch(kernel, global, 'NULL')),
     after: lines(
       `/* Begin the kernel with: if (get_global_id(${side}) >= ${global[side]}) return; */`,
       sizes('global', rounded),
-      launch(global, 'NULL'),
+      launch(kernel, global, 'NULL'),
     ),
   };
 }

@@ -14,12 +14,18 @@ function gatherCalls(value: unknown, calls: Set<number>, isUnderKey = false, isC
     gatherCalls(item, calls, CALL_KEY.test(key), isUnderKey || CALL_KEY.test(key));
 }
 
+/** Gives the rows of `calls` that a pattern refers to, in its own order. */
+export function callsIn(pattern: unknown): number[] {
+  const calls = new Set<number>();
+  gatherCalls(pattern, calls);
+  return [...calls];
+}
+
 export function sitesToKeep(tables: TraceTables, summary: TraceSummary, patterns: object = {}): KeptSites {
   if (tables.stacks.text.length === 0) return [];
-  const calls = new Set<number>();
-  gatherCalls([{ ...summary, sites: null, lines: null }, patterns], calls);
+  const calls = callsIn([{ ...summary, sites: null, lines: null }, patterns]);
   const kept = new Map<string, KeptSites[number]>();
-  for (const call of [...calls].sort((a, b) => a - b)) {
+  for (const call of calls.sort((a, b) => a - b)) {
     const site = siteOf(tables, call);
     if (!site) continue;
     const key = JSON.stringify(site);

@@ -37,7 +37,10 @@ function keyOf({ module, function: name, file, line, address }: OwnPlace): strin
  * Of the libraries between the user's code and OpenCL, the innermost that users know is the one whose remedies apply.
  * In an application all calls share their outer functions, so its entry is that of the module which made the call.
  */
-function libraryIn(levels: readonly Level[], hasOwnCaller: boolean): Pick<Site, 'module' | 'library' | 'entry'> {
+function libraryIn(
+  levels: readonly Level[],
+  hasOwnCaller: boolean,
+): Pick<Site, 'module' | 'library' | 'entry' | 'through'> {
   const all = levels.flatMap(({ place, owner }) => (owner.kind === 'library' ? { ...owner, place } : []));
   const chief = all.find(({ isKnown }) => isKnown) ?? all[0];
   const module = (chief ?? levels[0])?.place.module ?? null;
@@ -45,7 +48,8 @@ function libraryIn(levels: readonly Level[], hasOwnCaller: boolean): Pick<Site, 
     .filter(({ name, place }) => name === chief?.name && (hasOwnCaller || place.module === module))
     .flatMap(({ place }) => place.function ?? []);
   const entry = names.filter((name) => name !== 'main' && !name.startsWith('<')).at(-1) ?? null;
-  return { module, library: chief?.name ?? null, entry };
+  const outer = all.at(-1)?.name;
+  return { module, library: chief?.name ?? null, entry, ...(outer !== chief?.name && { through: outer }) };
 }
 
 export class SiteIndex {
@@ -117,11 +121,11 @@ export class SiteIndex {
       HEADER.test(place.file ?? '') || (callersOf.get(keys.get(place)!)?.size ?? 0) > 1;
 
     const ids = new Map<string, number>();
-    for (const { row, own, module, library, entry } of found) {
+    for (const { row, own, module, ...library } of found) {
       const last = own.findIndex((place) => !isInHelper(place));
       const [place = { module, ...NOWHERE, shortFile: null, address: null }, ...callers] =
         last < 0 ? own : own.slice(0, last + 1);
-      const site = { ...place, library, entry, callers };
+      const site = { ...place, ...library, callers };
       const key = JSON.stringify(site);
       if (!ids.has(key)) ids.set(key, this.sites.push(site) - 1);
       this.siteOfStack[row] = ids.get(key)!;
