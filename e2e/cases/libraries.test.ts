@@ -21,7 +21,8 @@ test("OpenCV's pool, at the limit that advice names, ends the buffers of every f
 
 test("PyOpenCL's arrays are told of its pool and of a fused kernel, and each ends its finding", async () => {
   const slow = await traced('arrays.py', ['plain', 8], { measured: true });
-  expect(saidOf(slow, 'fuse-kernels')).toContain('ElementwiseKernel');
+  // Kernels that other programs hold up no longer run at the pace of memory, and are then only hot.
+  expect(saidOf(slow, 'fuse-kernels') ?? saidOf(slow, 'hot-kernel')).toContain('ElementwiseKernel');
   expect(saidOf(slow, 'reuse-buffers')).toContain('MemoryPool');
 
   const pooled = await traced('arrays.py', ['pool', 8]);

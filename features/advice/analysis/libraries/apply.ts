@@ -124,7 +124,7 @@ function refusalInTerms(rule: string, refusal: Refusal, session: TraceSession): 
   if (remedy.reach === 'none' && (fault || TECHNIQUES.has(rule)))
     return { reason: `${fault ? joined(fault, remedy.text) : `This is out of your reach: ${remedy.text}`}.` };
   if (fault === undefined) {
-    const note = remedy.reach === 'none' ? `But ${remedy.text}.` : `To try it: ${remedy.text}.`;
+    const note = remedy.reach === 'none' ? `But ${remedy.text}.` : `With ${found.library}: ${remedy.text}.`;
     return { ...refusal, reason: `${refusal.reason} ${note}` };
   }
   const reason = `${fault}. To find out, ${remedy.text}.`;

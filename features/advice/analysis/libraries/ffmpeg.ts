@@ -47,7 +47,7 @@ const REMEDIES: Remedies = {
         'drop the hwdownload and hwupload between OpenCL filters, and move any software filter to an end of the chain',
       ),
     ),
-  'map-instead-of-copy': () => setting(part('try hwmap in place of hwdownload')),
+  // There is no remedy by mapping: in version 5.1, hwmap in place of hwdownload gives other pixels.
   'import-instead-of-copy': () =>
     setting(
       part('if a hardware decoder makes them, take its frames with hwmap=derive_device=opencl in place of hwupload'),
