@@ -100,7 +100,7 @@ export const batchLaunches: PatternRule<NeedlessWaits> = {
         : `Every frame has ${counted(Math.round(waits), 'wait')} between launches with no result read`;
       const launches = counted(Math.round(replay.legs * replay.launches), 'like launch', 'like launches');
       const traced = {
-        count: found.acrossFrames ? session.trace.frames.count : Math.round(waits),
+        count: found.acrossFrames ? session.trace.frames.count : Math.round(waits) + 1,
         kernels: loopKernels(session.trace),
       };
       return {

@@ -35,7 +35,8 @@ export function identifier(name: string): string {
 export function namesText(kernels: readonly string[]): string {
   const names = kernels.slice(0, MOST_NAMED).map(identifier);
   const others = kernels.length - names.length;
-  return names.length > 0 ? listed([...names, ...(others > 0 ? [counted(others, 'other')] : [])]) : 'the kernels';
+  const all = listed([...names, ...(others > 0 ? [counted(others, 'other')] : [])]);
+  return `the kernel${names.length === 1 ? '' : 's'} ${all}`.trim();
 }
 
 /** Stands for the traced launches where a fix leaves them as they are. A device run has no names, and shows a launch. */
