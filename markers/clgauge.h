@@ -22,7 +22,9 @@
 #endif
 
 #if defined(__linux__) && defined(__GNUC__) && !defined(CLGAUGE_DISABLE)
+#include <errno.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 
 typedef void clgauge_marker(int kind, const char *name);
 
@@ -31,16 +33,13 @@ CLGAUGE_INLINE void clgauge_untraced(int kind, const char *name) {
   (void)name;
 }
 
-/* The tracer answers a getenv of this name by filling in the function after it. No variable can have that effect. */
+/* The tracer answers this option of prctl itself, by filling in the function. Untraced, no system call is made. */
 CLGAUGE_INLINE clgauge_marker *clgauge_find_marker(void) {
-  struct {
-    char name[16];
-    clgauge_marker *marker;
-  } request = {"clgauge.marks.1", clgauge_untraced};
-  /* The compiler must not know which function gets the request. */
-  char *(*volatile ask)(const char *) = getenv;
-  ask(request.name);
-  return __atomic_load_n(&request.marker, __ATOMIC_RELAXED);
+  clgauge_marker *marker = clgauge_untraced;
+  int error = errno;
+  if (getenv("CLGAUGE_TRACE_SPOOL")) prctl(0x636c6731, &marker, 0UL, 0UL, 0UL);
+  errno = error;
+  return marker;
 }
 
 CLGAUGE_INLINE void clgauge_mark(int kind, const char *name) {

@@ -20,7 +20,7 @@ __all__ = ["frame", "begin", "end"]
 
 
 def _find_marker():
-    """The tracer answers a getenv of this name by filling in the function after it."""
+    """The tracer answers this option of prctl itself, by filling in the function."""
     if "CLGAUGE_TRACE_SPOOL" not in os.environ:
         return None
     try:
@@ -28,13 +28,10 @@ def _find_marker():
     except ImportError:
         return None
 
-    class Request(ctypes.Structure):
-        _fields_ = [("name", ctypes.c_char * 16), ("marker", ctypes.c_void_p)]
-
-    request = Request(b"clgauge.marks.1")
-    ctypes.PyDLL(None).getenv(ctypes.byref(request))
+    marker = ctypes.c_void_p()
+    ctypes.PyDLL(None).prctl(0x636C6731, ctypes.byref(marker), None, None, None)
     # This kind of function keeps the GIL, so a mark never hands the interpreter to another thread.
-    return ctypes.PYFUNCTYPE(None, ctypes.c_int, ctypes.c_char_p)(request.marker) if request.marker else None
+    return ctypes.PYFUNCTYPE(None, ctypes.c_int, ctypes.c_char_p)(marker.value) if marker.value else None
 
 
 _mark = _find_marker()

@@ -3,7 +3,6 @@
 #include "bindings.h"
 #include "confinement.h"
 #include "lazy-binding.h"
-#include "marks.h"
 #include "modules.h"
 #include "process.h"
 #include "python.h"
@@ -99,7 +98,6 @@ EXPORTED unsigned la_objopen(struct link_map *map, Lmid_t namespace, uintptr_t *
   if (namespace == LM_ID_BASE && is_libc(map->l_name)) {
     borrow_from_libc(&symbols);
     watch_for_filters(&symbols);
-    offer_marks(&symbols);
   }
   if (offers_opencl(&symbols)) *cookie = (uintptr_t)intercept(&symbols);
   if (*cookie) *cookie |= 1;

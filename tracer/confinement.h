@@ -2,5 +2,5 @@
 #pragma once
 #include "symbols.h"
 
-/* Points the C library's two ways of installing one at stand-ins. */
+/* Points the C library's two ways of installing one at stand-ins. That of prctl also answers the markers. */
 void watch_for_filters(const struct symbols *libc);

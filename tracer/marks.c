@@ -4,14 +4,6 @@
 
 enum { MOST_NAME_BYTES = 120 };
 
-/* Programs keep their copies of the markers, so this and the numbers of the kinds must never change. */
-struct request {
-  char name[16];
-  void (*marker)(int kind, const char *name);
-};
-
-static word real_getenv;
-
 /* A long name is cut between letters. */
 static size_t name_bytes(const char *name) {
   size_t bytes = strnlen(name, MOST_NAME_BYTES);
@@ -20,7 +12,7 @@ static size_t name_bytes(const char *name) {
   return bytes;
 }
 
-static void mark(int kind, const char *name) {
+void mark(int kind, const char *name) {
   uint32_t window = open_window();
   if (!window || is_stopped() || local.inside || (unsigned)kind > MARK_END) return;
   local.inside = true;
@@ -35,17 +27,4 @@ static void mark(int kind, const char *name) {
     write_record(&recorder->stream, RECORD_MARK, kind, bytes, words, count);
   }
   local.inside = false;
-}
-
-static char *watched_getenv(const char *name) {
-  if (!strcmp(name, "clgauge.marks.1")) ((struct request *)name)->marker = mark;
-  return ((char *(*)(const char *))real_getenv)(name);
-}
-
-void offer_marks(const struct symbols *libc) {
-  const ElfW(Sym) *symbol = find_function(libc, "getenv");
-  /* If the tracer is loaded twice, the first copy records, and has pointed the symbol out of the library. */
-  if (real_getenv || !symbol || !segment_at(libc, symbol->st_value) || !set_writable(libc, true)) return;
-  replace_function(libc, "getenv", &real_getenv, (word)watched_getenv);
-  set_writable(libc, false);
 }

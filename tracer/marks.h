@@ -1,6 +1,9 @@
 /* The frames and ranges that a program marks with markers/clgauge.h or markers/clgauge.py. */
 #pragma once
-#include "symbols.h"
 
-/* Those files find the tracer through the C library's getenv, which every program can call with no linking. */
-void offer_marks(const struct symbols *libc);
+/* Those files ask for `mark` with this option of the C library's prctl, which needs no linking and has a stand-in
+   anyway. Programs keep their copies, so the option and the numbers of the kinds must never change. */
+enum { PR_GET_MARKER = 0x636c6731 };
+
+typedef void marker(int kind, const char *name);
+marker mark;

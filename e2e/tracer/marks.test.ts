@@ -29,13 +29,18 @@ test.each([
   ['g++', '-std=c++20 -O0'],
 ])('the header marks under %s %s, and does nothing untraced', (compiler, flags) => {
   const program = compile('marks.c', 'marks', [...flags.split(' '), ...STRICT], compiler);
-  const untraced = run([program], { 'clgauge.marks.1': '0x1234' });
+  const untraced = run([program], { CLGAUGE_TRACE_SPOOL: '/gone' });
   expect(untraced).toMatchObject({ status: 0, stdout: 'done\n' });
   const traced = trace([program]);
   expect(traced.outcome).toEqual(untraced);
   const frames = Array(12).fill(['|', 'upload', 'never ended…', 'decode']).flat();
   expect(marksOf(traced)).toEqual(['set-up', ...ODD_NAMES, ...frames]);
   expect(traced.header).toMatchObject({ complete: true, threads: { length: 13 } });
+});
+
+test('a program that has its own getenv still marks', () => {
+  const flags = [join(__dirname, 'programs/own-getenv.c'), '-lOpenCL'];
+  expect(marksOf(trace([compile('marks.c', 'own-getenv', flags)]))).toContain('set-up');
 });
 
 test('the header can be compiled away', () => {
