@@ -36,14 +36,23 @@ static struct reading take_reading(const struct scheduling *scheduling, uint64_t
   return reading;
 }
 
+/* A program that closes a standard descriptor counts on getting that number from its next open or dup. */
+static bool has_standard_descriptors(void) {
+  for (int file = STDERR_FILENO; file >= STDIN_FILENO; file--)
+    if (syscall(SYS_fcntl, file, F_GETFD) < 0) return false;
+  return true;
+}
+
 /* Reads how long the thread has waited on run queues. A kernel that keeps no such count has no file, or shows zeros.
    These are plain system calls, since the C library's would act on a pending cancellation. */
 static bool read_delay(struct scheduling *scheduling, uint64_t *delay_ns) {
   uint64_t start_ns = now_ns();
+  if (!has_standard_descriptors()) return false;
   long file = syscall(SYS_openat, AT_FDCWD, "/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
   if (file < 0) return false;
   char text[64] = "";
-  syscall(SYS_read, file, text, sizeof text - 1);
+  /* If another thread has put a pipe or a file of its own at that number, this takes nothing from it. */
+  syscall(SYS_pread64, file, text, sizeof text - 1, 0L, 0L, 0L);
   syscall(SYS_close, file);
   uint64_t numbers[3] = {0}, *number = numbers;
   for (const char *at = text; *at && number < numbers + LENGTH(numbers); at++) {
