@@ -37,9 +37,19 @@ export class ArgumentFollower {
 
   /** The arguments as they stood at a launch, in order of their indexes. */
   at(launch: number): KernelArgument[] {
+    this.moveTo(launch);
+    return [...this.of(this.trace.tables.calls.object[launch] ?? NONE)]
+      .map(([index, packed]) => ({ index, detail: packed >> 1, svm: (packed & 1) === 1 }))
+      .sort((a, b) => a.index - b.index);
+  }
+
+  /** Nothing may follow the loop, or V8 compiles that before it has run, and falls back from it at every launch. */
+  private moveTo(launch: number): void {
     const { calls, details, objects } = this.trace.tables;
     const { only, setsPointer, cloneApi } = this;
-    for (let call = this.next; call < launch; call++) {
+    const first = this.next;
+    this.next = Math.max(first, launch);
+    for (let call = first; call < launch; call++) {
       const kernel = calls.object[call]!;
       if (kernel === NONE || (only && !only[kernel]) || calls.status[call] !== 0) continue;
       const api = calls.api[call]!;
@@ -48,10 +58,6 @@ export class ArgumentFollower {
       else if (api === cloneApi) this.byKernel.set(kernel, new Map(this.of(details.other[detail] ?? NONE)));
       else if (!only && objects.releasedBy[kernel] === call) this.byKernel.delete(kernel);
     }
-    this.next = Math.max(this.next, launch);
-    return [...this.of(calls.object[launch] ?? NONE)]
-      .map(([index, packed]) => ({ index, detail: packed >> 1, svm: (packed & 1) === 1 }))
-      .sort((a, b) => a.index - b.index);
   }
 
   private of(kernel: number): Packed {
