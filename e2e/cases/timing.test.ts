@@ -32,7 +32,9 @@ describe('no-kernel-ran', () => {
     const { findings } = await reportOf(copy, '--frame-kernel', '');
     expect(findings[0].rule).toBe('no-kernel-ran');
     expect(JSON.stringify(findings)).not.toContain('no_such_name');
-    expect((await cli(['report', file, '--format', 'markdown'])).stdout).not.toContain('such');
+    const { stdout: post } = await cli(['report', file, '--format', 'markdown']);
+    expect(post).not.toContain('such');
+    for (const shared of [post, JSON.stringify(findings)]) expect(shared).toMatch(/The log says: .*left out/);
   });
 
   test('gives way to failed-build where another kernel ran', async () => {

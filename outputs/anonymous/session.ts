@@ -103,6 +103,10 @@ function changes(
     'advice.failures advice.benchmarks.lacks': each(error),
     'timestamps.reason governors.detail': message,
     'advice.unmeasured': error,
+    'advice.patterns.no-kernel-ran.build.log advice.patterns.failed-build.log': (lines: string[]) =>
+      lines.length > 0 ? [LEFT_OUT] : [],
+    'advice.patterns.build-once.change.forms advice.patterns.build-once.change.macros': () => [],
+    'advice.patterns.slowing.companions.values': () => [],
     warnings: (all: Warning[]) =>
       all.map((warning) => {
         const { code } = warning;

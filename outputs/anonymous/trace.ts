@@ -6,6 +6,7 @@ import { rangeName } from '~/core/session/trace/marks';
 import { NONE } from '~/core/session/trace/tables';
 import { firstWhere } from '~/features/trace/analysis/numbers';
 import type { TraceData } from '~/core/session/trace';
+import { LEFT_OUT } from './prose';
 import { frameWithoutFolders, withoutStacks } from './sites';
 import { rewritten, type Change, type Policy } from './walk';
 
@@ -19,6 +20,7 @@ function cleanTexts(texts: readonly string[]): string[] {
     name: (name: string) => name,
     digest: (digest: string) => digest,
     source: () => NO_SOURCE,
+    log: (log: string) => log && LEFT_OUT,
     hex: (hex: string) => '0'.repeat(hex.length),
     options(options: string) {
       if (!builds.has(options)) builds.set(options, builds.size + 1);

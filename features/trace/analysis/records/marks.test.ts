@@ -18,6 +18,16 @@ const steps = fc.array(fc.record({ thread: fc.nat(2), kind: fc.nat(CALL), name: 
   size: 'max',
 });
 
+test("a range's name loses its secrets, and still finds its end", () => {
+  const [writer, builder] = [new Writer(), new TraceBuilder(ORIGIN)];
+  const name = new TextEncoder().encode('open rtsp://me:hunter2@camera --token=abc');
+  writer.mark(MARK.BEGIN, 0, name);
+  writer.mark(MARK.END, 1000, name);
+  for (const chunk of chunksOf([writer])) builder.push(chunk);
+  const { tables } = builder.finish();
+  expect([rangeName(tables, 0), tables.marks.durationNs[0]]).toEqual(['open rtsp://***@camera --token=***', 1000]);
+});
+
 test('any marks of any threads, cut into any pieces, are paired by name, estimated from above and summed up', () => {
   fc.assert(
     fc.property(steps, fc.array(fc.integer({ min: 5, max: 90 }), { minLength: 1 }), (all, shares) => {

@@ -1,4 +1,5 @@
 // Pairs the beginnings and ends of the ranges that a program marks.
+import { maskProse } from '~/core/secrets';
 import { NONE, TRACE_COLUMNS } from '~/core/session/trace/tables';
 import { GrowingTable, type Texts } from './containers';
 import { WORD_BYTES } from './format';
@@ -28,6 +29,8 @@ interface OpenRanges {
 export class Marks {
   readonly table: GrowingTable<typeof TRACE_COLUMNS.marks>;
   private readonly open = new WeakMap<object, Map<string, OpenRanges>>();
+  /** A loop repeats its names, so each is masked only once. */
+  private readonly textOfName = new Map<string, number>();
 
   constructor(
     private readonly texts: Texts,
@@ -44,7 +47,7 @@ export class Marks {
     if (!names) this.open.set(thread, (names = new Map()));
     const ranges = names.get(name);
     if (records.slot === MARK.BEGIN) {
-      const { text, rows } = ranges ?? { text: this.texts.add({ range: name }), rows: [] };
+      const { text, rows } = ranges ?? { text: this.textOf(name), rows: [] };
       if (text === NONE) return;
       rows.push(this.addRow(thread.row, text, atNs));
       if (!ranges) names.set(name, { text, rows });
@@ -54,6 +57,11 @@ export class Marks {
       durationNs[row] = atNs - startNs[row]!;
       if (ranges.rows.length === 0) names.delete(name);
     }
+  }
+
+  private textOf(name: string): number {
+    if (!this.textOfName.has(name)) this.textOfName.set(name, this.texts.add({ range: maskProse(name) }));
+    return this.textOfName.get(name)!;
   }
 
   private addRow(thread: number, name: number, atNs: number): number {

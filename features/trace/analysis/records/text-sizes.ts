@@ -56,9 +56,9 @@ export class TextSizes {
     this.add(2 * (KEY_BYTES + jsonBytes(results.dataOf(TAG.INFO))) + fieldBytes(given, TAG.OPTIONS));
   }
 
-  /** Takes the name of a range. */
+  /** Takes the name of a range. A mask may be longer than the secret that it hides. */
   addName(name: Uint8Array): void {
-    if (this.isNew(name.reduce(mixed, 1))) this.add(KEY_BYTES + jsonBytes(name));
+    if (this.isNew(name.reduce(mixed, 1))) this.add(KEY_BYTES + jsonBytes(name) + name.length);
   }
 
   /** Takes a frame of a stack, which has so many bytes beside its keys. */
