@@ -163,6 +163,8 @@ test.each(readdirSync(join(__dirname, 'fixtures')))('%s, saved by a release, ope
   }
   // The upgrade turns this warning's sentence into fields.
   saved.warnings = saved.warnings.map((each) => (each.code === 'lowest-clock' ? { code: each.code } : each));
+  // Format 2 saved this budget with a trace that was given none.
+  if (saved.trace && saved.settings.budgetNs === 16.7e6) saved.settings.budgetNs = null;
   expect({
     ...EMPTY_PARTS[session.kind],
     ...session,

@@ -87,15 +87,26 @@ function briefBlock(finding: Finding, at: number, detail: SummaryRoom['first']):
 
 function summary(session: Session, room: SummaryRoom): SummaryParts {
   const advice = advise(session);
-  const findings = advice.findings.filter(({ isCaveat }) => !isCaveat);
+  const all = advice.findings.filter(({ isCaveat }) => !isCaveat);
+  // A second description of one kernel's time is not worth its room.
+  const repeats = ({ describes, kernel }: Finding, at: number): boolean =>
+    Boolean(describes && kernel) && all.slice(0, at).some((earlier) => earlier.kernel === kernel);
+  const findings = all.filter((each, at) => !repeats(each, at)).slice(0, room.findings);
   const rulesOf = (items: readonly { rule: string }[]): string => items.map(({ rule }) => rule).join(', ');
-  const [others, undecided] = [findings.slice(room.findings), advice.checked.filter(({ unjudged }) => unjudged)];
+  const [others, undecided] = [
+    all.filter((each) => !findings.includes(each)),
+    advice.checked.filter(({ unjudged }) => unjudged),
+  ];
   const way = findOut(advice, session, room.file);
-  const rest = [others.length > 0 && `Also found: ${rulesOf(others)}.`, undecided.length > 0 && `Cannot tell: ${rulesOf(undecided)}.`, !way?.command && way?.text];
+  const rest = [
+    others.length > 0 && `Also found: ${rulesOf(others)}.`,
+    undecided.length > 0 && `Cannot tell: ${rulesOf(undecided)}.`,
+    !way?.command && way?.text,
+  ];
   const command = room.file === undefined ? undefined : way?.command;
   return {
     findings: [
-      ...findings.slice(0, room.findings).map((each, at) => briefBlock(each, at, at === 0 ? room.first : 'verdict')),
+      ...findings.map((each, at) => briefBlock(each, at, at === 0 ? room.first : 'verdict')),
       ...prose(findings.length === 0 && outlookText(advice, session), rest.filter(Boolean).join(' ')),
     ],
     caveats: advice.findings.filter(({ isCaveat }) => isCaveat).map(({ verdict }) => verdict),

@@ -64,6 +64,17 @@ describe('hot-kernel', () => {
       };
     };
 
+  test.each([
+    [0.5 * MS, false],
+    [12 * MS, true],
+  ])('in a loop paced at 33 ms, finds a kernel of %d ns hot: %s', (ns, isHot) => {
+    const { rules, trace } = said((program) => {
+      const frame = loop({ blur: ns })(program);
+      return () => (frame(), program.sleep(33 * MS - ns));
+    });
+    expect([trace.frames.paced, rules.includes('hot-kernel')]).toEqual([true, isHot]);
+  });
+
   test('names the kernels that fill the frame, the largest first, with their launches', () => {
     const { finding, trace } = said(loop({ small: 0.5 * MS, edge: 2 * MS, blur: 7 * MS }));
     expect(finding('hot-kernel')).toMatchObject({ kernel: 'blur', next: { to: 'workbench' } });

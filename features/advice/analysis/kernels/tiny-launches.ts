@@ -17,7 +17,7 @@ export const tinyLaunchesSchema = z.object({
 
 export type TinyLaunches = z.infer<typeof tinyLaunchesSchema>;
 
-const FEWEST_LAUNCHES = 100;
+const FEWEST_LAUNCHES = 200;
 /** Joining fewer launches than this leaves over a tenth of their cost. */
 const SHORTEST_RUN = 10;
 

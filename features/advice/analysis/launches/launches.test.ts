@@ -611,7 +611,10 @@ describe('pack-pixels', () => {
     expectSaving(light, 3.75 * MS);
     expect(light.finding.savingRangeNs.map((ns) => ns / MS)).toEqual([expect.closeTo(3, 1), expect.closeTo(4.5, 1)]);
     const heavy = loop({ kernelNs: 40 * MS });
-    expect(said('pack-pixels', heavy, proxyTimes(MS)).finding).toMatchObject({ savingKind: 'bound' });
+    expect(said('pack-pixels', heavy, proxyTimes(MS)).finding).toMatchObject({
+      savingKind: 'bound',
+      aboutNs: expect.closeTo(3 * MS, -6),
+    });
     expect(said('pack-pixels', heavy, proxyTimes(4 * MS)).finding).toBeUndefined();
   });
 

@@ -71,6 +71,8 @@ export const hotKernel: SessionRule = {
       ),
     );
     if (!named[0] || (aboutNs < HOT_SHARE * busyNs && partNs(trace, 'compute') < busyNs / 2)) return null;
+    // A kernel does not fill a frame that is nearly all headroom.
+    if (trace.frames.paced && aboutNs < NAMED_SHARE * trace.frames.medianNs) return null;
     const { row } = named[0];
     const names = listed(named.map((load) => printable(load.row.label)));
     const amount =

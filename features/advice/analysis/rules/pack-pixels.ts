@@ -192,6 +192,8 @@ export const packPixels: PatternRule<Group[]> = {
           `${isHeavy ? '' : 'The kernel’s arithmetic may gain as the copy does, or nothing, and the range holds both. '}A kernel that filters or reads neighbours must unpack them.`,
         ],
         parts: ['compute', 'transfer'],
+        // Of a kernel that does far more than copy, the format is known to account only for its accesses.
+        ...(isHeavy && { aboutNs: accessesNs }),
         ...packPixelsCode({ ...replay, height }),
       };
     });

@@ -181,8 +181,8 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
       'This is a ceiling. A trace cannot see how much arithmetic a kernel does, or how much of a buffer it touches.',
     ],
     ...{ kernel, fault: `Kernel ${name} ${fault}` },
-    // Its arithmetic may be all that makes a kernel slow, unless its work sizes show a cause.
-    describes: !few && !walks,
+    // Its arithmetic may be all that makes a kernel slow, unless it has too few work-items, or walks its one buffer.
+    describes: !few && !(walks && candidate.mayFill),
     parts: ['compute'],
     ...(walks && itemPerElementCode(kernel ?? '', candidate.items)),
     next: { to: 'workbench', kernel: candidate.object, call },
