@@ -64,11 +64,12 @@ test('waits on events count too, and a second thread that runs the same code is 
   expect(slow.finding('batch-launches').before).toContain('clWaitForEvents');
 });
 
-test('a program built in every frame should be built once, unless its options change', async () => {
+test('a program built in every frame should be built once, and an option that changes is named', async () => {
   const command = [compiled(`${PAIRS}/rebuild.c`), 'slow', '4'];
   const env = { ...pocl(), ITEMS: '256' };
   expectEstimate(await advised(command, env, UNMEASURED), 'build-once');
-  expectSilence(await advised(command, { ...env, VARY: '1' }, UNMEASURED), 'build-once');
+  const varying = await advised(command, { ...env, VARY: '1' }, UNMEASURED);
+  expect(varying.finding('build-once').verdict).toMatch(/since the option -D.* changes/);
 });
 
 test('an 8-bit plane is measured packed, and its kernel is set against the pace of memory', async () => {

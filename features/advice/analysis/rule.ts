@@ -13,9 +13,10 @@ export interface Traced {
   variant?: string;
   kernels?: readonly string[];
   count?: number;
-  /** These are the size and the flags of the chief buffer or transfer, such as "READ_ONLY", and the size of them all. */
+  /** These are the size and the flags of the chief buffer or transfer, such as "READ_ONLY". */
   bytes?: number;
   flags?: readonly string[];
+  largestBytes?: number;
   totalBytes?: number;
   sentBytes?: number;
   fetchedBytes?: number;

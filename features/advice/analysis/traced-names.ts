@@ -19,8 +19,14 @@ export function copiedSizes(
   return { sentBytes: largest('clEnqueueWriteBuffer'), fetchedBytes: largest('clEnqueueReadBuffer') };
 }
 
-/** Gives the largest memory that the usual frame makes. There is none if its size keeps changing. */
-export function largestFresh({ buffers }: Trace): Trace['buffers'][number] | undefined {
+type Buffer = Trace['buffers'][number];
+
+export function holdsHostData({ flagNames }: Buffer): boolean {
+  return flagNames.some((name) => /^(?:USE|COPY)_HOST_PTR$/.test(name));
+}
+
+/** Gives the memory that the usual frame makes, the largest first. What keeps changing its size is left out. */
+export function freshBuffers({ buffers }: Trace): Buffer[] {
   const fresh = buffers.filter(({ createdPerFrame, view }) => createdPerFrame >= USUAL && !view);
-  return fresh.sort((a, b) => b.bytes - a.bytes)[0];
+  return fresh.sort((a, b) => b.bytes - a.bytes);
 }

@@ -54,11 +54,11 @@ test("the user's own call keeps its advice, and the report has none of the worki
 
 test("OpenCV's pool is over eight times the largest buffer, and keeps the estimate", () => {
   const pool = (traced) => first({ library: 'OpenCV', entry: 'cv::add' }, 'reuse-buffers', { traced });
-  expect(pool({ bytes: 32 * MIB, totalBytes: 64 * MIB })).toMatchObject({
+  expect(pool({ largestBytes: 32 * MIB, totalBytes: 64 * MIB })).toMatchObject({
     verdict: expect.stringMatching(/OPENCL_BUFFERPOOL_LIMIT=512MB.*to save 4 ms/),
     savingKind: 'estimate',
   });
-  expect(pool({ bytes: MIB, totalBytes: 100 * MIB, flags: ['ALLOC_HOST_PTR'] }).verdict).toContain(
+  expect(pool({ largestBytes: MIB, totalBytes: 100 * MIB, flags: ['ALLOC_HOST_PTR'] }).verdict).toContain(
     'HOST_PTR_BUFFERPOOL_LIMIT=256MB',
   );
   expect(pool({ variant: 'wrapped' })).toMatchObject({ savingKind: 'bound', savingRangeNs: [0, 5e6] });

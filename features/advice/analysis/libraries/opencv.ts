@@ -19,8 +19,8 @@ function callee(found: Case): string {
 }
 
 /** The limit is 0 by default, and 128 MB on Intel's devices. Memory that the host can reach has a pool of its own. */
-function pool({ bytes = 0, totalBytes = 0, flags = [] }: Case): Remedy {
-  const limitMib = 2 ** Math.ceil(Math.log2(Math.max(POOL_PARTS * (bytes + MIB), 2 * totalBytes) / MIB));
+function pool({ largestBytes = 0, totalBytes = 0, flags = [] }: Case): Remedy {
+  const limitMib = 2 ** Math.ceil(Math.log2(Math.max(POOL_PARTS * (largestBytes + MIB), 2 * totalBytes) / MIB));
   const name = `OPENCV_OPENCL_${flags.includes('ALLOC_HOST_PTR') ? 'HOST_PTR_' : ''}BUFFERPOOL_LIMIT`;
   return setting(all(`let OpenCV pool its buffers with ${name}=${limitMib}MB in the environment`));
 }

@@ -20,7 +20,7 @@ import {
 import { reuseBuffersCode } from '../snippets/lifetimes';
 import { findFreshMemory, freshMemorySchema, type FreshMemory } from '../launches/fresh-memory';
 import { isOnCpu, medianBy, sumOf } from '../steps';
-import { largestFresh, loopKernels } from '../traced-names';
+import { freshBuffers, holdsHostData, loopKernels } from '../traced-names';
 
 /**
  * If this share of the frames differs from the median one in getting new pages, that frame does not tell what the program
@@ -132,11 +132,14 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
     const claim = claimOf(found, saving, pages, session);
     const [refillNs = 0] = pointValues(mapped(variantCost(benchmark, 'kept', 'make'), (ns) => ns * scale));
     const objects = counted(Math.round(count), 'memory object');
-    const largest = largestFresh(session.trace);
+    const fresh = freshBuffers(session.trace);
+    const [largest] = fresh;
+    // The sample shows a buffer that is made with data, if there is one, since keeping that takes a further step.
+    const shown = fresh.find(holdsHostData) ?? largest;
     const traced = {
-      ...{ bytes: largest?.bytes ?? bytes, totalBytes: bytes, flags: largest?.flagNames },
-      kernels: loopKernels(session.trace),
-      variant: largest?.flagNames.some((name) => /^(?:USE|COPY)_HOST_PTR$/.test(name)) ? 'wrapped' : 'plain',
+      ...(shown?.kind === 'buffer' && { bytes: shown.bytes, flags: shown.flagNames }),
+      ...{ largestBytes: largest?.bytes ?? bytes, totalBytes: bytes, kernels: loopKernels(session.trace) },
+      variant: largest && holdsHostData(largest) ? 'wrapped' : 'plain',
     };
 
     const judged = estimate(session, { fix: 'Reusing buffers', ...claim }, ({ ns }, amount) => {
@@ -161,7 +164,7 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
           ns > partsNs.allocate
             ? ['allocate', 'launch', 'transfer', 'compute', ...(found.mappedNs > 0 ? (['host'] as const) : [])]
             : ['allocate'],
-        ...(largest?.kind === 'buffer' && reuseBuffersCode(largest.bytes, largest.flagNames, traced.kernels)),
+        ...(shown?.kind === 'buffer' && reuseBuffersCode(shown.bytes, shown.flagNames, traced.kernels)),
       };
     });
     return judged && { ...judged, traced, ...('reason' in judged && { call: calls.create }) };
