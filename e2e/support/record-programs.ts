@@ -1,5 +1,6 @@
 // Made-up endless programs, each of which fills another of a trace's tables.
 import { encodeChunk } from '~/features/trace/analysis/records/chunk';
+import { MARK } from '~/features/trace/analysis/records/marks';
 import { STATUS, Writer, type Given } from './records';
 
 const [QUEUE, PROGRAM, KERNEL, BUFFER] = [0x1000, 0x2000, 0x3000, 0x4000];
@@ -27,6 +28,12 @@ function launch(w: Writer, timed: boolean, given: Given = {}, results: Given = {
 
 function finish(w: Writer): void {
   w.next('clFinish', { OBJECT: [QUEUE] }, {}, 2000);
+}
+
+function range(w: Writer, name: string, body: () => void): void {
+  w.mark(MARK.BEGIN, w.clockNs, Buffer.from(name));
+  body();
+  w.mark(MARK.END, w.clockNs, Buffer.from(name));
 }
 
 /** A frame of 200 launches, of which the tracer would time one. */
@@ -66,6 +73,18 @@ export const RECORD_PROGRAMS: Record<string, (w: Writer, frame: number) => void>
     w.stack('/usr/bin/app', [at, at + 1e6, 7], 1 + (at % 100));
     launch(w, timed);
   }),
+  'sleeps in every frame': (w, frame) => {
+    if (frame === 0) w.stack('/home/me/app', [1, 2]);
+    launch(w, true);
+    finish(w);
+    w.sleep(1e6);
+  },
+  'marks every frame': (w) => {
+    w.mark(MARK.FRAME, w.clockNs);
+    range(w, 'step', () => launch(w, false));
+    finish(w);
+  },
+  'never repeats a range': frameOf((w, at, timed) => range(w, `load ${at}`, () => launch(w, timed))),
   'times every command': frameOf((w) => launch(w, true)),
   'never waits': (w) => launch(w, false),
   'has tiny frames': (w, frame) => {

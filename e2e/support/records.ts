@@ -50,6 +50,7 @@ export class Writer {
   private slots = new Map<string, number>();
   private nextSlot = 0;
   private site = 0;
+  private enterAfterNs = 0;
   private readonly sites: number[] = [];
 
   constructor(process = 1, tid = process, { parent = 0, forkedNs = 0 } = {}) {
@@ -74,7 +75,8 @@ export class Writer {
 
   /** A call soon after the last. */
   next(api: Api, given: Given, results: Given = {}, durationNs = 500): void {
-    this.call(api, this.clockNs + 100, given, results, durationNs);
+    this.call(api, this.clockNs + 100 + this.enterAfterNs, given, results, durationNs);
+    this.enterAfterNs = 0;
   }
 
   enter(api: Api, startNs: number, given: Given): void {
@@ -111,6 +113,13 @@ export class Writer {
     const padded = new Uint32Array(2 * Math.ceil(name.length / 8));
     new Uint8Array(padded.buffer).set(name);
     this.record(RECORD.MARK, kind, name.length, [...halvesOf([ORIGIN + BigInt(atNs)]), ...padded]);
+  }
+
+  /** The thread sleeps so long before its next call. */
+  sleep(ns: number): void {
+    this.record(RECORD.SCHEDULING, 0, 0, []);
+    this.record(RECORD.GAP, 1, 0, halvesOf([ns, ns, 0, 0, 0]));
+    this.enterAfterNs = ns;
   }
 
   stamps(ticket: number, seenNs: number, stamps: (number | bigint)[]): void {

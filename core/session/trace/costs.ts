@@ -35,8 +35,8 @@ const COSTS = {
   details: table(TRACE_COLUMNS.details, 0),
   /** The raw stamps are kept beside the aligned ones. */
   commands: table(TRACE_COLUMNS.commands, rowBytes(TRACE_COLUMNS.commands) + 20 + 16),
-  /** A frame has an entry in a hash table, and a site. */
-  stacks: table(TRACE_COLUMNS.stacks, 64 + 8),
+  /** A frame has an entry in a hash table, and a site, which takes its places, their keys and its own to find. */
+  stacks: table(TRACE_COLUMNS.stacks, 64 + 8 + 512),
   /** A stream has an entry in a map for each of its stacks and modules. */
   stackNumbers: working(96),
   events: table(TRACE_COLUMNS.events, 0),

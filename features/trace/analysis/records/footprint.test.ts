@@ -36,7 +36,7 @@ function decoded(chunks, options = {}) {
 }
 
 function expectBounded({ footprint: { counts }, data }) {
-  const tables = ['calls', 'details', 'commands', 'events', 'usage', 'objects', 'stacks', 'frames'];
+  const tables = ['calls', 'details', 'commands', 'events', 'usage', 'objects', 'stacks', 'gaps', 'marks', 'frames'];
   const held = {
     ...Object.fromEntries(tables.map((name) => [name, rowCount(data[name])])),
     texts: data.texts.length,

@@ -45,7 +45,7 @@ export class TextSizes {
   /** Takes a call's arguments, or the answer to a query. `contents` is the CONTENTS field that joins them. */
   addFacts(fields: Fields, contents = 0): void {
     if (!this.isNew(contents ? mixed(fields.hash(FACT_TAGS), contents) : fields.hash(FACT_TAGS))) return;
-    const ownBytes = contents ? 2 * KEY_BYTES : 2;
+    const ownBytes = contents ? 3 * KEY_BYTES : 2;
     this.add(
       FACT_TAGS.reduce((sum, tag) => sum + (fields.has(tag) ? KEY_BYTES + fieldBytes(fields, tag) : 0), ownBytes),
     );
@@ -56,9 +56,9 @@ export class TextSizes {
     this.add(2 * (KEY_BYTES + jsonBytes(results.dataOf(TAG.INFO))) + fieldBytes(given, TAG.OPTIONS));
   }
 
-  /** Takes the name of a range. A mask may be longer than the secret that it hides. */
+  /** Takes the name of a range, which has a row in the analysis too. A mask may be longer than the secret that it hides. */
   addName(name: Uint8Array): void {
-    if (this.isNew(name.reduce(mixed, 1))) this.add(KEY_BYTES + jsonBytes(name) + name.length);
+    if (this.isNew(name.reduce(mixed, 1))) this.add(4 * KEY_BYTES + jsonBytes(name) + name.length);
   }
 
   /** Takes a frame of a stack, which has so many bytes beside its keys. */
