@@ -99,11 +99,12 @@ static enum contents judge(struct place *place, const struct source *source) {
   place->sample = sample_of(source);
   bool is_same = place->sample == before;
   if (place->trust == READ_WHOLE) {
-    is_same = is_same && whole_of(source) == place->whole;
-    place->trust = is_same ? TRUSTED : DOUBTED;
+    bool is_all_same = is_same && whole_of(source) == place->whole;
+    place->trust = is_all_same ? TRUSTED : DOUBTED;
+    if (is_same) return is_all_same ? WHOLE_SAME : WHOLE_CHANGED;
   } else if (place->trust == SAMPLED && is_same) {
     place->trust = is_quick_to_read(source) ? READ_WHOLE : TRUSTED;
-    if (place->trust == READ_WHOLE) place->whole = whole_of(source);
+    if (place->trust == READ_WHOLE) return place->whole = whole_of(source), WHOLE_SAME;
   }
   return !is_same ? CONTENTS_CHANGED : place->trust == DOUBTED ? CONTENTS_UNKNOWN : CONTENTS_SAME;
 }

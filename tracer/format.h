@@ -8,7 +8,11 @@ enum device_times { TIMES_SAMPLED, TIMES_ALL, TIMES_OFF };
 /* Why a queue's commands have no device times. */
 enum untimed { TIMED, UNTIMED_REFUSED, UNTIMED_SERIALISING, UNTIMED_PROPERTIES, UNTIMED_PROTECTED, UNTIMED_REJECTED };
 /* What a call took from outside OpenCL. contents.c explains. */
-enum contents { CONTENTS_UNKNOWN, CONTENTS_SAME, CONTENTS_CHANGED, IMPORTS_NOTHING, IMPORTS_HOST, IMPORTS_HANDLE };
+enum contents {
+  CONTENTS_UNKNOWN, CONTENTS_SAME, CONTENTS_CHANGED, IMPORTS_NOTHING, IMPORTS_HOST, IMPORTS_HANDLE,
+  /* These took a reading of the whole source, after the call. */
+  WHOLE_SAME, WHOLE_CHANGED,
+};
 /* The reasons that the tracer finds itself. The reader has more. */
 enum stop { STOP_NONE, STOP_LIMIT, STOP_STREAMS = 3, STOP_OVERRUN, STOP_NO_MEMORY };
 

@@ -25,6 +25,12 @@ test.each([
   expect(unchanged(way, api, 'hidden')).toEqual([undefined, true, false, undefined, undefined]);
 });
 
+test('the two uploads whose source is read whole say so', () => {
+  const traced = trace([program, 'write', 'none']);
+  const flags = callsOf(traced, 'clEnqueueWriteBuffer').map((call) => callFacts(traced.tables, call).readWhole);
+  expect(flags).toEqual([undefined, true, true, undefined, undefined]);
+});
+
 test('the source of a write that the driver refuses is not read', () => {
   expect(unchanged('refused', 'clEnqueueWriteBuffer', 'none')).toEqual(new Array(5).fill(undefined));
 });

@@ -86,6 +86,19 @@ describe('a steady loop', () => {
 });
 
 describe('stutter', () => {
+  test("is not the tracer's reading of an upload's source", () => {
+    const uploading = (readWhole) => (frame) => ({
+      also({ program, buffer }) {
+        const isLate = SCATTERED.includes(frame);
+        const facts = { unchanged: true, ...(isLate && { readWhole }) };
+        program.call('clEnqueueWriteBuffer', 100, { object: buffer, detail: { bytes: 2 ** 20, facts } });
+        program.host(isLate ? 30 * MS : US);
+      },
+    });
+    expect(said({ each: uploading(false) }).finding?.rule).toBe('stutter');
+    expect(said({ each: uploading(true) }).finding).toBeUndefined();
+  });
+
   test.each([0, 33 * MS])(
     'names the kernel that only late frames run, on a busy machine too, paced at %i ns',
     (periodNs) => {

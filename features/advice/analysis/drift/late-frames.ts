@@ -202,6 +202,24 @@ function spread(rows: Int32Array, most: number): number[] {
   return spreadOver(rows.length, most).map((at) => rows[at]!);
 }
 
+/** Gives the time in a frame that follows uploads whose sources the tracer read whole, which is not the program's. */
+function tracersTime(data: TraceData, session: TraceSession): (row: number) => number {
+  const { calls } = wholeTrace(data, session);
+  const isWhole = data.texts.map((text) => text.includes('"readWhole":true'));
+  const { thread, detail } = data.calls;
+  return (row) => {
+    const endNs = data.frames.endNs[row]!;
+    const sinceNs = new Map<number, number>();
+    let ns = 0;
+    for (let call = calls.firstFrom(data.frames.startNs[row]!), end = calls.firstFrom(endNs); call < end; call++) {
+      ns += calls.startNs(call) - (sinceNs.get(thread[call]!) ?? calls.startNs(call));
+      if (isWhole[data.details.text[detail[call]!]!]) sinceNs.set(thread[call]!, calls.endNs(call));
+      else sinceNs.delete(thread[call]!);
+    }
+    return ns + sumOf([...sinceNs.values()], (leftNs) => Math.max(0, endNs - leftNs));
+  };
+}
+
 export function lateFrames(data: TraceData, session: TraceSession): LateFrames | null {
   const { frames } = session.trace;
   const { startNs, endNs, descheduled } = data.frames;
@@ -213,6 +231,7 @@ export function lateFrames(data: TraceData, session: TraceSession): LateFrames |
   const limitOver = (usualNs: number): number =>
     isOverDeadline ? STANDS_OUT * usualNs : Math.max(LATE_RATIO * usualNs, usualNs + LEAST_EXCESS_NS);
   const excessNs = new Float64Array(count);
+  const tracersNs = tracersTime(data, session);
   let starved = 0;
   // The last frame may hold the start of the shut-down.
   for (let row = 0; row < count - 1; row++) {
@@ -220,7 +239,9 @@ export function lateFrames(data: TraceData, session: TraceSession): LateFrames |
     const usualNs = Math.max(frames.medianNs, usualAround(row));
     const limitNs = limitOver(usualNs);
     if (lengthOf(row) < limitNs || isOverDeadline?.(row) === false) continue;
-    const ownNs = lengthOf(row) - descheduled[row]!;
+    const untracedNs = lengthOf(row) - tracersNs(row);
+    if (untracedNs < limitNs) continue;
+    const ownNs = untracedNs - descheduled[row]!;
     if (ownNs < limitNs || ownNs - usualNs < descheduled[row]!) starved++;
     else excessNs[row] = ownNs - usualNs;
   }

@@ -95,6 +95,8 @@ export const CONTENTS_FACTS: readonly CallFacts[] = [
   { imports: 'nothing' },
   { imports: 'host' },
   { imports: 'handle' },
+  { unchanged: true, readWhole: true },
+  { unchanged: false, readWhole: true },
 ];
 
 /** A chunk says why the recording stopped by a place in this list. */
