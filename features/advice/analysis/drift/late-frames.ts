@@ -206,6 +206,7 @@ function spread(rows: Int32Array, most: number): number[] {
 function tracersTime(data: TraceData, session: TraceSession): (row: number) => number {
   const { calls } = wholeTrace(data, session);
   const isWhole = data.texts.map((text) => text.includes('"readWhole":true'));
+  if (!isWhole.includes(true)) return () => 0;
   const { thread, detail } = data.calls;
   return (row) => {
     const endNs = data.frames.endNs[row]!;

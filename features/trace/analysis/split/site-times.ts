@@ -107,8 +107,12 @@ export class SiteTimes {
   }
 
   private totalsOf(call: number, ns: number): SiteTotals {
-    const totals = this.totals.at(this.siteOfStack[this.stackOfCall[call] ?? NONE] ?? NONE)!;
-    if (ns > totals.longestNs && call < this.stackOfCall.length) [totals.call, totals.longestNs] = [call, ns];
+    const site = this.siteOfStack[this.stackOfCall[call] ?? NONE] ?? NONE;
+    const totals = this.totals[site === NONE ? this.totals.length - 1 : site]!;
+    if (ns > totals.longestNs && call < this.stackOfCall.length) {
+      totals.call = call;
+      totals.longestNs = ns;
+    }
     return totals;
   }
 }
