@@ -23,7 +23,7 @@ test('a measured finding leads the summary and every report, on the kind of core
   const { status, said, file, report, finding } = await advised(['taskset', '-c', '0', program, '12', '7'], env);
   expect(status).toBe(7);
   expect(said).toMatch(
-    /measuring what would help.*Findings.*\[map-instead-of-copy\] Saves .*an estimate.*Where the time/,
+    /measuring what would help.*A frame takes.* 1\. .*\[map-instead-of-copy\].*Next: clgauge report/,
   );
   const { savingNsPerFrame, savingKind, savingRangeNs } = finding(MAP);
   expect(savingKind).toBe('estimate');
@@ -38,7 +38,7 @@ test('a measured finding leads the summary and every report, on the kind of core
     reportOf(file, '--frame-kernel', 'mark'),
     reportOf(file, '--frame-kernel', ''),
   ]);
-  expect(said).toContain(/Findings.*Where the time/.exec(text.stdout.replace(/\s+/g, ' '))[0]);
+  for (const shown of [said, text.stdout.replace(/\s+/g, ' ')]) expect(shown).toContain(finding(MAP).verdict);
   expect(again.findings).toEqual(report.findings);
   expect(marked.trace.frames.loop).toBe('named');
   expect(marked.findings.find(({ rule }) => rule === MAP).savingKind).toBe('estimate');
@@ -82,7 +82,8 @@ test.each([
   ],
   ['--no-advice', () => [flow(), pocl(), [...QUICK, '--no-advice']], /switched off/],
 ])('%s gives no estimate, says why, and costs nothing else', async (_, setting, reason) => {
-  const { status, said, report, checked } = await advised(...setting());
+  const [command, env, options] = setting();
+  const { status, said, report, checked } = await advised(command, env, [...options, '--full']);
   expect([status, report.trace.frames.count]).toEqual([0, 40]);
   expect(checked(MAP)).toMatchObject({ unjudged: true, reason: expect.stringMatching(reason) });
   expect(said).toContain(`${MAP}: ${checked(MAP).reason}`);

@@ -13,6 +13,8 @@ test("CLBlast's batched call ends the tiny launches", async () => {
   execFileSync('gcc', ['-O2', '-g', join(__dirname, 'libraries/vectors.c'), '-o', program, '-lclblast', '-lOpenCL']);
   const slow = await traced(program, 'single', '20');
   expect(slow.finding('fuse-kernels').verdict).toContain('CLBlastSaxpyBatched');
+  // CLBlast's own work between the launches goes with them.
+  expect(slow.finding('fuse-kernels').parts).toContain('host');
   expect((await traced(program, 'batched', '20')).finding('fuse-kernels')).toBeUndefined();
 });
 

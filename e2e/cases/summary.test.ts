@@ -5,7 +5,9 @@ import { tracedCase } from './support';
 test('a trace ends in one screen, and its report lists any frame', async () => {
   const { stderr, said, file } = await tracedCase('tiny_params.c', ['slow', 12]);
   expect(stderr.trimEnd().split('\n').length).toBeLessThanOrEqual(40);
-  expect(said).toMatch(/A frame takes.* transfer .*1\. .* Kernel .* advance .*Note: .*CPU device.*Next: clgauge report /);
+  expect(said).toMatch(
+    /A frame takes.* transfer .*merge-transfers.* Kernel .* advance .*Note: .*CPU device.*Next: clgauge report /,
+  );
   expect(said).not.toMatch(/cpu-device|Calls, by time/);
 
   const listed = (...words) => cli(['report', file, '--frame', ...words]);

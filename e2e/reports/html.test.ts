@@ -39,7 +39,8 @@ test("the colours are the window's", () => {
 test('a million frames make a small file that keeps the one hitch, and an empty session a whole one', async () => {
   const column = (ns) => new Float64Array(1e6).fill(ns);
   const frames = { startNs: column(0), endNs: column(1e6), host: column(1e6) };
-  for (const part of ['allocate', 'transfer', 'launch', 'compute']) frames[part] = column(0);
+  for (const part of ['allocate', 'transfer', 'launch', 'compute', 'sleeping', 'descheduled', 'pacing'])
+    frames[part] = column(0);
   frames.endNs[777_777] = frames.host[777_777] = 5e9;
   const html = await exportOf('html', { ...real.trace, trace: { ...real.trace.trace, frames } });
   expect(html).toMatch(/the slowest of every 5,000 frames[^]*>5 s</);

@@ -59,7 +59,7 @@ test('a window is saved as soon as it closes, the program runs on, and its fixes
   // The first start fills the driver's cache, so that the second is well under way after its delay.
   const warm = await startPaused();
   warm.child.kill();
-  const run = start([CLI, 'trace', '--delay', '3s', '--duration', '1s', '-o', file, '--', SERVICE]);
+  const run = start([CLI, 'trace', '--delay', '3s', '--duration', '1s', '--full', '-o', file, '--', SERVICE]);
   const [, pid] = await run.prints(/ready (\d+)/);
   await run.prints(/Saved/, 'stderr');
   const session = await expectWindow(file);

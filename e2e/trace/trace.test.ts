@@ -31,10 +31,10 @@ test('an example is built, traced, summed up, saved and reported on', async () =
     expect(shown).toMatch(
       /row_fill slow 40 exited with status 0.*A frame takes .* in kernel zero.*over the budget of 1 µs/,
     );
-    expect(shown).toMatch(
-      /Start-up .*building programs.*Its own work took.*clFinish 40 .*zero 16384 auto 40 .*4.69 MiB buffer/,
-    );
   }
+  expect(text).toMatch(
+    /Start-up .*building programs.*Its own work took.*clFinish 40 .*zero 16384 auto 40 .*4.69 MiB buffer/,
+  );
   const report = JSON.parse((await cli(['report', run.file, '--format', 'json'])).stdout);
   const time = expect.any(Number);
   expect(report).toMatchObject({ format: 1, results: [], skipped: [], checked: expect.any(Array) });
@@ -68,7 +68,7 @@ test.each([
   const run = await traced([option], ['sh', '-c', 'ulimit -c 0; exec "$0" "$1"', program('ten'), ending]);
   expect([run.status, run.count(LAUNCH), run.trace.complete]).toEqual([status, 10, complete]);
   expect(run.count('clReleaseMemObject')).toBe(ending === 'return' ? 1 : 0);
-  expect(run.said).toMatch(/Failed calls: .*clCreateBuffer CL_INVALID_BUFFER_SIZE/);
+  expect(run.said).toMatch(/1 call failed: clCreateBuffer with CL_INVALID_BUFFER_SIZE/);
   expect(run.said.includes('incomplete')).toBe(!complete);
 });
 

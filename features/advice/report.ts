@@ -98,16 +98,19 @@ function summary(session: Session, room: SummaryRoom): SummaryParts {
     advice.checked.filter(({ unjudged }) => unjudged),
   ];
   const way = findOut(advice, session, room.file);
+  const hasReasons = room.first === 'whole';
   const rest = [
     others.length > 0 && `Also found: ${rulesOf(others)}.`,
-    undecided.length > 0 && `Cannot tell: ${rulesOf(undecided)}.`,
+    !hasReasons && undecided.length > 0 && `Cannot tell: ${rulesOf(undecided)}.`,
     !way?.command && way?.text,
   ];
   const command = room.file === undefined ? undefined : way?.command;
   return {
     findings: [
       ...findings.map((each, at) => briefBlock(each, at, at === 0 ? room.first : 'verdict')),
-      ...prose(findings.length === 0 && outlookText(advice, session), rest.filter(Boolean).join(' ')),
+      ...prose(findings.length === 0 && outlookText(advice, session)),
+      ...(hasReasons ? checkedBlocks('Cannot tell', undecided) : []),
+      ...prose(rest.filter(Boolean).join(' ')),
     ],
     caveats: advice.findings.filter(({ isCaveat }) => isCaveat).map(({ verdict }) => verdict),
     next: command ? [[command, 'measure what cannot be told']] : [],

@@ -44,6 +44,10 @@ export function analyseTrace(
   const split = splitTime(calls, schedule, orders, loop, sized.list.length);
   const host = divideHostTime(calls, loop, split.frames, split.host);
 
+  const times = frameTimes(split.frames, host, loop.how);
+  // A loop that keeps a pace has shown which of its readings is the frame.
+  if (times.paced && loop.other?.loop === 'outer') loop.other = null;
+
   const lists = {
     calls: entryPointRows(calls, range),
     kernels: kernelRows(calls, sized, schedule, range, split.loop.kernelsNs),
@@ -56,7 +60,7 @@ export function analyseTrace(
   const inputs = { calls, schedule, loop, range, totals: split.loop, frameKernel, kernels: lists.kernels };
   const summary: TraceSummary = {
     frames: {
-      ...frameTimes(split.frames, host, loop.how),
+      ...times,
       ...loopFacts(loop),
       loop: loop.how,
       thread: loop.threads[0] ?? NONE,

@@ -5,7 +5,7 @@ import type { Output } from '~/core/report/reader';
 import type { Trace } from '~/core/session/trace';
 import { counted } from '~/core/text';
 import { formatBytes } from '~/core/units/format';
-import { meaningOf } from '../analysis/meanings';
+import { meaningOf, type Meaning } from '../analysis/meanings';
 
 /** These notes change how every figure is to be read, so the window shows them first. */
 const URGENT = ['empty', 'incomplete', 'dropped', 'damaged', 'frame-kernel', 'unrecorded'];
@@ -46,8 +46,9 @@ export function traceAlerts(trace: Trace, isLive: boolean, withLeaks: boolean): 
   const alerts: ReturnType<typeof traceAlerts> = notes
     .filter(({ kind }) => (isLive ? kind === 'dropped' : URGENT.includes(kind)))
     .map(({ text }) => ({ text: withControlNames(text) }));
-  // A program that went on to launch kernels was only looking for its device. The table still lists that.
-  const failure = failures.find(({ name }) => meaningOf(name).operation !== 'find-devices' || kernels.length === 0);
+  // A program that went on to launch kernels was only looking for its device, or asking what it can do. The table lists that.
+  const onlyAsks = ({ operation, flags }: Meaning): boolean => operation === 'find-devices' || flags === 'query';
+  const failure = failures.find(({ name }) => !onlyAsks(meaningOf(name)) || kernels.length === 0);
   if (failure) {
     const { name, error, count, call } = failure;
     const failed = calls.reduce((sum, row) => sum + row.failed, 0);

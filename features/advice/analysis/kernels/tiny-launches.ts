@@ -2,6 +2,8 @@
 import * as z from 'zod';
 import { groupsOf } from '~/core/groups';
 import type { TraceSession } from '~/core/session/schema';
+import type { TraceData } from '~/core/session/trace';
+import { siteOf } from '~/features/trace/analysis/sites';
 import { itemsOf, medianBy, runOf, sumOf, wholeOf } from '../steps';
 import type { Frame, Step } from '../walk';
 import { partNs, TINY_NS, waitedNs } from './load';
@@ -13,6 +15,8 @@ export const tinyLaunchesSchema = z.object({
   ...{ items: z.number(), runNs: z.number().nullable() },
   /** A frame has so many, and spends this long on launching them and on waiting for them. */
   ...{ count: z.number(), launchNs: z.number(), waitedNs: z.number() },
+  /** A library works this long on the host between them, to prepare each. */
+  libraryNs: z.number(),
 });
 
 export type TinyLaunches = z.infer<typeof tinyLaunchesSchema>;
@@ -34,7 +38,27 @@ function unbroken({ steps }: Frame): Step[] {
     .flat();
 }
 
-export function findTinyLaunches({ trace }: TraceSession, frames: readonly Frame[]): TinyLaunches | null {
+/** The time between the starts of launches that follow each other in a frame, with no other launch or wait between. */
+function spanNs(frames: readonly Frame[], launches: readonly Step[]): number {
+  const isOne = new Set(launches);
+  return medianBy(frames, (frame) => {
+    const all = frame.steps.filter((step) => step.launch || step.blocking);
+    const gaps = all.map((step, at) =>
+      isOne.has(step) && isOne.has(all[at - 1]!) ? step.startNs - all[at - 1]!.startNs : 0,
+    );
+    return wholeOf(frame) * sumOf(gaps, (ns) => ns);
+  });
+}
+
+export function costOfTiny({ launchNs, waitedNs, libraryNs }: TinyLaunches): number {
+  return launchNs + waitedNs + libraryNs;
+}
+
+export function findTinyLaunches(
+  data: TraceData,
+  { trace }: TraceSession,
+  frames: readonly Frame[],
+): TinyLaunches | null {
   const allLaunches = sumOf(trace.kernels, ({ launchesPerFrame }) => launchesPerFrame);
   const costNs = partNs(trace, 'launch') / allLaunches;
   const found = groupsOf(frames.flatMap(unbroken), ({ launch }) => launch!.label).flatMap((steps) => {
@@ -48,7 +72,11 @@ export function findTinyLaunches({ trace }: TraceSession, frames: readonly Frame
     const runNs = timed.length > 0 ? medianBy(timed, runOf) : (rows[0]?.meanNs ?? null);
     if ((runNs ?? partNs(trace, 'compute') / count) > Math.max(TINY_NS, costNs)) return [];
     const launchNs = costNs * Math.min(count, allLaunches);
-    return [{ label, call: steps[0]!.call, items: medianBy(steps, itemsOf), runNs, count, launchNs, waitedNs: waited }];
+    const { call } = steps[0]!;
+    // The user's own work between launches would stay, but a library's goes with its calls.
+    const betweenNs = siteOf(data, call)?.library ? Math.max(0, spanNs(frames, steps) - launchNs) : 0;
+    const libraryNs = Math.min(betweenNs, partNs(trace, 'host'));
+    return [{ label, call, items: medianBy(steps, itemsOf), runNs, count, launchNs, waitedNs: waited, libraryNs }];
   });
-  return found.sort((a, b) => b.launchNs + b.waitedNs - a.launchNs - a.waitedNs)[0] ?? null;
+  return found.sort((a, b) => costOfTiny(b) - costOfTiny(a))[0] ?? null;
 }

@@ -76,7 +76,7 @@ export const clBlast: Library = {
     'upload-once': () => none('CLBlast uploads a batch’s scalars and offsets in every call'),
     'build-once': (found) =>
       found.variant === 'kernel'
-        ? batched(found)
+        ? none('CLBlast makes them in every call, so only fewer calls make fewer')
         : all('keep one context, and call neither ClearCache nor OverrideParameters in the loop'),
     'slow-start': () =>
       part(

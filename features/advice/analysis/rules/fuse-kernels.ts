@@ -6,7 +6,7 @@ import { formatBytes, formatNs, formatRate } from '~/core/units/format';
 import { bound, gate, ofFrame } from '../gate';
 import { partNs, walksMemory } from '../kernels/load';
 import { findTemporaries, temporariesSchema, type Stage, type Temporaries } from '../kernels/temporaries';
-import { findTinyLaunches, tinyLaunchesSchema, type TinyLaunches } from '../kernels/tiny-launches';
+import { costOfTiny, findTinyLaunches, tinyLaunchesSchema, type TinyLaunches } from '../kernels/tiny-launches';
 import { copiedBytes } from '../launches/params';
 import { programFrameNs } from '../program-frame';
 import { advice, type Judgement, type PatternRule } from '../rule';
@@ -101,10 +101,10 @@ function judgeTemporaries(found: Temporaries, benchmark: Benchmark | undefined, 
 }
 
 function judgeTiny(found: TinyLaunches, session: TraceSession): Judgement {
-  const { label, call, count, items, runNs, launchNs, waitedNs } = found;
+  const { label, call, count, items, runNs, launchNs, libraryNs } = found;
   const name = printable(label);
   const fault = `Every frame has ${counted(Math.round(count), 'tiny launch', 'tiny launches')} of ${name}`;
-  return bound(session, { fix: `Joining the launches of ${name}`, ceilingNs: launchNs + waitedNs }, (ns) => ({
+  return bound(session, { fix: `Joining the launches of ${name}`, ceilingNs: costOfTiny(found) }, (ns) => ({
     verdict: `${fault}: doing their work in a few large ones would save at most ${ofFrame(ns, session)}.`,
     ...{ fault, traced: { variant: 'tiny' } },
     kernel: nameOf(label, session),
@@ -113,12 +113,13 @@ function judgeTiny(found: TinyLaunches, session: TraceSession): Judgement {
         text: `Each has ${counted(Math.round(items), 'work-item')}${runNs === null ? '' : `, runs for ${formatNs(runNs)}`} and costs ${formatNs(launchNs / count)} to launch.`,
         call,
       },
+      libraryNs > 0 && `The host works for ${formatNs(libraryNs / count)} between one and the next.`,
       'The host reads nothing between them.',
       advice(
         'Launches on separate data can be one with a further dimension. Steps that need only their own work-item’s results can be a loop in the kernel.',
       ),
     ],
-    parts: ['launch', 'compute'],
+    parts: libraryNs > 0 ? ['host', 'launch', 'compute'] : ['launch', 'compute'],
   }));
 }
 
@@ -129,9 +130,9 @@ export const fuseKernels: PatternRule<z.infer<typeof patternSchema>> = {
   find(data, session) {
     const frames = measurableFrames(data, session);
     const leastNs = LARGE_SHARE * programFrameNs(session.trace);
-    const [chain, many] = [findTemporaries(data, session, frames), findTinyLaunches(session, frames)];
+    const [chain, many] = [findTemporaries(data, session, frames), findTinyLaunches(data, session, frames)];
     const temporaries = chain && costNs(chain, session) >= leastNs ? chain : null;
-    const tiny = many && many.launchNs + many.waitedNs >= leastNs ? many : null;
+    const tiny = many && costOfTiny(many) >= leastNs ? many : null;
     return temporaries || tiny ? { temporaries, tiny } : null;
   },
 

@@ -82,6 +82,18 @@ describe('pauses', () => {
   });
 });
 
+it('a paced loop is offered no longer reading', () => {
+  const { p, a, b, write, read, frames } = start();
+  frames(100, (frame) => {
+    const dueNs = p.nowNs + 33e6;
+    write();
+    for (const kernel of frame % 10 === 9 ? [a, b] : [a]) p.launch(kernel, 1e5);
+    read();
+    p.sleep(dueNs - p.nowNs);
+  });
+  expect(analyse(p).summary.frames).toMatchObject({ count: 100, paced: true, other: null });
+});
+
 describe('call sites', () => {
   /** Each of `lines` is the line of one upload, two launches and a read. */
   const countOf = (lines, shortFrames = 0) => {
