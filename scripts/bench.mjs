@@ -49,6 +49,7 @@ const BENCHMARKS = {
   tracer: () => tracer(options, values.baseline),
   'trace-start': () => traceStart(options, values.baseline),
   advice: () => advice(options),
+  'real-programs': async () => (await import('./bench/real-programs.mjs')).realPrograms(options),
   breakdown: () => breakdown(options),
   compare: () => compare(options),
   stutter: () => stutter(options),
