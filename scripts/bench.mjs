@@ -50,6 +50,7 @@ const BENCHMARKS = {
   tracer: () => tracer(options, values.baseline),
   'trace-start': () => traceStart(options, values.baseline),
   advice: () => advice(options),
+  'real-programs': async () => (await import('./bench/real-programs.mjs')).realPrograms(options),
   'tuned-size': () => tunedSize(options),
   breakdown: () => breakdown(options),
   compare: () => compare(options),

@@ -113,6 +113,10 @@ function changes(
     'timestamps.reason governors.detail': message,
     'trace.capture.fault advice.unmeasured': error,
     'advice.tuning.reason advice.tuning.kernels.reason workbench.captured.builds.detail': withheld,
+    'advice.patterns.no-kernel-ran.build.log advice.patterns.failed-build.log': (lines: string[]) =>
+      lines.length > 0 ? [LEFT_OUT] : [],
+    'advice.patterns.build-once.change.forms advice.patterns.build-once.change.macros': () => [],
+    'advice.patterns.slowing.companions.values': () => [],
     warnings: (all: Warning[]) =>
       all.map((warning) => {
         const { code } = warning;

@@ -6,10 +6,10 @@ import { formatBytes, formatNs, formatRate } from '~/core/units/format';
 import { bound, gate, ofFrame } from '../gate';
 import { partNs, walksMemory } from '../kernels/load';
 import { findTemporaries, temporariesSchema, type Stage, type Temporaries } from '../kernels/temporaries';
-import { findTinyLaunches, tinyLaunchesSchema, type TinyLaunches } from '../kernels/tiny-launches';
+import { costOfTiny, findTinyLaunches, tinyLaunchesSchema, type TinyLaunches } from '../kernels/tiny-launches';
 import { copiedBytes } from '../launches/params';
 import { programFrameNs } from '../program-frame';
-import type { Judgement, PatternRule } from '../rule';
+import { advice, type Judgement, type PatternRule } from '../rule';
 import { variantSaving } from '../saving';
 import { measurableFrames, sumOf } from '../steps';
 
@@ -80,8 +80,10 @@ function judgeTemporaries(found: Temporaries, benchmark: Benchmark | undefined, 
   const temporaries = counted(Math.round(sumOf(links, ({ count }) => count)), 'temporary buffer');
   const bytes = formatBytes(sumOf(links, ({ count, bytes: each }) => count * each));
   const largest = [...stages].sort((a, b) => b.waitedNs - a.waitedNs).slice(0, MOST_NAMED);
+  const fault = `${labels.length > 1 ? 'Kernels' : 'Launches of'} ${listed(names)} hand on ${temporaries} (${bytes}) a frame`;
   return bound(session, { fix, ceilingNs }, (ns) => ({
-    verdict: `${labels.length > 1 ? 'Kernels' : 'Launches of'} ${listed(names)} hand on ${temporaries} (${bytes}) a frame: one fused kernel would save at most ${ofFrame(ns, session)}.`,
+    verdict: `${fault}: one fused kernel would save at most ${ofFrame(ns, session)}.`,
+    ...{ fault, traced: { variant: 'temporaries' } },
     kernel: nameOf(largest[0]!.label, session),
     evidence: [
       ...largest.map((stage) => ({
@@ -91,26 +93,33 @@ function judgeTemporaries(found: Temporaries, benchmark: Benchmark | undefined, 
       copyPace
         ? `By measurement, this device copies memory at ${formatRate(1e9 / copyPace)}.`
         : 'They take about the same time for each byte, as kernels do that are bound by memory.',
-      'The host never reads the temporaries. Fusing is simple where each element needs only its own earlier value.',
+      'The host never reads the temporaries.',
+      advice('Fusing is simple where each element needs only its own earlier value.'),
     ],
     parts: links.some(({ isNew }) => isNew) ? ['allocate', 'compute'] : ['compute'],
   }));
 }
 
 function judgeTiny(found: TinyLaunches, session: TraceSession): Judgement {
-  const { label, call, count, items, runNs, launchNs, waitedNs } = found;
+  const { label, call, count, items, runNs, launchNs, libraryNs } = found;
   const name = printable(label);
-  return bound(session, { fix: `Joining the launches of ${name}`, ceilingNs: launchNs + waitedNs }, (ns) => ({
-    verdict: `Every frame has ${counted(Math.round(count), 'tiny launch', 'tiny launches')} of ${name}: doing their work in a few large ones would save at most ${ofFrame(ns, session)}.`,
+  const fault = `Every frame has ${counted(Math.round(count), 'tiny launch', 'tiny launches')} of ${name}`;
+  return bound(session, { fix: `Joining the launches of ${name}`, ceilingNs: costOfTiny(found) }, (ns) => ({
+    verdict: `${fault}: doing their work in a few large ones would save at most ${ofFrame(ns, session)}.`,
+    ...{ fault, traced: { variant: 'tiny' } },
     kernel: nameOf(label, session),
     evidence: [
       {
         text: `Each has ${counted(Math.round(items), 'work-item')}${runNs === null ? '' : `, runs for ${formatNs(runNs)}`} and costs ${formatNs(launchNs / count)} to launch.`,
         call,
       },
-      'The host reads nothing between them. Launches on separate data can be one with a further dimension. Steps that need only their own work-item’s results can be a loop in the kernel.',
+      libraryNs > 0 && `The host works for ${formatNs(libraryNs / count)} between one and the next.`,
+      'The host reads nothing between them.',
+      advice(
+        'Launches on separate data can be one with a further dimension. Steps that need only their own work-item’s results can be a loop in the kernel.',
+      ),
     ],
-    parts: ['launch', 'compute'],
+    parts: libraryNs > 0 ? ['host', 'launch', 'compute'] : ['launch', 'compute'],
   }));
 }
 
@@ -121,9 +130,9 @@ export const fuseKernels: PatternRule<z.infer<typeof patternSchema>> = {
   find(data, session) {
     const frames = measurableFrames(data, session);
     const leastNs = LARGE_SHARE * programFrameNs(session.trace);
-    const [chain, many] = [findTemporaries(data, session, frames), findTinyLaunches(session, frames)];
+    const [chain, many] = [findTemporaries(data, session, frames), findTinyLaunches(data, session, frames)];
     const temporaries = chain && costNs(chain, session) >= leastNs ? chain : null;
-    const tiny = many && many.launchNs + many.waitedNs >= leastNs ? many : null;
+    const tiny = many && costOfTiny(many) >= leastNs ? many : null;
     return temporaries || tiny ? { temporaries, tiny } : null;
   },
 

@@ -8,7 +8,7 @@ import { ofFrame } from '../gate';
 import { isTiny, partNs, waitedNs, type KernelRow } from '../kernels/load';
 import { tuningEvidence } from '../kernels/tuned';
 import { programFrameNs } from '../program-frame';
-import type { SessionRule } from '../rule';
+import { advice, type SessionRule } from '../rule';
 import { sumOf } from '../steps';
 
 /** A kernel is named from this share of the busy time up. */
@@ -72,6 +72,8 @@ export const hotKernel: SessionRule = {
       ),
     );
     if (!named[0] || (aboutNs < HOT_SHARE * busyNs && partNs(trace, 'compute') < busyNs / 2)) return null;
+    // A kernel does not fill a frame that is nearly all headroom.
+    if (trace.frames.paced && aboutNs < NAMED_SHARE * trace.frames.medianNs) return null;
     const { row } = named[0];
     const names = listed(named.map((load) => printable(load.row.label)));
     const amount =
@@ -80,16 +82,20 @@ export const hotKernel: SessionRule = {
         : ofFrame(aboutNs, session);
     const isTimed = named.every((load) => load.row.meanNs !== null);
     const [subject, them] = named.length > 1 ? [`Kernels ${names} take`, 'them'] : [`Kernel ${names} takes`, 'it'];
+    const fault = `${subject} ${isTimed ? '' : 'about '}${amount}`;
     return {
-      verdict: `${subject} ${isTimed ? '' : 'about '}${amount}: tune ${them}, or give ${them} less to do.`,
+      verdict: `${fault}: tune ${them}, or give ${them} less to do.`,
+      fault,
       kernel: row.name,
       evidence: [
         ...named.map((load) => launchEvidence(load, trace)),
-        ...named.map((load) => tuningEvidence(session, load.row.label)),
-        ...named.map(spillEvidence),
+        ...named.map((load) => advice(tuningEvidence(session, load.row.label))),
+        ...named.map((load) => advice(spillEvidence(load))),
         !row.hasSource &&
           row.global.length > 0 &&
-          `To tune ${printable(row.label)} the trace needs its source: empty the program’s kernel cache, and trace it again.`,
+          advice(
+            `To tune ${printable(row.label)} the trace needs its source: empty the program’s kernel cache, and trace it again.`,
+          ),
         !isTimed && 'The trace has no device times, so these are the host’s waits.',
       ],
       aboutNs,

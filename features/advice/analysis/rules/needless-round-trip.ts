@@ -8,6 +8,7 @@ import type { Draft, PatternRule } from '../rule';
 import { roundTripCode } from '../snippets/transfers';
 import { framesAt, type Frame, type Step } from '../walk';
 import { cite, citedEvidence, citedSchema, frameCostNs, isLarge, loopWith, framesOnDevice } from '../transfers/moves';
+import { copiedSizes } from '../traced-names';
 
 const patternSchema = z.object({
   bytes: z.number(),
@@ -93,6 +94,7 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
 
   judge({ bytes, costNs, betweenNs, crosses, copies, span }, _, session) {
     const [size, between] = [formatBytes(bytes), formatNs(betweenNs)];
+    const { sentBytes, fetchedBytes } = copiedSizes(copies);
     const mayChange = hasTimeToRewrite(bytes, betweenNs);
     const weight = mayChange
       ? 'which is time enough to change it; if it does, that work would have to become a kernel'
@@ -108,6 +110,7 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
     const claim = { fix: 'Leaving the data on the device', ceilingNs: costNs };
     const wording = (amount: string): Draft => ({
       verdict: `Leave on the device the ${size} that each frame reads back and sends again${isCertain ? ' unchanged, unless the host reads it' : ', if the host does not change it'}, to save ${amount}.`,
+      fault: `Every frame reads back ${size} and sends it again`,
       evidence: [
         ...copies.map(citedEvidence),
         {
@@ -119,7 +122,7 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
         replayed && replayEvidence(replayed, 'without the read and the write'),
       ],
       parts: ['transfer'],
-      ...roundTripCode(),
+      ...(sentBytes > 0 && sentBytes === fetchedBytes && roundTripCode(sentBytes)),
     });
     if (replayed)
       return estimate(session, { ...claim, saving: replayedSaving(replayed, session) }, (_, amount) => wording(amount));

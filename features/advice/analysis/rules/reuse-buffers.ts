@@ -20,6 +20,7 @@ import {
 import { reuseBuffersCode } from '../snippets/lifetimes';
 import { findFreshMemory, freshMemorySchema, type FreshMemory } from '../launches/fresh-memory';
 import { isOnCpu, medianBy, sumOf } from '../steps';
+import { freshBuffers, holdsHostData, loopKernels } from '../traced-names';
 
 /**
  * If this share of the frames differs from the median one in getting new pages, that frame does not tell what the program
@@ -131,13 +132,24 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
     const claim = claimOf(found, saving, pages, session);
     const [refillNs = 0] = pointValues(mapped(variantCost(benchmark, 'kept', 'make'), (ns) => ns * scale));
     const objects = counted(Math.round(count), 'memory object');
+    const fresh = freshBuffers(session.trace);
+    const [largest] = fresh;
+    // The sample shows a buffer that is made with data, if there is one, since keeping that takes a further step.
+    const shown = fresh.find(holdsHostData) ?? largest;
+    const traced = {
+      ...(shown?.kind === 'buffer' && { bytes: shown.bytes, flags: shown.flagNames }),
+      ...{ largestBytes: largest?.bytes ?? bytes, totalBytes: bytes, kernels: loopKernels(session.trace) },
+      variant: largest && holdsHostData(largest) ? 'wrapped' : 'plain',
+    };
 
-    return estimate(session, { fix: 'Reusing buffers', ...claim }, ({ ns }, amount) => {
+    const judged = estimate(session, { fix: 'Reusing buffers', ...claim }, ({ ns }, amount) => {
       const laterNs = Math.max(0, Math.min(claim.doubt ? Infinity : ns + refillNs - callsNs, roomNs(found)));
       const faults = found.replay.newPages ? `, with ${counted(Math.round(found.faults ?? 0), 'page fault')}` : '';
       const refill = `Kept memory must still be given its data, which takes ${formatNs(refillNs)} a frame${claim.doubt ? '' : ' and is allowed for'}.`;
+      const fault = `Every frame makes and releases ${objects} (${formatBytes(bytes)})`;
       return {
-        verdict: `Every frame makes and releases ${objects} (${formatBytes(bytes)}): keeping that memory would save ${amount}.`,
+        verdict: `${fault}: keeping that memory would save ${amount}.`,
+        fault,
         evidence: [
           { text: `Creating takes ${formatNs(createNs)} a frame.`, call: calls.create },
           {
@@ -152,8 +164,9 @@ export const reuseBuffers: PatternRule<FreshMemory> = {
           ns > partsNs.allocate
             ? ['allocate', 'launch', 'transfer', 'compute', ...(found.mappedNs > 0 ? (['host'] as const) : [])]
             : ['allocate'],
-        ...reuseBuffersCode(found),
+        ...(shown?.kind === 'buffer' && reuseBuffersCode(shown.bytes, shown.flagNames, traced.kernels)),
       };
     });
+    return judged && { ...judged, traced, ...('reason' in judged && { call: calls.create }) };
   },
 };

@@ -14,7 +14,7 @@ import type { Benchmark } from '~/core/session/advice';
 import type { TraceSession } from '~/core/session/schema';
 import { programFrameNs } from '../program-frame';
 import { tuningEvidence } from '../kernels/tuned';
-import type { Judgement, PatternRule } from '../rule';
+import { advice, type Judgement, type PatternRule } from '../rule';
 import { mapped, pointValues, variantCost, variantSaving } from '../saving';
 import { itemPerElementCode } from '../snippets/kernels';
 import type { Step } from '../walk';
@@ -139,6 +139,7 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
   const fix = `Tuning ${name}`;
   const row = session.trace.kernels.find((each) => kernelTitle(session.trace.kernels, each) === candidate.label);
   const tuned = row && tuningEvidence(session, row.label);
+  const kernel = row?.name;
   const copy = variantSaving(benchmark, 'copy', 'empty');
   if ('missing' in copy) {
     const refusal = gate(fix, copy, session);
@@ -160,6 +161,7 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
     return {
       reason: `${fix} may save nothing, or up to ${ofFrame(most.ns, session)}. ${pace} ${tuned ? `${tuned} To find out more, try an edit with "clgauge kernel FILE --source".` : 'To find out, sweep its work sizes with "clgauge kernel".'}`,
       unjudged: true,
+      ...{ fault: `${fix} may save nothing, or up to ${ofFrame(most.ns, session)}`, call, kernel },
       ...(!few && isFarFrom(copy.lowNs) && { cause: 'noise' }),
       savingRangeNs: [0, most.ns],
     };
@@ -178,15 +180,15 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
         call,
       },
       `By measurement, ${copies}.`,
-      tuned,
-      fillEvidence(candidate, benchmark),
+      advice(tuned),
+      advice(fillEvidence(candidate, benchmark)),
       'This is a ceiling. A trace cannot see how much arithmetic a kernel does, or how much of a buffer it touches.',
     ],
-    kernel: session.trace.kernels.find((row) => kernelTitle(session.trace.kernels, row) === candidate.label)?.name,
-    // Its arithmetic may be all that makes a kernel slow, unless its work sizes show a cause.
-    describes: !few && !walks,
+    ...{ kernel, fault: `Kernel ${name} ${fault}` },
+    // Its arithmetic may be all that makes a kernel slow, unless it has too few work-items, or walks its one buffer.
+    describes: !few && !(walks && candidate.mayFill),
     parts: ['compute'],
-    ...(walks && itemPerElementCode()),
+    ...(walks && itemPerElementCode(kernel ?? '', candidate.items)),
     next: { to: 'workbench', kernel: candidate.object, call },
   }));
 }
