@@ -15,7 +15,7 @@ const PAGES = ['.', 'docs', 'examples'].flatMap((folder) =>
 const OF_OTHER_PROGRAMS = {
   'docs/development.md': ['--only', '--arch', '--fast', '--test'],
   'docs/figures.md': ['--rounds', '--no-window'],
-  'docs/exports.md': ['--password'],
+  'docs/exports.md': ['--password', '--list'],
 };
 
 // The entry point parses its arguments as it loads, which is where the test takes the finished program.

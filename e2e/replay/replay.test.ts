@@ -4,13 +4,14 @@ import { expect, test } from 'vitest';
 import { changesSince, snapshot } from '../governor/tree-state';
 import { makeBoardTree } from '../support/board-trees';
 import { cli, startCli } from '../support/cli';
-import { pocl } from '../support/drivers';
+import { pocl, profile } from '../support/drivers';
 import { FrameBuilder, int, makeFrame, writeCapturedSession } from '../support/frames';
 import { useFolder } from '../support/use-board';
 import { everyStep, ramp } from './every-step';
 
 const AWKWARD = `kernel void half_of(global int *out) { out[2 * get_global_id(0)] = 1; }
 kernel void tick(global ulong *out) { out[0] = __builtin_readcyclecounter(); }
+kernel void slow(volatile global int *out) { for (int left = 1 << 20; left > 0; left--) out[0] = left; }
 kernel void poke(global int *out, int steps) { out[(long)steps << 30] = 1; }
 kernel void spin(volatile global int *out) { while (out[0] == 0); }`;
 
@@ -106,6 +107,13 @@ test('a kernel that crashes, one that never ends, and Ctrl-C all end the replay 
   await run.says(/checking its output/);
   process.kill(-run.child.pid, 'SIGINT');
   expect(await run.done).toMatchObject({ status: 130, stdout: '' });
+});
+
+test('on Panfrost a short launch is played, and one that could reset the GPU is refused', async () => {
+  const env = profile('panfrost-t760');
+  expect((await replayed(makeFrame(), [], env)).replay.output).toBe('identical');
+  const long = await cli(['replay', await saved(awkward('slow', [], { global: [2 ** 24] }).frame.build())], env);
+  expect([long.status, long.stderr]).toEqual([3, expect.stringContaining('resets the GPU')]);
 });
 
 test('--governor compare times both sides, and brings the governors back', async () => {
