@@ -41,7 +41,7 @@ test('every kind of object and step gives the captured output, and can be repeat
   const { replay, results } = await replayed(everyStep());
   expect(replay).toMatchObject({ output: 'identical', outputs: 17, threads: 1, adaptations: [] });
   expect(results).toMatchObject([{ experiment: 'replay', medianNs: replay.frameNs }]);
-  expect(results[0].n).toBeGreaterThan(results[0].rounds);
+  expect(results[0].rounds).toBeGreaterThanOrEqual(6);
 });
 
 test('the first output that differs is named, with its kernel and by how much, and Compare takes the session', async () => {

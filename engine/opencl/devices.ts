@@ -33,7 +33,7 @@ function describe(cl: Api, id: Word, index: number, platform: { name: string; ve
   const version = text(CL.DEVICE_VERSION);
   const exported = lacks(/^clEnqueueFill|^clCreateImage$/) ? 110 : Infinity;
   const api = Math.min(apiLevel(version), apiLevel(platform.version), exported);
-  const svm = api >= 200 && !lacks(/SVM/) ? number(CL.DEVICE_SVM_CAPABILITIES) : 0;
+  const svm = api >= 200 && !lacks(/SVM(?!Memcpy)/) ? number(CL.DEVICE_SVM_CAPABILITIES) : 0;
   // Device-side enqueue is part of OpenCL 2, and optional from 3.0.
   const deviceEnqueue =
     api >= 200 &&

@@ -71,12 +71,13 @@ export class Actions {
   drain(): void {
     const { context, frame, slots } = this.objects;
     const { cl, device } = context;
+    const hasMarkers = device.api >= 120 && !cl.missing.includes('clEnqueueMarkerWithWaitList');
     for (const step of this.unsignalled) this.signal(step);
     const queues = slots.filter((_, at) => frame.objects[at]!.kind === 'queue').map(({ handle }) => handle);
     if (queues.length > 1) for (const queue of queues) cl.clFlush(queue);
     for (const queue of queues) {
       // Mesa 22's Rusticl does not finish what was already flushed, unless a command follows it.
-      if (device.api >= 120) check(cl.clEnqueueMarkerWithWaitList(queue, 0, 0, 0), 'clEnqueueMarkerWithWaitList');
+      if (hasMarkers) check(cl.clEnqueueMarkerWithWaitList(queue, 0, 0, 0), 'clEnqueueMarkerWithWaitList');
       check(cl.clFinish(queue), 'clFinish');
     }
   }
