@@ -48,19 +48,19 @@ const ARGUMENTS = {
     ['size', null, []],
     ...[[], ['READ_ONLY', 'COPY_HOST_PTR', 'HOST_NO_ACCESS'], ['USE_HOST_PTR']].map((flags) => [4096, flags, NAMES]),
   ],
-  tunedSizeCode: ['same', 'rounded', 'guarded', 'split', 'given'].flatMap((fit) =>
-    [null, [3]].map((offset) => [
-      'kernel',
-      { global: [1009], local: null, offset },
-      { fit, global: [1024], local: [64], localArguments: [{ index: 1, bytes: 256 }] },
-    ]),
-  ),
   buildOnceCode: [
     [['kernel'], ['blur']],
     [['context', 'queue', 'program', 'kernel'], NAMES],
   ],
   leakCode: [...OBJECT_KINDS, 'event'].map((kind) => [kind, 2]),
   localSizeCode: [['blur', [640, 480], [1, 1]]],
+  tunedSizeCode: ['same', 'rounded', 'guarded', 'split', 'given'].flatMap((fit) =>
+    [null, [3]].map((offset) => [
+      NAMES[Number(!offset)],
+      { global: [1009], local: null, offset },
+      { fit, global: [1024], local: [64], localArguments: [{ index: 1, bytes: 256 }] },
+    ]),
+  ),
   roundUpCode: [
     ['blur', [1048573], [1048576]],
     [NAMES[1], [3, 1021], [3, 1024]],

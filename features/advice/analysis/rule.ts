@@ -4,6 +4,7 @@ import type { Session, TraceSession } from '~/core/session/schema';
 import type { Row } from '~/core/session/tables';
 import type { Part } from '~/core/session/trace/summary';
 import type { TraceData } from '~/core/session/trace';
+import type { CapturedLaunch, SizeChange } from '~/core/session/tuning';
 import type { Checked, Evidence, Finding } from './finding';
 import type { Benchmark, BenchmarkRequest } from '~/core/session/advice';
 
@@ -23,6 +24,8 @@ export interface Traced {
   global?: readonly number[];
   local?: readonly number[] | null;
   rounded?: readonly number[];
+  /** This change of a launch's work sizes was measured. */
+  tuned?: { launch: CapturedLaunch; change: SizeChange };
 }
 
 /** A rule that advises a change to calls or kernels gives these, so that a library's remedy can take that advice's place. */

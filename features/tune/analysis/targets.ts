@@ -10,6 +10,7 @@ import { LEAST_SHARE } from '~/core/stats/verdict';
 import { formatShare } from '~/core/units/format';
 import { listed, printable, quoted } from '~/core/text';
 import { waitedNs, type KernelRow } from '~/features/advice/analysis/kernels/load';
+import { isUsersCall } from '~/features/advice/analysis/libraries/apply';
 import { programFrameNs } from '~/features/advice/analysis/program-frame';
 import { itemsIn } from '~/features/kernel/analysis/check';
 import type { Launch } from './steps';
@@ -137,9 +138,6 @@ export function timedLaunches(target: Target, frame: CapturedFrame): { step: num
 export function kernelsToAdvise(trace: Trace): TracedKernel[] {
   if (trace.frames.loop === 'none') return [];
   return tracedKernels(trace).filter(
-    (kernel) =>
-      isLarge(kernel, trace) &&
-      !kernel.row.requiredLocal &&
-      [null, 'PyOpenCL'].includes(keptSite(trace, kernel.row.call)?.library ?? null),
+    (kernel) => isLarge(kernel, trace) && !kernel.row.requiredLocal && isUsersCall(keptSite(trace, kernel.row.call)),
   );
 }

@@ -9,16 +9,14 @@ import { frameSaving } from '~/features/tune/analysis/frame-saving';
 import { kernelsToAdvise } from '~/features/tune/analysis/targets';
 import { changeClause } from '~/features/tune/analysis/wording';
 import { workSizeText } from '~/features/trace/analysis/kernel-sizes';
-import type { Checked, Evidence } from '../finding';
 import { estimate, gate } from '../gate';
 import { programFrameNs } from '../program-frame';
-import type { Judgement } from '../rule';
+import type { DraftEvidence, Judgement, Refusal } from '../rule';
 import { widened, type Measured } from '../saving';
 import { tunedSizeCode } from '../snippets/work-sizes';
 import { sumOf } from '../steps';
 import { waitedNs } from './load';
 
-type Refusal = Omit<Checked, 'rule'>;
 type Improved = TunedKernel & { best: NonNullable<TunedKernel['best']> };
 
 /**
@@ -124,7 +122,7 @@ export function tuningEvidence(session: TraceSession, label: string): string | n
   return reason ? `The captured frame was not tuned. ${reason}` : null;
 }
 
-function launchEvidence(kernel: Improved, session: TraceSession, isFirst: boolean): Evidence {
+function launchEvidence(kernel: Improved, session: TraceSession, isFirst: boolean): DraftEvidence {
   const { label, best, tried, workSizes, local } = kernel;
   const sizes = workSizes > 1 ? `${counted(workSizes, 'work size')}, up to ` : '';
   const runs = `${printable(label)} runs at ${sizes}${workSizeText(kernel)}${local ? '' : ' with no local size'}`;
@@ -172,7 +170,11 @@ export function tunedSizes(session: TraceSession): Judgement {
     { fix: 'Changing the work sizes', saving: replayedSaving(rounds, session) },
     ({ ns }, amount) => ({
       verdict: `${fault}: ${changeClause(first, change)}${rest}, to save ${amount}.`,
-      kernel: first.kernel,
+      ...{
+        kernel: first.kernel,
+        fault,
+        traced: { global: first.global, local: first.local, tuned: { launch: first, change } },
+      },
       evidence: [
         ...changed.map((kernel) => launchEvidence(kernel, session, kernel === first)),
         replayEvidence(rounds, others.length > 0 ? 'with all these changes' : 'with the change'),

@@ -30,6 +30,11 @@ function wrappersAt(site: Site): Library['wrappers'] {
   return wrappers?.has(site.entry ?? '') ? wrappers : undefined;
 }
 
+/** Whether the user's own code decides a call's arguments. It may, where the site is unknown. */
+export function isUsersCall(site: Site | null): boolean {
+  return !site?.library || wrappersAt(site) !== undefined;
+}
+
 function remedyFor(rule: string, found: Case): Remedy | typeof AS_IT_IS {
   const wrappers = wrappersAt(found.site);
   if (wrappers) return wrappers.remedies[rule]?.(found) ?? AS_IT_IS;

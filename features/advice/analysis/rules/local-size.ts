@@ -95,7 +95,7 @@ export const localSize: PatternRule<Fault[]> = {
       kernel: row.name,
       evidence: [
         ...named.map((each) => ({ text: launchText(each.fault, each.row, trace), call: each.row.call })),
-        tuningEvidence(session, row.label),
+        advice(tuningEvidence(session, row.label)),
         fault.usesGroups === null &&
           row.local &&
           advice('Its source is not in the trace. Check first that it does not depend on the size of its groups.'),

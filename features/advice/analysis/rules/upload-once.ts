@@ -127,8 +127,8 @@ export const uploadOnce: PatternRule<z.infer<typeof patternSchema>> = {
         verdict: resets
           ? `Every frame resets memory that the device overwrites by uploading the same ${size}: ${condition}, keep them in a second buffer and copy from that, to save ${amount}.`
           : `Upload once${sharesBuffer ? ', into memory of their own,' : ''} the ${size} that go up again in every frame, ${isCertain ? '' : `${condition}, `}to save ${amount}.`,
-      fault: `The same ${size} go up again in every frame`,
-      traced: { variant: resets ? 'resets' : by === 'create' ? 'made' : 'written', bytes: largest?.bytes, kernels },
+        fault: `The same ${size} go up again in every frame`,
+        traced: { variant: resets ? 'resets' : by === 'create' ? 'made' : 'written', bytes: largest?.bytes, kernels },
         evidence: [
           ...cited.map(({ call, api, bytes }) => ({ text: `${api} sends ${formatBytes(bytes)} again.`, call })),
           isCertain

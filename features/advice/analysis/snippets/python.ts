@@ -1,5 +1,6 @@
 // Code for a PyOpenCL script's own buffers, copies and launches, by rule. A sample that the trace cannot fill is left out.
 import type { Traced } from '../rule';
+import { guardStatement } from '~/features/tune/analysis/wording';
 import { identifier, lines, namesText, type Snippet } from './snippet';
 
 type Sample = (found: Traced & { kernel: string }) => Snippet | undefined;
@@ -87,10 +88,18 @@ export const PYTHON_SAMPLES: Record<string, Sample> = {
     };
   },
 
-  'local-size': ({ kernel, global, local, rounded }) => {
+  'local-size': ({ kernel, global, local, rounded, tuned }) => {
     if (!global) return undefined;
     const launch = (sides: readonly number[], group: string): string =>
       `${identifier(kernel)}(queue, ${tuple(sides)}, ${group}, *arguments)`;
+    if (tuned) {
+      const { change } = tuned;
+      if (change.fit === 'split' || change.localArguments.length > 0 || tuned.launch.offset?.some(Boolean))
+        return undefined;
+      const [was, now] = [local, change.local].map((group) => (group ? tuple(group) : 'None')) as [string, string];
+      const guard = change.fit === 'guarded' && `# Begin the kernel with: ${guardStatement(tuned.launch)}`;
+      return { before: launch(global, was), after: lines(guard, launch(change.global, now)) };
+    }
     if (local) return { before: launch(global, tuple(local)), after: launch(global, 'None') };
     const side = rounded?.findIndex((size, at) => size !== global[at]) ?? -1;
     if (!rounded || side < 0) return undefined;

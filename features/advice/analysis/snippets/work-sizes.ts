@@ -19,8 +19,7 @@ export function localSizeCode(kernel: string, global: readonly number[], local: 
 }
 
 export function tunedSizeCode(kernel: string, captured: CapturedLaunch, change: SizeChange): Snippet {
-  const name = identifier(kernel);
-  return { before: launchCode(name, captured), after: launchCode(name, captured, change) };
+  return { before: launchCode(identifier(kernel), captured), after: launchCode(identifier(kernel), captured, change) };
 }
 
 export function roundUpCode(kernel: string, global: readonly number[], rounded: readonly number[]): Snippet {
