@@ -8,7 +8,7 @@ import { compiled } from '../advice/support';
 import { caseCommand } from '../cases/support';
 import { CLI, cli } from '../support/cli';
 import { pocl } from '../support/drivers';
-import { capturedRecording, FrameBuilder, makeFrame } from '../support/frames';
+import { capturedRecording, FrameBuilder, int, makeFrame } from '../support/frames';
 import { useFolder } from '../support/use-board';
 import { builtFrom, everyKind, savedCapture, shell, STRICT } from './c-support';
 
@@ -119,4 +119,18 @@ test.each([
   const source = readFileSync(join(folder, 'frame.c'), 'utf8');
   expect(source).toMatch(site);
   expect(source).not.toContain('e2e/');
+});
+
+test("a 32-bit program's null buffer, which looks like an integer, is null on a 64-bit machine too", async () => {
+  const frame = new FrameBuilder();
+  const buffer = frame.buffer(4);
+  const program = frame.program('kernel void is_null(global int *out, global int *none) { *out = none ? 1 : 2; }');
+  frame.launch(frame.kernel(program, 'is_null'), [frame.arg(buffer), int(0)], { global: [1] });
+  frame.holds(buffer, Int32Array.of(2));
+  frame.read(buffer);
+  const recording = capturedRecording(frame.build());
+  recording.session.host.arch = 'arm';
+  const file = join(useFolder(), 'armhf.clgauge');
+  await writeSession(file, recording);
+  expect(shell('./frame --runs 0', await builtFrom(file))).toMatchObject({ status: 0, stderr: '' });
 });

@@ -50,7 +50,11 @@ export class Draft {
   private readonly paths = new Map<string, string>();
   private readonly sharedInputs = new Map<string, number>();
 
-  constructor(readonly capture: Capture) {
+  /** `pointerBytes` is the size of a pointer in the captured program. */
+  constructor(
+    readonly capture: Capture,
+    readonly pointerBytes: number,
+  ) {
     const names = new Names();
     this.objects = capture.frame.objects;
     this.names = this.objects.map((object) =>

@@ -50,7 +50,7 @@ function headingOf({ session }: Recording, { frame }: Capture): string[] {
 /** The files of the folder, by their paths. A place in the program has its file's name, but not its folder. */
 export function cProgram(recording: Recording, capture: Capture): Map<string, string | Uint8Array> {
   const { trace: tables, session } = unidentified(recording);
-  const draft = new Draft(capture);
+  const draft = new Draft(capture, session.host.arch.includes('64') ? 8 : 4);
   const source = frameFile(draft, {
     heading: headingOf(recording, capture),
     device: session.device?.name.trim() ?? '',

@@ -1,4 +1,5 @@
 // Writes the lines that declare, make, fill, read back and release each kind of object.
+import { isMemory, wholeRegion } from '~/core/session/captured/layout';
 import type { CapturedObject, Contents } from '~/core/session/captured/objects';
 import { constantName, memoryFlagNames } from '~/features/trace/analysis/opencl-names';
 import { assigned, call, checked, flagsOf, sizes, type Draft, type HostLayout, type Triple } from './draft';
@@ -42,7 +43,7 @@ const isNoPointerFlag = (name: string): boolean => !name.endsWith('_HOST_PTR');
 
 function wholeOf(draft: Draft, number: number): { layout: HostLayout; region: string } {
   const object = draft.objects[number]!;
-  const region: Triple = object.kind === 'image' ? object.region : ['bytes' in object ? object.bytes : 0, 1, 1];
+  const region: Triple = isMemory(object) ? wholeRegion(object) : [0, 1, 1];
   return { layout: { size: draft.hostSize(number, region) }, region: object.kind === 'image' ? sizes(region) : 'NULL' };
 }
 

@@ -162,7 +162,13 @@ export class StepWriter {
   }
 
   private argumentLine(kernel: string, index: number, argument: KernelArgument): string {
-    const set = (size: string, address: string): string => checked('clSetKernelArg', kernel, index, size, address);
+    const { pointerBytes } = this.draft;
+    const mayBeNull =
+      argument.kind === 'local'
+        ? argument.bytes === pointerBytes
+        : argument.kind === 'value' && argument.hex === '00'.repeat(pointerBytes);
+    const set = (size: string, address: string): string =>
+      checked(mayBeNull ? 'set_arg_or_null' : 'clSetKernelArg', kernel, index, size, address);
     if (argument.kind === 'null') return set('sizeof(cl_mem)', 'NULL');
     if (argument.kind === 'local') return set(varying(argument.bytes), 'NULL');
     if (argument.kind === 'value') {

@@ -5,6 +5,7 @@ import { capturedTraceOf } from '~/core/ipc';
 import { C_FORMAT, HOLDS_CONTENTS } from '~/outputs/c/format';
 import type { ExportFormat } from '~/outputs/format';
 import { EXPORT_FORMATS } from '~/outputs/list';
+import { hasCapture } from '~/core/session/captured/recording';
 import { SESSION_EXTENSION } from '~/core/session/file-name';
 import { bridge } from '../bridge';
 import { useIsMeasuring, useShared } from '../shared-state';
@@ -21,6 +22,8 @@ const FORMATS: readonly (Omit<ExportFormat, 'name' | 'load'> & { name: string })
     identifies: true,
   },
 ];
+
+const WITH_DATA = 'A copy with the captured frame, and so with the program’s data';
 
 /** The one format that is made to be pasted. */
 const COPYABLE = 'markdown';
@@ -42,8 +45,12 @@ function Form(): ReactNode {
   const session = useShared((state) => state.session);
   const measuring = useIsMeasuring();
   const isCaptured = useShared(capturedTraceOf) !== null;
-  const formats = isCaptured || session?.trace ? [...FORMATS, C_FORMAT] : FORMATS;
   const picked = useRequest();
+  const copiesData = session !== null && hasCapture(session) && !picked.anonymous;
+  const files = FORMATS.map((each) =>
+    copiesData && each.name === SESSION_COPY ? { ...each, summary: WITH_DATA } : each,
+  );
+  const formats = isCaptured || session?.trace ? [...files, C_FORMAT] : files;
   const request = formats.some(({ name }) => name === picked.format) ? picked : { ...picked, format: FIRST_FORMAT };
   const isC = request.format === C_FORMAT.name;
   const { format, identify, anonymous } = request;

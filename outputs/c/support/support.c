@@ -248,6 +248,11 @@ cl_program link_programs(const char *options, cl_uint count, const cl_program *i
   return program;
 }
 
+cl_int set_arg_or_null(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+  if (clSetKernelArg(kernel, index, size, value) == CL_SUCCESS) return CL_SUCCESS;
+  return clSetKernelArg(kernel, index, sizeof(cl_mem), NULL);
+}
+
 /* The host's memory */
 
 static size_t packed_bytes(const struct host *host) { return host->size[0] * host->size[1] * host->size[2]; }

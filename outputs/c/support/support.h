@@ -58,6 +58,9 @@ void build(cl_program program, const char *options);
 void compile(cl_program program, const char *options, cl_uint count, const char **files, const char **names);
 cl_program link_programs(const char *options, cl_uint count, const cl_program *inputs);
 
+/* A trace cannot tell these arguments from a null buffer, whose size is another where pointers have another width. */
+cl_int set_arg_or_null(cl_kernel kernel, cl_uint index, size_t size, const void *value);
+
 void allocate_inputs(struct host *inputs, size_t count);
 void allocate_outputs(struct host *outputs, size_t count);
 void free_hosts(struct host *hosts, size_t count);
