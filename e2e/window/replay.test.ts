@@ -15,13 +15,7 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   const { page } = app;
   const button = (name) => page.getByRole('button', { name, exact: true });
   const panel = () => page.getByRole('tabpanel').innerText();
-  const check = async (place) => {
-    expect.soft(await violationsOf(app), place).toEqual([]);
-    if (process.env.SHOTS)
-      await page
-        .emulateMedia({ colorScheme: 'light' })
-        .then(() => page.screenshot({ path: `${process.env.SHOTS}/${place}.png` }));
-  };
+  const check = async (place) => expect.soft(await violationsOf(app), place).toEqual([]);
   await app.resize(1024, 600);
   await page.evaluate(axe.source);
 
