@@ -39,6 +39,7 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   expect(await panel()).toContain('identical');
   await check('replay');
   await app.show('Overview');
+  expect(await panel()).toContain('The replayed frame');
   await check('overview');
   await app.show('Trace');
   await app.answer({ button: "Don't save" });

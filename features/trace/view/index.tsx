@@ -11,7 +11,7 @@ import { SessionWarnings } from '~/features/board/view/session-warnings';
 import { isUnbannered } from '~/renderer/shell/banners';
 import { AdvisingNotice, FindingsButton, UnmeasuredNotice } from '~/features/advice/view/notices';
 import { BackToTraceButton, ReplayButton } from '~/features/replay/view/buttons';
-import { ReplayPage } from '~/features/replay/view/replay-page';
+import { replayHeadline, ReplayPage } from '~/features/replay/view/replay-page';
 import type { View } from '~/renderer/view';
 import { traceBlocks } from '../report';
 import { MEMORY_TITLE } from '../report/charts';
@@ -109,4 +109,4 @@ function Body(): ReactNode {
   );
 }
 
-export const view: View = { id: 'trace', title: 'Trace', Body };
+export const view: View = { id: 'trace', title: 'Trace', Body, headline: replayHeadline };
