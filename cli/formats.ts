@@ -11,13 +11,16 @@ export interface ReportOptions {
   json?: boolean;
   /** The whole report is printed, and not its summary. */
   full?: boolean;
+  /** The session is a replay or a sweep of the trace in this file. */
+  trace?: string;
 }
 
 export const FULL_OPTION = ['--full', 'print the whole report, and not only its summary'] as const;
 
 /** What a measuring command prints when it has ended. */
-export function closingReport(session: Session, { output, json, full }: ReportOptions): string {
-  return json ? jsonText(jsonReport(session)) : (full ? textReport : textSummary)(session, output);
+export function closingReport(session: Session, { output, json, full, trace }: ReportOptions): string {
+  if (json) return jsonText(jsonReport(session));
+  return full ? textReport(session, output) : textSummary(session, output, trace);
 }
 
 export const TEXT_FORMAT: ExportFormat = {

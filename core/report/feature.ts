@@ -37,6 +37,8 @@ export interface SummaryRoom {
   first: 'whole' | 'evidence' | 'verdict';
   /** The session is saved in this file, if it is saved. */
   file?: string;
+  /** The session is a replay or a sweep of the trace in this file. */
+  trace?: string;
 }
 
 /** What a feature adds to the summary, in the order in which that is printed. */

@@ -54,7 +54,8 @@ export const replaySchema = z.object({
   isTracedDevice: z.boolean(),
   /** The frame's commands came from this many threads. */
   threads: count,
-  output: outputCheckSchema.shape.verdict,
+  /** It is null if the frame gives nothing that could be compared. */
+  output: outputCheckSchema.shape.verdict.nullable(),
   /** How many outputs were checked, and how many of those were not identical. */
   outputs: count,
   mismatches: count,

@@ -89,6 +89,13 @@ test('an output that is new in every play varies', async () => {
   expect(replay).toMatchObject({ output: 'varies', first: { cause: 'unstable', kernel: 'tick' } });
 });
 
+test('a frame with nothing to compare is not called identical', async () => {
+  const { frame } = awkward('half_of', []);
+  const capture = frame.build();
+  capture.frame.results = [];
+  expect((await replayed(capture)).replay).toMatchObject({ output: null, outputs: 0 });
+});
+
 test('a frame too large for the memory is refused', async () => {
   const frame = new FrameBuilder();
   frame.addOne(frame.buffer(64));

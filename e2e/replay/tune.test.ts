@@ -7,7 +7,7 @@ import { tracedCase } from '../cases/support';
 import { cli } from '../support/cli';
 import { pocl } from '../support/drivers';
 import { useFolder } from '../support/use-board';
-import { fates, swept, tracedTuned } from './tuning';
+import { fates, swept, tracedTuned, tunedProgram } from './tuning';
 
 test.each([
   ['a local size of 1', {}],
@@ -39,6 +39,15 @@ test('a size that skips work is refused, although the buffer still holds the las
   expect(workbench.configurations[1].reason).toMatch(
     /^With out cleared before the launch, 50% of the values in out differ/,
   );
+});
+
+test('a size that changes the result is refused, although the captured data is too flat to show that', async () => {
+  const env = { ...pocl(), SIDE: '256', FLAT: '1' };
+  const { file } = await advised([tunedProgram(), 'firsts'], env, ['--capture', '--no-advice']);
+  const { stdout } = await cli(['kernel', file, '--local', '8']);
+  expect(stdout.replace(/\s+/g, ' ')).toMatch(/8: With varied data in in and out, .* values in out differ/);
+  expect(stdout).toContain(`clgauge kernel ${file} --name firsts --source`);
+  expect(stdout.split('\n').length).toBeLessThan(36);
 });
 
 test('a size that overruns a local array is refused, although its output would hold', async () => {

@@ -47,6 +47,12 @@ async function findPlace(path: string, kind: FileKind): Promise<{ target: string
   return { target, earlier };
 }
 
+/** Whether two paths lead to one file that exists. */
+export async function isSameFile(one: string, other: string): Promise<boolean> {
+  const [a, b] = await Promise.all([one, other].map((path) => stat(path).catch(() => null)));
+  return Boolean(a && b && a.dev === b.dev && a.ino === b.ino);
+}
+
 /** Throws an InputError unless a file of this kind can be put at this path. Call it before the work that would be lost. */
 export async function checkWritable(path: string, kind: FileKind = 'session'): Promise<void> {
   await findPlace(path, kind).catch((error: unknown) => {

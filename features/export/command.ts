@@ -1,6 +1,5 @@
 import { Option, type Command } from 'commander';
 import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { InputError } from '~/core/errors';
 import type { ExportFormat } from '~/outputs/format';
 import { EXPORT_FORMATS } from '~/outputs/list';
@@ -15,7 +14,7 @@ import { frameListingFormat } from '~/features/trace/command/frame-listing';
 import { frameLoopOption } from '~/features/trace/command/frame-loop';
 import type { FrameLoop } from '~/core/session/trace/launch';
 import type { FileKind } from '~/engine/session-file/file-kind';
-import { checkWritable, writeOutput } from '~/engine/session-file/output-file';
+import { checkWritable, isSameFile, writeOutput } from '~/engine/session-file/output-file';
 import { checkFolderWritable, writePrivateFolder } from '~/engine/session-file/output-folder';
 import { BUILD_COMMAND, C_FORMAT, checkNotAnonymous, HOLDS_CONTENTS } from '~/outputs/c/format';
 import { TEXT_FORMAT } from '~/cli/formats';
@@ -68,8 +67,7 @@ function formatOfFile(path: string): string {
 }
 
 async function checkOutput(file: string, output: string, kind: FileKind): Promise<void> {
-  const [a, b] = await Promise.all([file, output].map((path) => stat(path).catch(() => null)));
-  if (a && b && a.dev === b.dev && a.ino === b.ino) {
+  if (await isSameFile(file, output)) {
     throw new InputError(`Cannot write ${printable(output)}: the report would replace the session itself.`);
   }
   await checkWritable(output, kind);

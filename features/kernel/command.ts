@@ -102,6 +102,7 @@ export function addCommands(program: Command): void {
   addCaptionFlags(command)
     .option('-o, --output <file>', 'save the session, source and raw samples included')
     .option('--json', 'print the report as JSON')
+    .option('--full', 'for a trace: print the whole report, and not only its summary')
     .addHelpText('after', HELP)
     .action(
       async (

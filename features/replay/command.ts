@@ -8,7 +8,7 @@ import { ProgressDisplay } from '~/cli/progress';
 import { saveSession } from '~/cli/save';
 import { InputError } from '~/core/errors';
 import { printable } from '~/core/text';
-import { checkWritable } from '~/engine/session-file/output-file';
+import { checkWritable, isSameFile } from '~/engine/session-file/output-file';
 import type { ReplayOptions } from './measure/replay';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
@@ -21,12 +21,6 @@ Examples:
   clgauge trace --capture -o app.clgauge -- ./app
   clgauge replay app.clgauge
   clgauge replay app.clgauge --remote rock@board -o board.clgauge`;
-
-async function isSameFile(a: string, b: string): Promise<boolean> {
-  const { stat } = await import('node:fs/promises');
-  const [first, second] = await Promise.all([a, b].map((path) => stat(path).catch(() => null)));
-  return Boolean(first && second && first.dev === second.dev && first.ino === second.ino);
-}
 
 async function replayFile(
   file: string,
@@ -68,7 +62,7 @@ async function replayFile(
   if (!played) return;
   played.session.warnings.forEach(warn);
   try {
-    print(closingReport(played.session, options));
+    print(closingReport(played.session, { ...options, trace: file }));
   } finally {
     if (output !== undefined) await saveSession(output, played);
   }

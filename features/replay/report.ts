@@ -1,9 +1,9 @@
-import { answer, list, prose, type Block } from '~/core/report/blocks';
+import { answer, list, prose, type Block, type Fact } from '~/core/report/blocks';
 import type { FeatureReport } from '~/core/report/feature';
 import type { MeasuredSession, Session } from '~/core/session/schema';
 import type { Replay } from '~/core/session/replay';
-import { shellWord } from '~/core/text';
 import { formatNs } from '~/core/units/format';
+import { commandText } from '~/features/trace/analysis/wording';
 import { caveatsOf, outputTexts, timeText } from './analysis/wording';
 
 const TITLE = 'Replay';
@@ -33,11 +33,15 @@ export const report: FeatureReport = {
   place: 'lead',
   experiment: { name: 'replay', title: TITLE, embedded: true, blocks },
   section: (session) => (!session.trace && replayIn(session) ? { title: TITLE, blocks: blocks(session) } : null),
-  summary(session, { file }) {
+  summary(session, { file, trace = 'TRACE.clgauge' }) {
     const replay = replayIn(session);
     if (!replay) return {};
-    const next: [string, string][] = [['clgauge kernel TRACE.clgauge', "tunes the frame's kernels on their real data"]];
-    if (file) next.unshift([`clgauge compare TRACE.clgauge ${shellWord(file)}`, 'judges it against the trace']);
+    const next: Fact[] = [
+      replay.output === 'different'
+        ? [commandText(['clgauge', 'report', trace, '--format', 'c', '-o', 'frame']), 'the frame as a C program']
+        : [commandText(['clgauge', 'kernel', trace]), 'tune its kernels on their real data'],
+    ];
+    if (file) next.unshift([commandText(['clgauge', 'compare', trace, file]), 'judge it against the trace']);
     return { answers: answers(session), caveats: caveatsOf(replay), next };
   },
 };

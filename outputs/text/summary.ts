@@ -20,8 +20,8 @@ const ROOMS: SummaryRoom[] = [
 ];
 
 const KEEP = {
-  trace: 'Next: to keep the evidence, the tables and the timeline, put "-o app.clgauge" before "--".',
-  run: 'Next: add "-o FILE" to keep the tables, or "--full" to print them.',
+  trace: 'to keep the evidence, the tables and the timeline, put "-o app.clgauge" before "--".',
+  run: 'add "-o FILE" to keep the tables, or "--full" to print them.',
 };
 
 function firstSentence(text: string): string {
@@ -35,13 +35,17 @@ function sectionAnswers(session: Session): string {
     const opening = found?.blocks.find((block) => block.kind === 'text' && block.isAnswer);
     return found && opening?.kind === 'text' ? [[found.title, opening.lines.map(firstSentence).join(' ')]] : [];
   });
-  return answers.map(([title, text]) => paragraph(`${title}:`.padEnd(TITLE_COLUMNS - 1) + ` ${text}`, ' '.repeat(TITLE_COLUMNS))).join('\n');
+  return answers
+    .map(([title, text]) => paragraph(`${title}:`.padEnd(TITLE_COLUMNS - 1) + ` ${text}`, ' '.repeat(TITLE_COLUMNS)))
+    .join('\n');
 }
 
 /** A command is never wrapped, so that it can be copied. */
 function nextLines(next: readonly Fact[]): string[] {
   const columns = Math.max(...next.map(([command]) => printable(command).length + 2));
-  return next.map(([command, purpose], at) => `${at === 0 ? 'Next:' : '     '} ${printable(command).padEnd(columns)}# ${purpose}`);
+  return next.map(
+    ([command, purpose], at) => `${at === 0 ? 'Next:' : '     '} ${printable(command).padEnd(columns)}# ${purpose}`,
+  );
 }
 
 function summaryIn(session: Session, answers: string, room: SummaryRoom): { body: string[]; ending: string[] } {
@@ -50,17 +54,19 @@ function summaryIn(session: Session, answers: string, room: SummaryRoom): { body
     parts.flatMap((each): unknown[] => each[key] ?? []) as NonNullable<SummaryParts[Key]>;
   const caveats = all('caveats').map((text) => paragraph(`Note: ${text}`, '      '));
   const paragraphs = [blocksText(all('answers')), answers, blocksText(all('findings')), blocksText(all('details'))];
-  const keep = room.file === undefined ? [KEEP[session.trace ? 'trace' : 'run']] : [];
+  const next = nextLines(all('next'));
+  const keep =
+    room.file === undefined ? [`${next.length > 0 ? 'Also' : 'Next'}: ${KEEP[session.trace ? 'trace' : 'run']}`] : [];
   const linesOf = (texts: string[], between: string): string[] => texts.filter(Boolean).join(between).split('\n');
-  return { body: linesOf(paragraphs, '\n\n'), ending: linesOf([...caveats, ...nextLines(all('next')), ...keep], '\n') };
+  return { body: linesOf(paragraphs, '\n\n'), ending: linesOf([...caveats, ...next, ...keep], '\n') };
 }
 
 /** `file` holds the session, if it is saved. The warnings have been printed by then. */
-export function textSummary(session: Session, file?: string): string {
+export function textSummary(session: Session, file?: string, trace?: string): string {
   const answers = sectionAnswers(session);
   let [body, ending]: string[][] = [[], []];
   for (const room of ROOMS) {
-    ({ body, ending } = summaryIn(session, answers, { ...room, file }));
+    ({ body, ending } = summaryIn(session, answers, { ...room, file, trace }));
     if (body.length + ending.length + session.warnings.length < MOST_LINES) break;
   }
   return [...body!, '', ...ending!].join('\n');

@@ -21,6 +21,8 @@ static const struct {
     /* These two are right only in groups of four. The first would skip work in larger ones, and the second overrun. */
     {"fours", "4", "int i = get_group_id(0) * 4 + get_local_id(0) % 4; out[i] = in[i] * 3;", 1, 1},
     {"staged", "4", "local uint tile[4]; tile[get_local_id(0)] = in[x]; out[x] = tile[get_local_id(0)] * 3;", 1, 1},
+    /* What it writes depends on its group, which data of one value throughout hides. FLAT makes the data so. */
+    {"firsts", "4", "out[x] = in[x - get_local_id(0)];", 1, 1},
 };
 
 static const char *setting(const char *name, const char *usual) { return getenv(name) ? getenv(name) : usual; }
@@ -43,7 +45,7 @@ int main(int argc, char **argv) {
   cl_kernel kernel = build_kernel(source, argv[1]);
   cl_mem in = new_buffer(CL_MEM_READ_ONLY, all * 4), out = new_buffer(CL_MEM_READ_WRITE, all * 4);
   cl_uint *data = malloc(all * 4), sum = 0;
-  for (size_t i = 0; i < all; i++) data[i] = 0x40000000u + i * 2654435761u % 0x1000000u;
+  for (size_t i = 0; i < all; i++) data[i] = getenv("FLAT") ? 0 : 0x40000000u + i * 2654435761u % 0x1000000u;
   put(in, 0, all * 4, data);
   put(out, 0, all * 4, data);
   set_memory(kernel, 0, in);

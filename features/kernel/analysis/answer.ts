@@ -4,7 +4,7 @@ import type { SweepSession } from '~/core/session/schema';
 import { LEAST_SHARE, type Verdict } from '~/core/stats/verdict';
 import { counted, listed, withCommas } from '~/core/text';
 import { formatBytes, formatNs, formatShare } from '~/core/units/format';
-import { savingClause } from '~/features/tune/analysis/wording';
+import { changeClause, savingClause } from '~/features/tune/analysis/wording';
 import { noVerdictSentence } from './guesses';
 import { verdictOfSpeedUp } from './speed-up';
 import { variantName, type Best, type Configuration, type Workbench } from '~/core/session/workbench';
@@ -54,7 +54,12 @@ function verdict(workbench: Workbench, running: boolean): string {
   const opening = `${kernel} takes ${formatNs(pick.medianNs)} at best, with ${described(pick)}`;
   const interval = ciLow && ciHigh ? `, 95% interval ${formatSpeedUp(ciLow)} to ${formatSpeedUp(ciHigh)}` : '';
   const figures = `${formatSpeedUp(speedUp)} as fast as ${against}${interval}`;
-  if (captured?.best) return `${opening}: ${figures}. That ${savingClause(captured.best.rounds)}.`;
+  if (captured?.best) {
+    const { change, rounds } = captured.best;
+    const values = variantName({ local: null, defines: pick.defines }).split(' ').slice(1).join(' ');
+    const steps = `${values && `build it with ${values}, and `}${changeClause(captured, change)}`;
+    return `${kernel} takes ${formatNs(pick.medianNs)} at best, if you ${steps}: ${figures}. That ${savingClause(rounds)}.`;
+  }
   switch (verdictOfBest(best)) {
     case 'helps':
       return `${opening}: ${figures}.`;

@@ -17,6 +17,8 @@ export interface OutputDifference {
   holds: boolean;
 }
 
+export type NamedDifference = OutputDifference & { argument: string };
+
 /** `steps` is how far integers may differ and still hold. */
 export function measureDifference(
   got: Uint8Array,
@@ -41,6 +43,12 @@ export function measureDifference(
     }
   }
   return { ...found, holds: typeof compareContents(got, expected, layout, steps) === 'string' };
+}
+
+/** Gives what a session keeps of a difference. */
+export function withoutVerdict(found: NamedDifference): Omit<NamedDifference, 'holds'> {
+  const { argument, values, differing, largest, scale, notFinite } = found;
+  return { argument, values, differing, largest, scale, notFinite };
 }
 
 /** Gives a clause such as "3% of the values in out differ, by at most 1 where values reach 255". */

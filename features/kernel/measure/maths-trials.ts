@@ -4,6 +4,7 @@ import type { MathsTrial } from '~/core/session/workbench';
 import { Sampler, shuffledOrder } from '~/core/stats/sampler';
 import { mathsOptionsFor } from '../analysis/build-options';
 import { randomStream } from '../analysis/contents';
+import { withoutVerdict } from '../analysis/difference';
 import { FIRST_LOOK, speedUpOf, verdictOfSpeedUp } from '../analysis/speed-up';
 import { launchOf, type Entry } from './harness-client';
 import type { SweepRunner } from './sweep-runner';
@@ -36,15 +37,7 @@ export async function tryMaths(runner: SweepRunner, entry: Entry): Promise<Maths
     });
     if (!found) continue;
     const outputHolds = found.every(({ holds }) => holds) && harness.reference?.unchecked.length === 0;
-    const differences = found.map(({ argument, values, differing, largest, scale, notFinite }) => ({
-      argument,
-      values,
-      differing,
-      largest,
-      scale,
-      notFinite,
-    }));
-    outputs.set(arm, { outputHolds, differences });
+    outputs.set(arm, { outputHolds, differences: found.map(withoutVerdict) });
   }
 
   const plain: Arm = { option: undefined, rounds: [] };

@@ -2,20 +2,19 @@
 import { list, type Block } from '~/core/report/blocks';
 import type { Configuration, Workbench } from '~/core/session/workbench';
 import { launchCode } from '~/features/tune/analysis/wording';
-import { mathsSentence } from '../analysis/maths';
 import { whySlow } from '../analysis/why-slow';
 import { enqueueCall } from './enqueue-call';
 import { adviceOf } from './standing';
-import { otherBuildBlocks } from './whole-frame';
+import { editedBlocks, mathsText } from './whole-frame';
 
 const NO_MATHS = 'The kernel has no floats, or is built with these options already.';
 
 export function detailBlocks(workbench: Workbench): Block[] {
-  const { maths } = workbench;
-  const trials = maths?.length === 0 ? [NO_MATHS] : (maths ?? []).map(mathsSentence);
+  const { maths, captured } = workbench;
+  const trials = maths?.length === 0 ? [NO_MATHS] : (maths ?? []).map((trial) => mathsText(workbench, trial));
   return [
-    ...otherBuildBlocks(workbench),
-    ...list(trials, { caption: 'Faster maths:' }),
+    ...editedBlocks(workbench),
+    ...list(trials, { caption: `Faster maths${captured ? ', at the captured sizes' : ''}:` }),
     ...list(whySlow(workbench), { caption: 'What limits it:' }),
   ];
 }

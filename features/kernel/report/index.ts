@@ -9,6 +9,7 @@ import { detailBlocks, gridBlocks } from './details';
 import { faultLists } from './faults';
 import { heatTable } from './heat';
 import { rankingBlocks } from './ranking';
+import { summary } from './summary';
 import { togetherBlocks } from './whole-frame';
 
 /** The window shows these parts around its editor, and documents show them in this order. */
@@ -37,6 +38,7 @@ function workbenchBlocks(session: SweepSession): Block[] {
 
 export const report: FeatureReport = {
   place: 'lead',
+  summary,
   section(session) {
     if (session.kind !== 'sweep') return null;
     const others = session.otherWorkbenches ?? [];

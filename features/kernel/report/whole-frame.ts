@@ -1,11 +1,12 @@
 // What a sweep of a captured kernel found in the whole frame.
-import { list, prose, type Block } from '~/core/report/blocks';
+import { prose, type Block } from '~/core/report/blocks';
 import type { SweepSession } from '~/core/session/schema';
 import type { CapturedSweep } from '~/core/session/tuning';
-import type { Workbench } from '~/core/session/workbench';
+import type { MathsTrial, Workbench } from '~/core/session/workbench';
 import { listed } from '~/core/text';
 import { savingClause } from '~/features/tune/analysis/wording';
 import { frameSaving } from '~/features/tune/analysis/frame-saving';
+import { mathsSentence } from '../analysis/maths';
 
 type Build = CapturedSweep['builds'][number];
 
@@ -16,14 +17,20 @@ function outputText({ output, detail }: Build): string {
   return `It changes the output, so it is not recommended. ${detail?.replace(/^[a-z\d]/, (first) => `There, ${first}`).replace(/\.?$/, '.')}`;
 }
 
-function buildText(build: Build): string {
-  const name = build.name === 'edited' ? 'The edited source' : build.name;
-  if (!build.rounds) return `${name} was not timed. ${build.detail}`;
-  return `${name} ${savingClause(build.rounds)}. ${outputText(build)}`;
+export function editedBlocks({ captured }: Workbench): Block[] {
+  const edited = captured?.builds.find(({ name }) => name === 'edited');
+  if (!edited) return [];
+  return prose(
+    edited.rounds
+      ? `At the captured sizes, the edited source ${savingClause(edited.rounds)}. ${outputText(edited)}`
+      : `The edited source was not timed. ${edited.detail}`,
+  );
 }
 
-export function otherBuildBlocks({ captured }: Workbench): Block[] {
-  return list(captured?.builds.map(buildText) ?? [], { caption: 'In the whole frame, at the captured sizes:' });
+/** An option that speeds a captured kernel up has been timed in the whole frame too. */
+export function mathsText({ captured }: Workbench, trial: MathsTrial): string {
+  const rounds = captured?.builds.find(({ name }) => name === trial.option)?.rounds;
+  return `${mathsSentence(trial)}${rounds ? ` It ${savingClause(rounds)}.` : ''}`;
 }
 
 export function togetherBlocks({ workbench, otherWorkbenches = [], together }: SweepSession): Block[] {

@@ -141,7 +141,7 @@ export function replayOf(
     tracedDevice: device?.name ?? '',
     isTracedDevice,
     threads: new Set(commands.map(({ thread }) => thread)).size,
-    output: check.verdict,
+    output: check.outputs > 0 ? check.verdict : null,
     outputs: check.outputs,
     mismatches: check.mismatches.length,
     first: first ? described(recording, frame, first) : null,

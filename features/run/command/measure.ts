@@ -93,7 +93,8 @@ export async function reportMeasured(
   const recording = await withEngine(command, (engine) => measure(engine, work));
   const session = Object.assign(recording.session, caption);
   try {
-    print(closingReport(session, { ...options, full: options.full || session.kind === 'sweep' }));
+    const full = options.full || (session.kind === 'sweep' && options.trace === undefined);
+    print(closingReport(session, { ...options, full }));
   } finally {
     if (output !== undefined) await savedOrKept(spool, () => save(output, recording));
   }

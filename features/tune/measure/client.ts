@@ -121,7 +121,7 @@ export async function tuneTrace(
     });
   };
 
-  let [isStarted, shownMs] = [false, -Infinity];
+  let [isStarted, shownMs, fraction] = [false, -Infinity, 0];
   const isForeign = !traced.device || !isAlike(traced.device, device) || traced.device.driver !== device.driver;
   const playing = {
     ...{ capture, device, access, governor: settings.governor, frameNs: traced.trace.frames.busyNs },
@@ -146,8 +146,8 @@ export async function tuneTrace(
           if (!isStarted && workbench.configurations.length > 0) tell({ type: 'started', session: started });
           isStarted ||= workbench.configurations.length > 0;
           if (isStarted) show([...done.map((each) => each.workbench), workbench]);
-          const fraction =
-            (at + (phase === 'trying' ? 0.75 * share : phase === 'building' || share === 0 ? 0 : 0.85)) / jobs.length;
+          const own = phase === 'trying' ? 0.75 * share : phase === 'building' || share === 0 ? 0 : 0.85;
+          fraction = Math.max(fraction, (at + own) / jobs.length);
           observer.onProgress?.({ fraction, activity: phase, label: `${phase} ${printable(job.target.row.label)}` });
           await observer.onPause?.();
           shownMs = performance.now();

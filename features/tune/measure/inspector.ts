@@ -1,19 +1,21 @@
 // Finds out whether a change to a captured kernel is safe, and whether the frame's output holds.
 import type { CapturedFrame } from '~/core/session/captured';
+import type { Contents } from '~/core/session/captured/objects';
 import type { Step } from '~/core/session/captured/steps';
-import { withCommas } from '~/core/text';
+import { listed, withCommas } from '~/core/text';
 import { formatBytes } from '~/core/units/format';
 import { itemsIn } from '~/features/kernel/analysis/check';
 import { CHECKED_KERNEL, checkedSource } from '~/features/kernel/analysis/checked-source';
 import type { Declared } from '~/features/kernel/analysis/declarations';
-import { describeDifference, measureDifference, type OutputDifference } from '~/features/kernel/analysis/difference';
+import { describeDifference, measureDifference, type NamedDifference } from '~/features/kernel/analysis/difference';
 import { builtInLayout, epsilonOf } from '~/features/kernel/analysis/types';
 import { isRefusal, type Mismatch } from '~/features/replay/analysis/played';
 import type { Player, Variant } from '~/features/replay/measure/player';
 import { resized, type Sizing } from '../analysis/changes';
 import { checkedFrame, pointerRegions } from '../analysis/checked-frame';
 import { withKernel, type Code } from '../analysis/code';
-import { placeOf, rangeAt, withSteps, type Launch } from '../analysis/steps';
+import { variedFrom } from '../analysis/flat-data';
+import { placeOf, plainBuffer, rangeAt, withSteps, type Launch } from '../analysis/steps';
 import type { Target } from '../analysis/targets';
 
 export interface Fault {
@@ -29,6 +31,15 @@ export interface Output {
 interface Written {
   parameter: Declared;
   memory: number;
+}
+
+/** A launch finds its memory as it was captured, or the compared output cleared, or its flat buffers made to vary. */
+type Start = 'captured' | 'cleared' | 'varied';
+
+interface Varied {
+  name: string;
+  memory: number;
+  contents: Contents;
 }
 
 /** A kernel with more different launches than this is not checked, since each needs a copy of its buffers. */
@@ -58,13 +69,14 @@ export class Inspector {
   readonly written: Written[];
   private readonly excused: Set<number>;
   private readonly expected = new Map<string, Uint8Array | null>();
+  private varied: Varied[] | undefined;
 
   /** `unchecked` are the places of the arguments that may rightly differ. */
   constructor(
     private readonly player: Player,
     private readonly base: { frame: CapturedFrame; variant: Variant },
     private readonly target: Target,
-    parameters: readonly Declared[],
+    private readonly parameters: readonly Declared[],
     unchecked: readonly number[],
   ) {
     const memoryOf = ({ args }: Launch, index: number): number[] => {
@@ -139,11 +151,11 @@ export class Inspector {
   }
 
   /** Compares each output of the largest launch, straight after it. One that cannot be had is left out. */
-  async differences(changed: CapturedFrame, cleared = false): Promise<(OutputDifference & { argument: string })[]> {
-    const found: (OutputDifference & { argument: string })[] = [];
+  async differences(changed: CapturedFrame, start: Start = 'captured'): Promise<NamedDifference[]> {
+    const found: NamedDifference[] = [];
     for (const { parameter, memory } of this.written) {
-      const expected = await this.expectedIn(memory, cleared);
-      const got = expected && (await this.after(changed, memory, cleared));
+      const expected = await this.expectedIn(memory, start);
+      const got = expected && (await this.after(changed, memory, start));
       const layout = parameter.layout ?? builtInLayout('uchar')!;
       if (expected && got) found.push({ argument: parameter.name, ...measureDifference(got, expected, layout) });
     }
@@ -152,14 +164,20 @@ export class Inspector {
 
   /**
    * A buffer holds the last frame's result, which is this frame's too if the input has not changed. So a launch that
-   * skips part of its work would pass, unless each output is cleared first.
+   * skips part of its work would pass, unless each output is cleared first. Flat data would hide a wrong result too.
    */
-  async skippedWork(changed: CapturedFrame, cleared = true): Promise<Fault | null> {
-    const differences = await this.differences(changed, cleared);
+  async faultAfterLaunch(changed: CapturedFrame, start: Start): Promise<Fault | null> {
+    const flat = start === 'varied' ? (await this.flatBuffers()).map(({ name }) => name) : [];
+    if (start === 'varied' && flat.length === 0) return null;
+    const differences = await this.differences(changed, start);
     if (differences.length < this.written.length) return failed('Not all of its output could be compared.');
     const wrong = differences.find(({ holds }) => !holds);
     if (!wrong) return null;
-    const opening = cleared ? `With ${wrong.argument} cleared before the launch` : 'After the launch';
+    const opening = {
+      captured: 'After the launch',
+      cleared: `With ${wrong.argument} cleared before the launch`,
+      varied: `With varied data in ${listed(flat)}, in place of one value throughout`,
+    }[start];
     return { fate: 'wrong-output', reason: `${opening}, ${describeDifference(wrong.argument, wrong)}.` };
   }
 
@@ -173,29 +191,52 @@ export class Inspector {
         object.kind === 'image' ? itemsIn(object.region) * object.pixelBytes : 'bytes' in object ? object.bytes : 0;
       const isWritten = this.written.some((each) => each.memory === memory);
       const [plain, cleared] = isWritten
-        ? [await this.expectedIn(memory, false), await this.expectedIn(memory, true)]
+        ? [await this.expectedIn(memory, 'captured'), await this.expectedIn(memory, 'cleared')]
         : [];
       total += plain && cleared && Buffer.compare(plain, cleared) !== 0 ? 2 * bytes : bytes;
     }
     return total;
   }
 
-  private async expectedIn(memory: number, cleared: boolean): Promise<Uint8Array | null> {
-    const key = `${memory} ${cleared}`;
-    if (!this.expected.has(key)) this.expected.set(key, await this.after(this.base.frame, memory, cleared));
+  /** Gives varied contents for each buffer that the largest launch finds with one value throughout. */
+  private async flatBuffers(): Promise<Varied[]> {
+    if (this.varied) return this.varied;
+    const { player, base, target } = this;
+    const before = base.frame.steps.findIndex(({ call }) => call === target.largest.call);
+    const found: Varied[] = [];
+    for (const [index, argument] of target.largest.args.entries()) {
+      const { kind, layout, name = '' } = this.parameters[index] ?? {};
+      if (argument.kind !== 'object' || kind !== 'buffer' || !layout) continue;
+      if (found.some(({ memory }) => memory === argument.object)) continue;
+      const held = await player.bytes(base.variant, argument.object, { before });
+      const varied = !isRefusal(held) && variedFrom(held, layout, index);
+      if (varied) found.push({ name, memory: argument.object, contents: await player.add(varied) });
+    }
+    return (this.varied = found);
+  }
+
+  private async expectedIn(memory: number, start: Start): Promise<Uint8Array | null> {
+    const key = `${memory} ${start}`;
+    if (!this.expected.has(key)) this.expected.set(key, await this.after(this.base.frame, memory, start));
     return this.expected.get(key)!;
   }
 
-  private async after(given: CapturedFrame, memory: number, cleared: boolean): Promise<Uint8Array | null> {
+  private async after(given: CapturedFrame, memory: number, start: Start): Promise<Uint8Array | null> {
     const { call } = this.target.largest;
     const object = given.objects[memory]!;
     const first = given.steps.findIndex((step) => step.call === call);
-    const frame = withSteps(given, (step, at): Step[] => {
-      if (!cleared || at !== first || step.kind !== 'launch') return [step];
+    const varied = start === 'varied' ? await this.flatBuffers() : [];
+    const sources = varied.map(({ contents }) => ({ ...plainBuffer(contents.bytes), contents }));
+    const frame = withSteps({ ...given, objects: [...given.objects, ...sources] }, (step, at): Step[] => {
+      if (start === 'captured' || at !== first || step.kind !== 'launch') return [step];
       const [region, hex] =
         object.kind === 'image' ? [object.region, BLACK] : [['bytes' in object ? object.bytes : 0, 1, 1], '00'];
       const fill = { kind: 'fill', ...placeOf(step), to: rangeAt(memory), region, hex } as Step;
-      return [fill, { kind: 'barrier', ...placeOf(step) }, step];
+      const copies = varied.map(({ memory: to, contents }, nth): Step => ({
+        ...{ kind: 'copy', ...placeOf(step), from: rangeAt(given.objects.length + nth), to: rangeAt(to) },
+        ...{ region: [contents.bytes, 1, 1], isRect: false },
+      }));
+      return [...(start === 'cleared' ? [fill] : copies), { kind: 'barrier', ...placeOf(step) }, step];
     });
     const variant = this.player.variant(frame);
     const bytes = await this.player.bytes(variant, memory, { after: lastStepOf(frame, call) });

@@ -4,6 +4,7 @@ import type { CapturedSweep } from '~/core/session/tuning';
 import type { MathsTrial } from '~/core/session/workbench';
 import { balancedOrder, Sampler } from '~/core/stats/sampler';
 import { mathsOptionsFor } from '~/features/kernel/analysis/build-options';
+import { withoutVerdict } from '~/features/kernel/analysis/difference';
 import { FIRST_LOOK, speedUpOf, verdictOfSpeedUp } from '~/features/kernel/analysis/speed-up';
 import type { Build } from './builds';
 import { frameRounds } from './frame-rounds';
@@ -81,16 +82,7 @@ export async function tryMaths(
     found.trials.push({
       ...{ option, medianNs: median(samples.flat()), ...speedUp, verdict },
       outputHolds: isCompared && output.kind !== 'different',
-      differences: differences
-        .filter(({ differing }) => differing > 0)
-        .map(({ argument, values, differing, largest, scale, notFinite }) => ({
-          argument,
-          values,
-          differing,
-          largest,
-          scale,
-          notFinite,
-        })),
+      differences: differences.filter(({ differing }) => differing > 0).map(withoutVerdict),
     });
     if (verdict !== 'helps') continue;
     const rounds = await frameRounds(player, { captured: base.variant, changed: variant }, context.confirmsUntilMs());

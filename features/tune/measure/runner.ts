@@ -205,7 +205,9 @@ export class CapturedRunner implements SearchRunner {
     this.varies ||= output.kind === 'varies';
     if (!needsProof) return null;
     return (
-      (output.kind === 'varies' ? await inspector.skippedWork(frame, false) : null) ?? inspector.skippedWork(frame)
+      (output.kind === 'varies' ? await inspector.faultAfterLaunch(frame, 'captured') : null) ??
+      (await inspector.faultAfterLaunch(frame, 'cleared')) ??
+      inspector.faultAfterLaunch(frame, 'varied')
     );
   }
 

@@ -64,6 +64,7 @@ export async function sweepTraced(
     }
     const { args = [], buildOptions = '' } = offer.kernel;
     const kernel = { ...offer.kernel, ...given, name: row.name, args: [...args, ...(options.args ?? [])] };
+    kernel.fastMaths ??= !(options.local ?? options.defines ?? options.source ?? options.buildOptions);
     kernel.buildOptions = `${buildOptions} ${options.buildOptions ?? ''}`.trim();
     const swept = Object.keys(checkKernelOptions(kernel).builds[0] ?? {});
     kernel.buildOptions = withDefines(kernel.buildOptions, Object.fromEntries(swept.map((name) => [name, null])));

@@ -116,8 +116,13 @@ export function untunedSizes(session: TraceSession): Refusal | null {
 /** Gives a sentence for a finding that advises tuning a kernel: what came of that so far. */
 export function tuningEvidence(session: TraceSession, label: string): string | null {
   const refusal = untunable(session, label);
-  if (refusal)
-    return `${refusal.unjudged ? 'Cannot tell whether another work size helps' : 'Another work size does not help'}. ${refusal.reason}`;
+  if (refusal?.unjudged) return `Cannot tell whether another work size helps. ${refusal.reason}`;
+  if (refusal) {
+    const untried = tunedKernel(session, label)?.untried;
+    return untried
+      ? `${refusal.reason} There was no time for ${counted(untried, 'less likely size')}.`
+      : `Another work size does not help. ${refusal.reason}`;
+  }
   const reason = !tunedKernel(session, label) && hasCapture(session) && session.advice?.tuning?.reason;
   return reason ? `The captured frame was not tuned. ${reason}` : null;
 }
