@@ -8,6 +8,7 @@ test('a trace ends in one screen, and its report lists any frame', async () => {
   expect(said).toMatch(
     /A frame takes.* transfer .*merge-transfers.* Kernel .* advance .*Note: .*CPU device.*Next: clgauge report /,
   );
+  expect(said.match(/CPU device/g)).toHaveLength(1);
   expect(said).not.toMatch(/cpu-device|Calls, by time/);
 
   const listed = (...words) => cli(['report', file, '--frame', ...words]);

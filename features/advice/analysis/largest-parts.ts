@@ -1,6 +1,7 @@
 // Where a frame's time goes, for a trace in which no fix has a measured saving. That is never an all-clear.
 import { busyParts } from '~/features/trace/analysis/host/busy';
 import { kernelTitle } from '~/features/trace/analysis/kernel-sizes';
+import { ordinaryKernels } from '~/features/trace/analysis/ordinary-kernels';
 import { PARTS, type Part } from '~/core/session/trace/summary';
 import type { Trace } from '~/core/session/trace';
 import type { LargePart } from './finding';
@@ -22,11 +23,11 @@ export function hasSharedWaits({ notes }: Trace): boolean {
 
 /** The kernels that a part was spent on, by their shares of it. */
 function kernelsIn(trace: Trace, part: Part, partNs: number, leastNs: number): LargePart['kernels'] {
-  const { kernels } = trace;
+  const kernels = ordinaryKernels(trace);
   if (part !== 'compute' || hasSharedWaits(trace)) return [];
   const waitedNs = kernels.reduce((sum, { waitedPerFrameNs }) => sum + waitedPerFrameNs, 0);
   return kernels
-    .map((row) => ({ kernel: kernelTitle(kernels, row), ns: Math.round((partNs * row.waitedPerFrameNs) / waitedNs) }))
+    .map((row) => ({ kernel: kernelTitle(trace.kernels, row), ns: Math.round((partNs * row.waitedPerFrameNs) / waitedNs) }))
     .sort((a, b) => b.ns - a.ns)
     .filter(({ ns }, rank) => ns > 0 && (rank === 0 || ns >= leastNs))
     .slice(0, MOST_NAMED);

@@ -5,7 +5,7 @@ import { lacksFigures, nextSeconds } from './measure-fixes';
 import type { Session } from '~/core/session/schema';
 import { listed, printable } from '~/core/text';
 import type { Part } from '~/core/session/trace/summary';
-import { shortSiteText, siteText } from '~/features/trace/analysis/sites/wording';
+import { isOwn, shortSiteText, siteText } from '~/features/trace/analysis/sites/wording';
 import { commandLine } from '~/features/trace/analysis/wording';
 import { formatNs, formatShare } from '~/core/units/format';
 import type { Advice, Finding, LargePart, Saving } from './finding';
@@ -68,9 +68,8 @@ const PART_NAMES: Record<Part, string> = {
 };
 
 function partText({ part, ns, share, estimated, lines: [line] }: LargePart): string {
-  const where = line
-    ? `, ${formatNs(line.ns)} of it ${part === 'host' ? 'up to' : 'at'} ${shortSiteText(line.site)}`
-    : '';
+  const place = line && isOwn(line.site) ? (part === 'host' ? 'before ' : 'at ') : '';
+  const where = line ? `, ${formatNs(line.ns)} of it ${place}${shortSiteText(line.site)}` : '';
   return `${estimated ? 'about ' : ''}${formatNs(ns)} ${PART_NAMES[part]} (${formatShare(share)}${where})`;
 }
 

@@ -4,6 +4,7 @@ import { PARTS, type Part } from '~/core/session/trace/summary';
 import type { Trace } from '~/core/session/trace';
 import { busyParts } from './host/busy';
 import { hostActivity, rateText } from './host/wording';
+import { ordinaryKernels } from './ordinary-kernels';
 import { LONGEST_ROUND_TRIP_NS, TINY } from './split/untimed-commands';
 
 const SPENT_ON: Record<Exclude<Part, 'host'>, string> = {
@@ -17,8 +18,9 @@ const SPENT_ON: Record<Exclude<Part, 'host'>, string> = {
 const WORTH_NAMING = 0.15;
 
 /** The kernel that most of the compute part was spent waiting for, as the end of a phrase. */
-function chiefKernel({ kernels, notes }: Trace): string {
-  if (notes.some(({ kind }) => kind === 'shared-waits')) return '';
+function chiefKernel(trace: Trace): string {
+  if (trace.notes.some(({ kind }) => kind === 'shared-waits')) return '';
+  const kernels = ordinaryKernels(trace);
   const totalNs = kernels.reduce((sum, { waitedPerFrameNs }) => sum + waitedPerFrameNs, 0);
   const chief = kernels.find(({ waitedPerFrameNs }) => waitedPerFrameNs > totalNs / 2);
   if (!chief) return '';

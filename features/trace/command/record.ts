@@ -11,7 +11,8 @@ import { addCaptionFlags, parseCaption } from '~/cli/caption';
 import { openEngine, remoteAddress } from '~/cli/engine';
 import { EXIT } from '~/cli/exit-status';
 import { FULL_OPTION } from '~/cli/formats';
-import { note, warn } from '~/cli/output';
+import { note } from '~/cli/output';
+import { warnBeforeSummary } from './status-messages';
 import { newSpool } from '~/features/recovery/command/recovery-file';
 import { frameLoopOption } from './frame-loop';
 import { abandonSoon, conclude } from './outcome';
@@ -71,7 +72,7 @@ async function record({ output, pid, ...options }: Options, command: Command): P
     const plan = parseWindowOptions(program, options);
     const length = plan.durationNs === undefined ? 'until Ctrl-C' : `for ${formatSpan(plan.durationNs)}`;
     const recording = await spool.trace(engine, plan, {
-      onWarning: warn,
+      onWarning: warnBeforeSummary,
       onMessage(message) {
         if (message.type === 'session' && message.event.type === 'finished') phase = 'reading';
         if (message.type !== 'running') return;

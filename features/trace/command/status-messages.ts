@@ -1,4 +1,5 @@
 // What clgauge says on stderr around a traced program, and never while that runs.
+import type { Warning } from '~/core/diagnostics/warnings';
 import type { TraceObserver } from '../measure/trace-follower';
 import { note, warn } from '~/cli/output';
 import { ProgressDisplay } from '~/cli/progress';
@@ -6,6 +7,11 @@ import type { ProgramEvents } from './program-signals';
 
 /** A wait that takes longer than this is explained. */
 const LONG_WAIT_MS = 2500;
+
+/** The summary itself says that the device is a CPU, where the program's output cannot bury that. */
+export function warnBeforeSummary(warning: Warning): void {
+  if (warning.code !== 'cpu-device') warn(warning);
+}
 
 export class StatusMessages implements ProgramEvents {
   /** It is true from the program's end until its records have been read. */
@@ -23,7 +29,7 @@ export class StatusMessages implements ProgramEvents {
         if (this.hasStarted || fraction > 0) clearTimeout(this.timer);
         if (this.hasStarted) this.progress.show({ fraction, activity, label: `${label} (Ctrl-C skips this)` });
       },
-      onWarning: warn,
+      onWarning: warnBeforeSummary,
       onAdvising: async () => void (this.isReading = false),
     };
   }

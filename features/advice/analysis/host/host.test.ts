@@ -111,6 +111,20 @@ describe('host-work', () => {
     expect(said(works(2 * MS, 20 * MS, 'descheduledNs')).rules).toEqual([]);
   });
 
+  test("points at a producer's work, and not at the consumer that waits for it", () => {
+    const { apis, rules } = said(({ program, kernel, buffer }) => {
+      program.thread = 1;
+      program.host(20 * MS);
+      program.transfer('Write', buffer, 50 * US);
+      program.thread = 0;
+      program.nowNs -= 20 * MS;
+      program.sleep(20 * MS, 'helpedNs');
+      program.launch(kernel, MS);
+      program.transfer('Read', buffer, 50 * US);
+    });
+    expect([rules, apis]).toEqual([['host-work'], ['clEnqueueWriteBuffer', 'clEnqueueWriteBuffer']]);
+  });
+
   test('says so where work cannot be told from sleep', () => {
     expect(said(works(2 * MS, 20 * MS), { readsGaps: false }).said).toMatch(
       /works or sleeps.*cannot tell work from sleep/,

@@ -22,7 +22,7 @@ export const placeSchema = z.object({
 
 export type Place = z.infer<typeof placeSchema>;
 
-function sideOf(data: TraceData, { trace }: TraceSession, call: number): Place['before'] {
+export function sideOf(data: TraceData, { trace }: TraceSession, call: number): Place['before'] {
   return { call, api: trace.apis[data.calls.api[call]!] ?? '' };
 }
 

@@ -138,6 +138,29 @@ export function typicalStretches(data: TraceData, session: TraceSession): Stretc
   return typical.get(data)!;
 }
 
+/**
+ * Where the thread slept while another worked between two calls of its own, as a producer does, this gives those calls.
+ * That work must fill most of the stretch.
+ */
+export function helperCalls(data: TraceData, session: TraceSession, stretch: Stretch): [number, number] | null {
+  const { calls } = wholeTrace(data, session);
+  const { thread } = data.calls;
+  const halfNs = (stretch.endNs - stretch.startNs) / 2;
+  if ((gapBefore(data, stretch.after)?.helpedNs ?? 0) < halfNs) return null;
+  const processOf = (call: number): unknown => session.trace.threads[thread[call]!]?.process;
+  const later = new Map<number, number>();
+  for (let call = stretch.after - 1; call >= Math.max(0, stretch.after - LOOK_BACK); call--) {
+    if (thread[call] === thread[stretch.after] || processOf(call) !== processOf(stretch.after)) continue;
+    const next = later.get(thread[call]!);
+    later.set(thread[call]!, call);
+    if (next === undefined) continue;
+    const { sleepingNs = 0, helpedNs = 0 } = gapBefore(data, next) ?? {};
+    const sharedNs = Math.min(stretch.endNs, calls.startNs(next)) - Math.max(stretch.startNs, calls.endNs(call));
+    if (sharedNs - sleepingNs - helpedNs > halfNs) return [call, next];
+  }
+  return null;
+}
+
 /** Gives the call by which the thread asks for the commands in flight after a stretch, or NONE if it first enqueues more. */
 export function askingCall(calls: Calls, { after, inFlight }: Stretch): number {
   const { thread, detail } = calls.tables.calls;

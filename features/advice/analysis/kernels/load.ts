@@ -1,5 +1,6 @@
 // What the rules on kernels share: how much of the frame a kernel takes, and whether it can fill the device.
 import { busyParts } from '~/features/trace/analysis/host/busy';
+import { ordinaryKernels } from '~/features/trace/analysis/ordinary-kernels';
 import type { Device } from '~/core/device';
 import type { Trace } from '~/core/session/trace';
 import { PARTS, type Part } from '~/core/session/trace/summary';
@@ -25,11 +26,13 @@ export function partNs({ frames }: Trace, part: Part): number {
 }
 
 /** How long an ordinary frame waits for a kernel. The row's own figure is a mean, which a few slow frames can raise. */
-export function waitedNs(trace: Trace, { waitedPerFrameNs }: KernelRow): number {
-  const allNs = sumOf(trace.kernels, (row) => row.waitedPerFrameNs);
+export function waitedNs(trace: Trace, row: KernelRow): number {
+  const kernels = ordinaryKernels(trace);
+  if (!kernels.includes(row)) return 0;
+  const allNs = sumOf(kernels, ({ waitedPerFrameNs }) => waitedPerFrameNs);
   const scale = partNs(trace, 'compute') / allNs;
   const isAllNamed = !hasSharedWaits(trace) && trace.omitted.kernels === 0;
-  return waitedPerFrameNs * (isAllNamed ? scale : Math.min(scale, 1)) || 0;
+  return row.waitedPerFrameNs * (isAllNamed ? scale : Math.min(scale, 1)) || 0;
 }
 
 /** The time of one launch, by the device or else by the waits for it. */

@@ -27,17 +27,17 @@ const FILTERS: [kernel: RegExp, filter: string, option?: string][] = [
 ];
 
 /** Any other kernel is the user's own, which program_opencl runs. */
-function ofFilter(remedy: (filter: string, option?: string) => Remedy): (found: Case) => Remedy | typeof AS_IT_IS {
+function ofFilter(remedy: (filter: string, option?: string, kernel?: string) => Remedy): (found: Case) => Remedy | typeof AS_IT_IS {
   return ({ kernel }) => {
     const row = FILTERS.find(([pattern]) => pattern.test(kernel));
-    return row ? setting(remedy(row[1], row[2])) : AS_IT_IS;
+    return row ? setting(remedy(row[1], row[2], kernel)) : AS_IT_IS;
   };
 }
 
 const REMEDIES: Remedies = {
-  'hot-kernel': ofFilter((filter, option) =>
+  'hot-kernel': ofFilter((filter, option, kernel) =>
     part(
-      `that is ${filter}, so ${option ? `${option}, or ` : ''}put any scale, crop or fps that shrinks the video before it`,
+      `${kernel} is part of ${filter}, so ${option ? `${option}, or ` : ''}put any scale, crop or fps that shrinks the video before it`,
     ),
   ),
   'slow-kernel': ofFilter((filter) => none(`the kernel is part of ${filter}`)),

@@ -31,6 +31,11 @@ const draft = (more = {}, call = 0, ns = 4e6) => ({
 });
 const first = (site, rule, more?) => said(site, { [rule]: draft(more) }).findings[0];
 
+test("ffmpeg's remedy says which of several kernels it is for", () => {
+  const { verdict } = first({ library: 'ffmpeg' }, 'hot-kernel', { kernel: 'sobel_global' });
+  expect(verdict).toContain('sobel_global is part of the edge filter');
+});
+
 test('remedies are only for rules that exist', () => {
   const tables = LIBRARIES.flatMap(({ remedies, wrappers }) => [remedies, wrappers?.remedies, wrappers?.samples]);
   const names = [...TECHNIQUES, ...[ANY_LIBRARY, ...tables].flatMap((table) => Object.keys(table ?? {}))];

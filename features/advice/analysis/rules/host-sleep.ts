@@ -38,7 +38,7 @@ export const hostSleep: PatternRule<z.infer<typeof schema>> = {
     verdict: `The host sleeps for ${ofFrame(ns, session)} beside an idle device, and keeps no steady pace.`,
     evidence: [
       ...places.flatMap((place) => placeEvidence(place, 'of sleep')),
-      'It may wait for input, a disk or a lock, which "strace -T" shows. Do that on another thread, a frame ahead.',
+      'It may wait for input, a disk, a lock or another thread, which "strace -f -T" shows. Fetch input a frame ahead, or speed up what it waits for.',
     ],
     aboutNs: ns,
     parts: ['host'],

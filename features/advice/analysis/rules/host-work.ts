@@ -9,8 +9,8 @@ import { Role } from '~/features/trace/analysis/meanings';
 import { siteOf } from '~/features/trace/analysis/sites';
 import { isOwn } from '~/features/trace/analysis/sites/wording';
 import { ofFrame } from '../gate';
-import { isTelling, LARGE_SHARE, placeEvidence, placeSchema, placesOf } from '../host/places';
-import { typicalStretches, type Stretch } from '../host/stretches';
+import { isTelling, LARGE_SHARE, placeEvidence, placeSchema, placesOf, sideOf } from '../host/places';
+import { helperCalls, typicalStretches, type Stretch } from '../host/stretches';
 import { tracerNs } from '../program-frame';
 import { advice, type Draft, type PatternRule } from '../rule';
 import { medianBy, sumOf } from '../steps';
@@ -63,10 +63,15 @@ function find(data: TraceData, session: TraceSession): HostWork | null {
   const stolenOf = (stretch: Stretch): number => (stretch.workNs >= TIME_SLICE_NS ? stretch.descheduledNs : 0);
   const descheduledNs = medianBy(stretches, (own) => sumOf(own, stolenOf));
   const frameNs = frames.busyNs - descheduledNs;
-  const places = found.map(({ stretch: { map, after }, ...place }) => ({
-    ...place,
-    map: map === NONE ? null : { call: map, bytes: calls.bytes(map), byLibrary: isOneLibraryCall(data, map, after) },
-  }));
+  const places = found.map(({ stretch, ...place }, rank) => {
+    const { map, after } = stretch;
+    const helper = rank < MOST_PLACES ? helperCalls(data, session, stretch) : null;
+    return {
+      ...place,
+      ...(helper && { before: sideOf(data, session, helper[0]), after: sideOf(data, session, helper[1]) }),
+      map: map === NONE ? null : { call: map, bytes: calls.bytes(map), byLibrary: isOneLibraryCall(data, map, after) },
+    };
+  });
   // Another thread's calls may fill a stretch, which is then no host time.
   const mostNs = (frames.hostNs?.working ?? frames.partsNs.host) - tracerNs(session.trace);
   const ns = Math.min(
@@ -108,6 +113,7 @@ export const hostWork: PatternRule<HostWork> = {
     const { library = null, entry = null } = keptSite(trace, map?.call) ?? {};
     const amount =
       loop === 'none' ? `${formatNs(ns)} of the run (${formatShare(ns / medianNs)})` : ofFrame(ns, session);
+    const isHelped = helpedNs >= ns / 2;
     const isFallback = Boolean(map?.byLibrary);
     const fault = isFallback
       ? `The host works for ${amount}, chiefly on memory that ${printable(library || 'a library')} has mapped: ${printable(entry || 'that call')} seems to fall back to the CPU`
@@ -123,11 +129,11 @@ export const hostWork: PatternRule<HostWork> = {
         descheduledNs >= NAMED_SHARE * ns &&
           `On this busy machine it also waits ${formatNs(descheduledNs)} for a core there.`,
         !hostNs && 'This trace cannot tell work from sleep.',
-        helpedNs >= ns / 2 && 'Other threads do most of that work, while the frame’s thread waits for them.',
+        isHelped && 'Other threads do most of that work, while the frame’s thread waits for them.',
         advice(
           isFallback
             ? 'A library does that where it has no kernel for an operation, or for its type, size or parameters. Try others, or write that step as a kernel.'
-            : `Profile the code there, as with "perf record -g". Make it faster${overlap < 0.5 ? ', move it into a kernel, or let it run while the device works' : ' or move it into a kernel, since the device already works beside it'}.`,
+            : `Profile the code there, as with "perf record -g". Make it faster${isHelped ? ', share it among more threads, or move it into a kernel' : overlap < 0.5 ? ', move it into a kernel, or let it run while the device works' : ' or move it into a kernel, since the device already works beside it'}.`,
         ),
       ],
       aboutNs: ns,

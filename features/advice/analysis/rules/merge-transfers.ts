@@ -154,7 +154,7 @@ export const mergeTransfers: PatternRule<SmallTransfers> = {
         );
         return [
           {
-            text: `${counted(count, 'call')} of ${api} hold the frame up for ${formatNs(movingNs)}, where ${left || 'none'} would do.`,
+            text: `${counted(count, 'call')} of ${api} hold the frame up for ${formatNs(movingNs)}, ${left ? `where ${left} would do` : 'and none is needed'}.`,
             call,
           },
           `On this device, ${proxyCount(group)} like them took ${formatNs(present)} with their launches, and ${formatNs(merged)} after the change.`,

@@ -112,7 +112,7 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
     }));
     if (!(crosses && mayChange) || !judged || 'reason' in judged) return judged;
     return {
-      reason: `One array takes ${size} of results and then the next frame's input, and the host works for ${between} in between, which is time enough to fill it anew. To find out, see whether your code does. If not, leave the data on the device.`,
+      reason: `One array takes ${size} of results and then the next frame's input ${between} later, which is time enough to fill it anew. To find out, see whether your code does. If not, leave the data on the device.`,
       unjudged: true,
     };
   },
