@@ -60,11 +60,13 @@ test('with no fix there is no all-clear: the largest parts are named, with their
     label,
     waitedPerFrameNs,
   }));
-  const outlook = (estimates = [], notes = []) => {
+  const outlook = (estimates = [], notes = [], rules = []) => {
     const frames = { ...session.trace.frames, loop: 'found', partsNs, estimates };
     const traced = { ...session, trace: { ...trace, kernels, frames, notes } };
-    return blockText(adviceBlocks(advise(traced, []), traced)[0]).replace(/\s+/g, ' ');
+    return blockText(adviceBlocks(advise(traced, rules), traced)[0]).replace(/\s+/g, ' ');
   };
+  const hot = { name: 'hot-kernel', judge: () => ({ verdict: 'Kernel blur takes 4.3 ms.', evidence: [] }) };
+  expect(outlook([], [], [hot])).toMatch(/on the host \(30%\)\.$/);
   expect(outlook()).toBe(
     'Look first at where the frame goes: 6 ms in compute (60%) and 3 ms on the host (30%). Kernel blur takes 4.4 ms and sum 1.5 ms.',
   );

@@ -8,7 +8,7 @@ import { blocksText } from './blocks';
 import { paragraph } from './layout';
 
 /** A screen has 40 lines, which also hold the progress before the summary, and the saved file's name after it. */
-const MOST_LINES = 35;
+const MOST_LINES = 34;
 const TITLE_COLUMNS = 12;
 
 const ROOMS: SummaryRoom[] = [
@@ -58,10 +58,11 @@ function summaryIn(session: Session, answers: string, room: SummaryRoom): { body
 /** `file` holds the session, if it is saved. The warnings have been printed by then. */
 export function textSummary(session: Session, file?: string): string {
   const answers = sectionAnswers(session);
+  const warnings = session.warnings.filter(({ code }) => !(session.trace && code === 'cpu-device'));
   let [body, ending]: string[][] = [[], []];
   for (const room of ROOMS) {
     ({ body, ending } = summaryIn(session, answers, { ...room, file }));
-    if (body.length + ending.length + session.warnings.length < MOST_LINES) break;
+    if (body.length + ending.length + warnings.length < MOST_LINES) break;
   }
   return [...body!, '', ...ending!].join('\n');
 }

@@ -81,9 +81,10 @@ function kernelsText(parts: readonly LargePart[]): string {
 }
 
 /** Says where to look in a trace that has no estimate to show. Any other session gives null. */
-export function outlookText({ largestParts }: Advice, { trace, advice: record }: Session): string | null {
+export function outlookText({ largestParts, findings }: Advice, { trace, advice: record }: Session): string | null {
   if (!trace || !largestParts?.length) return null;
-  const parts = `${listed(largestParts.map(partText))}.${kernelsText(largestParts)}`;
+  const areKernelsNamed = findings.some(({ rule }) => rule === 'hot-kernel');
+  const parts = `${listed(largestParts.map(partText))}.${areKernelsNamed ? '' : kernelsText(largestParts)}`;
   if (trace.frames.loop !== 'none') return `Look first at where the ${frameWord(trace)} goes: ${parts}`;
   return [record?.unmeasured, `Look first at where the time goes: ${parts}`].filter(Boolean).join(' ');
 }

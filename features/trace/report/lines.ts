@@ -7,7 +7,7 @@ import type { Trace } from '~/core/session/trace';
 import { keptSite, type Site } from '~/core/session/trace/sites';
 import { PARTS } from '~/core/session/trace/summary';
 import { capitalised } from '~/core/results/verdict-text';
-import { isOwn, lineText, shortSiteText, siteText } from '../analysis/sites/wording';
+import { functionOf, isOwn, lineText, shortSiteText, siteText } from '../analysis/sites/wording';
 
 type Line = Trace['lines'][number];
 
@@ -34,7 +34,7 @@ function placeFields(isWindow: boolean): Field<Line>[] {
       (site) => (isOwn(site) ? [site, ...site.callers].map(lineText).join(' from ') : shortSiteText(site)),
       'elsewhere',
     ),
-    field('Function', (site) => site.function),
+    field('Function', functionOf),
     field('Inside', ({ library, entry }) => (entry ? `${library} (${entry})` : library)),
   ];
 }
@@ -58,7 +58,7 @@ function lineFields({ frames, lines }: Trace, isWindow: boolean): Field<Line>[] 
 function lineNotes({ lines }: Trace): string[] {
   const lacksLines = lines.some(({ site }) => site && isOwn(site) && site.line === null);
   return [
-    'A line has the time in its calls, with what they waited for, and the time on the host that led up to them.',
+    'A line has the time in its calls, and the host’s time before them. A kernel counts where it is waited for.',
     ...(lacksLines
       ? ['For lines in place of offsets, build with -g and do not strip the program. That does not slow it.']
       : []),

@@ -1,4 +1,4 @@
-import { mean, median, sum } from 'simple-statistics';
+import { median, sum } from 'simple-statistics';
 import * as z from 'zod';
 import { formatBytes, formatNs } from '~/core/units/format';
 import { bound, ofFrame } from '../gate';
@@ -82,7 +82,7 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
     const { read, write } = example.roundTrips[0]!;
     return {
       bytes: sum(example.roundTrips.map((roundTrip) => roundTrip.read.bytes)),
-      costNs: Math.round(mean(found.map(({ both, isPart }) => sum(both.map((frame) => frameCostNs(frame, isPart)))))),
+      costNs: Math.round(median(found.map(({ both, isPart }) => sum(both.map((frame) => frameCostNs(frame, isPart)))))),
       betweenNs: Math.round(median(found.map(({ roundTrips }) => sum(roundTrips.map(({ betweenNs }) => betweenNs))))),
       crosses: example.roundTrips.every(({ crosses }) => crosses),
       copies: example.both.flatMap((frame) => cite(frame, example.isPart)),

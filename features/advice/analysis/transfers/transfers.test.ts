@@ -398,6 +398,17 @@ describe('needless-round-trip', () => {
     expect(busy.evidence.at(-1).text).toMatch(/3 ms in between, which is time enough/);
   });
 
+  test('is not raised by stalls in some frames', () => {
+    const stalling = (program, input, output) => (count) => {
+      program.launch(program.blur, 2 * MS);
+      program.move('Read', output, MS, SCREEN);
+      program.move('Write', input, count % 3 === 1 ? 9 * MS : MS, SCREEN);
+      program.launch(program.blur, 2 * MS, { global: [64] });
+      program.finish();
+    };
+    expect(traced(stalling).judge()[TRIP].savingNsPerFrame / MS).toBeCloseTo(2, 1);
+  });
+
   test('tells state that is carried to the next frame from an array that is filled anew', () => {
     expect(traced(video({ screen: CAMERA, hostNs: 1000 })).judge()[TRIP].savingNsPerFrame / MS).toBeCloseTo(6, 1);
     expect(traced(video({ screen: CAMERA })).judge()[TRIP].reason).toMatch(/fill it anew/);

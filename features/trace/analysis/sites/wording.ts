@@ -15,9 +15,14 @@ export function lineText({ module, shortFile, line, address }: OwnPlace): string
   );
 }
 
-/** "blur.c:12 in upload". Python calls the top level of a script "<module>", which adds nothing. */
+/** Python calls the top level of a script "<module>", which adds nothing. */
+export function functionOf(place: OwnPlace): string | null {
+  return place.function === '<module>' ? null : place.function;
+}
+
+/** "blur.c:12 in upload". */
 export function placeText(place: OwnPlace): string {
-  const name = place.function === '<module>' ? null : place.function;
+  const name = functionOf(place);
   return name ? `${lineText(place)} in ${printable(name)}` : lineText(place);
 }
 
