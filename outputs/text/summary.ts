@@ -35,13 +35,17 @@ function sectionAnswers(session: Session): string {
     const opening = found?.blocks.find((block) => block.kind === 'text' && block.isAnswer);
     return found && opening?.kind === 'text' ? [[found.title, opening.lines.map(firstSentence).join(' ')]] : [];
   });
-  return answers.map(([title, text]) => paragraph(`${title}:`.padEnd(TITLE_COLUMNS - 1) + ` ${text}`, ' '.repeat(TITLE_COLUMNS))).join('\n');
+  return answers
+    .map(([title, text]) => paragraph(`${title}:`.padEnd(TITLE_COLUMNS - 1) + ` ${text}`, ' '.repeat(TITLE_COLUMNS)))
+    .join('\n');
 }
 
 /** A command is never wrapped, so that it can be copied. */
 function nextLines(next: readonly Fact[]): string[] {
   const columns = Math.max(...next.map(([command]) => printable(command).length + 2));
-  return next.map(([command, purpose], at) => `${at === 0 ? 'Next:' : '     '} ${printable(command).padEnd(columns)}# ${purpose}`);
+  return next.map(
+    ([command, purpose], at) => `${at === 0 ? 'Next:' : '     '} ${printable(command).padEnd(columns)}# ${purpose}`,
+  );
 }
 
 function summaryIn(session: Session, answers: string, room: SummaryRoom): { body: string[]; ending: string[] } {

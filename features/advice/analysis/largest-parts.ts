@@ -27,7 +27,10 @@ function kernelsIn(trace: Trace, part: Part, partNs: number, leastNs: number): L
   if (part !== 'compute' || hasSharedWaits(trace)) return [];
   const waitedNs = kernels.reduce((sum, { waitedPerFrameNs }) => sum + waitedPerFrameNs, 0);
   return kernels
-    .map((row) => ({ kernel: kernelTitle(trace.kernels, row), ns: Math.round((partNs * row.waitedPerFrameNs) / waitedNs) }))
+    .map((row) => ({
+      kernel: kernelTitle(trace.kernels, row),
+      ns: Math.round((partNs * row.waitedPerFrameNs) / waitedNs),
+    }))
     .sort((a, b) => b.ns - a.ns)
     .filter(({ ns }, rank) => ns > 0 && (rank === 0 || ns >= leastNs))
     .slice(0, MOST_NAMED);

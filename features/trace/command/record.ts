@@ -81,7 +81,9 @@ async function record({ output, pid, ...options }: Options, command: Command): P
       },
     });
     phase = 'saving';
-    process.exitCode = recording ? await conclude(recording, { spool, output, caption, full: options.full }) : EXIT.device;
+    process.exitCode = recording
+      ? await conclude(recording, { spool, output, caption, full: options.full })
+      : EXIT.device;
     if (output === undefined) note('To keep a recording and see its timeline, add "-o app.clgauge".');
   } catch (error) {
     if (!interrupted || phase !== 'before') throw error;

@@ -27,7 +27,9 @@ const FILTERS: [kernel: RegExp, filter: string, option?: string][] = [
 ];
 
 /** Any other kernel is the user's own, which program_opencl runs. */
-function ofFilter(remedy: (filter: string, option?: string, kernel?: string) => Remedy): (found: Case) => Remedy | typeof AS_IT_IS {
+function ofFilter(
+  remedy: (filter: string, option?: string, kernel?: string) => Remedy,
+): (found: Case) => Remedy | typeof AS_IT_IS {
   return ({ kernel }) => {
     const row = FILTERS.find(([pattern]) => pattern.test(kernel));
     return row ? setting(remedy(row[1], row[2], kernel)) : AS_IT_IS;
