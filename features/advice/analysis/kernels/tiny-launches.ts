@@ -38,13 +38,13 @@ function unbroken({ steps }: Frame): Step[] {
     .flat();
 }
 
-/** The time between the starts of launches that follow each other in a frame, with no other launch or wait between. */
-function spanNs(frames: readonly Frame[], launches: readonly Step[]): number {
+/** The time between launches that follow each other in a frame, with no other launch or wait between. */
+function gapsNs(frames: readonly Frame[], launches: readonly Step[]): number {
   const isOne = new Set(launches);
   return medianBy(frames, (frame) => {
     const all = frame.steps.filter((step) => step.launch || step.blocking);
     const gaps = all.map((step, at) =>
-      isOne.has(step) && isOne.has(all[at - 1]!) ? step.startNs - all[at - 1]!.startNs : 0,
+      isOne.has(step) && isOne.has(all[at - 1]!) ? step.startNs - all[at - 1]!.startNs - all[at - 1]!.durationNs : 0,
     );
     return wholeOf(frame) * sumOf(gaps, (ns) => ns);
   });
@@ -74,7 +74,7 @@ export function findTinyLaunches(
     const launchNs = costNs * Math.min(count, allLaunches);
     const { call } = steps[0]!;
     // The user's own work between launches would stay, but a library's goes with its calls.
-    const betweenNs = siteOf(data, call)?.library ? Math.max(0, spanNs(frames, steps) - launchNs) : 0;
+    const betweenNs = siteOf(data, call)?.library ? Math.max(0, gapsNs(frames, steps)) : 0;
     const libraryNs = Math.min(betweenNs, partNs(trace, 'host'));
     return [{ label, call, items: medianBy(steps, itemsOf), runNs, count, launchNs, waitedNs: waited, libraryNs }];
   });

@@ -71,7 +71,7 @@ export const ANY_LIBRARY: Remedies = {
     if (variant === 'device') return all(`choose in ${library}’s options a device that "clgauge devices" lists`);
     if (variant === 'only-moved') return part(`try other parameters or types, for which ${library} may have a kernel`);
     return variant === 'only-asked' || variant === 'unused'
-      ? all(`turn OpenCL on in ${library}’s options`)
+      ? all(`turn OpenCL on in ${library}’s options, and see in its log whether it refused the device`)
       : report(found);
   },
 };
