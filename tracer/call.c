@@ -20,9 +20,8 @@ enum {
   LEAST_REPORTED_NS = 5000,
 };
 
-/* What is long enough to be a sleep is timed by the true clock, like the readings that judge it. */
 static inline uint64_t own_time_ns(struct recorder *recorder) {
-  return quick_ns(&recorder->clock, recorder->stream.clock_ns, SHORTEST_SLEEP_NS);
+  return quick_ns(&recorder->clock, recorder->stream.clock_ns);
 }
 
 static bool record_entry(struct call *call, const struct registers *caller) {

@@ -3,10 +3,8 @@
 enum {
   /* No counter, however wrong, can put a time off by more than this. */
   SPAN_NS = 20000,
-  /* A reading that takes longer was interrupted. After several in a row the counter is given up, since the kernel may
-     be emulating it, as it does on the Allwinner A64. */
+  /* A reading that takes longer was interrupted. */
   LONGEST_READING_NS = 250,
-  MOST_SLOW_READINGS = 8,
   /* Two rates in a row, each measured over so long, must agree within one part in so many. That is 20 ns in a span. */
   RATE_INTERVAL_NS = 1000000,
   RATE_PARTS = 1000,
@@ -22,11 +20,10 @@ static void measure_rate(struct quick_clock *clock) {
   clock->earlier_ns = clock->ns;
 }
 
-uint64_t set_quick_clock(struct quick_clock *clock) {
-  if (sizeof(word) < 8 || clock->slow_readings == MOST_SLOW_READINGS) return now_ns();
-  uint64_t before = read_counter(), ns = now_ns(), after = read_counter();
+uint64_t set_quick_clock(struct quick_clock *clock, uint64_t before) {
+  uint64_t ns = now_ns(), after = read_counter();
   if ((double)(after - before) * clock->rate > LONGEST_READING_NS * 0x1p32) {
-    if (++clock->slow_readings == MOST_SLOW_READINGS) clock->span_ticks = 0;
+    clock->slow_readings++;
     return ns;
   }
   clock->slow_readings = 0;

@@ -3,6 +3,10 @@
 #pragma once
 #include "base.h"
 
+/* After so many slow readings in a row the counter is given up, since the kernel may be emulating it, as it does on the
+   Allwinner A64. */
+enum { MOST_SLOW_READINGS = 8 };
+
 struct quick_clock {
   /* The last true reading, and for how many ticks it serves. That is 0 until the counter has proved steady. */
   uint64_t ticks, ns, span_ticks;
@@ -22,13 +26,16 @@ static inline uint64_t read_counter(void) {
   return ticks;
 }
 
-/* Gives the true time. */
-uint64_t set_quick_clock(struct quick_clock *clock);
+/* Gives the true time. `before` is the count of a moment ago. */
+uint64_t set_quick_clock(struct quick_clock *clock, uint64_t before);
 
-/* Gives the time, which is no earlier than `since_ns`. It is the true time if `long_ns` or more have passed. */
-static inline uint64_t quick_ns(struct quick_clock *clock, uint64_t since_ns, uint64_t long_ns) {
-  uint64_t ticks = clock->span_ticks ? read_counter() - clock->ticks : 0, ns;
-  if (ticks >= clock->span_ticks) ns = set_quick_clock(clock);
-  else if ((ns = clock->ns + (ticks * clock->rate >> 32)) >= since_ns + long_ns) ns = now_ns();
+/* Gives the time, which is no earlier than `since_ns`. */
+static inline uint64_t quick_ns(struct quick_clock *clock, uint64_t since_ns) {
+  if (sizeof(word) < 8 || clock->slow_readings == MOST_SLOW_READINGS) {
+    uint64_t ns = now_ns();
+    return MAX(ns, since_ns);
+  }
+  uint64_t count = read_counter(), ticks = count - clock->ticks;
+  uint64_t ns = ticks < clock->span_ticks ? clock->ns + (ticks * clock->rate >> 32) : set_quick_clock(clock, count);
   return MAX(ns, since_ns);
 }

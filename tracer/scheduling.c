@@ -133,7 +133,7 @@ static void write_gap(struct scheduling *scheduling, struct stream *stream, uint
 }
 
 uint64_t end_gap(struct scheduling *scheduling, struct stream *stream, uint64_t at_ns) {
-  uint64_t gap_ns = at_ns - MAX(stream->clock_ns, scheduling->last.at_ns);
+  uint64_t gap_ns = less(at_ns, MAX(stream->clock_ns, scheduling->last.at_ns));
   scheduling->unread_gaps_ns += gap_ns;
   if (!is_due(scheduling) || !scheduling->resolution_ns || is_confined()) return at_ns;
   scheduling->gaps_expected[scheduling->last_api] = MIN(gap_ns / scheduling->resolution_ns / 2, MOST_GAPS_EXPECTED);
