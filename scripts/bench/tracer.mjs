@@ -8,7 +8,9 @@ import { takeTurns } from './turns.mjs';
 
 /** A shared host changes speed within a tenth of a second or so, and a process keeps a speed of its own for life. So
  * turns are short, and each round starts new processes. */
-const PLAN = { turns: 20, turnNs: 25e6 };
+const PLAN = { turns: 50, turnNs: 10e6 };
+/** On a CPU, one frame of OpenCV outlasts ten turns. */
+const LONG_FRAMES_PLAN = { ...PLAN, turns: 5 };
 const LIMIT_NS = 250;
 const GPU_LIMIT = 1.05;
 const PAUSED_LIMIT = 1.01;
@@ -119,7 +121,7 @@ export async function tracer({ rounds, device, allVariants }, baseline) {
       const results = [];
       for (let round = 0; round < rounds; round++) {
         console.error(`  round ${round + 1} of ${rounds}`);
-        results.push(await takeTurns(contenders, env, PLAN));
+        results.push(await takeTurns(contenders, env, mode === 'opencv' && !onGpu ? LONG_FRAMES_PLAN : PLAN));
       }
       report(mode, results, callsPerFrame, onGpu);
     }
