@@ -99,12 +99,11 @@ static enum contents judge(struct place *place, const struct source *source) {
   place->sample = sample_of(source);
   bool is_same = place->sample == before;
   if (place->trust == READ_WHOLE) {
-    bool is_all_same = is_same && whole_of(source) == place->whole;
-    place->trust = is_all_same ? TRUSTED : DOUBTED;
-    if (is_same) return is_all_same ? WHOLE_SAME : WHOLE_CHANGED;
+    is_same = is_same && whole_of(source) == place->whole;
+    place->trust = is_same ? TRUSTED : DOUBTED;
   } else if (place->trust == SAMPLED && is_same) {
     place->trust = is_quick_to_read(source) ? READ_WHOLE : TRUSTED;
-    if (place->trust == READ_WHOLE) return place->whole = whole_of(source), WHOLE_SAME;
+    if (place->trust == READ_WHOLE) place->whole = whole_of(source);
   }
   return !is_same ? CONTENTS_CHANGED : place->trust == DOUBTED ? CONTENTS_UNKNOWN : CONTENTS_SAME;
 }
@@ -120,12 +119,15 @@ static void compare(struct call *call, struct source source) {
   lock();
   struct place place = *shared;
   unlock();
+  enum trust before = place.trust;
   if (place.address == address && place.bytes == bytes) call->contents = judge(&place, &source);
   else place = (struct place){address, bytes, sample_of(&source), 0, SAMPLED};
   lock();
   *shared = place;
   unlock();
-  call->recorder->stream.unreported_ns += now_ns() - start_ns;
+  uint64_t own_ns = now_ns() - start_ns;
+  call->recorder->stream.unreported_ns += own_ns;
+  if (before == READ_WHOLE || place.trust == READ_WHOLE) call->recorder->scheduling.tracer_ns += own_ns;
 }
 
 static struct source range_of(word address, size_t bytes) {

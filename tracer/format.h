@@ -8,11 +8,7 @@ enum device_times { TIMES_SAMPLED, TIMES_ALL, TIMES_OFF };
 /* Why a queue's commands have no device times. */
 enum untimed { TIMED, UNTIMED_REFUSED, UNTIMED_SERIALISING, UNTIMED_PROPERTIES, UNTIMED_PROTECTED, UNTIMED_REJECTED };
 /* What a call took from outside OpenCL. contents.c explains. */
-enum contents {
-  CONTENTS_UNKNOWN, CONTENTS_SAME, CONTENTS_CHANGED, IMPORTS_NOTHING, IMPORTS_HOST, IMPORTS_HANDLE,
-  /* These took a reading of the whole source, after the call. */
-  WHOLE_SAME, WHOLE_CHANGED,
-};
+enum contents { CONTENTS_UNKNOWN, CONTENTS_SAME, CONTENTS_CHANGED, IMPORTS_NOTHING, IMPORTS_HOST, IMPORTS_HANDLE };
 /* The reasons that the tracer finds itself. The reader has more. */
 enum stop { STOP_NONE, STOP_LIMIT, STOP_STREAMS = 3, STOP_OVERRUN, STOP_NO_MEMORY };
 
@@ -90,14 +86,16 @@ enum record {
   RECORD_MARK = 16, /* its kind, the bytes of its name; the time in full, the name */
   /* scheduling.c writes these three. */
   RECORD_SCHEDULING = 32, /* the quality of the thread's readings */
-  /* Of the gap before the next call: how often the thread slept; the gap's length, and since the last reading the time
-     off the CPU that no call can have held (signed), the wait for a core, other threads' CPU time, and earlier gaps. */
+  /* Of the gap before the next call: how often the thread slept, and lost its core; the gap's length, and since the last
+     reading the time off the CPU that no call can have held (signed), other threads' preemptions | sleeps << 32, their
+     CPU time, earlier gaps, and the tracer's reading of uploads. */
   RECORD_GAP,
-  RECORD_DELAY, /* -; the wait for a core within the call that is about to leave, and the sleep in earlier gaps */
+  /* Of the call that is about to leave: whether the thread slept; its time off the CPU, and the sleep in earlier gaps. */
+  RECORD_DELAY,
 };
-enum { GAP_WORDS = 5, DELAY_WORDS = 2 };
-/* A kernel may not count the wait for a core, and a CPU clock may go in ticks. */
-enum scheduling_quality { SCHEDULING_EXACT, SCHEDULING_NO_DELAYS, SCHEDULING_COARSE };
+enum { GAP_WORDS = 6, DELAY_WORDS = 2 };
+/* A CPU clock may go in ticks. */
+enum scheduling_quality { SCHEDULING_EXACT, SCHEDULING_COARSE };
 enum mark { MARK_FRAME, MARK_BEGIN, MARK_END };
 
 /* What an argument means, and so the tag of the field that records it. A field's first word holds its tag (16 bits),

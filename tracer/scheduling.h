@@ -3,9 +3,14 @@
 #include "entry-points.h"
 #include "stream.h"
 
-/* A thread's running totals, and the CPU time of its whole process. */
+struct totals {
+  uint64_t cpu_ns, sleeps, preemptions;
+};
+
+/* The running totals of a thread, and of its whole process. */
 struct reading {
-  uint64_t at_ns, cpu_ns, process_ns, sleeps, preemptions;
+  uint64_t at_ns;
+  struct totals own, process;
 };
 
 struct scheduling {
@@ -14,10 +19,8 @@ struct scheduling {
   uint64_t cost_ns, resolution_ns;
   /* Since the last reading, the time in gaps and in calls that were long enough to have slept. */
   uint64_t unread_gaps_ns, unread_calls_ns;
-  /* The run queue's delay that has been put down to a gap or a call, and what asking for it costs at least. */
-  uint64_t booked_delay_ns, delay_cost_ns;
-  /* The time off the CPU since the delay was last asked for. */
-  uint64_t unasked_ns;
+  /* How long the tracer has read uploads whole in the present gap. */
+  uint64_t tracer_ns;
   enum scheduling_quality quality;
   /* The thread's last call, and for each entry point how many more of its calls are expected to precede a long gap. */
   enum api last_api;

@@ -68,12 +68,32 @@ test('a sleep before fetching a result is no pacing', async () => {
   expect(sleeping).toBeGreaterThan(8e6);
 });
 
-test('a program that shares its core is descheduled, and the machine is called busy', async () => {
+/** Traces host_time.c on one core, beside so many programs that never leave it. */
+async function crowded(HOW: string, rivals: number) {
   const core = /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))![1];
-  const rival = spawn('taskset', ['-c', core, 'sh', '-c', 'while :; do :; done'], { stdio: 'ignore' });
-  onTestFinished(() => void rival.kill());
+  for (let count = 0; count < rivals; count++) {
+    const rival = spawn('taskset', ['-c', core, 'sh', '-c', 'while :; do :; done'], { stdio: 'ignore' });
+    onTestFinished(() => void rival.kill());
+  }
   const command = ['taskset', '-c', core, ...caseCommand('host_time.c', 'slow', 15)];
-  const { report } = await advised(command, { ...pocl(), HOW: 'work' }, ['--no-advice']);
+  return (await advised(command, { ...pocl(), HOW }, ['--no-advice'])).report;
+}
+
+test('a joined thread that is kept off its core is no pacing', async () => {
+  const { paced, helpedNs } = (await crowded('join', 5)).trace.frames;
+  expect(paced).toBe(false);
+  expect(helpedNs).toBeGreaterThan(20e6);
+});
+
+test('a late wake from the pacing sleep is no busy time', async () => {
+  const { paced, pacingNs, hostNs } = (await crowded('sleep', 3)).trace.frames;
+  expect(paced).toBe(true);
+  expect(pacingNs).toBeGreaterThan(19e6);
+  expect(hostNs.working).toBeLessThan(2e6);
+});
+
+test('a program that shares its core is descheduled, and the machine is called busy', async () => {
+  const report = await crowded('work', 1);
   expect(report.trace.frames.hostNs.descheduled).toBeGreaterThan(5e6);
   expect(Math.abs(report.trace.frames.hostNs.working - 20e6)).toBeLessThan(2e6);
   expect(report.warnings.map(({ code }) => code)).toContain('busy-machine');

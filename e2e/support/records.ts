@@ -118,7 +118,7 @@ export class Writer {
   /** The thread sleeps so long before its next call. */
   sleep(ns: number): void {
     this.record(RECORD.SCHEDULING, 0, 0, []);
-    this.record(RECORD.GAP, 1, 0, halvesOf([ns, ns, 0, 0, 0]));
+    this.record(RECORD.GAP, 1, 0, halvesOf([ns, ns, 0, 0, 0, 0]));
     this.enterAfterNs = ns;
   }
 

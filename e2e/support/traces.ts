@@ -77,7 +77,7 @@ export class TraceBuilder {
     this.sleep(ns, 'workingNs', this.readsGaps);
   }
 
-  /** The thread sleeps. `how` may also be "helpedNs" or "descheduledNs". */
+  /** The thread sleeps. `how` may also be "helpedNs", "descheduledNs" or "tracerNs". */
   sleep(ns, how = 'sleepingNs', readsGaps = true) {
     this.nowNs += ns;
     this.readsGaps = readsGaps;

@@ -25,10 +25,15 @@ test.each([
   expect(unchanged(way, api, 'hidden')).toEqual([undefined, true, false, undefined, undefined]);
 });
 
-test('the two uploads whose source is read whole say so', () => {
-  const traced = trace([program, 'write', 'none']);
-  const flags = callsOf(traced, 'clEnqueueWriteBuffer').map((call) => callFacts(traced.tables, call).readWhole);
-  expect(flags).toEqual([undefined, true, true, undefined, undefined]);
+test('the two readings of a whole source are put down to the tracer', () => {
+  const large = compile('uploads.c', 'large-uploads', ['-DROWS=8192', '-lOpenCL']);
+  const calls = (way, api) => {
+    const traced = trace([large, way, 'none']);
+    const { call, tracerNs } = traced.tables.gaps;
+    return callsOf(traced, api).map((each) => tracerNs[call.indexOf(each)] > 0);
+  };
+  expect(calls('write', 'clFinish')).toEqual([false, true, true, false, false]);
+  expect(calls('map', 'clEnqueueUnmapMemObject')).toEqual([false, true, true, false, false]);
 });
 
 test('the source of a write that the driver refuses is not read', () => {

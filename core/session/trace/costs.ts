@@ -30,8 +30,8 @@ const COSTS = {
   enqueues: working(16),
   /** Each call of a program with user events has the time until which one held it back. */
   heldCalls: working(8),
-  /** A frame has its cuts, and two sums for its pacing, and its length in three rankings. Its end is the next one's start, and takes no memory. */
-  frames: table(FRAME_COLUMNS, 20 + 16 + 28 - 8),
+  /** A frame has its cuts, and two sums for its pacing, and its length in four rankings. Its end is the next one's start, and takes no memory. */
+  frames: table(FRAME_COLUMNS, 20 + 16 + 36 - 8),
   details: table(TRACE_COLUMNS.details, 0),
   /** The raw stamps are kept beside the aligned ones. */
   commands: table(TRACE_COLUMNS.commands, rowBytes(TRACE_COLUMNS.commands) + 20 + 16),
@@ -43,7 +43,7 @@ const COSTS = {
   /** Analysis copies the readings that follow an allocation. */
   usage: table(TRACE_COLUMNS.usage, 2 * rowBytes(TRACE_COLUMNS.usage)),
   /** The tracer's own figures are kept beside the settled ones. */
-  gaps: table(TRACE_COLUMNS.gaps, 16 + 9),
+  gaps: table(TRACE_COLUMNS.gaps, 16 + 17 + 27),
   /** An object has its lifetime, its handle's entry, its first use, and its changes to live memory. */
   objects: table(TRACE_COLUMNS.objects, 224),
   /** A mark may start a frame. A range has its two ends in three lists and the parts between them, and may stay open. */

@@ -27,8 +27,6 @@ export const callFactsSchema = z
     noValue: z.boolean(),
     /** Whether a large upload's source held what it did at the last upload from there, as far as a sample shows. */
     unchanged: z.boolean(),
-    /** The tracer read all of that source after the call, which held the thread up. */
-    readWhole: z.boolean(),
     /** What a call that may import memory did import. A handle is a dma-buf, or another API's memory. */
     imports: z.enum(['nothing', 'host', 'handle']),
   })

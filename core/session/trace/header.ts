@@ -13,7 +13,7 @@ export const UNTIMED_CAUSES = ['refused', 'serialising', 'properties', 'protecte
 export type UntimedCause = (typeof UNTIMED_CAUSES)[number];
 
 /** These are in the order of `enum scheduling_quality` in tracer/format.h. */
-export const SCHEDULING_QUALITIES = ['exact', 'no-delays', 'coarse'] as const;
+export const SCHEDULING_QUALITIES = ['exact', 'coarse'] as const;
 export type SchedulingQuality = (typeof SCHEDULING_QUALITIES)[number];
 
 /** An extension's function that enqueues, as a program may ask for it. */
@@ -61,10 +61,7 @@ export const headerSchema = z.object({
   devices: z.array(deviceSchema),
   /** The tracer's own time in the program's threads, as it measured it. */
   overhead: z.object({ perCallNs: z.number().nonnegative(), totalNs: z.number().nonnegative() }),
-  /**
-   * How well the tracer could tell work from sleep. With `no-delays` the kernel does not count the wait for a core after a
-   * sleep, and with `coarse` the CPU clock goes in ticks. It is absent if nothing was read.
-   */
+  /** With `coarse` the CPU clock goes in ticks, which blurs work and sleep. It is absent if nothing was read. */
   scheduling: z.enum(SCHEDULING_QUALITIES).optional(),
   /** It is set in an anonymous copy, whose sources, build options and argument values are stand-ins for the program's. */
   anonymous: z.boolean().optional(),

@@ -68,6 +68,8 @@ export const TRACE_COLUMNS = {
     descheduledInCallNs: Float64Array,
     /** Its sleep in the gaps just before, which were too short for rows of their own. */
     earlierSleepNs: Float64Array,
+    /** How much of the gap the tracer took to read an upload whole. */
+    tracerNs: Float64Array,
   },
   /** The frames and ranges that the program marked itself, ascending by `startNs`. */
   marks: {
@@ -158,6 +160,8 @@ export const FRAME_COLUMNS = {
   sleeping: Float64Array,
   descheduled: Float64Array,
   pacing: Float64Array,
+  /** The tracer's reading of whole uploads lies within `host`, and makes no frame late. */
+  tracer: Float64Array,
 } as const;
 
 type Columns = typeof TRACE_COLUMNS;

@@ -3,7 +3,11 @@
 
 #include <sys/mman.h>
 
-enum { ROW = 4096, ROWS = 64, BYTES = ROW * ROWS, TIMES = 5 };
+#ifndef ROWS
+#define ROWS 64
+#endif
+
+enum { ROW = 4096, BYTES = ROW * ROWS, TIMES = 5 };
 
 /* With `gaps`, every other page cannot be read either. */
 static char *guarded(size_t bytes, int gaps) {

@@ -97,7 +97,7 @@ export const fromFormat2: Upgrader = {
   traceAdditions: {
     calls: { eventReferences: 0, stack: NONE },
     stacks: null,
-    frames: { sleeping: 0, descheduled: 0, pacing: 0 },
+    frames: { sleeping: 0, descheduled: 0, pacing: 0, tracer: 0 },
     gaps: null,
     marks: null,
   },

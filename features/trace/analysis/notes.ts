@@ -140,7 +140,6 @@ function threadsNote({ calls, loop }: NoteInputs): string | false {
 
 const SCHEDULING_LIMITS = {
   exact: false,
-  'no-delays': 'The wait for a core after a sleep could not be read, so sleep may hold some of that.',
   coarse:
     "This machine's CPU clock goes in ticks, so the host's sleep is estimated from all frames, and holds any wait for a core.",
 } as const;

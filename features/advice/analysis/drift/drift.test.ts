@@ -87,16 +87,18 @@ describe('a steady loop', () => {
 
 describe('stutter', () => {
   test("is not the tracer's reading of an upload's source", () => {
-    const uploading = (readWhole) => (frame) => ({
-      also({ program, buffer }) {
-        const isLate = SCATTERED.includes(frame);
-        const facts = { unchanged: true, ...(isLate && { readWhole }) };
-        program.call('clEnqueueWriteBuffer', 100, { object: buffer, detail: { bytes: 2 ** 20, facts } });
-        program.host(isLate ? 30 * MS : US);
-      },
+    const stalling = (how) => (frame) => ({
+      also: ({ program }) => program.sleep(SCATTERED.includes(frame) ? 30 * MS : US, how),
     });
-    expect(said({ each: uploading(false) }).finding?.rule).toBe('stutter');
-    expect(said({ each: uploading(true) }).finding).toBeUndefined();
+    expect(said({ each: stalling('workingNs') }).finding?.rule).toBe('stutter');
+    expect(said({ each: stalling('tracerNs') }).finding).toBeUndefined();
+  });
+
+  test('is not a late wake from a short sleep', () => {
+    const napping = (frame) => ({
+      also: ({ program }) => program.sleep(SCATTERED.includes(frame) ? 30 * MS : 100 * US),
+    });
+    expect(said({ each: napping }).finding).toBeUndefined();
   });
 
   test.each([0, 33 * MS])(

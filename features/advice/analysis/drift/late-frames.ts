@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { groupsOf } from '~/core/groups';
 import type { TraceSession } from '~/core/session/schema';
 import type { TraceData } from '~/core/session/trace';
-import { lateTest } from '~/features/trace/analysis/host/late';
+import { lateTest, ownLengthNs } from '~/features/trace/analysis/host/late';
 import { isEnqueue, Role } from '~/features/trace/analysis/meanings';
 import { indexesWhere } from '~/features/trace/analysis/numbers';
 import { isOnCpu, medianBy, sumOf } from '../steps';
@@ -144,7 +144,7 @@ function isOwnDoing(key: string, own: Examined[], { data, session, late, usual }
   // Noise strikes a place as often as its share of the frame, except where a thread wakes, or wakes the driver's.
   const { calls } = wholeTrace(data, session);
   const wakes = calls.roles[call] === Role.flush || (isEnqueue(calls.roles[call]!) && !calls.blocks(call));
-  if (usual(key).sleepNs > 0 && usual(key).ns > frames.busyNs / 10) return false;
+  if (usual(key).sleepNs > 0) return false;
   if (wakes && scheduling !== 'exact') return false;
   // A short stretch is given the chance of a tenth, since a system call in it may be where the scheduler steps in.
   return (
@@ -202,37 +202,17 @@ function spread(rows: Int32Array, most: number): number[] {
   return spreadOver(rows.length, most).map((at) => rows[at]!);
 }
 
-/** Gives the time in a frame that follows uploads whose sources the tracer read whole, which is not the program's. */
-function tracersTime(data: TraceData, session: TraceSession): (row: number) => number {
-  const { calls } = wholeTrace(data, session);
-  const isWhole = data.texts.map((text) => text.includes('"readWhole":true'));
-  if (!isWhole.includes(true)) return () => 0;
-  const { thread, detail } = data.calls;
-  return (row) => {
-    const endNs = data.frames.endNs[row]!;
-    const sinceNs = new Map<number, number>();
-    let ns = 0;
-    for (let call = calls.firstFrom(data.frames.startNs[row]!), end = calls.firstFrom(endNs); call < end; call++) {
-      ns += calls.startNs(call) - (sinceNs.get(thread[call]!) ?? calls.startNs(call));
-      if (isWhole[data.details.text[detail[call]!]!]) sinceNs.set(thread[call]!, calls.endNs(call));
-      else sinceNs.delete(thread[call]!);
-    }
-    return ns + sumOf([...sinceNs.values()], (leftNs) => Math.max(0, endNs - leftNs));
-  };
-}
-
 export function lateFrames(data: TraceData, session: TraceSession): LateFrames | null {
   const { frames } = session.trace;
-  const { startNs, endNs, descheduled } = data.frames;
+  const { startNs, descheduled } = data.frames;
   const count = startNs.length;
   if (frames.loop === 'none' || frames.enqueueNs !== null || count < FEWEST_FRAMES) return null;
-  const lengthOf = (row: number): number => endNs[row]! - startNs[row]!;
+  const lengthOf = (row: number): number => ownLengthNs(data.frames, row);
   const usualAround = neighbourMedians(count, NEIGHBOURS, lengthOf);
   const isOverDeadline = lateTest(data.frames, frames, session.settings.budgetNs);
   const limitOver = (usualNs: number): number =>
     isOverDeadline ? STANDS_OUT * usualNs : Math.max(LATE_RATIO * usualNs, usualNs + LEAST_EXCESS_NS);
   const excessNs = new Float64Array(count);
-  const tracersNs = tracersTime(data, session);
   let starved = 0;
   // The last frame may hold the start of the shut-down.
   for (let row = 0; row < count - 1; row++) {
@@ -240,9 +220,7 @@ export function lateFrames(data: TraceData, session: TraceSession): LateFrames |
     const usualNs = Math.max(frames.medianNs, usualAround(row));
     const limitNs = limitOver(usualNs);
     if (lengthOf(row) < limitNs || isOverDeadline?.(row) === false) continue;
-    const untracedNs = lengthOf(row) - tracersNs(row);
-    if (untracedNs < limitNs) continue;
-    const ownNs = untracedNs - descheduled[row]!;
+    const ownNs = lengthOf(row) - descheduled[row]!;
     if (ownNs < limitNs || ownNs - usualNs < descheduled[row]!) starved++;
     else excessNs[row] = ownNs - usualNs;
   }

@@ -2,10 +2,9 @@
 import type { Warning } from '~/core/diagnostics/warnings';
 import type { Trace, TraceData } from '~/core/session/trace';
 import { firstWhere } from '../numbers';
+import { SHORTEST_SLICE_NS } from '../records/late-wakes';
 import { busyNsOf } from './late';
 
-/** Linux gives a thread a slice of at least this. A shorter wait is the ordinary cost of waking. */
-const SHORTEST_SLICE_NS = 700_000;
 /** An idle machine holds a thread up now and then too. */
 const FEWEST_WAITS = 3;
 const LEAST_SHARE = 0.1;

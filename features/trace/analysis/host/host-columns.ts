@@ -15,6 +15,7 @@ export interface HostColumns {
   sleeping: Float64Array;
   helped: Float64Array;
   descheduled: Float64Array;
+  tracer: Float64Array;
   /** The part of `sleeping` that no pause is known to hold, or after which the thread fetched what it had enqueued before. */
   unpaced: Float64Array;
   /** The time in all frames' long gaps that have no reading. */
@@ -42,7 +43,14 @@ export class HostTally {
     private readonly edgesNs: Float64Array,
   ) {
     const column = (): Float64Array => new Float64Array(Math.max(0, edgesNs.length - 1));
-    this.columns = { sleeping: column(), helped: column(), descheduled: column(), unpaced: column(), unreadNs: 0 };
+    this.columns = {
+      sleeping: column(),
+      helped: column(),
+      descheduled: column(),
+      tracer: column(),
+      unpaced: column(),
+      unreadNs: 0,
+    };
     this.leftNs = new Float64Array(calls.threadCount).fill(NaN);
     this.isInFlight = new Uint8Array(calls.threadCount);
     this.nextCommand = new Int32Array(calls.threadCount).fill(NONE);
@@ -98,11 +106,16 @@ export class HostTally {
     const sleepingNs =
       Math.max(0, share * (sane(gaps.sleepingNs[row]) + sane(gaps.helpedNs[row])) - claimedNs) - helpedNs;
     const earlierNs = sane(gaps.earlierSleepNs[row]);
+    // The tracer reads a mapping just before its unmap, and any other source just after its call.
+    const tracerNs = Math.min(toNs - fromNs, sane(gaps.tracerNs[row]));
+    const isUnmap = calls.roles[call] === Role.unmap;
+    if (!isUnmap) this.spread(columns.tracer, fromNs, fromNs + tracerNs, tracerNs);
     this.spread(columns.sleeping, fromNs, toNs, sleepingNs + earlierNs);
     this.spread(columns.helped, fromNs, toNs, helpedNs);
     this.spread(columns.descheduled, fromNs, toNs, share * sane(gaps.descheduledNs[row]));
     const awaitedNs = sleepingNs > 0 && this.awaitsResult(call) ? sleepingNs : 0;
     this.spread(columns.unpaced, fromNs, toNs, earlierNs + awaitedNs);
+    if (isUnmap) this.spread(columns.tracer, toNs - tracerNs, toNs, tracerNs);
     this.lastSleep.asleepNs = sleepingNs + helpedNs;
     this.lastSleep.idleNs = sleepingNs - awaitedNs;
   }

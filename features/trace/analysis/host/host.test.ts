@@ -108,6 +108,14 @@ describe('a loop is not paced, and has no late frames, if it', () => {
   });
 });
 
+test("the tracer's reading of an upload makes no frame late or worst", () => {
+  const found = (how) =>
+    traced(({ program, work, beat, number }) => (beat(), work(), program.sleep(number === 20 ? 60e6 : 0, how)));
+  expect([found('workingNs').late, ms(found('workingNs').p99Ns) > 60]).toEqual([1, true]);
+  const { late, p99Ns, worstNs } = found('tracerNs');
+  expect([late, ms(p99Ns), ms(worstNs)]).toEqual([0, 40, 40]);
+});
+
 test('long gaps that were not read leave the host undivided', () => {
   const found = traced(({ program, work }) => (work(), (program.nowNs += 30e6)), { header: { scheduling: 'exact' } });
   expect(found).toMatchObject({ hostNs: null, paced: false });

@@ -4,10 +4,16 @@ import { MISSED_BEAT } from './pacing';
 
 type Pace = Pick<TraceSummary['frames'], 'periodNs' | 'loop'>;
 type Frames = Pick<FrameTable, 'startNs' | 'endNs' | 'pacing'>;
+type Timed = Frames & Pick<FrameTable, 'tracer'>;
 
 /** A frame's length less its pacing. */
 export function busyNsOf({ startNs, endNs, pacing }: Frames, frame: number): number {
   return endNs[frame]! - startNs[frame]! - pacing[frame]!;
+}
+
+/** A frame's length less the tracer's reading of uploads. */
+export function ownLengthNs({ startNs, endNs, tracer }: Timed, frame: number): number {
+  return endNs[frame]! - startNs[frame]! - tracer[frame]!;
 }
 
 /** What a frame's busy time is held against: the budget that was given, or else a paced loop's own period. */
@@ -16,14 +22,14 @@ export function deadlineNs({ periodNs, loop }: Pace, budgetNs: number | null): n
 }
 
 /** Says of a frame whether it is late. Without a budget, a paced frame is also late if it missed its beat. */
-export function lateTest(frames: Frames, pace: Pace, budgetNs: number | null): ((frame: number) => boolean) | null {
+export function lateTest(frames: Timed, pace: Pace, budgetNs: number | null): ((frame: number) => boolean) | null {
   const limitNs = deadlineNs(pace, budgetNs);
   if (limitNs === null) return null;
   const longestNs = budgetNs === null ? MISSED_BEAT * limitNs : Infinity;
-  return (frame) => busyNsOf(frames, frame) > limitNs || frames.endNs[frame]! - frames.startNs[frame]! > longestNs;
+  return (frame) => ownLengthNs(frames, frame) > Math.min(limitNs + frames.pacing[frame]!, longestNs);
 }
 
-export function countLate(frames: Frames, pace: Pace, budgetNs: number | null): number | null {
+export function countLate(frames: Timed, pace: Pace, budgetNs: number | null): number | null {
   const isLate = lateTest(frames, pace, budgetNs);
   return isLate && frames.startNs.reduce((count, _, frame) => count + Number(isLate(frame)), 0);
 }

@@ -34,7 +34,7 @@ export const RECORD = {
   DELAY: 34,
 } as const;
 
-export const GAP_WORDS = 5;
+export const GAP_WORDS = 6;
 export const DELAY_WORDS = 2;
 
 export const TAG = {
@@ -95,8 +95,6 @@ export const CONTENTS_FACTS: readonly CallFacts[] = [
   { imports: 'nothing' },
   { imports: 'host' },
   { imports: 'handle' },
-  { unchanged: true, readWhole: true },
-  { unchanged: false, readWhole: true },
 ];
 
 /** A chunk says why the recording stopped by a place in this list. */

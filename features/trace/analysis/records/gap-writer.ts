@@ -2,20 +2,32 @@
 import { SCHEDULING_QUALITIES, type SchedulingQuality } from '~/core/session/trace/header';
 import { TRACE_COLUMNS, type TraceTable } from '~/core/session/trace/tables';
 import { GrowingTable } from './containers';
+import { addLateWakes, SHORTEST_SLICE_NS, type WakeTables } from './late-wakes';
 
 /** What the tracer read at the end of a gap. tracer/format.h explains each. */
 export interface GapReading {
   gapNs: number;
   offNs: number;
-  descheduledNs: number;
-  othersNs: number;
   earlierGapsNs: number;
+  tracerNs: number;
   sleeps: number;
+  preemptions: number;
+  othersNs: number;
+  othersSleeps: number;
+  othersPreemptions: number;
 }
 
 const { gaps: GAP_COLUMNS } = TRACE_COLUMNS;
 /** Until the table is viewed, `helpedNs` holds the CPU time of the process's other threads. */
-const RAW_COLUMNS = { ...GAP_COLUMNS, gapNs: Float64Array, sleeps: Uint8Array } as const;
+const RAW_COLUMNS = {
+  ...GAP_COLUMNS,
+  gapNs: Float64Array,
+  asleepInCallNs: Float64Array,
+  /** The longest that the process's other threads can have waited for cores, if they were short of them. */
+  othersWaitNs: Float64Array,
+  preemptions: Uint16Array,
+  sleeps: Uint8Array,
+} as const;
 type RawGaps = GrowingTable<typeof RAW_COLUMNS>['columns'];
 
 /** gVisor's CPU clocks tick this seldom, and no Linux ticks more seldom. */
@@ -24,6 +36,18 @@ const TICK_NS = 10e6;
 const HELPED_SHARE = 0.75;
 /** Other threads are taken to get as little of a core as the traced ones did, down to this share. */
 const LEAST_CORE_SHARE = 0.25;
+/** Linux lets each thread that is ready run within this period, unless there are many for a core. */
+const LONGEST_WAIT_NS = 24e6;
+
+/**
+ * Threads are short of cores if they lose them more often than they give them up, after whole slices. Two losses prove
+ * nothing, since the kernel's own workers, and a thread that is woken, take a core on an idle machine too.
+ */
+function isShortOfCores(cpuNs: number, preemptions: number, sleeps: number): boolean {
+  return (
+    preemptions > Math.max(2, sleeps) && cpuNs >= preemptions * SHORTEST_SLICE_NS && cpuNs <= preemptions * TICK_NS
+  );
+}
 
 /**
  * A ticking clock says nothing of one gap, but samples like gaps fairly. Each is given the share of sleep of all those that
@@ -56,13 +80,32 @@ function coreShare({ gapNs, sleepingNs, descheduledNs }: RawGaps): number {
   return awakeNs > 0 ? Math.max(LEAST_CORE_SHARE, 1 - sum(descheduledNs) / awakeNs) : 1;
 }
 
-function separateHelp(raw: RawGaps, gaps: TraceTable<'gaps'>): void {
-  const share = coreShare(raw);
-  raw.sleepingNs.forEach((asleepNs, row) => {
-    const othersNs = raw.helpedNs[row]!;
+/** The mean wait after the loss of a core, in the gaps that show it because they hold no sleep. */
+function meanWaitNs({ descheduledNs, preemptions, sleeps, crowdedByOwn }: RawGaps): number {
+  let [totalNs, count] = [0, 0];
+  preemptions.forEach((each, row) => {
+    if (each === 0 || sleeps[row] || crowdedByOwn[row]) return;
+    totalNs += descheduledNs[row]!;
+    count += each;
+  });
+  return count > 0 ? totalNs / count : 0;
+}
+
+/** Divides the time off the CPU in gaps that hold a sleep. A late wake cannot be told from the sleep, and stays in it. */
+function divideSleep(raw: RawGaps, gaps: TraceTable<'gaps'>): void {
+  const [share, waitNs] = [coreShare(raw), meanWaitNs(raw)];
+  raw.sleepingNs.forEach((offNs, row) => {
+    const [othersNs, preemptions, sleeps] = [raw.helpedNs[row]!, raw.preemptions[row]!, raw.sleeps[row]!];
+    const cpuNs = raw.gapNs[row]! - offNs - raw.descheduledNs[row]!;
+    // A thread that shares its core fairly with even one other waits for as long as it runs.
+    const leastNs = isShortOfCores(cpuNs, preemptions, sleeps) ? cpuNs : 0;
+    const waitedNs = Math.min(offNs, Math.round(Math.max(leastNs, preemptions * waitNs)));
+    gaps.descheduledNs[row]! += waitedNs;
+    if (waitedNs > 0 && othersNs >= waitedNs) gaps.crowdedByOwn[row] = 1;
+    const asleepNs = offNs - waitedNs;
+    const wantedNs = Math.max(othersNs / share, othersNs + raw.othersWaitNs[row]!);
     // Of several sleeps, some may have been for other threads and some for a clock.
-    const partNs = raw.sleeps[row]! > 1 ? othersNs : 0;
-    gaps.helpedNs[row] = othersNs >= HELPED_SHARE * share * asleepNs ? asleepNs : partNs;
+    gaps.helpedNs[row] = wantedNs >= HELPED_SHARE * asleepNs ? asleepNs : sleeps > 1 ? othersNs : 0;
     gaps.sleepingNs[row] = asleepNs - gaps.helpedNs[row];
   });
 }
@@ -90,36 +133,51 @@ export class GapWriter {
 
   /** Other threads' time says nothing while a CPU device has work, since its driver's threads are among them. */
   addGap(call: number, reading: GapReading, isCpuDeviceBusy: boolean): void {
-    const { gapNs, offNs, earlierGapsNs } = reading;
+    const { gapNs, offNs, earlierGapsNs, othersNs, othersPreemptions } = reading;
     const row = this.rowOf(call);
     const { columns } = this.table;
     columns.gapNs[row]! += gapNs;
-    columns.helpedNs[row]! += isCpuDeviceBusy ? 0 : reading.othersNs;
+    columns.tracerNs[row]! += reading.tracerNs;
+    columns.helpedNs[row]! += isCpuDeviceBusy ? 0 : othersNs;
+    if (!isCpuDeviceBusy && isShortOfCores(othersNs, othersPreemptions, reading.othersSleeps))
+      columns.othersWaitNs[row]! += othersPreemptions * LONGEST_WAIT_NS;
+    columns.preemptions[row]! += reading.preemptions;
     columns.sleeps[row] = Math.max(columns.sleeps[row]!, reading.sleeps);
     if (this.quality === 'coarse') return void (columns.sleepingNs[row]! += offNs);
     // A gap that is shorter than those before it, which share its reading, gets only what they cannot have held.
     const ownNs = Math.max(0, Math.min(gapNs, gapNs > earlierGapsNs ? offNs : offNs - earlierGapsNs));
-    const descheduledNs = Math.min(ownNs, reading.descheduledNs);
-    columns.descheduledNs[row]! += descheduledNs;
-    if (descheduledNs > 0 && reading.othersNs >= descheduledNs) columns.crowdedByOwn[row] = 1;
-    columns.sleepingNs[row]! += ownNs - descheduledNs;
-    const earlierNs = offNs - ownNs - (reading.descheduledNs - descheduledNs);
-    columns.earlierSleepNs[row]! += Math.max(0, Math.min(earlierGapsNs, earlierNs));
+    if (reading.sleeps > 0) {
+      columns.sleepingNs[row]! += ownNs;
+      columns.earlierSleepNs[row]! += Math.max(0, Math.min(earlierGapsNs, offNs - ownNs));
+    } else {
+      columns.descheduledNs[row]! += ownNs;
+      if (ownNs > 0 && othersNs >= ownNs) columns.crowdedByOwn[row] = 1;
+    }
   }
 
-  addDelay(call: number, descheduledNs: number, earlierSleepNs: number): void {
+  /** A thread that was off the CPU within a call, and did not sleep, waited for a core. */
+  addDelay(call: number, hasSlept: boolean, offNs: number, earlierSleepNs: number): void {
     const row = this.rowOf(call);
-    this.table.columns.descheduledInCallNs[row]! += descheduledNs;
+    this.table.columns[hasSlept ? 'asleepInCallNs' : 'descheduledInCallNs'][row]! += offNs;
     this.table.columns.earlierSleepNs[row]! += earlierSleepNs;
   }
 
-  view(calls: TraceTable<'calls'>): TraceTable<'gaps'> {
+  view(tables: WakeTables): TraceTable<'gaps'> {
     const raw = this.table.view();
-    const { call, descheduledNs, crowdedByOwn, descheduledInCallNs, earlierSleepNs } = raw;
-    const [sleepingNs, helpedNs] = [new Float64Array(call.length), new Float64Array(call.length)];
-    const gaps = { call, sleepingNs, helpedNs, descheduledNs, crowdedByOwn, descheduledInCallNs, earlierSleepNs };
-    if (this.quality === 'coarse') poolTicks(raw, gaps, calls);
-    else separateHelp(raw, gaps);
+    const { call, earlierSleepNs, tracerNs } = raw;
+    const gaps = {
+      call,
+      sleepingNs: new Float64Array(call.length),
+      helpedNs: new Float64Array(call.length),
+      descheduledNs: raw.descheduledNs.slice(),
+      crowdedByOwn: raw.crowdedByOwn.slice(),
+      descheduledInCallNs: raw.descheduledInCallNs.slice(),
+      earlierSleepNs,
+      tracerNs,
+    };
+    addLateWakes(tables, gaps, raw.asleepInCallNs);
+    if (this.quality === 'coarse') poolTicks(raw, gaps, tables.calls);
+    else divideSleep(raw, gaps);
     return gaps;
   }
 

@@ -223,8 +223,11 @@ export class StreamDecoder {
     if (records.large !== GAP_WORDS) return false;
     if (this.shared.calls.overflow || gaps.length === MOST_GAP_READINGS) return true;
     const time = (index: number): number => sane(records.number(index));
-    const [gapNs, offNs, sleeps] = [time(0), records.number(1), records.slot];
-    gaps.push({ gapNs, offNs, sleeps, descheduledNs: time(2), othersNs: time(3), earlierGapsNs: time(4) });
+    gaps.push({
+      ...{ gapNs: time(0), offNs: records.number(1), earlierGapsNs: time(4), tracerNs: time(5) },
+      ...{ sleeps: records.slot, preemptions: Math.max(0, records.small) },
+      ...{ othersNs: time(3), othersPreemptions: records.half(6), othersSleeps: records.half(7) },
+    });
     return true;
   }
 
@@ -233,7 +236,7 @@ export class StreamDecoder {
     if (records.large !== DELAY_WORDS) return false;
     const call = this.openCalls.at(-1);
     if (call !== undefined && !shared.calls.overflow)
-      shared.calls.gaps.addDelay(call, sane(records.number(0)), sane(records.number(1)));
+      shared.calls.gaps.addDelay(call, records.slot !== 0, sane(records.number(0)), sane(records.number(1)));
     return true;
   }
 

@@ -268,7 +268,7 @@ export class TableWriter {
       tables: {
         calls: this.table.view(),
         stacks: this.stacks.table.view(),
-        gaps: this.gaps.view(this.table.view()),
+        gaps: this.gaps.view({ calls: this.table.view(), details: this.details.table.view(), commands }),
         marks: this.marks.table.view(),
         details: this.details.table.view(),
         commands,

@@ -192,6 +192,7 @@ export function splitTime(calls: Calls, schedule: Schedule, orders: RunOrders, l
       sleeping: tally.columns.sleeping,
       descheduled: tally.columns.descheduled,
       pacing: new Float64Array(count),
+      tracer: tally.columns.tracer,
     } as FrameTable,
     startUp: periods.phase(0, periods.allTotals[0]),
     shutDown: periods.phase(count + 1, periods.allTotals[2]),

@@ -1,6 +1,6 @@
 import { PARTS, type FrameTable, type PartTimes, type TraceSummary } from '~/core/session/trace/summary';
 import type { HostTime } from '../host';
-import { busyNsOf, countLate } from '../host/late';
+import { busyNsOf, countLate, ownLengthNs } from '../host/late';
 import type { RunOrders } from '../split/run-order';
 import type { Schedule } from '../split/schedule';
 import type { LoopRange } from '../loop/range';
@@ -35,9 +35,9 @@ export function frameTimes(
   const lengthNs = (endNs: number, frame: number): number => endNs - frames.startNs[frame]!;
   const sortedNs = frames.endNs.map(lengthNs).sort();
   const count = sortedNs.length;
-  const percentile = (share: number): number => sortedNs[Math.ceil(share * count) - 1] ?? 0;
-  const worstNs = percentile(1);
   const medianNs = medianOf(sortedNs);
+  const ownNs = frames.tracer.some(Boolean) ? sortedNs.map((_, frame) => ownLengthNs(frames, frame)).sort() : sortedNs;
+  const percentile = (share: number): number => Math.max(medianNs, ownNs[Math.ceil(share * count) - 1] ?? 0);
   const periodNs = host?.periodNs ?? null;
   const sortedBusyNs = periodNs === null ? sortedNs : sortedNs.map((_, frame) => busyNsOf(frames, frame)).sort();
   const meanOf = middleMeans(frames, sortedBusyNs);
@@ -59,8 +59,8 @@ export function frameTimes(
     late: countLate(frames, { periodNs, loop }, null),
     p90Ns: percentile(0.9),
     p99Ns: percentile(0.99),
-    worstNs,
-    worstFrame: frames.endNs.findIndex((endNs, frame) => lengthNs(endNs, frame) === worstNs),
+    worstNs: percentile(1),
+    worstFrame: frames.endNs.findIndex((_, frame) => ownLengthNs(frames, frame) === ownNs[count - 1]),
   };
 }
 
