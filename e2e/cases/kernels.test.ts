@@ -33,6 +33,8 @@ test('array arithmetic should be fused, until it is', async () => {
   expect(slow.finding('fuse-kernels')).toMatchObject({ savingKind: 'bound', verdict: expect.stringMatching(/axpb/) });
   expect(slow.finding('hot-kernel').kernel).toMatch(/axpb|multiply/);
   expect(slow.finding('slow-kernel') ?? slow.checked('slow-kernel')).toBeDefined();
+  const unmeasured = await tracedCase('temporaries.py', ['slow', 6]);
+  expect(unmeasured.finding('fuse-kernels').verdict).toMatch(/axpb/);
   const fixed = await tracedCase('temporaries.py', ['fixed', 6]);
   expect([fixed.finding('fuse-kernels'), fixed.checked('fuse-kernels')]).toEqual([undefined, undefined]);
 });

@@ -12,12 +12,12 @@ const KERNEL_RULES = RULES.filter(({ name }) => NAMES.includes(name));
 const [US, MS, MIB] = [1e3, 1e6, 2 ** 20];
 
 /** Traces 12 frames. `setUp` gives the function that plays one. A device that is measured copies 8 MiB a millisecond. */
-function said(setUp, { measured = true, device = {} } = {}) {
+function said(setUp, { measured = true, device = {}, warnings = [] } = {}) {
   const program = new TraceBuilder();
   const frame = setUp(program);
   for (let count = 0; count < 12; count++) frame(count);
   const { trace, data } = makeTrace(program.build({ devices: [makeDevice(device)] }));
-  const session = makeSession({ trace });
+  const session = makeSession({ trace, warnings });
   const { requests, ...found } = findPatterns(data, session, KERNEL_RULES);
   expect(found.failures).toEqual({});
   const total = (ns) => ({ total: Array.from({ length: 9 }, (_, round) => 20 * US + ns * (1 + round / 1000)) });
@@ -198,7 +198,13 @@ describe('local-size', () => {
 
 describe('fuse-kernels', () => {
   const chain =
-    ({ times = [MS, MS, MS], kept = false, readsEach = false, names = ['scale', 'shift', 'clamp'] } = {}) =>
+    ({
+      times = [MS, MS, MS],
+      kept = false,
+      readsEach = false,
+      items = MIB,
+      names = ['scale', 'shift', 'clamp'],
+    } = {}) =>
     (program) => {
       const [input, output] = [program.buffer(4 * MIB), program.buffer(4 * MIB)];
       program.transfer('Write', input, MS);
@@ -208,7 +214,7 @@ describe('fuse-kernels', () => {
       return () => {
         const buffers = [input, ...(own || make()), output];
         times.forEach((ns, at) => {
-          launchOn(program, made.get(names[at]), buffers.slice(at, at + 2), ns);
+          launchOn(program, made.get(names[at]), buffers.slice(at, at + 2), ns, { global: [items] });
           if (readsEach) program.transfer('Read', output, US, { bytes: 4 });
         });
         program.transfer('Read', output, US, { bytes: 4 });
@@ -226,6 +232,17 @@ describe('fuse-kernels', () => {
     expect(finding('fuse-kernels').verdict).toMatch(/scale, shift and clamp hand on 2 temporary buffers \(8 MiB\)/);
     expect(finding('fuse-kernels').savingKind).toBe('bound');
     expect(finding('fuse-kernels').savingNsPerFrame).toBeLessThanOrEqual(trace.frames.medianNs);
+  });
+
+  test.each([
+    ['stride through memory', { items: 8192 }, {}],
+    ['ran on a busy CPU', {}, { device: { type: 'cpu' }, warnings: [{ code: 'busy-machine', share: 0.2 }] }],
+  ])('bounds kernels of an even pace that %s, however quick the copy is', (_, options, setting) => {
+    const rules = (times, measured) => said(chain({ ...options, times }), { ...setting, measured }).rules;
+    for (const measured of [true, false]) {
+      expect(rules([150 * MS, 70 * MS, 100 * MS], measured)).toContain('fuse-kernels');
+      expect(rules([70 * MS, 900 * MS, 70 * MS], measured)).not.toContain('fuse-kernels');
+    }
   });
 
   test.each([

@@ -11,7 +11,7 @@ import { copiedBytes } from '../launches/params';
 import { programFrameNs } from '../program-frame';
 import { advice, type Judgement, type PatternRule } from '../rule';
 import { variantSaving } from '../saving';
-import { measurableFrames, sumOf } from '../steps';
+import { isOnCpu, measurableFrames, sumOf } from '../steps';
 
 const patternSchema = z.object({ temporaries: temporariesSchema.nullable(), tiny: tinyLaunchesSchema.nullable() });
 
@@ -42,7 +42,7 @@ function chainOf({ stages, links }: Temporaries, passes: (stage: Stage) => boole
 }
 
 /**
- * Without a measured copy, the sign of memory's pace is that three or more different kernels, whose arithmetic differs,
+ * Where no copy can tell, the sign of memory's pace is that three or more different kernels, whose arithmetic differs,
  * take about the same time for a byte.
  */
 function evenChainOf(found: Temporaries): Temporaries | null {
@@ -52,6 +52,14 @@ function evenChainOf(found: Temporaries): Temporaries | null {
   );
   const [chain] = chains.sort((a, b) => b.stages.length - a.stages.length);
   return fastest > 0 && chain && new Set(chain.stages.map(({ label }) => label)).size >= 3 ? chain : null;
+}
+
+/**
+ * Memory may hold a kernel up for any multiple of a copy's time. A stride defeats the caches and the prefetching that a
+ * copy lives on, and a CPU device on a busy machine shared its cores when it was traced.
+ */
+function mayOutlastCopy(stage: Stage, session: TraceSession): boolean {
+  return walksMemory(stage) || (isOnCpu(session) && session.warnings.some(({ code }) => code === 'busy-machine'));
 }
 
 function costNs({ stages, links }: Temporaries, { trace }: TraceSession): number {
@@ -64,7 +72,10 @@ function judgeTemporaries(found: Temporaries, benchmark: Benchmark | undefined, 
   const copyPace = 'missing' in copy ? null : Math.max(copy.highNs, 0) / proxyBytes(found);
   const isNearCopy = (stage: Stage): boolean =>
     (paceOf(stage) || stage.waitedNs / stage.bytes) <= NEAR_COPY * (walksMemory(stage) ? STRIDE_WASTE : 1) * copyPace!;
-  const chain = copyPace === null ? evenChainOf(found) : chainOf(found, isNearCopy);
+  const even = evenChainOf(found);
+  const isEven = (stage: Stage): boolean =>
+    mayOutlastCopy(stage, session) && even !== null && even.stages.includes(stage);
+  const chain = copyPace === null ? even : chainOf(found, (stage) => isNearCopy(stage) || isEven(stage));
   if (!chain) {
     const refusal = gate(fix, copy, session);
     return 'reason' in refusal ? refusal : null;
@@ -90,7 +101,7 @@ function judgeTemporaries(found: Temporaries, benchmark: Benchmark | undefined, 
         text: `${printable(stage.label)} takes ${formatNs(stage.waitedNs)} a frame, over ${formatBytes(stage.bytes)} a launch.`,
         call: stage.call,
       })),
-      copyPace
+      copyPace && stages.every(isNearCopy)
         ? `By measurement, this device copies memory at ${formatRate(1e9 / copyPace)}.`
         : 'They take about the same time for each byte, as kernels do that are bound by memory.',
       'The host never reads the temporaries.',
