@@ -55,6 +55,7 @@ test.each([
   ['is what outlasts the prompt ones', [1e5, 4.1e6, 3e5, 9.1e6], 20e6, [0, 4e6, 0, 9e6]],
   ["is not a slow driver's own latency", [2e6, 2.1e6, 3e6, 9e6], 20e6, [0, 0, 0, 7e6]],
   ['is no longer than the thread was off the CPU', [1e5, 9e6], 1e6, [0, 1e6]],
+  ['is none while a later command runs', [1e5, -15e6, -1e6], 20e6, [0, 0, 0]],
   ['cannot be told without timestamps', [1e5, NaN], 20e6, [0, 0]],
 ])('a late wake from a wait %s', (_, tailsNs, offNs, expected) => {
   const writer = new GapWriter(1000);

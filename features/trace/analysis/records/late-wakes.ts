@@ -25,17 +25,17 @@ function forEachTail({ calls, commands }: WakeTables, visit: (call: number, tail
   }
 }
 
-/** Whether the command that was enqueued last before a call's end is timed. If not, it may have been the one that ran on. */
-function timedTest({ calls, details, commands }: WakeTables): (call: number) => boolean {
-  let [seen, row, isTimed] = [0, 0, false];
+/** Whether the command that was enqueued last is known to have ended by the end of a call. Calls come in order. */
+function endedTest({ calls, details, commands }: WakeTables): (call: number) => boolean {
+  let [seen, row, endNs] = [0, 0, NaN];
   return (call) => {
     for (; seen <= call; seen++) {
       const detail = calls.detail[seen]!;
       if (detail === NONE || details.queue[detail] === NONE) continue;
       while (commands.call[row]! < seen) row++;
-      isTimed = commands.call[row] === seen && Number.isFinite(commands.endNs[row]);
+      endNs = commands.call[row] === seen ? commands.endNs[row]! : NaN;
     }
-    return isTimed;
+    return endNs <= calls.startNs[call]! + calls.durationNs[call]!;
   };
 }
 
@@ -46,12 +46,12 @@ function timedTest({ calls, details, commands }: WakeTables): (call: number) => 
 export function addLateWakes(tables: WakeTables, gaps: TraceTable<'gaps'>, asleepNs: Float64Array): void {
   if (!asleepNs.some(Boolean)) return;
   const { calls, details } = tables;
-  const isTimed = timedTest(tables);
+  const hasEnded = endedTest(tables);
   const tails = new Map<number, Sample>();
   const long: { row: number; tailNs: number; like: Sample }[] = [];
   let row = 0;
   forEachTail(tables, (call, tailNs) => {
-    if (!isTimed(call)) return;
+    if (!hasEnded(call)) return;
     // A driver may copy after a command's end, so like waits move about as many bytes.
     const key = calls.api[call]! * 64 + Math.round(Math.log2(1 + Math.max(0, details.bytes[calls.detail[call]!] ?? 0)));
     const like = tails.get(key) ?? tails.set(key, new Sample()).get(key)!;
