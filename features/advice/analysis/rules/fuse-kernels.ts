@@ -114,7 +114,7 @@ function judgeTemporaries(found: Temporaries, benchmark: Benchmark | undefined, 
 function judgeTiny(found: TinyLaunches, session: TraceSession): Judgement {
   const { label, call, count, items, runNs, launchNs, libraryNs } = found;
   const name = printable(label);
-  const fault = `Every frame has ${counted(Math.round(count), 'tiny launch', 'tiny launches')} of ${name}`;
+  const fault = `A typical frame has ${counted(Math.round(count), 'tiny launch', 'tiny launches')} of ${name}`;
   return bound(session, { fix: `Joining the launches of ${name}`, ceilingNs: costOfTiny(found) }, (ns) => ({
     verdict: `${fault}: doing their work in a few large ones would save at most ${ofFrame(ns, session)}.`,
     ...{ fault, traced: { variant: 'tiny' } },
