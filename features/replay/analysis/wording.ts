@@ -3,7 +3,7 @@ import type { Difference, Replay } from '~/core/session/replay';
 import type { Site } from '~/core/session/trace/sites';
 import { counted, withCommas } from '~/core/text';
 import { formatBytes, formatNs, formatShare } from '~/core/units/format';
-import { shortSiteText } from '~/features/trace/analysis/sites/wording';
+import { whereText } from '~/features/trace/analysis/sites/wording';
 
 export function timeText({ frame, frameNs, tracedFrameNs, isPaced, tracedDevice, isTracedDevice }: Replay): string {
   if (frameNs === null) return `Frame ${frame} was stopped before it was timed.`;
@@ -19,8 +19,7 @@ function sizeText({ bytes, firstByte, largestByte, float }: Difference, allBytes
 }
 
 function at(site: Site | null): string {
-  const place = site && shortSiteText(site);
-  return place ? ` at ${place}` : '';
+  return site ? ` ${whereText(site)}` : '';
 }
 
 export function outputTexts({ output, outputs, mismatches, first, isTracedDevice }: Replay): string[] {

@@ -1,4 +1,4 @@
-import { mean, median, sum } from 'simple-statistics';
+import { median, sum } from 'simple-statistics';
 import * as z from 'zod';
 import { formatBytes, formatNs } from '~/core/units/format';
 import { LEAST_SHARE } from '~/core/stats/verdict';
@@ -84,7 +84,7 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
     const { read, write } = example.roundTrips[0]!;
     return {
       bytes: sum(example.roundTrips.map((roundTrip) => roundTrip.read.bytes)),
-      costNs: Math.round(mean(found.map(({ both, isPart }) => sum(both.map((frame) => frameCostNs(frame, isPart)))))),
+      costNs: Math.round(median(found.map(({ both, isPart }) => sum(both.map((frame) => frameCostNs(frame, isPart)))))),
       betweenNs: Math.round(median(found.map(({ roundTrips }) => sum(roundTrips.map(({ betweenNs }) => betweenNs))))),
       crosses: example.roundTrips.every(({ crosses }) => crosses),
       copies: example.both.flatMap((frame) => cite(frame, example.isPart)),
@@ -129,7 +129,7 @@ export const needlessRoundTrip: PatternRule<z.infer<typeof patternSchema>> = {
     const judged = bound(session, claim, (ns) => wording(`at most ${ofFrame(ns, session)}`));
     if (isCertain || !(crosses && mayChange) || !judged || 'reason' in judged) return judged;
     return {
-      reason: `One array takes ${size} of results and then the next frame's input, and the host works for ${between} in between, which is time enough to fill it anew. To find out, see whether your code does. If not, leave the data on the device.`,
+      reason: `One array takes ${size} of results and then the next frame's input ${between} later, which is time enough to fill it anew. To find out, see whether your code does. If not, leave the data on the device.`,
       unjudged: true,
     };
   },

@@ -41,6 +41,7 @@ test('where throttling has no readings until a limit falls, the time before that
     { timeNs, source: 'GPU', quantity: 'hz', value: 8e8 },
     ...(timeNs > 8e8 ? [{ timeNs, source: 'board', quantity: 'throttled', value: 1 }] : []),
   ]);
-  const { share, coolNs, hotNs } = throttledInTrace.find(makeTrace(program.build()).data, makeSession(), clocks);
+  const { trace, data } = makeTrace(program.build());
+  const { share, coolNs, hotNs } = throttledInTrace.find(data, makeSession({ trace }), clocks);
   expect([share, hotNs / coolNs]).toEqual([0.2, expect.closeTo(2, 1)]);
 });

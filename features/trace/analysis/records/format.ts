@@ -42,7 +42,7 @@ export const PURPOSES = ['given', 'got', 'before', 'after', 'binary', 'il'] as c
 /** No machine captures more than this. Node 18 has no larger array. */
 export const MAX_CAPTURE_BYTES = 2 ** 31;
 
-export const GAP_WORDS = 5;
+export const GAP_WORDS = 6;
 export const DELAY_WORDS = 2;
 
 export const TAG = {
@@ -103,8 +103,6 @@ export const CONTENTS_FACTS: readonly CallFacts[] = [
   { imports: 'nothing' },
   { imports: 'host' },
   { imports: 'handle' },
-  { unchanged: true, readWhole: true },
-  { unchanged: false, readWhole: true },
 ];
 
 /** A chunk says why the recording stopped by a place in this list. */

@@ -15,9 +15,14 @@ export function lineText({ module, shortFile, line, address }: OwnPlace): string
   );
 }
 
-/** "blur.c:12 in upload". Python calls the top level of a script "<module>", which adds nothing. */
+/** Python calls the top level of a script "<module>", which adds nothing. */
+export function functionOf(place: OwnPlace): string | null {
+  return place.function === '<module>' ? null : place.function;
+}
+
+/** "blur.c:12 in upload". */
 export function placeText(place: OwnPlace): string {
-  const name = place.function === '<module>' ? null : place.function;
+  const name = functionOf(place);
   return name ? `${lineText(place)} in ${printable(name)}` : lineText(place);
 }
 
@@ -40,4 +45,9 @@ export function shortSiteText(site: Site): string {
   const place = site.line === null && site.function ? printable(site.function) : lineText(site);
   const [caller] = site.callers;
   return `${place}${caller ? ` from ${lineText(caller)}` : ''}${library ? ` via ${library}` : ''}`;
+}
+
+/** This follows a call's name: "at blur.c:12", or "inside ffmpeg". */
+export function whereText(site: Site): string {
+  return `${isOwn(site) || !site.library ? 'at ' : ''}${shortSiteText(site)}`;
 }
