@@ -46,6 +46,8 @@ const mathsTrialSchema = z.object({
 
 export const workbenchSchema = z.object({
   kernel: z.string(),
+  /** A trace without a capture launched the kernel with this local size. */
+  tracedLocal: z.array(z.int().positive()).optional(),
   /** Its label, if it is from a trace. That tells apart the kernels of one name. */
   label: z.string().optional(),
   /** Present if it ran on its real data, in a captured frame. The baseline is then the captured launch, and `best.verdict` is the whole frame's. */

@@ -50,6 +50,12 @@ test('a size that changes the result is refused, although the captured data is t
   expect(stdout.split('\n').length).toBeLessThan(36);
 });
 
+test('without a capture, the answer has the time of the program’s own size', async () => {
+  const { file } = await advised([tunedProgram(), 'scale'], { ...pocl(), SIDE: '256' }, ['--no-advice']);
+  const text = (await cli(['kernel', file, '--local', '64'])).stdout.replace(/\s+/g, ' ');
+  expect(text).toMatch(/The program's own local size 1 takes .* as long as .*made up.*trace --capture/);
+});
+
 test('a size that overruns a local array is refused, although its output would hold', async () => {
   const { file } = await tracedTuned('staged', { side: 256 });
   const { workbench } = await swept(file, '--name', 'staged', '--local', '8');

@@ -1,5 +1,6 @@
 // Sizes that follow -D values, data from files and faster maths, on a real driver.
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cli } from '../support/cli';
@@ -38,6 +39,8 @@ test('each build runs with its own sizes, on the data of its files', async () =>
   const refused = (a) => refusal(['kernel', file, ...flags(a).split(' ')]);
   expect(await refused('d.npy')).toContain('holds float64, and it takes float32');
   expect(await refused('short')).toContain('short has 400 bytes of data, and it needs 512');
+  writeFileSync(join(folder, 'a.csv'), '1.5,'.repeat(128));
+  expect(await refused('a.csv')).toContain('is not raw data');
   expect(await refused('none')).toContain('no such file');
 });
 

@@ -115,7 +115,7 @@ function summary(session: Session, { file }: SummaryRoom): SummaryParts {
     ? `${clipped(shortCommandLine(trace.settings.command), SUMMARY_COMMAND_CHARACTERS)} ${exitText(trace.exit, trace.window)}`
     : session.kind === 'run' && session.replay
       ? 'A replay of a captured frame'
-      : `A ${session.settings.quick ? 'quick' : 'full'} run of ${formatNs(session.durationNs)}`;
+      : `A ${session.kind === 'sweep' ? 'sweep' : session.settings.quick ? 'quick run' : 'full run'} of ${formatNs(session.durationNs)}`;
   const ending = status === 'complete' ? '' : ` The ${trace ? 'trace' : 'run'} was ${ENDINGS[status]}.`;
   const hasSkips = !trace && session.skipped.length > 0;
   const isEmpty = !trace && session.results.length === 0;

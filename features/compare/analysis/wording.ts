@@ -69,7 +69,11 @@ export function answerOf(findings: Findings, isBusyTime = false): string {
   const { cells, pooled, counts, tolerance, unmatched } = findings;
   if (cells.length === 0) return 'Nothing can be compared: the sessions have no result in common.';
   if (counts.incomparable === cells.length) return `Nothing can be compared. ${cells[0]?.reason}`;
-  const frame = cells.find(({ experiment, partOf }) => experiment === 'trace' && partOf === null);
+  // Replays that compare governors have two frames each, and are worded as any run.
+  const frame = cells.find(
+    ({ experiment, partOf }) =>
+      partOf === null && (experiment === 'trace' || (experiment === 'replay' && cells.length === 1)),
+  );
   if (frame) return traceAnswer(frame, findings, isBusyTime);
 
   const failed = unmatched.filter((result) => result.side === 'before' && result.failed).length;

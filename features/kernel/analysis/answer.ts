@@ -123,6 +123,17 @@ export function outvotedNote({ outvoted, configurations }: Workbench, inWindow =
   );
 }
 
+/** A sweep is judged against the driver's choice, which is not what a program with a size of its own gets. */
+function tracedSizeText(workbench: Workbench): string {
+  const { tracedLocal, best } = workbench;
+  const measured = ranked(workbench);
+  const own = tracedLocal && measured.find(({ local }) => String(local) === String(tracedLocal));
+  const pick = measured.find(({ variant }) => variant === best?.variant);
+  if (!own || !pick || own.variant === best?.baseline) return '';
+  if (own === pick) return ` The program uses ${described(own)} already.`;
+  return ` The program's own ${described(own)} takes ${formatNs(own.medianNs)}, ${formatSpeedUp(own.medianNs / pick.medianNs)} as long as ${described(pick)}.`;
+}
+
 /** The best configuration against the driver's own choice. Null without a sweep. */
 export function workbenchAnswer({ workbench, status }: Pick<SweepSession, 'workbench' | 'status'>): string | null {
   if (!workbench) return null;
@@ -131,5 +142,5 @@ export function workbenchAnswer({ workbench, status }: Pick<SweepSession, 'workb
   if (workbench.outvoted) {
     return `No verdict.${caution} Do not rely on the times: the first configuration is the odd one out.`;
   }
-  return noVerdictSentence(workbench) ?? verdict(workbench, status === 'running') + caution;
+  return noVerdictSentence(workbench) ?? verdict(workbench, status === 'running') + tracedSizeText(workbench) + caution;
 }

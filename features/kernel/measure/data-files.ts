@@ -10,6 +10,9 @@ import { makeContents } from '../analysis/contents';
 import { MAX_HEADER_BYTES, parseNpyHeader } from '../analysis/npy';
 import type { MemoryPlan } from '../analysis/plan-arguments';
 
+/** The bytes of such a file are not its values, so taking them as raw data would go wrong unnoticed. */
+const ENCODED = /\.(?:csv|tsv|txt|json|png|jpe?g|bmp|tiff?|p[bgp]m|wav|mat|h5|gz|zip)$/i;
+
 /** A shell leaves a ~ alone in the middle of a word. */
 function absolute(path: string): string {
   return resolve(path.replace(/^~(?=\/)/, () => homedir()));
@@ -36,6 +39,9 @@ export function readFileFacts(path: string): FileFacts {
     if (!file.isFile()) throw new Error(file.isDirectory() ? 'it is a folder' : 'it is not a plain file');
     const npy = parseNpyHeader(readStart(absolute(path)), file.size);
     if (!npy && /\.np[yz]$/i.test(path)) throw new Error('it is not one array as numpy.save() writes it');
+    if (!npy && ENCODED.test(path)) {
+      throw new Error('it is not raw data. Save its values with numpy.save(), or name it .bin to give its very bytes');
+    }
     const offset = npy?.offset ?? 0;
     if (file.size === offset) throw new Error('it has no data');
     return { offset, bytes: file.size - offset, npy };

@@ -14,13 +14,14 @@ import { editedBlocks, mathsText, togetherBlocks } from './whole-frame';
 /** Every kernel keeps what the user could act on. `isWhole` adds what did not help, and why. */
 function kernelBlocks(session: SweepSession, workbench: Workbench, isWhole: boolean): Block[] {
   const helpful = (workbench.maths ?? []).filter(({ verdict }) => verdict === 'helps');
-  const cautions = [whatToGive(workbench), outvotedNote(workbench), ...unwrittenNotes(workbench)];
+  const findOut = isWhole ? howToFindOut({ ...session, workbench }) : null;
+  const cautions = [findOut, whatToGive(workbench), outvotedNote(workbench), ...unwrittenNotes(workbench)];
   return [
     ...answer(workbenchAnswer({ ...session, workbench })),
     ...cautions.flatMap((text) => prose(text)),
     ...gridBlocks(workbench),
     ...(isWhole
-      ? [...detailBlocks(workbench), ...faultLists(workbench), ...prose(howToFindOut({ ...session, workbench }))]
+      ? [...detailBlocks(workbench), ...faultLists(workbench)]
       : [...editedBlocks(workbench), ...helpful.flatMap((trial) => prose(mathsText(workbench, trial)))]),
   ];
 }
@@ -36,8 +37,9 @@ export function summary(session: Session, { first, trace }: SummaryRoom): Summar
     return `${owners.length > 2 ? counted(owners.length, 'kernel') : owners.map(nameOf).join(', ')}: ${note}`;
   });
   const one = ['clgauge', 'kernel', trace ?? 'TRACE.clgauge', '--name', nameOf(session.workbench)];
-  const next: Fact =
-    all.length > 1
+  const next: Fact = !session.workbench.captured
+    ? ['clgauge trace --capture -o app.clgauge -- PROGRAM', 'to tune on the real data']
+    : all.length > 1
       ? [commandText(one), 'more sizes, faster maths and what limits it']
       : [commandText([...one, '--source', 'edited.cl']), 'check and time an edit'];
   return {

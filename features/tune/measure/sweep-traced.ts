@@ -85,8 +85,15 @@ export async function sweepTraced(
     all ??= one;
     const sizes = workSizes > 1;
     const notes = [madeUp, ...offer.notes.filter((note) => !note.startsWith('A trace holds the sizes'))];
+    if (options.source !== undefined) notes.push('Without a capture, your edit is not checked against the original.');
     if (sizes) notes.push('It was launched with several work sizes, and this one takes the most time.');
-    if (workbench) workbenches.push({ ...workbench, label: row.label, notes: [...notes, ...workbench.notes] });
+    if (workbench)
+      workbenches.push({
+        ...workbench,
+        label: row.label,
+        ...(row.local && { tracedLocal: row.local }),
+        notes: [...notes, ...workbench.notes],
+      });
     if (status === 'complete') continue;
     tell({ type: 'finished', status, elapsedNs: all.session.durationNs });
     break;
