@@ -117,7 +117,7 @@ function summary(session: Session, { file }: SummaryRoom): SummaryParts {
       ? 'A replay of a captured frame'
       : `A ${session.kind === 'sweep' ? 'sweep' : session.settings.quick ? 'quick run' : 'full run'} of ${formatNs(session.durationNs)}`;
   const ending = status === 'complete' ? '' : ` The ${trace ? 'trace' : 'run'} was ${ENDINGS[status]}.`;
-  const hasSkips = !trace && session.skipped.length > 0;
+  const hasSkips = session.kind === 'run' && session.skipped.length > 0;
   const isEmpty = !trace && session.results.length === 0;
   return {
     answers: prose(

@@ -9,10 +9,16 @@ import { howToFindOut, outvotedNote, unwrittenNotes, workbenchAnswer } from '../
 import { whatToGive } from '../analysis/guesses';
 import { detailBlocks, gridBlocks } from './details';
 import { faultLists } from './faults';
-import { editedBlocks, mathsText, togetherBlocks } from './whole-frame';
+import { editedBlocks, editOf, mathsText, togetherBlocks } from './whole-frame';
+
+function nameOf({ label, kernel }: Workbench): string {
+  return label ?? kernel;
+}
 
 /** Every kernel keeps what the user could act on. `isWhole` adds what did not help, and why. */
 function kernelBlocks(session: SweepSession, workbench: Workbench, isWhole: boolean): Block[] {
+  // A wrong edit leaves nothing to sweep, so it is the whole answer.
+  if (editOf(workbench)?.output === 'different' && workbench.configurations.length <= 2) return editedBlocks(workbench);
   const helpful = (workbench.maths ?? []).filter(({ verdict }) => verdict === 'helps');
   const findOut = isWhole ? howToFindOut({ ...session, workbench }) : null;
   const cautions = [findOut, whatToGive(workbench), outvotedNote(workbench), ...unwrittenNotes(workbench)];
@@ -22,7 +28,7 @@ function kernelBlocks(session: SweepSession, workbench: Workbench, isWhole: bool
     ...gridBlocks(workbench),
     ...(isWhole
       ? [...detailBlocks(workbench), ...faultLists(workbench)]
-      : [...editedBlocks(workbench), ...helpful.flatMap((trial) => prose(mathsText(workbench, trial)))]),
+      : [...editedBlocks(workbench), ...helpful.flatMap((trial) => prose(`For ${nameOf(workbench)}, ${mathsText(workbench, trial)}`))]),
   ];
 }
 
@@ -30,7 +36,6 @@ export function summary(session: Session, { first, trace }: SummaryRoom): Summar
   if (session.kind !== 'sweep' || !session.workbench) return {};
   const all = [session.workbench, ...(session.otherWorkbenches ?? [])];
   const isWhole = all.length === 1 && first !== 'verdict';
-  const nameOf = ({ label, kernel }: Workbench): string => label ?? kernel;
   const caveats = [...new Set(all.flatMap(({ notes }) => notes))].map((note) => {
     const owners = all.filter(({ notes }) => notes.includes(note));
     if (owners.length === all.length) return note;
@@ -45,6 +50,6 @@ export function summary(session: Session, { first, trace }: SummaryRoom): Summar
   return {
     findings: [...togetherBlocks(session), ...all.flatMap((each) => kernelBlocks(session, each, isWhole))],
     caveats,
-    next: [next],
+    next: editOf(session.workbench) ? [] : [next],
   };
 }

@@ -17,8 +17,12 @@ function outputText({ output, detail }: Build): string {
   return `It changes the output, so it is not recommended. ${detail?.replace(/^[a-z\d]/, (first) => `There, ${first}`).replace(/\.?$/, '.')}`;
 }
 
-export function editedBlocks({ captured }: Workbench): Block[] {
-  const edited = captured?.builds.find(({ name }) => name === 'edited');
+export function editOf({ captured }: Workbench): Build | undefined {
+  return captured?.builds.find(({ name }) => name === 'edited');
+}
+
+export function editedBlocks(workbench: Workbench): Block[] {
+  const edited = editOf(workbench);
   if (!edited) return [];
   return prose(
     edited.rounds

@@ -207,6 +207,8 @@ export class Inspector {
     for (const [index, argument] of target.largest.args.entries()) {
       const { kind, layout, name = '' } = this.parameters[index] ?? {};
       if (argument.kind !== 'object' || kind !== 'buffer' || !layout) continue;
+      // A step cannot copy from a buffer to shared virtual memory.
+      if (!base.frame.objects[argument.object]!.kind.endsWith('buffer')) continue;
       if (found.some(({ memory }) => memory === argument.object)) continue;
       const held = await player.bytes(base.variant, argument.object, { before });
       const varied = !isRefusal(held) && variedFrom(held, layout, index);
