@@ -94,13 +94,14 @@ describe('host-work', () => {
     };
 
   test('names the work between two calls', () => {
-    const { finding, apis } = said(works(2 * MS, 6 * MS));
+    const { finding, apis } = said(works(MS, 6 * MS));
     expect([finding.rule, apis]).toEqual(['host-work', ['clEnqueueReadBuffer', 'clEnqueueWriteBuffer']]);
     expect(finding.aboutNs).toBeCloseTo(6 * MS, -5);
   });
 
   test('needs most of a short frame, or a large part of a long one', () => {
     expect(said(works(6 * MS, 4 * MS)).rules).toEqual([]);
+    expect(said(works(2 * MS, 5 * MS)).rules).toEqual([]);
     expect(said(works(60 * MS, 40 * MS)).rules).toEqual(['host-work']);
     expect(said(works(90 * MS, 10 * MS)).rules).toEqual([]);
   });
@@ -123,6 +124,14 @@ describe('host-work', () => {
       program.transfer('Read', buffer, 50 * US);
     });
     expect([rules, apis]).toEqual([['host-work'], ['clEnqueueWriteBuffer', 'clEnqueueWriteBuffer']]);
+  });
+
+  test('finds long work on a machine so busy that the calls take longer still', () => {
+    const { rules } = said((frame) => {
+      works(100 * MS, 12 * MS)(frame);
+      frame.program.sleep(48 * MS, 'descheduledNs');
+    });
+    expect(rules).toEqual(['host-work']);
   });
 
   test('says so where work cannot be told from sleep', () => {

@@ -70,13 +70,13 @@ export function placeEvidence({ ns, count, before, after }: Place, doing: string
 }
 
 /** Half of a frame at 60 a second is long whatever else the frame does. */
-const LONG_NS = 1e9 / 120;
+export const LONG_NS = 1e9 / 120;
 /** A run with no loop is judged by what its user would notice. */
 const LONG_IN_RUN_NS = 1e9;
 export const LARGE_SHARE = 0.25;
 
-/** Every program does something between its calls. That is a finding if it outweighs all else, or is both large and long. */
+/** Every program does something between its calls. That is a finding if all else is small, or it is both large and long. */
 export function isTelling(ns: number, { trace: { frames } }: TraceSession, frameNs = frames.busyNs): boolean {
   if (frames.loop === 'none') return ns >= Math.max(LONG_IN_RUN_NS, LARGE_SHARE * frameNs);
-  return ns > frameNs / 2 || ns >= Math.max(LONG_NS, LARGE_SHARE * frameNs);
+  return frameNs - ns < LARGE_SHARE * frameNs || ns >= Math.max(LONG_NS, LARGE_SHARE * frameNs);
 }

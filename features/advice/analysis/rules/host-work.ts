@@ -9,7 +9,7 @@ import { Role } from '~/features/trace/analysis/meanings';
 import { siteOf } from '~/features/trace/analysis/sites';
 import { isOwn } from '~/features/trace/analysis/sites/wording';
 import { ofFrame } from '../gate';
-import { isTelling, LARGE_SHARE, placeEvidence, placeSchema, placesOf, sideOf } from '../host/places';
+import { isTelling, LARGE_SHARE, LONG_NS, placeEvidence, placeSchema, placesOf, sideOf } from '../host/places';
 import { helperCalls, typicalStretches, type Stretch } from '../host/stretches';
 import { tracerNs } from '../program-frame';
 import { advice, type Draft, type PatternRule } from '../rule';
@@ -84,7 +84,9 @@ function find(data: TraceData, session: TraceSession): HostWork | null {
     sumOf(places, (place) => (place.map?.byLibrary ? place.ns : 0)),
   );
   const isFallback = frames.loop !== 'none' && fallbackNs >= LARGE_SHARE * frameNs;
-  if (!found[0] || !(isTelling(ns, session, frameNs) || isFallback)) return null;
+  // A busy machine stretches the calls too, so long work is also weighed with its own wait against the whole frame.
+  const isHeldUp = frames.loop !== 'none' && ns >= LONG_NS && isTelling(ns + descheduledNs, session);
+  if (!found[0] || !(isTelling(ns, session, frameNs) || isFallback || isHeldUp)) return null;
   const { busyNs, startNs, endNs } = found[0].stretch;
   return {
     ns,
