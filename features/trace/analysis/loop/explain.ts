@@ -25,6 +25,8 @@ export interface Reading extends Repeat {
 
 /** A kind of step is usual if clearly more than every other round has it. */
 const USUAL_SHARE = 0.6;
+/** Cutting every other frame in two leaves each command in two thirds of the rounds, so a common one is in clearly more. */
+const COMMON_SHARE = 0.75;
 /** No one measure leaves less than this, so that a reading which fails only one is still worth offering. */
 const LEAST_SHARE = 1 / 8;
 /** Time alone takes no more than a tenth from a whole frame: a long kernel in a few of them is a stutter. */
@@ -103,6 +105,9 @@ export function readingOf(calls: Calls, sequence: Sequence, kinds: StepKinds, re
   const lacks = (['launches', 'fetches', 'waits', 'submits'] as const).filter(
     (act) => has((kind) => kind[act], all) && !has((kind) => kind[act]),
   );
+  // Some command is in every real frame. Else the rounds are pieces of frames, cut where an object is made or released.
+  const arePieces =
+    has((kind) => kind.isCommand) && !all.some((each) => each.kind.isCommand && each.rounds >= COMMON_SHARE * rounds);
   const evenness = Math.sqrt((commandCounts.quantile(0.25) + 1) / (commandCounts.quantile(0.75) + 1));
   return {
     ...repeat,
@@ -115,6 +120,7 @@ export function readingOf(calls: Calls, sequence: Sequence, kinds: StepKinds, re
     steadyNs: repeat.regularRounds * lengths.typical(),
     explained:
       plainRounds *
+      (arePieces ? LEAST_SHARE ** 2 : 1) *
       LEAST_SHARE ** lacks.length *
       Math.max(LEAST_EVENNESS, evenness) *
       // A whole frame stands by itself, so it takes more to show that it is only a part of one.
