@@ -28,7 +28,10 @@ function kernelBlocks(session: SweepSession, workbench: Workbench, isWhole: bool
     ...gridBlocks(workbench),
     ...(isWhole
       ? [...detailBlocks(workbench), ...faultLists(workbench)]
-      : [...editedBlocks(workbench), ...helpful.flatMap((trial) => prose(`For ${nameOf(workbench)}, ${mathsText(workbench, trial)}`))]),
+      : [
+          ...editedBlocks(workbench),
+          ...helpful.flatMap((trial) => prose(`For ${nameOf(workbench)}, ${mathsText(workbench, trial)}`)),
+        ]),
   ];
 }
 
