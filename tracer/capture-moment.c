@@ -18,8 +18,15 @@ enum {
   /* A pause is a gap of this length, and so many times the shortest before the same step. */
   LEAST_PAUSE_NS = 500000,
   PAUSE_FACTOR = 8,
-  /* Pauses that are more rounds apart than this are no frame's. */
+  /* Pauses that are more rounds apart than this are no frame's, unless they take one part in so many of the time. From
+     about that share on, the analysis joins rounds that move no data. */
   MOST_JOINED_ROUNDS = 64,
+  JOINING_PARTS = 16,
+  /* A gap that is so many times shorter than a recent pause is a busy machine's stall. */
+  STALL_FACTOR = 4,
+  /* Stalls easily come equally far apart if that is only so few rounds, so such a distance must repeat this often. */
+  FEW_ROUNDS = 8,
+  NEAR_PAUSES = 3,
 };
 
 enum measure { STEPS, TIME, BYTES, MEASURES };
@@ -34,6 +41,8 @@ static struct kind {
   struct totals then;
   /* The step at which it last followed a pause, and the steps between that pause and the one before. */
   uint64_t paused_at, pause_distance;
+  /* That pause's length, the total time at its step, and how often in a row its distance has repeated. */
+  uint64_t pause_ns, paused_ns, like_pauses;
   /* The last stretches that it came in and that it came twice in, and the period of the second. */
   uint32_t seen_in, repeated_in;
   uint64_t captured_period;
@@ -85,14 +94,19 @@ static bool is_unexplained(const struct totals *then, bool wants_outer) {
   return false;
 }
 
-/* The steps between pauses, if the step follows one and the last two were as far apart; else 0. */
+/* The steps between pauses, if the step follows one, the last two were as far apart, and they may end frames; else 0. */
 static uint64_t pause_period(struct kind *kind, const struct step *step) {
   kind->least_gap_ns = MIN(kind->least_gap_ns, step->gap_ns);
   if (step->gap_ns < MAX(LEAST_PAUSE_NS, PAUSE_FACTOR * kind->least_gap_ns)) return 0;
-  uint64_t before = kind->pause_distance;
+  uint64_t before = kind->pause_distance, since_ns = seen.totals.all[TIME] - kind->paused_ns;
+  if (STALL_FACTOR * step->gap_ns < kind->pause_ns && since_ns < STALL_FACTOR * kind->pause_ns) return 0;
+  kind->pause_ns = step->gap_ns;
+  kind->paused_ns = seen.totals.all[TIME];
   kind->pause_distance = seen.totals.all[STEPS] - kind->paused_at;
   kind->paused_at = seen.totals.all[STEPS];
-  return kind->pause_distance == before ? before : 0;
+  bool may_join = before <= MOST_JOINED_ROUNDS * seen.period || JOINING_PARTS * step->gap_ns >= since_ns;
+  kind->like_pauses = kind->pause_distance == before ? kind->like_pauses + 1 : 0;
+  return may_join && kind->like_pauses >= (before > FEW_ROUNDS * seen.period ? 1 : NEAR_PAUSES) ? before : 0;
 }
 
 static enum moment begin(uint64_t anchor, uint64_t period, bool is_weak, bool is_by_pauses) {
@@ -164,7 +178,6 @@ enum moment take_step(const struct step *step, struct wishes wishes) {
   if (is_open) return follow_stretch(step->key, period);
   if (is_new) return GO_ON;
   /* Like rounds make one frame where the host pauses at a fixed count. */
-  if (!seen.is_by_pauses && paused > seen.period && paused <= MOST_JOINED_ROUNDS * seen.period)
-    return begin(step->key, paused, false, true);
+  if (!seen.is_by_pauses && paused > seen.period && seen.stretch) return begin(step->key, paused, false, true);
   return judge_round(step, kind, &then, wishes);
 }

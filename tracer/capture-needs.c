@@ -15,6 +15,8 @@ static struct written {
   word through, queue;
   /* The thread that is enqueuing its readback. */
   const struct local *reader;
+  /* It lies in the program's own memory, which may go as soon as the program's commands have finished. */
+  bool is_borrowed;
 } written[MOST_WRITTEN];
 
 /* The maps for writing that are open. A frame may begin by unmapping one from before its stretch. */
@@ -110,11 +112,11 @@ static struct written *find_written(word memory) {
   return NULL;
 }
 
-static void note_written(const struct capturing *capturing, const struct part *whole, word through) {
+static void note_written(const struct capturing *capturing, const struct part *whole, word through, bool is_borrowed) {
   lock();
   struct written *place = find_written(whole->memory);
   if (!place && written_count < MOST_WRITTEN) place = &written[written_count++];
-  if (place) *place = (struct written){*whole, capturing->library, through, capturing->queue, NULL};
+  if (place) *place = (struct written){*whole, capturing->library, through, capturing->queue, NULL, is_borrowed};
   unlock();
 }
 
@@ -134,7 +136,8 @@ static void use_whole(struct capturing *capturing, const struct part *whole, wor
   if (!bytes_of(whole)) return;
   if (is_first_use(capturing, whole->memory, is_shared) && !is_replaced)
     read_part(capturing, want(capturing, PURPOSE_BEFORE, whole->memory), whole);
-  if (use == DEVICE_WRITES || use == KERNEL_MAY_WRITE) note_written(capturing, whole, through);
+  if (use == DEVICE_WRITES || use == KERNEL_MAY_WRITE)
+    note_written(capturing, whole, through, is_shared || whole->kind == OF_SVM);
   else if (is_all && use != DEVICE_READS) forget_written(whole->memory);
 }
 
@@ -186,6 +189,13 @@ static void take_code(struct capturing *capturing, word program) {
             : !ask(library, clGetProgramInfo, program, CL_PROGRAM_BINARIES, count, places, NULL))
     store_contents(want(capturing, is_il ? PURPOSE_IL : PURPOSE_BINARY, program), pages, sizes[device]);
   munmap(pages, bytes);
+}
+
+void take_released_code(struct capturing *capturing, word program) {
+  enum api api = kept_maker(program).api;
+  bool has_code = api == clCreateProgramWithBinary || api == clCreateProgramWithIL || api == clCreateProgramWithILKHR;
+  if (has_code && kept_maker(program).references == 1 && is_first_use(capturing, program, false))
+    take_code(capturing, program);
 }
 
 static void describe_sampler(const struct capturing *capturing, word sampler) {
@@ -284,8 +294,16 @@ static bool is_read(const struct call *call) {
          call->entry->action == MAP;
 }
 
+/* The source of a write that the driver refuses need not outlast the call, nor be as long as the call says. */
+static bool is_refused_write(const struct call *call, const struct part *part) {
+  struct library *library = call->binding->library;
+  if (memory_flags(library, part->memory) & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS)) return true;
+  return part->kind == OF_BUFFER && part->origin[0] > whole_of(library, part->memory).region[0] - part->region[0];
+}
+
 static void take_transfer(const struct call *call, struct capturing *capturing) {
   struct part part = part_of(call);
+  if (takes(call, HOST) && !is_read(call) && is_refused_write(call, &part)) return;
   /* The region of a copy from an image is in the source's pixels. */
   uint64_t bytes = call->api == clEnqueueCopyImageToBuffer ? 0 : bytes_of(&part);
   if (is_memory(ARGUMENT(call, OTHER))) use_memory(capturing, ARGUMENT(call, OTHER), DEVICE_READS, 0);
@@ -360,11 +378,13 @@ static void read_result(struct capturing *capturing, const struct written *resul
   leave_readbacks(&own, true);
 }
 
-void take_results(struct capturing *capturing, bool with_svm) {
+bool take_results(struct capturing *capturing, bool with_borrowed) {
+  bool has_borrowed = false;
   lock();
   for (uint32_t i = 0; i < written_count; i++) {
     struct written result = written[i];
-    if (!result.whole.memory || result.reader || (result.whole.kind == OF_SVM && !with_svm)) continue;
+    if (!result.whole.memory || result.reader || (result.is_borrowed && !with_borrowed)) continue;
+    has_borrowed |= result.is_borrowed;
     written[i].reader = &local;
     unlock();
     read_result(capturing, &result);
@@ -373,12 +393,16 @@ void take_results(struct capturing *capturing, bool with_svm) {
   }
   while (written_count && !written[written_count - 1].whole.memory) written_count--;
   unlock();
+  return has_borrowed;
 }
 
 void note_release(const struct call *call) {
   word key = ARGUMENT(call, OBJECT) | ARGUMENT(call, SVM);
   if (call->entry->action == RELEASE && kept_maker(key).references > 1) return;
   lock();
+  /* Memory that is released while it is mapped is never unmapped, and its handle may come again. */
+  for (uint32_t i = map_count; i-- > 0;)
+    if (key && (maps[i].memory ?: (word)maps[i].rows.start) == key) maps[i] = maps[--map_count];
   for (uint32_t i = 0; i < written_count; i++) {
     struct written *each = &written[i];
     while (each->whole.memory && (each->whole.memory == key || each->through == key || each->queue == key ||

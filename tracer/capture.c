@@ -15,6 +15,8 @@ enum {
      It waits little if they may be held back by something that the program has yet to do. */
   LONG_PATIENCE_NS = 1000000000,
   SHORT_PATIENCE_NS = 20000000,
+  /* It waits so many times as long for commands that read the program's own memory, which may go once it returns. */
+  BORROWING_FACTOR = 30,
 };
 
 static struct {
@@ -122,6 +124,7 @@ void capture_before(struct call *call, struct capturing *capturing) {
     capturing->wait_list = ARGUMENT(call, WAITS);
     (action == UNMAP ? take_unmap : take_needs)(call, capturing);
   }
+  if (call->api == clReleaseProgram) take_released_code(capturing, ARGUMENT(call, OBJECT));
   call->recorder->stream.unreported_ns = unreported_ns;
   capturing->before_ns = now_ns() - start_ns;
 }
@@ -170,10 +173,10 @@ static enum moment judge(struct step step, uint64_t start_ns, uint64_t end_ns) {
 /* `begin_ns` is where a new stretch would begin. */
 static void act(enum moment moment, bool has_waited, uint64_t begin_ns) {
   struct capturing last = {.stretch = state.stretch, .serial = local.recorder->captured_serial};
-  if (last.stretch && last.serial > last.stretch && (moment || has_waited) && !local.called_back)
-    take_results(&last, has_waited && !may_be_held_back());
+  bool has_borrowed = last.stretch && last.serial > last.stretch && (moment || has_waited) && !local.called_back &&
+                      take_results(&last, has_waited && !may_be_held_back());
   bool works_on = pending_readbacks && (!last.stretch || last.stretch == state.ending);
-  collect_readbacks(has_waited ? patience_ns() : 0);
+  collect_readbacks(has_waited ? patience_ns() * (has_borrowed ? BORROWING_FACTOR : 1) : 0);
   if (moment == END_STRETCH) state.ending = last.stretch;
   if (works_on || (moment == END_STRETCH && last.stretch)) NOTE(NOTE_END, state.latest, now_ns(), true);
   if (moment == BEGIN_STRETCH) begin_stretch(false, begin_ns ?: now_ns());
@@ -186,7 +189,10 @@ static bool is_step(const struct call *call) {
 void capture_after(struct call *call, struct capturing *capturing) {
   uint64_t start_ns = now_ns();
   bool succeeded = call->status == CL_SUCCESS;
+  bool is_in_vain = !succeeded && capturing->readbacks;
   leave_readbacks(capturing, succeeded);
+  /* The program will not wait for a command that was refused, and may free what the tracer's are still reading. */
+  if (is_in_vain) collect_readbacks(patience_ns() * (may_be_held_back() ? 1 : BORROWING_FACTOR));
   struct recorder *recorder = call->recorder;
   if (!recorder || !ring->capture_kib) return collect_readbacks(0);
   if (!capturing->serial && !is_step(call)) return;

@@ -1,6 +1,7 @@
 #include "readback.h"
 
 #include "fallback.h"
+#include "kept.h"
 
 #include <linux/futex.h>
 #include <sys/mman.h>
@@ -149,9 +150,37 @@ static bool read_plainly(struct capturing *capturing, const struct part *part, c
   }
 }
 
+/* The kernel is not kept, since it would keep the program's context alive. */
+static bool read_by_kernel(struct capturing *capturing, const struct part *part, const struct readback *readback) {
+  static const char *const SOURCE =
+      "kernel void copy(global const uchar *from, global uchar *to) { to[get_global_id(0)] = from[get_global_id(0)]; }";
+  struct library *library = capturing->library;
+  word context = 0, device = 0;
+  if (ask(library, clGetCommandQueueInfo, capturing->queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL) ||
+      ask(library, clGetCommandQueueInfo, capturing->queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL))
+    return false;
+  word program = make_with(library, clCreateProgramWithSource, (word[FRAME_WORDS]){context, 1, (word)&SOURCE});
+  if (!program) return false;
+  word kernel = ASK(capturing, clBuildProgram, program, 1, (word)&device, (word) "")
+                    ? 0
+                    : make_with(library, clCreateKernel, (word[FRAME_WORDS]){program, (word) "copy"});
+  word copy = kernel ? make_buffer(capturing, readback->bytes) : 0;
+  bool is_filled = copy && !ASK(capturing, clSetKernelArg, kernel, 0, sizeof(word), (word)&part->memory) &&
+                   !ASK(capturing, clSetKernelArg, kernel, 1, sizeof(word), (word)&copy) &&
+                   ENQUEUE(capturing, clEnqueueNDRangeKernel, kernel, 1, 0, (word)&readback->bytes, 0);
+  if (kernel) ASK(capturing, clReleaseKernel, kernel);
+  ASK(capturing, clReleaseProgram, program);
+  return read_copy(capturing, copy, is_filled, readback);
+}
+
 void read_part(struct capturing *capturing, struct purpose purpose, const struct part *part) {
   struct readback *readback = new_readback(capturing, purpose, (struct rows){NULL, bytes_of(part), 1, 1, 0, 0});
-  if (readback) await(capturing, readback, (part->is_hidden ? read_hidden : read_plainly)(capturing, part, readback));
+  if (!readback) return;
+  bool is_enqueued = (part->is_hidden ? read_hidden : read_plainly)(capturing, part, readback);
+  /* Arm's driver may let only kernels use imported memory. A callback must not wait for a build. */
+  if (!is_enqueued && purpose.kind != PURPOSE_GOT && !local.called_back && kept_maker(part->memory).api == clImportMemoryARM)
+    is_enqueued = read_by_kernel(capturing, part, readback);
+  await(capturing, readback, is_enqueued);
 }
 
 void read_rows(struct capturing *capturing, struct purpose purpose, const struct rows *rows) {

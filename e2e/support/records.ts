@@ -115,6 +115,16 @@ export class Writer {
     this.record(RECORD.MARK, kind, name.length, [...halvesOf([ORIGIN + BigInt(atNs)]), ...padded]);
   }
 
+  /** A note of a capture. */
+  note(kind: number, ...numbers: (number | bigint)[]): void {
+    this.record(RECORD.CAPTURE, kind, 0, halvesOf(numbers));
+  }
+
+  /** Contents of a capture, which are whole words. */
+  bulk(number: number, words: number[]): void {
+    this.record(RECORD.BULK, 0, 0, halvesOf([number, 8 * words.length, ...words]));
+  }
+
   /** The thread sleeps so long before its next call. */
   sleep(ns: number): void {
     this.record(RECORD.SCHEDULING, 0, 0, []);

@@ -91,6 +91,13 @@ test('a long loop is captured once more, and its slowed frames are in the count 
   const lengths = [...frames.endNs].map((ns, row) => (rows.includes(row) ? 0 : ns - frames.startNs[row]));
   expect([worstNs, lengths[worstFrame]]).toEqual([Math.max(...lengths), worstNs]);
   expect(summary.kernels[0].launchesPerFrame).toBe(1);
+
+  const reads = callsOf(traced, 'clEnqueueReadBuffer');
+  const readsOf = ({ calls }) => calls.find(({ name }) => name === 'clEnqueueReadBuffer');
+  const { startNs, durationNs } = traced.tables.calls;
+  const slowed = reads.find((call) => startNs[call] > frames.startNs[rows.at(-1)]);
+  durationNs[slowed] /= 2;
+  expect(readsOf(analyseTrace(traced, { frameKernel: null }).summary)).toEqual(readsOf(summary));
 });
 
 test('a run with no loop is captured whole, and its times are marked as slowed', () => {

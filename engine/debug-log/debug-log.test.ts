@@ -25,6 +25,7 @@ test('no password, variable, output or source is described, whatever it is', () 
   const messages = (secret) => [
     { op: 'answer', args: { id: 1, text: secret } },
     { type: 'output', text: secret },
+    { op: 'findSources', args: { codes: [{ code: secret }] } },
     { type: 'stdin', bytes: Buffer.from(secret) },
     { settings: { command: ['app', '--password', secret, `--token=${secret}`], environment: { A: secret } } },
     { kernel: { source: secret, options: `-DAPI_KEY=${secret}` }, includes: { headers: { '/a.h': secret } } },

@@ -4,7 +4,7 @@ import { MASK, maskBuildOptions, maskCommand, maskProse } from '~/core/secrets';
 import { clipped } from '~/core/text';
 
 /** `text` may hold a password or a program's output. The other keys hold a kernel's source or data, or quote it. */
-const WITHHELD = new Set(['text', 'source', 'headers', 'dataFiles', 'log', 'diagnostics', 'notes']);
+const WITHHELD = new Set(['text', 'source', 'codes', 'headers', 'dataFiles', 'log', 'diagnostics', 'notes']);
 const MOST_ITEMS = 8;
 const MOST_CHARACTERS = 400;
 /** Masking takes time, and no secret that shows in the first characters needs more than this to be recognised. */

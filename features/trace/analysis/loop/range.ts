@@ -36,6 +36,12 @@ export class LoopRange {
     return false;
   }
 
+  /** Whether a call lies in a frame that a capture has disturbed. */
+  isDisturbed(call: number): boolean {
+    const spans = this.callSpans;
+    return spans.length > 1 && call >= spans[0]![0] && call < spans.at(-1)![1] && !this.has(call);
+  }
+
   overlapNs(fromNs: number, toNs: number): number {
     let ns = 0;
     for (const span of this.spansNs) ns += Math.max(0, Math.min(toNs, span[1]) - Math.max(fromNs, span[0]));

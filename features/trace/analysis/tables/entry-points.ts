@@ -8,19 +8,32 @@ export function entryPointRows(calls: Calls, range: LoopRange): TraceSummary['ca
   const { api, status } = calls.tables.calls;
   const blank = { count: 0, totalNs: 0, worstNs: 0, worstCall: NONE, failed: 0, countPerFrame: 0, perFrameNs: 0 };
   const rows = calls.header.apis.map((name) => ({ name, ...blank }));
+  const disturbed: number[] = [];
   for (let call = 0; call < calls.count; call++) {
     const row = rows[api[call]!];
     const ns = calls.durationNs(call);
     if (!row) continue;
-    if (row.count++ === 0 || ns > row.worstNs) {
+    row.count++;
+    if (status[call]! < 0) row.failed++;
+    if (range.isDisturbed(call)) {
+      disturbed.push(call);
+      continue;
+    }
+    if (row.worstCall === NONE || ns > row.worstNs) {
       row.worstNs = ns;
       row.worstCall = call;
     }
     row.totalNs += ns;
-    if (status[call]! < 0) row.failed++;
     if (!range.has(call)) continue;
     row.countPerFrame++;
     row.perFrameNs += ns;
+  }
+  // A call that a capture has disturbed counts as a mean one of the other frames, if they have any.
+  for (const call of disturbed) {
+    const row = rows[api[call]!]!;
+    const ns = row.countPerFrame > 0 ? Math.round(row.perFrameNs / row.countPerFrame) : calls.durationNs(call);
+    row.totalNs += ns;
+    if (row.worstCall === NONE || ns > row.worstNs) [row.worstNs, row.worstCall] = [ns, call];
   }
   return rows
     .filter(({ count }) => count > 0)

@@ -46,19 +46,23 @@ export function kernelRows(
   const numberOf = (call: number): number => (calls.roles[call] === Role.kernel ? sized.numberOf(call) : -1);
   const rows = grouped(calls.count, sized.list.length, numberOf).map((launches, number) => {
     let [timedLaunches, deviceNs, inLoopNs, estimated] = [0, 0, 0, false];
-    let [firstInLoop, inLoop] = [0, 0];
+    let [firstInLoop, inLoop, disturbed, disturbedNs] = [0, 0, 0, 0];
     for (let at = 0; at < launches.length; at++) {
       const call = launches[at]!;
       const { runNs, deferred } = schedule.kindOf(call)!;
       const ns = (schedule.timed[call] ? schedule.runNs(call) : runNs) * (1 - (deferred?.run ?? 0));
       timedLaunches += schedule.timed[call]!;
       deviceNs += ns;
+      if (range.isDisturbed(call)) [disturbed, disturbedNs] = [disturbed + 1, disturbedNs + ns];
       if (!range.has(call)) continue;
       if (inLoop++ === 0) firstInLoop = at;
       inLoopNs += ns;
       estimated ||= at > 0 && Boolean(deferred?.run);
     }
-    const ordinary = inLoop > 0 ? launches.subarray(firstInLoop, firstInLoop + inLoop) : launches;
+    // A launch that a capture has disturbed counts as a mean one of the other frames.
+    if (disturbed > 0 && inLoop > 0) deviceNs += (disturbed * inLoopNs) / inLoop - disturbedNs;
+    const looped = launches.subarray(firstInLoop, firstInLoop + inLoop + disturbed);
+    const ordinary = inLoop === 0 ? launches : disturbed > 0 ? looped.filter((call) => range.has(call)) : looped;
     const call = typicalLaunch(calls, ordinary);
     const { global, local } = calls.facts(call);
     const { name, label, hasSource } = sized.kernels.of(call);
