@@ -11,7 +11,7 @@ test('a frame that a capture touches is in no figure', () => {
   const disturbed = during([10, 50], [50, 150]);
   expect(disturbed.disturbed).toEqual([{ first: 1, end: 3 }]);
   const [startNs, endNs, none] = [edgesNs.subarray(0, -1), edgesNs.subarray(1), new Float64Array(6)];
-  const rest = ['allocate', 'transfer', 'launch', 'compute', 'sleeping', 'descheduled', 'pacing'];
+  const rest = ['allocate', 'transfer', 'launch', 'compute', 'sleeping', 'descheduled', 'pacing', 'tracer'];
   const host = endNs.map((ns, row) => ns - startNs[row]);
   const frames = { startNs, endNs, host, ...Object.fromEntries(rest.map((name) => [name, none])) };
   expect(frameTimes(frames, null, disturbed)).toMatchObject({ medianNs: 10, p99Ns: 12, worstNs: 12, worstFrame: 4 });
