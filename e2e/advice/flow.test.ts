@@ -82,7 +82,7 @@ test.each([
   ],
   ['--no-advice', () => [flow(), pocl(), [...QUICK, '--no-advice']], /switched off/],
 ])('%s gives no estimate, says why, and costs nothing else', async (_, setting, reason) => {
-  const [command, env, options] = setting();
+  const [command, env, options = []] = setting();
   const { status, said, report, checked } = await advised(command, env, [...options, '--full']);
   expect([status, report.trace.frames.count]).toEqual([0, 40]);
   expect(checked(MAP)).toMatchObject({ unjudged: true, reason: expect.stringMatching(reason) });

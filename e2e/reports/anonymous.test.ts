@@ -64,6 +64,7 @@ test.each(CHOICES)('every text of the schema is either listed as kept or cleaned
   );
   const unlisted = texts
     .flatMap(([, text]) => /\/([\w.]+)!/.exec(text)?.[1] ?? [])
+    .map((path) => path.replace('otherWorkbenches', 'workbench'))
     .filter(
       (path) => !KEPT_PATHS.has(path) && !(path.startsWith('pattern.') && KEPT_IN_PATTERNS.has(path.split('.').at(-1))),
     )
@@ -71,7 +72,7 @@ test.each(CHOICES)('every text of the schema is either listed as kept or cleaned
     .filter((path) => !/\.(variant|baseline|first|by)$/.test(path));
   expect(new Set(unlisted)).toEqual(
     new Set([
-      ...(session.trace ? [] : ['settings.kernel.name', 'settings.kernel.local', 'settings.kernel.alsoLocal']),
+      ...(session.trace ? [] : ['settings.kernel.name']),
       'warnings.code',
     ]),
   );

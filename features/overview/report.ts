@@ -26,12 +26,16 @@ function labelled(label: string, lines: readonly (string | null | undefined | fa
   return lines.filter((line): line is string => Boolean(line)).map((line, at) => [at === 0 ? label : '', line]);
 }
 
-function course({ startedAt, durationNs, status, settings, trace }: Session): Fact {
+function stateOf({ status, trace }: Session): string {
+  return status === 'complete' && trace && !trace.complete ? 'incomplete' : ENDINGS[status];
+}
+
+function course(session: Session): Fact {
+  const { startedAt, durationNs, status, settings, trace } = session;
   const when = `${startedAt.slice(0, 16).replace('T', ' ')} UTC`;
   if (!trace)
     return ['Run', `${when}, ${settings.quick ? 'quick' : 'full'}, ${formatNs(durationNs)}, ${ENDINGS[status]}`];
-  const ending = status !== 'complete' || trace.complete ? ENDINGS[status] : 'incomplete';
-  return ['Trace', `${when}, ${formatNs(durationNs)}, ${ending}`];
+  return ['Trace', `${when}, ${formatNs(durationNs)}, ${stateOf(session)}`];
 }
 
 function headFacts(session: Session, warnings: readonly Warning[]): Fact[] {
@@ -109,14 +113,15 @@ export function conditionBlocks(session: Session): Block[] {
 
 /** The summary says in one line what was measured, and on what. */
 function summary(session: Session, { file }: SummaryRoom): SummaryParts {
-  const { device, host, status, trace } = session;
+  const { device, host, trace } = session;
   const where = [device && `on ${device.name} (${deviceTypeLabel(device)})`, host.remote && `at ${host.remote}`];
   const what = trace
     ? `${clipped(shortCommandLine(trace.settings.command), SUMMARY_COMMAND_CHARACTERS)} ${exitText(trace.exit, trace.window)}`
     : session.kind === 'run' && session.replay
       ? 'A replay of a captured frame'
       : `A ${session.kind === 'sweep' ? 'sweep' : session.settings.quick ? 'quick run' : 'full run'} of ${formatNs(session.durationNs)}`;
-  const ending = status === 'complete' ? '' : ` The ${trace ? 'trace' : 'run'} was ${ENDINGS[status]}.`;
+  const state = stateOf(session);
+  const ending = state === ENDINGS.complete ? '' : ` The ${trace ? 'trace' : 'run'} was ${state}.`;
   const hasSkips = session.kind === 'run' && session.skipped.length > 0;
   const isEmpty = !trace && session.results.length === 0;
   return {
