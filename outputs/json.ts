@@ -75,7 +75,15 @@ function emptyRunParts({ settings: { budgetNs, governor } }: TraceSession): RunP
   return { settings, experiments: [], results: [], skipped: [], comparisons: [], energy: [], kernels: [] };
 }
 
-function jsonAdvice({ patterns, failures, benchmarks, cpus, unmeasured, durationNs, tuning }: AdviceRecord): JsonAdvice {
+function jsonAdvice({
+  patterns,
+  failures,
+  benchmarks,
+  cpus,
+  unmeasured,
+  durationNs,
+  tuning,
+}: AdviceRecord): JsonAdvice {
   const contests = benchmarks.map(({ proxy, params, rounds, lacks, unsupported, looks }) => ({
     replay: proxy,
     params,

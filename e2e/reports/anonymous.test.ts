@@ -70,12 +70,7 @@ test.each(CHOICES)('every text of the schema is either listed as kept or cleaned
     )
     // A variant's name is cleaned from its first space on, where its -D values are.
     .filter((path) => !/\.(variant|baseline|first|by)$/.test(path));
-  expect(new Set(unlisted)).toEqual(
-    new Set([
-      ...(session.trace ? [] : ['settings.kernel.name']),
-      'warnings.code',
-    ]),
-  );
+  expect(new Set(unlisted)).toEqual(new Set([...(session.trace ? [] : ['settings.kernel.name']), 'warnings.code']));
 });
 
 test('every warning that the engine can give is either kept or reworded', () => {

@@ -117,7 +117,9 @@ function summary(session: Session, room: SummaryRoom): SummaryParts {
   const command = room.file === undefined ? undefined : way?.command;
   return {
     findings: [
-      ...findings.map((each, at) => briefBlock(each, at, at === 0 ? room.first : 'verdict', nextStep(each, session, room.file))),
+      ...findings.map((each, at) =>
+        briefBlock(each, at, at === 0 ? room.first : 'verdict', nextStep(each, session, room.file)),
+      ),
       ...prose(findings.length === 0 && outlookText(advice, session)),
       ...(hasReasons ? checkedBlocks('Cannot tell', undecided) : []),
       ...prose(rest.filter(Boolean).join(' ')),

@@ -23,7 +23,8 @@ const FIELDS: Record<string, string> = {
   energy: 'meter',
   // These kernels are clgauge's own.
   kernels: 'experiment variant local source',
-  workbench: 'kernel label captured.label captured.builds.name args.name unwritten.argument maths.differences.argument noVerdict.argument noVerdict.give',
+  workbench:
+    'kernel label captured.label captured.builds.name args.name unwritten.argument maths.differences.argument noVerdict.argument noVerdict.give',
   trace: 'settings.frameKernel exit.signal apis unrecorded calls.name frames.estimates.reason notes.text',
   replay: 'tracedDevice first.command first.kernel omissions adaptations',
   'trace.devices': DEVICE,

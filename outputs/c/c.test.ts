@@ -12,7 +12,25 @@ import { comment, stringLiteral, valueLiteral } from './text';
 
 const SEEDED = { seed: 19, numRuns: 200 };
 const awkward = fc.oneof(
-  fc.constantFrom('*/', '/*', '*', '/', '\\', '"', '??/', '?', '\n', '\r', '\0', '%n', ', ', '../', '7', '#', ' '.repeat(130)),
+  fc.constantFrom(
+    '*/',
+    '/*',
+    '*',
+    '/',
+    '\\',
+    '"',
+    '??/',
+    '?',
+    '\n',
+    '\r',
+    '\0',
+    '%n',
+    ', ',
+    '../',
+    '7',
+    '#',
+    ' '.repeat(130),
+  ),
   fc.string({ unit: 'grapheme', maxLength: 2 }),
 );
 const text = fc.array(awkward, { maxLength: 12 }).map((pieces) => pieces.join(''));
@@ -36,7 +54,10 @@ ${statements.join('\n')}
 
 test('a compiler reads any text back from its literal, and nothing from its comment', () => {
   const texts = fc.sample(text, SEEDED);
-  const lines = texts.flatMap((each) => [comment(each), `dump(sizeof ${stringLiteral(each)} - 1, ${stringLiteral(each)});`]);
+  const lines = texts.flatMap((each) => [
+    comment(each),
+    `dump(sizeof ${stringLiteral(each)} - 1, ${stringLiteral(each)});`,
+  ]);
   expect(printedBy(lines.flatMap(wrapped))).toEqual(texts.map((each) => Buffer.from(each).toString('hex')));
 });
 
@@ -60,9 +81,13 @@ test('folded steps do what the steps did', () => {
   fc.assert(
     fc.property(fc.array(run), (runs) => {
       const calls = runs.flatMap(([body, turns]) =>
-        Array.from({ length: turns }, (_, turn) => body.map(([kind, first, step]) => [kind, first + step * turn])).flat(),
+        Array.from({ length: turns }, (_, turn) =>
+          body.map(([kind, first, step]) => [kind, first + step * turn]),
+        ).flat(),
       );
-      const code = folded(calls.map(([kind, value]) => ({ lines: [`made.push([${kind}, ${varying(value)}]);`], site: 'a.c:1' })));
+      const code = folded(
+        calls.map(([kind, value]) => ({ lines: [`made.push([${kind}, ${varying(value)}]);`], site: 'a.c:1' })),
+      );
       const made = [];
       new Function('made', code.join('\n').replaceAll('int i', 'let i'))(made);
       expect(JSON.stringify(made)).toBe(JSON.stringify(calls));
@@ -106,5 +131,9 @@ test('a thread that waits for a user event lets the others go first, and one tha
   const signal = frame.step({ kind: 'signal', event: gate, thread: 1 });
   const finish = frame.finish();
   const steps = (...all) => all.map((step) => ({ step }));
-  expect(orderOf(frame.build().frame).frame).toEqual([...steps(0, 1, 2, signal, read, after), { signal: never }, ...steps(finish)]);
+  expect(orderOf(frame.build().frame).frame).toEqual([
+    ...steps(0, 1, 2, signal, read, after),
+    { signal: never },
+    ...steps(finish),
+  ]);
 });

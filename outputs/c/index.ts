@@ -25,7 +25,10 @@ const USAGE = [
 function headingOf({ session }: Recording, { frame }: Capture): string[] {
   const { device, trace } = session;
   const where = device ? ` on ${device.name}, driver ${device.driver}` : '';
-  const time = trace?.frames.medianNs && !isOfOtherFrames(trace) ? ` The program's median frame took ${formatNs(trace.frames.medianNs)}.` : '';
+  const time =
+    trace?.frames.medianNs && !isOfOtherFrames(trace)
+      ? ` The program's median frame took ${formatNs(trace.frames.medianNs)}.`
+      : '';
   const isImported = frame.objects.some((object) => 'imported' in object && object.imported);
   const omissions = [...new Set(frame.omissions.map(({ what }) => what))];
   const prose = (...sentences: (string | false)[]): string[] =>

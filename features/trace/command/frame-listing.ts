@@ -14,10 +14,12 @@ export function frameListingFormat(format: ExportFormat | undefined, typed: stri
   return {
     ...format,
     needsTraceTables: true,
-    load: async () => ({ session: { trace }, trace: data }) => {
-      if (!trace || !data) throw new InputError('Only a trace has frames to list.');
-      const frame = listFrame(trace, data, Number(typed.replaceAll(',', '')));
-      return [`${format.name === 'json' ? jsonText({ frame }) : blocksText(frameListingBlocks(trace, frame))}\n`];
-    },
+    load:
+      async () =>
+      ({ session: { trace }, trace: data }) => {
+        if (!trace || !data) throw new InputError('Only a trace has frames to list.');
+        const frame = listFrame(trace, data, Number(typed.replaceAll(',', '')));
+        return [`${format.name === 'json' ? jsonText({ frame }) : blocksText(frameListingBlocks(trace, frame))}\n`];
+      },
   };
 }

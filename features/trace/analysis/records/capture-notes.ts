@@ -2,7 +2,13 @@
 import type { RecordedTrace } from '~/core/session/trace/header';
 import { NONE } from '~/core/session/trace/tables';
 import { firstWhere } from '../numbers';
-import { CAPTURE_FAILURES, type CapturedCall, type CapturedRecords, type CaptureFailure, type Stretch } from './captured';
+import {
+  CAPTURE_FAILURES,
+  type CapturedCall,
+  type CapturedRecords,
+  type CaptureFailure,
+  type Stretch,
+} from './captured';
 import { MAX_CAPTURE_BYTES, NOTE, NOTE_WORDS, PURPOSES, WORD_BYTES } from './format';
 import type { RecordStream } from './stream';
 
@@ -28,7 +34,10 @@ type Span = Pick<Stretch, 'startNs' | 'endNs'>;
 const BULK_HEAD_WORDS = 2;
 
 /** Finds the object that had a handle at a call. A driver may give the handle out again, also in another process. */
-function objectFinder({ header, tables }: RecordedTrace, handles: Set<bigint>): (handle: bigint, call: number) => number {
+function objectFinder(
+  { header, tables }: RecordedTrace,
+  handles: Set<bigint>,
+): (handle: bigint, call: number) => number {
   const { objects, calls } = tables;
   const rows = new Map<bigint, number[]>([...handles].map((handle) => [handle, []]));
   if (rows.size > 0) objects.handle.forEach((handle, row) => rows.get(handle)?.push(row));
@@ -97,7 +106,12 @@ export class CaptureNotes {
     const stretches = new Map<number | undefined, Stretch>();
     begun.forEach(([number, , isOpening], at) => {
       const empty = { process: NONE, calls: new Map(), before: [], after: [], failure: null };
-      stretches.set(number, { kind: isOpening ? 'opening' : 'loop', ...spans[at]!, ...(isOpening && { startNs: 0 }), ...empty });
+      stretches.set(number, {
+        kind: isOpening ? 'opening' : 'loop',
+        ...spans[at]!,
+        ...(isOpening && { startNs: 0 }),
+        ...empty,
+      });
     });
     const calls = new Map<number | undefined, NotedCall>();
     for (const [serial, number, row = NONE] of this.numbersOf(NOTE.CALL).sort((a, b) => a[2]! - b[2]!)) {
@@ -121,7 +135,8 @@ export class CaptureNotes {
       if (noted) this.apply(note, noted, hasHandle(note) ? objectOf(note.handle, noted.row) : NONE, records);
     }
     for (const { row, stretch, wanted, found, cause } of calls.values())
-      if (cause || wanted === null || found < wanted) stretch.failure ??= { cause: cause ?? (wanted === null ? 'unfinished' : 'unreadable'), call: row };
+      if (cause || wanted === null || found < wanted)
+        stretch.failure ??= { cause: cause ?? (wanted === null ? 'unfinished' : 'unreadable'), call: row };
     for (const stretch of records.stretches) {
       for (const snapshots of [stretch.before, stretch.after]) snapshots.sort((a, b) => a.call - b.call);
       stretch.endNs = reachNs(trace, stretch);
@@ -153,7 +168,8 @@ export class CaptureNotes {
       call.ownAfterNs += b;
       noted.wanted = (noted.wanted ?? 0) + c;
     } else if (kind === NOTE.LOST) noted.cause ??= CAPTURE_FAILURES[a] ?? 'unreadable';
-    else if (kind === NOTE.PITCHES) call.pitches = { memory: [a, b], other: [c, d], host: [e, f], hostOrigin: [x, y, z] };
+    else if (kind === NOTE.PITCHES)
+      call.pitches = { memory: [a, b], other: [c, d], host: [e, f], hostOrigin: [x, y, z] };
     else if (kind === NOTE.CONTENTS) this.place(PURPOSES[a], this.contents.get(b), noted, object, records);
     else if (object === NONE) return;
     else if (kind === NOTE.IMAGE) records.images.set(object, { type: a, rowPitch: b, slicePitch: c });

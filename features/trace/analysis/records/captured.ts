@@ -13,7 +13,9 @@ export interface CapturedCall {
    * The pitches of a call for rectangles or images, as the program gave them, so that 0 is the default. `memory` is the
    * call's `object`, and `other` is a copy's source. The host's pitches of a mapped image are the driver's answer.
    */
-  pitches?: Record<'memory' | 'other' | 'host', [row: number, slice: number]> & { hostOrigin: [number, number, number] };
+  pitches?: Record<'memory' | 'other' | 'host', [row: number, slice: number]> & {
+    hostOrigin: [number, number, number];
+  };
 }
 
 /** All of a buffer, an image or an allocation of shared virtual memory, with no padding. */

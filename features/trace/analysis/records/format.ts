@@ -36,7 +36,17 @@ export const RECORD = {
   BULK: 41,
 } as const;
 
-export const NOTE = { BEGIN: 0, END: 1, CALL: 2, DONE: 3, CONTENTS: 4, LOST: 5, PITCHES: 6, IMAGE: 7, SAMPLER: 8 } as const;
+export const NOTE = {
+  BEGIN: 0,
+  END: 1,
+  CALL: 2,
+  DONE: 3,
+  CONTENTS: 4,
+  LOST: 5,
+  PITCHES: 6,
+  IMAGE: 7,
+  SAMPLER: 8,
+} as const;
 export const NOTE_WORDS: readonly number[] = [4, 3, 2, 4, 4, 2, 10, 5, 5];
 export const PURPOSES = ['given', 'got', 'before', 'after', 'binary', 'il'] as const;
 /** No machine captures more than this. Node 18 has no larger array. */
