@@ -127,6 +127,23 @@ describe('the frame', () => {
   });
 });
 
+test("the host's gaps leave out the tracer's work on each call", () => {
+  const program = new Program();
+  const buffer = program.buffer(BYTES);
+  const frame = () => {
+    for (let query = 0; query < 1000; query++) {
+      program.host(500);
+      program.call('clGetDeviceInfo', 100);
+    }
+    program.upload(buffer);
+    program.run(buffer);
+    program.download(buffer);
+  };
+  program.loop(frame, [4, 5], 120);
+  const hostNs = (perCallNs) => program.captured({ overhead: { perCallNs, totalNs: 0 } }).hostNs;
+  expect(hostNs(0) - hostNs(200)).toBeCloseTo(200_000, -4);
+});
+
 describe('the lead-in', () => {
   test('has the earlier frames that wrote its memory after that was read back', () => {
     const program = new Program();

@@ -30,7 +30,7 @@ export class Frames {
 
   constructor(
     recorded: RecordedTrace,
-    readonly trace: Pick<Trace, 'settings' | 'frames'>,
+    readonly trace: Trace,
   ) {
     this.calls = new Calls(recorded);
     this.kernels = new Kernels(this.calls);

@@ -1,6 +1,7 @@
 // The host's own time between a frame's steps, and its waits outside OpenCL. The tracer disturbs the frames that it
 // captures, so both are taken from ordinary frames that make the same calls, where there are any.
 import { NONE } from '~/core/session/trace/tables';
+import { tracerNs } from '~/features/advice/analysis/program-frame';
 import type { Calls } from '~/features/trace/analysis/calls';
 import { gapRowOf } from '~/features/trace/analysis/host/gaps';
 import { Role } from '~/features/trace/analysis/meanings';
@@ -50,6 +51,8 @@ function neighbour({ tables, count }: Calls, thread: number, from: number, direc
 
 export class HostTime {
   private readonly calls: Calls;
+  /** The tracer works this long around every call, in ordinary frames too. It is 0 where the trace cannot tell. */
+  private readonly perCallNs: number;
   private schedule: Schedule | undefined;
   private readonly ordinaryPauses = new Map<number, Pause[][]>();
 
@@ -59,6 +62,7 @@ export class HostTime {
     private readonly captured: ReadonlyMap<number, CapturedCall> = new Map(),
   ) {
     this.calls = frames.calls;
+    this.perCallNs = tracerNs(frames.trace) > 0 ? frames.trace.overhead.perCallNs : 0;
   }
 
   /** Gives the gap before each of a thread's calls that do something, and under NONE the gap at the frame's end. */
@@ -113,9 +117,9 @@ export class HostTime {
     // Where a clock sets the pace, even a sleep during which other threads worked is pacing.
     const sleptNs = sane(gaps.sleepingNs[row]) + (isIdle || everHelpedNs === 0 ? sane(gaps.helpedNs[row]) : 0);
     const takenNs = gaps.crowdedByOwn[row] ? 0 : sane(gaps.descheduledNs[row]);
-    const tracerNs = (captured.get(before)?.ownAfterNs ?? 0) + (captured.get(call)?.ownBeforeNs ?? 0);
+    const tracingNs = this.perCallNs + (captured.get(before)?.ownAfterNs ?? 0) + (captured.get(call)?.ownBeforeNs ?? 0);
     const ns = calls.startNs(call) - calls.endNs(before);
-    return Math.max(ns - takenNs - tracerNs - sleptNs * (isIdle ? 1 : shareOf(pacingNs, hostNs?.sleeping ?? 0)), 0);
+    return Math.max(ns - takenNs - tracingNs - sleptNs * (isIdle ? 1 : shareOf(pacingNs, hostNs?.sleeping ?? 0)), 0);
   }
 
   /** The place in `watched` of the command whose end woke the thread between two calls, or NONE. */

@@ -14,14 +14,12 @@ import { OMISSIONS } from './omissions';
 import { Store, type Hash } from './store';
 import { Uses } from './uses';
 
-type Summary = Pick<Trace, 'settings' | 'frames'>;
-
 const NO_RECORDS = { limitBytes: 0, stretches: [], programs: new Map(), samplers: new Map(), images: new Map() };
 
 /** `fault` says what was wrong with a frame that could not be put together. */
 export type Captured = { capture: Capture } | { cause: NoCaptureCause; fault?: string };
 
-function chosenCapture(recorded: RecordedTrace, trace: Summary, records: CapturedRecords, hash: Hash): Captured {
+function chosenCapture(recorded: RecordedTrace, trace: Trace, records: CapturedRecords, hash: Hash): Captured {
   const frames = new Frames(recorded, trace);
   const ordinary = frames.sample(records.stretches);
   const choice = chooseFrame(frames, records.stretches, ordinary);
@@ -44,7 +42,7 @@ function chosenCapture(recorded: RecordedTrace, trace: Summary, records: Capture
 /** Gives a typical frame of those whose contents the tracer took, or why there is none. The trace outlasts any failure here. */
 export function captureOf(
   recorded: RecordedTrace,
-  trace: Summary,
+  trace: Trace,
   records: () => CapturedRecords | null,
   hash: Hash,
 ): Captured {
@@ -60,7 +58,7 @@ export function captureOf(
  * gaps are the traced ones. Memory has no contents, writes give zeros, and there is no output to compare with. A trace lacks
  * binaries, pitches and samplers' modes too. It is null if no frame enqueues anything.
  */
-export function frameFromTrace(recorded: RecordedTrace, trace: Summary, hash: Hash, call?: number): Capture | null {
+export function frameFromTrace(recorded: RecordedTrace, trace: Trace, hash: Hash, call?: number): Capture | null {
   const frames = new Frames(recorded, trace);
   const ordinary = frames.sample(recorded.header.disturbed ?? []);
   const number = call === undefined ? 0 : frames.numberAt(frames.calls.startNs(call));
