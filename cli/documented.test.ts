@@ -14,7 +14,7 @@ const PAGES = ['.', 'docs', 'examples'].flatMap((folder) =>
 /** The pages also show these options of the packaging script, the benchmarks and a traced program. */
 const OF_OTHER_PROGRAMS = {
   'docs/development.md': ['--only', '--arch', '--fast', '--test'],
-  'docs/figures.md': ['--rounds', '--no-window'],
+  'docs/figures.md': ['--rounds', '--no-window', '--all-variants'],
   'docs/exports.md': ['--password', '--list'],
 };
 

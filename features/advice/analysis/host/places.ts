@@ -22,8 +22,14 @@ export const placeSchema = z.object({
 
 export type Place = z.infer<typeof placeSchema>;
 
-export function sideOf(data: TraceData, { trace }: TraceSession, call: number): Place['before'] {
-  return { call, api: trace.apis[data.calls.api[call]!] ?? '' };
+/** Gives the two calls that a stretch lies between. */
+export function sidesOf(
+  data: TraceData,
+  { trace }: TraceSession,
+  [before, after]: readonly [number, number],
+): Pick<Place, 'before' | 'after'> {
+  const sideOf = (call: number): Place['before'] => ({ call, api: trace.apis[data.calls.api[call]!] ?? '' });
+  return { before: sideOf(before), after: sideOf(after) };
 }
 
 /** The costliest place comes first. Each comes with its longest stretch in a middling frame. */
@@ -51,8 +57,7 @@ export function placesOf(
       return {
         ns: medianBy(byFrame, (own) => sumOf(own, ({ ns }) => ns)),
         count: Math.round(medianBy(byFrame, (own) => own.filter(({ ns }) => ns >= timeOf(stretch) / 10).length)),
-        before: sideOf(data, session, stretch.before),
-        after: sideOf(data, session, stretch.after),
+        ...sidesOf(data, session, [stretch.before, stretch.after]),
         stretch,
       };
     })

@@ -9,7 +9,7 @@ import { Role } from '~/features/trace/analysis/meanings';
 import { siteOf } from '~/features/trace/analysis/sites';
 import { isOwn } from '~/features/trace/analysis/sites/wording';
 import { ofFrame } from '../gate';
-import { isTelling, LARGE_SHARE, LONG_NS, placeEvidence, placeSchema, placesOf, sideOf } from '../host/places';
+import { isTelling, LARGE_SHARE, LONG_NS, placeEvidence, placeSchema, placesOf, sidesOf } from '../host/places';
 import { helperCalls, typicalStretches, type Stretch } from '../host/stretches';
 import { tracerNs } from '../program-frame';
 import { advice, type Draft, type PatternRule } from '../rule';
@@ -68,7 +68,7 @@ function find(data: TraceData, session: TraceSession): HostWork | null {
     const helper = rank < MOST_PLACES ? helperCalls(data, session, stretch) : null;
     return {
       ...place,
-      ...(helper && { before: sideOf(data, session, helper[0]), after: sideOf(data, session, helper[1]) }),
+      ...(helper && sidesOf(data, session, helper)),
       map: map === NONE ? null : { call: map, bytes: calls.bytes(map), byLibrary: isOneLibraryCall(data, map, after) },
     };
   });
