@@ -37,7 +37,7 @@ test('a device that slows under sustained load is throttling', async () => {
     silent(faulty({ FAULT: 'throttle' })),
   );
   expect(status).toBe(0);
-  expect(stdout).toMatch(/^The device is throttling: after 2 s of full load/m);
+  expect(stdout).toMatch(/^DVFS: +The device is throttling: after 2 s of full load/m);
 });
 
 test('a kernel that did not run voids the cell', async () => {

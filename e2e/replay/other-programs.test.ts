@@ -27,7 +27,10 @@ async function captured(command, variables = {}, outcome = (stdout) => stdout) {
 }
 
 async function outputOn(driver, file) {
-  const { status, stdout, stderr } = await cli(['replay', file, '--json'], { ...driver, XDG_CACHE_HOME: CACHE });
+  const { status, stdout, stderr } = await cli(['replay', file, '--json', '--seconds', '0.1'], {
+    ...driver,
+    XDG_CACHE_HOME: CACHE,
+  });
   expect(status, stderr).toBe(0);
   return JSON.parse(stdout).replay.output;
 }

@@ -21,7 +21,7 @@ test('a paused program is captured, with a binary that it loaded long before, an
   const file = join(SCRATCH, 'window.clgauge');
   await clgauge('record', '--pid', String(paused.pid), '--duration', '1s', '--capture', '-o', file);
   paused.kill();
-  expect((await clgauge('replay', file)).stdout).toMatch(/output is identical/);
+  expect((await clgauge('replay', file, '--seconds', '0.1')).stdout).toMatch(/output is identical/);
 });
 
 test('a paused trace refuses --capture, and says where it belongs', async () => {

@@ -12,7 +12,10 @@ import { useFolder } from '../support/use-board';
 import { CACHE, program, traced } from '../trace/support';
 
 async function replayed(file) {
-  const { status, stdout, stderr } = await cli(['replay', file, '--json'], { ...pocl(), XDG_CACHE_HOME: CACHE });
+  const { status, stdout, stderr } = await cli(['replay', file, '--json', '--seconds', '0.1'], {
+    ...pocl(),
+    XDG_CACHE_HOME: CACHE,
+  });
   expect(status, stderr).toBe(0);
   return JSON.parse(stdout).replay;
 }
