@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { InputError, messageOf } from '~/core/errors';
 import type { Caption } from '~/core/session/caption';
-import type { Recording } from '~/core/session/events';
 import { SESSION_EXTENSION } from '~/core/session/file-name';
 import { printable, quoted } from '~/core/text';
 import { EXAMPLE_MODES, type ProgramExit, type TraceOptions } from '~/core/session/trace/launch';
