@@ -5,7 +5,7 @@ import { untimedCauses, type UntimedCause } from '~/core/session/trace/header';
 import type { Part, TraceSummary } from '~/core/session/trace/summary';
 import type { Calls } from './calls';
 import { whyEmpty, whyIncomplete } from './completeness';
-import type { Loop } from './loop';
+import type { Loop } from './loop/loop';
 import { apiFor } from './meanings';
 import { Doubt, type PartTotals } from './split/part-totals';
 import type { Schedule } from './split/schedule';

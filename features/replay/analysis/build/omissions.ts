@@ -4,7 +4,6 @@ import type { CapturedFrame } from '~/core/session/captured';
 import type { Calls } from '~/features/trace/analysis/calls';
 import { Role, setsArgument } from '~/features/trace/analysis/meanings';
 import { isCommand, type CallRange } from './actions';
-import type { ObjectTable } from './objects';
 
 export const OMISSIONS = {
   code: 'a launch of a kernel whose code is not known',
@@ -33,7 +32,7 @@ export function generalOmissions(
   calls: Calls,
   span: CallRange,
   process: number,
-  objects: ObjectTable,
+  objects: { list: CapturedFrame['objects']; numbers: ReadonlyMap<number, unknown> },
 ): CapturedFrame['omissions'] {
   const { header, meanings, tables } = calls;
   const rows = [...objects.numbers.keys()];

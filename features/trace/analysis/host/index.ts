@@ -1,7 +1,7 @@
 // Divides each frame's host time into working, sleeping and descheduled, and finds its pacing.
 import type { FrameTable } from '~/core/session/trace/summary';
 import type { Calls } from '../calls';
-import type { Loop } from '../loop';
+import type { Loop } from '../loop/loop';
 import type { HostColumns } from './host-columns';
 import { findPacing } from './pacing';
 

@@ -4,7 +4,7 @@ import type { Calls } from '../calls';
 import { isEnqueue, Role } from '../meanings';
 import { Sample } from '../numbers';
 import type { Schedule } from '../split/schedule';
-import type { Loop } from '.';
+import type { Loop } from './loop';
 
 /** The host's figure is false if a frame takes the device a quarter longer. Less may be the error of sampled times. */
 const SLOWER = 1.25;

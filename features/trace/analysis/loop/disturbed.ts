@@ -2,7 +2,7 @@
 import type { TraceHeader } from '~/core/session/trace/header';
 import type { FrameTable, TraceSummary } from '~/core/session/trace/summary';
 import { firstWhere, indexesWhere } from '../numbers';
-import type { Loop } from '.';
+import type { Loop } from './loop';
 
 export type Disturbed = Pick<TraceSummary['frames'], 'disturbed'>;
 

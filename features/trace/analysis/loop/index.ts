@@ -8,27 +8,12 @@ import { Role } from '../meanings';
 import { chooseLoop, NESTED } from './choose';
 import type { Cuts } from './cut';
 import { foundCuts, wholeFrames } from './found';
+import type { Loop } from './loop';
 import { markedLoop } from './marked';
 import { roundsOf } from './repeats';
 import { findSequences, type Sequence } from './sequences';
 
 type Frames = TraceSummary['frames'];
-
-export interface Loop {
-  how: 'found' | 'named' | 'marked' | 'none';
-  /** Each frame's start, and then the last one's end, in whole nanoseconds. */
-  edgesNs: Float64Array;
-  /** The threads whose calls make the frames. */
-  threads: number[];
-  /** Threads that launch kernels in loops of their own meanwhile. */
-  otherLoopThreads: number[];
-  /** So many frames came before these, and are part of start-up. */
-  warmUp?: number;
-  disturbed?: Frames['disturbed'];
-  other?: Frames['other'];
-  /** Where the host runs ahead, `edgesNs` are the device's. These are then the edges and the median of the frames' calls. */
-  enqueued?: { edgesNs: Float64Array; medianNs: number };
-}
 
 /** What the summary says of how the frames were found. */
 export function loopFacts(loop: Loop): Pick<Frames, 'count' | 'warmUp' | 'disturbed' | 'other' | 'enqueueNs'> {

@@ -2,7 +2,7 @@
 import { NONE } from '~/core/session/trace/tables';
 import type { Calls } from '../calls';
 import { firstWhere, grouped, Sample, sane } from '../numbers';
-import type { Loop } from '.';
+import type { Loop } from './loop';
 import { closes } from './cut';
 import type { Sequence } from './sequences';
 

@@ -1,5 +1,5 @@
 import type { Calls } from '../calls';
-import type { Loop } from '.';
+import type { Loop } from './loop';
 import { disturbedCount } from './disturbed';
 
 type Span = [from: number, to: number];

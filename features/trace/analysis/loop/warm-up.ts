@@ -4,7 +4,7 @@ import type { Calls } from '../calls';
 import { Role } from '../meanings';
 import { Sample } from '../numbers';
 import type { WorkSizes } from '../work-sizes';
-import type { Loop } from '.';
+import type { Loop } from './loop';
 
 /** Tukey's fence for values that are far out lies this many interquartile ranges above the upper quartile. */
 const FAR_OUT = 3;

@@ -3,7 +3,7 @@
 import { PARTS, type FrameTable, type PartTimes, type TraceSummary } from '~/core/session/trace/summary';
 import type { Calls } from '../calls';
 import { HostTally, type HostColumns } from '../host/host-columns';
-import type { Loop } from '../loop';
+import type { Loop } from '../loop/loop';
 import { isDisturbed, type Disturbed } from '../loop/disturbed';
 import { Role } from '../meanings';
 import { PartTotals, HOST } from './part-totals';

@@ -3,7 +3,7 @@ import type { HostTime } from '../host';
 import { busyNsOf, countLate, ownLengthNs } from '../host/late';
 import type { RunOrders } from '../split/run-order';
 import type { Schedule } from '../split/schedule';
-import type { Loop } from '../loop';
+import type { Loop } from '../loop/loop';
 import { isDisturbed, undisturbedFrames, undisturbedValues } from '../loop/disturbed';
 import type { LoopRange } from '../loop/range';
 

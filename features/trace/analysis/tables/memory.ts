@@ -2,7 +2,7 @@
 import type { TraceSummary } from '~/core/session/trace/summary';
 import { NONE, OBJECT_KINDS } from '~/core/session/trace/tables';
 import type { Calls } from '../calls';
-import type { Loop } from '../loop';
+import type { Loop } from '../loop/loop';
 import { grouped } from '../numbers';
 import { eventLeaks } from './event-leaks';
 

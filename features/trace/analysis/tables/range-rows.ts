@@ -3,7 +3,7 @@ import { isEndedRange, rangeName } from '~/core/session/trace/marks';
 import { PARTS, type FrameTable, type PartTimes, type TraceSummary } from '~/core/session/trace/summary';
 import { NONE } from '~/core/session/trace/tables';
 import type { Calls } from '../calls';
-import type { Loop } from '../loop';
+import type { Loop } from '../loop/loop';
 import type { LoopRange } from '../loop/range';
 import { firstWhere, grouped } from '../numbers';
 
