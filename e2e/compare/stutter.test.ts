@@ -4,7 +4,7 @@ import { pocl } from '../support/drivers';
 import { program, traced } from '../trace/support';
 
 test('the gate fails a paced service that stutters, and one whose kernel has slowed down behind the pacing', async () => {
-  const service = program('../compare/stutter');
+  const service = program('../cases/programs/stutter');
   const steady = await traced([], [service, 'fixed', '60']);
   const gateOn = async (mode, env = {}) => {
     const { file } = await traced([], [service, mode, '60'], { ...pocl(), ...env });

@@ -18,7 +18,7 @@ export async function stutter({ device }) {
   const file = (name, round) => join(folder, `${name}-${round}.clgauge`);
   try {
     mkdirSync(folder, { recursive: true });
-    await output('cc', ['-O2', 'e2e/compare/stutter.c', '-o', program, '-lOpenCL']);
+    await output('cc', ['-O2', 'e2e/cases/programs/stutter.c', '-o', program, '-lOpenCL']);
     // A round is a baseline and each case. One more baseline closes the last round.
     for (let round = 1; round <= trials + 1; round++) {
       console.error(`  round ${round}`);
