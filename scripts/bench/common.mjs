@@ -70,3 +70,11 @@ export function verdict(text, met) {
   console.log(`${met ? 'met   ' : 'MISSED'}  ${text}`);
   if (!met) process.exitCode = 1;
 }
+
+/** Debian's modules are for its own Python, which need not be the first in PATH. @param {string} module @returns {Promise<string>} */
+export async function pythonWith(module) {
+  for (const python of ['python3', '/usr/bin/python3']) {
+    if (await output(python, ['-c', `import ${module}; print(1)`]).catch(() => '')) return python;
+  }
+  throw new Error(`No Python has the module ${module}.`);
+}

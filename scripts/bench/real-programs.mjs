@@ -3,7 +3,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { interleave, median, output, printTable, verdict } from './common.mjs';
+import { interleave, median, output, printTable, pythonWith, verdict } from './common.mjs';
 
 const FOLDER = 'scripts/bench/real-programs';
 const HOT = ['hot-kernel', 'slow-kernel'];
@@ -33,12 +33,9 @@ const PROGRAMS = [
 
 /** @typedef {(mode: string) => string[]} Command */
 
-/** Debian's modules are for its own Python, which need not be the first in PATH. @param {string} file @returns {Promise<string>} */
-async function pythonFor(file) {
-  const module = readFileSync(file, 'utf8').includes('import cv2') ? 'cv2' : 'pyopencl';
-  for (const python of ['python3', '/usr/bin/python3'])
-    if (await output(python, ['-c', `import ${module}; print(1)`]).catch(() => '')) return python;
-  throw new Error(`no Python has ${module}`);
+/** @param {string} file @returns {Promise<string>} */
+function pythonFor(file) {
+  return pythonWith(readFileSync(file, 'utf8').includes('import cv2') ? 'cv2' : 'pyopencl');
 }
 
 /** @param {(typeof PROGRAMS)[number]} program @param {string} folder @returns {Promise<Command>} */

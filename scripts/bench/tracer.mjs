@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { geometricMean, median, output, printTable, verdict } from './common.mjs';
+import { geometricMean, median, output, printTable, pythonWith, verdict } from './common.mjs';
 import { releasedCli } from './released.mjs';
 import { takeTurns } from './turns.mjs';
 
@@ -16,14 +16,6 @@ const GPU_LIMIT = 1.05;
 const PAUSED_LIMIT = 1.01;
 
 /** @typedef {Record<string, import('./turns.mjs').Turn[]>} Round */
-
-/** Debian's cv2 is for its own Python, which need not be the first in PATH. @returns {Promise<string>} */
-async function pythonWithOpenCv() {
-  for (const python of ['python3', '/usr/bin/python3']) {
-    if (await output(python, ['-c', 'import cv2; print(1)']).catch(() => '')) return python;
-  }
-  throw new Error('No Python has OpenCV. Install python3-opencv.');
-}
 
 /**
  * Each round gives the median of its turns' ratios to the untraced turn beside them. The error is twice the standard
@@ -95,7 +87,7 @@ export async function tracer({ rounds, device, allVariants }, baseline) {
       { mode: 'slow', program: [tiny, 'slow'], callsPerFrame: 401 },
       { mode: 'fixed', program: [tiny, 'fixed'], callsPerFrame: 201 },
       // Its calls depend on the device and on OpenCV's version.
-      { mode: 'opencv', program: [await pythonWithOpenCv(), 'scripts/bench/opencv-loop.py'], callsPerFrame: NaN },
+      { mode: 'opencv', program: [await pythonWith('cv2'), 'scripts/bench/opencv-loop.py'], callsPerFrame: NaN },
     ];
     for (const { mode, program, callsPerFrame } of subjects) {
       /** @param {string[]} options @returns {string[]} */
