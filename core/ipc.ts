@@ -29,6 +29,16 @@ export interface Origin {
   unsaved: boolean;
 }
 
+/** An open session, as the strip of tabs lists it. */
+export interface TabEntry {
+  id: number;
+  name: string;
+  unsaved: boolean;
+}
+
+/** The id of the start page, which has no session and is not among `tabs`. */
+export const START_TAB = 0;
+
 export interface RecentFile {
   name: string;
   folder: string;
@@ -74,13 +84,16 @@ export interface SharedState {
   governors: GovernorState;
   /** A change that is still being made. One that is `slow` is taken to be waiting at a password prompt. */
   pending: { change: GovernorChange; slow: boolean } | null;
+  tabs: TabEntry[];
+  /** The id of the tab on show. It cannot change while something is measured, but to that measurement's own tab. */
+  tab: number;
   session: Session | null;
   origin: Origin | null;
-  /** This is when the trace began that the replay or sweep on show was made from. The window still holds that trace. */
+  /** This is when the trace began that the replay or sweep on show was made from. That trace is open in another tab. */
   traceBehind: string | null;
   /** Null unless the session on show was traced by this window. */
   output: ProgramOutput | null;
-  /** What the last trace was asked for with, if it was a recording of a paused program. */
+  /** What the trace on show was asked for with, if this window recorded it from a paused program. */
   recorded: RecordRequest | null;
   /**
    * A run is drawn only in its pauses. A traced program has none, and is drawn as it goes; its advice is not.
@@ -107,6 +120,8 @@ export const INITIAL_STATE: SharedState = {
   readings: [],
   governors: { held: {}, outcomes: [], warnings: [] },
   pending: null,
+  tabs: [],
+  tab: START_TAB,
   session: null,
   origin: null,
   traceBehind: null,

@@ -10,7 +10,9 @@ export const COMMANDS = {
   save: { label: '&Save', keys: 'Ctrl+S' },
   'save-as': { label: 'Save &As…', keys: 'Ctrl+Shift+S' },
   export: { label: '&Export…', keys: 'Ctrl+E' },
-  close: { label: '&Close Window', keys: 'Ctrl+W' },
+  'close-tab': { label: '&Close Tab', keys: 'Ctrl+W' },
+  'close-others': { label: 'Close Ot&her Tabs', keys: undefined },
+  close: { label: 'Close &Window', keys: 'Ctrl+Shift+W' },
   quit: { label: '&Quit', keys: 'Ctrl+Q' },
   run: { label: '&Run', keys: 'Ctrl+R' },
   trace: { label: 'Trace a Pro&gram…', keys: 'Ctrl+T' },
@@ -24,6 +26,8 @@ export const COMMANDS = {
   rescan: { label: 'Look for &Devices Again', keys: 'F5' },
   connect: { label: 'Connect to a &Board…', keys: 'Ctrl+B' },
   disconnect: { label: 'Disco&nnect', keys: 'Ctrl+Shift+B' },
+  'next-tab': { label: '&Next Tab', keys: 'Ctrl+Tab' },
+  'previous-tab': { label: '&Previous Tab', keys: 'Ctrl+Shift+Tab' },
   'switch-theme': { label: '&Switch Light and Dark', keys: 'Ctrl+Shift+D' },
   'zoom-in': { label: 'Zoom &In', keys: 'Ctrl+Plus' },
   'zoom-out': { label: 'Zoom &Out', keys: 'Ctrl+-' },
@@ -46,7 +50,7 @@ export const MENUS: { label: string; groups: (Command | Slot)[][] }[] = [
     groups: [
       ['open', 'recent', 'add-to-compare', 'open-kernel', 'recover'],
       ['caption', 'save', 'save-as', 'export'],
-      ['close', 'quit'],
+      ['close-tab', 'close-others', 'close', 'quit'],
     ],
   },
   { label: '&Edit', groups: [['editing']] },
@@ -61,7 +65,12 @@ export const MENUS: { label: string; groups: (Command | Slot)[][] }[] = [
   },
   {
     label: '&View',
-    groups: [['views'], ['themes', 'switch-theme'], ['zoom-in', 'zoom-out', 'zoom-reset', 'full-screen']],
+    groups: [
+      ['views'],
+      ['next-tab', 'previous-tab'],
+      ['themes', 'switch-theme'],
+      ['zoom-in', 'zoom-out', 'zoom-reset', 'full-screen'],
+    ],
   },
   { label: '&Help', groups: [['shortcuts', 'bundle', 'about']] },
 ];

@@ -20,8 +20,10 @@ export const plainCall = { args: z.null(), reply: trusted() };
 const boardCall = { args: z.object({ address: z.string().max(MAX_ADDRESS_CHARACTERS) }), reply: trusted() };
 
 export const calls = {
-  /** Nothing is pushed before this call. It names the views for the menu. */
-  ready: { args: z.object({ views: z.array(z.object({ id: text, title: text })).max(32) }), reply: trusted() },
+  /** Nothing is pushed before this call. */
+  ready: plainCall,
+  /** Names the views of the side list, for the menu. */
+  listViews: { args: z.object({ views: z.array(z.object({ id: text, title: text })).max(32) }), reply: trusted() },
   recallForms: { args: z.null(), reply: trusted<Forms>() },
   rememberForms: { args: formsSchema, reply: trusted() },
   /** Answers an update that carried a ticket. */
@@ -30,6 +32,9 @@ export const calls = {
   stop: plainCall,
   open: plainCall,
   save: plainCall,
+  showTab: { args: z.object({ id: row }), reply: trusted() },
+  /** Asks first if the tab is unsaved. */
+  closeTab: { args: z.object({ id: row }), reply: trusted() },
   caption: { args: captionSchema.partial(), reply: trusted() },
   /** A file goes by its place in `recent`, because the page never names a file to read or write. */
   openRecent: { args: z.object({ index: row }), reply: trusted() },

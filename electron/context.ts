@@ -5,6 +5,7 @@ import type { Command } from '~/core/menus';
 import type { AnyHandlers, Handlers, RpcTable } from '~/core/rpc';
 import type { EngineHost } from '~/core/session/schema';
 import { connectEngine } from '~/engine/host/connect';
+import type { jobs } from './analysis/jobs';
 import { AnalysisThread } from './analysis/thread';
 import { Appearance } from './appearance';
 import { Dialogs } from './dialogs';
@@ -15,10 +16,10 @@ import type { Preferences } from './preferences';
 import { RecentFiles } from './recent-files';
 import { SessionRecorder } from './recorder';
 import { RemoteConnection } from './remote-connection';
-import { ShownSession } from './shown-session';
 import { StateFeed } from './state-feed';
+import { Tabs } from './tabs/tabs';
 import { Tasks } from './tasks';
-import { Workspace } from './workspace';
+import { Workspace } from './tabs/workspace';
 
 /** The shell's services behind one window, which every feature's handlers are given. */
 export interface WindowContext {
@@ -33,7 +34,7 @@ export interface WindowContext {
   memory: PageMemory;
   machine: MeasuredMachine;
   connection: RemoteConnection;
-  shown: ShownSession;
+  tabs: Tabs;
   recorder: SessionRecorder;
   recent: RecentFiles;
   workspace: Workspace;
@@ -70,14 +71,14 @@ export function createContext(
 
   const machine = new MeasuredMachine(() => connectEngine(host, __dirname), feed);
   const analysis = new AnalysisThread(join(__dirname, 'analysis.js'));
-  const shown = new ShownSession(feed);
+  const tabs = new Tabs(feed, (path) => analysis.jobs<typeof jobs>(path)('readTables', path));
   const base = {
     window,
     preferences,
     push,
     feed,
     machine,
-    shown,
+    tabs,
     analysis,
     tasks: new Tasks(feed),
     dialogs: new Dialogs(window, preferences),

@@ -34,6 +34,12 @@ export class Dialogs {
     return (['save', 'discard'] as const)[await this.ask(question, ['Save', "Don't save", 'Cancel'], 0)] ?? 'cancel';
   }
 
+  /** As `askToSave`, for a window that is closing and could bring the work back. */
+  async askToKeep(question: Question): Promise<'keep' | 'save' | 'discard' | 'cancel'> {
+    const pressed = await this.ask(question, ['Keep for next time', 'Save', "Don't save", 'Cancel'], 0);
+    return (['keep', 'save', 'discard'] as const)[pressed] ?? 'cancel';
+  }
+
   /** Asks before a step that may do harm. `yes` labels the button that takes it. */
   async confirm(question: Question, yes: string): Promise<boolean> {
     return (await this.ask(question, [yes, 'Cancel'], 1)) === 0;

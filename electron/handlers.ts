@@ -5,8 +5,8 @@ import type { ViewEntry } from '~/core/ipc';
 import type { WindowContext, WindowHandlers } from './context';
 
 export function createHandlers(
-  { window, feed, dialogs, appearance, memory, machine, connection, shown, recorder, recent, workspace }: WindowContext,
-  onReady: (views: ViewEntry[]) => void,
+  { window, feed, dialogs, appearance, memory, machine, connection, tabs, recorder, recent, workspace }: WindowContext,
+  page: { ready(): void; listViews(views: ViewEntry[]): void },
 ): WindowHandlers<typeof calls> {
   const shared = {
     open: () => void workspace.open(),
@@ -18,11 +18,14 @@ export function createHandlers(
   return {
     calls: {
       ...shared,
-      ready: ({ views }) => onReady(views),
+      ready: page.ready,
+      listViews: ({ views }) => page.listViews(views),
+      showTab: ({ id }) => workspace.show(id),
+      closeTab: ({ id }) => workspace.close([id]),
       recallForms: () => memory.forms,
       rememberForms: (forms) => memory.keep(forms),
       painted: ({ ticket }) => feed.painted(ticket),
-      caption: (caption) => shown.caption(caption),
+      caption: (caption) => void (feed.state.phase === 'idle' && tabs.shown.typed(caption)),
       openRecent: ({ index }) => void workspace.openRecent(index),
       forgetRecent: ({ index }) => (index === null ? recent.clear() : recent.remove(index)),
       dismiss() {
@@ -38,6 +41,10 @@ export function createHandlers(
     menu: {
       ...shared,
       'save-as': () => workspace.save({ askForPath: true }),
+      'next-tab': () => workspace.step(1),
+      'previous-tab': () => workspace.step(-1),
+      'close-tab': () => workspace.close([tabs.shown.id]),
+      'close-others': () => workspace.close(tabs.open.filter((tab) => tab !== tabs.shown).map(({ id }) => id)),
       close: () => window.close(),
       quit: () => app.quit(),
       'switch-theme': () => appearance.switchTheme(),

@@ -45,16 +45,18 @@ async function main(): Promise<void> {
     if (window.getTitle() !== windowTitle(state)) window.setTitle(windowTitle(state));
     menu.update(state);
   });
-  const { feed, machine, connection, recent } = context;
+  const { feed, machine, connection, recent, workspace } = context;
   let onReady = (): void => {};
   const pageIsReady = new Promise<void>((resolve) => (onReady = resolve));
-  // The shell comes last, since its answer to `mayClose` lets the session go.
+  // The shell comes last, since its answer to `mayClose` lets the sessions go.
   const handlers: WindowHandlers[] = [
     ...FEATURE_HANDLERS.map((feature) => feature.createHandlers(context)),
-    createHandlers(context, (views) => {
-      menu.listViews(views);
-      feed.pageReady();
-      onReady();
+    createHandlers(context, {
+      listViews: (views) => menu.listViews(views),
+      ready() {
+        feed.pageReady();
+        onReady();
+      },
     }),
   ];
   const menu = new MenuBar(context, Object.assign({}, ...handlers.map((each) => each.menu)));
@@ -92,7 +94,7 @@ async function main(): Promise<void> {
   await once(window.webContents, 'did-navigate');
   const scanned = remote === undefined ? machine.scan() : connection.connect(remote);
   await pageIsReady;
-  if (files.length > 0) await receiveFiles(context, handlers, () => routeOf(files));
+  await (files.length > 0 ? receiveFiles(context, handlers, () => routeOf(files)) : workspace.showLastTab());
   await scanned;
 }
 

@@ -28,6 +28,19 @@ const storedSchema = z.object({
   recent: z.array(z.object({ path, subject: z.string() })).catch([]),
   /** These are the addresses of the boards last connected to, as in user@board. */
   boards: z.array(z.string().max(255)).catch([]),
+  /** The tabs that were open. One that was unsaved has the id of the recovery file that was `kept` for it. */
+  tabs: z
+    .array(
+      z.object({
+        path: path.nullable(),
+        kept: z.string().nullable(),
+        name: z.string(),
+        startedAt: z.string(),
+        madeFrom: z.string().nullable(),
+        isShown: z.boolean(),
+      }),
+    )
+    .catch([]),
   forms: formsSchema.catch(EMPTY_FORMS),
 });
 

@@ -19,6 +19,7 @@ export class StateFeed {
   private current = INITIAL_STATE;
   private changes: Partial<SharedState> = {};
   private ready = false;
+  private depth = 0;
   private lastTicket = 0;
   private readonly waiting = new Map<number, () => void>();
 
@@ -34,9 +35,20 @@ export class StateFeed {
     this.offer();
   }
 
+  /** Sends all that `work` changes as one update, so that the page never draws a part of it. */
+  together(work: () => void): void {
+    this.depth++;
+    try {
+      work();
+    } finally {
+      this.depth--;
+    }
+    this.offer();
+  }
+
   /** Sends the waiting changes, unless something is being timed. */
   offer(): void {
-    if (!mustKeepStill(this.current)) this.flush();
+    if (this.depth === 0 && !mustKeepStill(this.current)) this.flush();
   }
 
   /** Sends the waiting changes even during a run, for a user who is waiting on an answer. */

@@ -4,19 +4,19 @@ import { listed } from './list';
 import { experimentView } from '~/features/run/view/experiment-page';
 
 const reports = import.meta.glob<{ report?: FeatureReport }>(['./*/report.ts', './*/report/index.ts'], { eager: true });
-const views = import.meta.glob<{ view?: View }>(['./*/view.tsx', './*/view/index.tsx'], { eager: true });
+const parts = import.meta.glob<{ views?: View[] }>(['./*/view.tsx', './*/view/index.tsx'], { eager: true });
 
-const byFolder: Record<string, View> = {};
+const byFolder: Record<string, View[]> = {};
 const folderOf = (path: string): string => `./${path.split('/')[1]}/`;
 for (const [path, { report }] of Object.entries(reports)) {
-  if (report?.experiment && !report.experiment.embedded) byFolder[folderOf(path)] = experimentView(report.experiment);
+  if (report?.experiment && !report.experiment.embedded) byFolder[folderOf(path)] = [experimentView(report.experiment)];
 }
-for (const [path, { view }] of Object.entries(views)) {
-  if (view) byFolder[folderOf(path)] = view;
+for (const [path, { views }] of Object.entries(parts)) {
+  if (views) byFolder[folderOf(path)] = views;
 }
 
 /**
  * An experiment with no view of its own has the standard page. The side list, the menu and the overview's headlines
  * all follow this list.
  */
-export const VIEWS = listed(byFolder) as [View, ...View[]];
+export const VIEWS = listed(byFolder).flat() as [View, ...View[]];

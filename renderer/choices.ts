@@ -1,8 +1,9 @@
 import { create } from 'zustand';
 import { mustKeepStill } from '~/core/ipc';
 import { useShared } from './shared-state';
+import { keepPerTab } from './tab-state';
 
-/** A choice is what the user has picked to look at, by name, such as "alloc-size". It outlives its view. */
+/** A choice is what the user has picked to look at, by name, such as "alloc-size". It belongs to the tab. */
 type Choices = Record<string, string | number | undefined>;
 
 /** A hung driver brings no pause, and the window must still answer. */
@@ -11,6 +12,18 @@ const WAIT_LIMIT_MS = 1500;
 export const useChoices = create<Choices>(() => ({}));
 let waiting: Choices | null = null;
 let limit: number | undefined;
+let forNextRun: Choices = {};
+
+keepPerTab(useChoices, () => (useShared.getState().origin?.source === 'run' ? forNextRun : {}));
+useShared.subscribe(({ phase, tab }, before) => {
+  if (tab !== before.tab) waiting = null;
+  if (phase === 'idle' && before.phase !== 'idle') forNextRun = {};
+});
+
+/** Makes the first choices of the tab that the measurement about to be asked for will open. */
+export function chooseForNextRun(choices: Choices): void {
+  forNextRun = choices;
+}
 
 /** During a run a choice waits for the next pause, since drawing a chart would disturb the case being timed. */
 export function choose(choices: Choices): void {

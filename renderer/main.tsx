@@ -16,7 +16,6 @@ import { recall } from './memory';
 import { whenPainted } from './paint';
 import { App } from './shell/app';
 import { useShared } from './shared-state';
-import { VIEWS } from '~/features/views';
 
 bridge.on('update', ({ changes, ticket }) => {
   flushSync(() => {
@@ -29,4 +28,4 @@ bridge.on('update', ({ changes, ticket }) => {
 bridge.on('command', runCommand);
 
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);
-void recall().then(() => bridge.call('ready', { views: VIEWS.map(({ id, title }) => ({ id, title })) }));
+void recall().then(() => bridge.call('ready', null));

@@ -1,10 +1,14 @@
 import type { ReactNode } from 'react';
-import type { ViewEntry } from '~/core/ipc';
+import type { SharedState, ViewEntry } from '~/core/ipc';
 import type { Headline } from '~/core/report/feature';
 import type { MeasuredSession } from '~/core/session/schema';
 
-/** A feature's `view` part exports this as `view`. */
+/** A feature's `view` part exports a list of these as `views`. */
 export interface View extends ViewEntry {
+  /** Says whether the tab on show has anything for it. Only then is it in the side list. */
+  fits(state: SharedState): boolean;
+  /** Says whether it is on show until the user picks a view. Otherwise the first is. */
+  leads?(state: SharedState): boolean;
   /** It is given all the views, for the overview to sum them up. */
   Body(props: { views: readonly View[] }): ReactNode;
   headline?(session: MeasuredSession): Headline | undefined;

@@ -126,8 +126,26 @@ export class App {
 
   /** @param {string} name */
   async show(name) {
-    await this.page.getByRole('tab', { name }).click();
+    await this.page.getByRole('tablist', { name: 'Views' }).getByRole('tab', { name }).click();
     await this.page.getByRole('tabpanel', { name }).waitFor();
+  }
+
+  /** @returns {Promise<string[]>} The open sessions, each with "(unsaved)" if it is. */
+  async tabs() {
+    const tabs = this.page.getByRole('tablist', { name: 'Sessions' }).getByRole('tab');
+    return (await tabs.evaluateAll((all) => all.map((tab) => tab.ariaLabel ?? ''))).slice(1);
+  }
+
+  /** @param {string | RegExp} name That of a session's tab, or "Start". */
+  async showTab(name) {
+    const tab = this.page.getByRole('tablist', { name: 'Sessions' }).getByRole('tab', { name });
+    await tab.click();
+    await tab.and(this.page.locator('[aria-selected=true]')).waitFor();
+  }
+
+  /** @returns {Promise<string[]>} The side list. */
+  views() {
+    return this.page.getByRole('tablist', { name: 'Views' }).getByRole('tab').allInnerTexts();
   }
 
   /** @param {number} width @param {number} height Of the whole window, with its menu. */
@@ -166,7 +184,7 @@ export class App {
     await dialog.getByRole('button', { name: 'Close' }).click();
   }
 
-  /** Starts a run and waits for its end, without a poll that would disturb it. Unsaved results are dropped. */
+  /** Starts a run and waits for its end, without a poll that would disturb it. `answer` is for any question. */
   async runToEnd(button = this.button('Run'), answer = "Don't save") {
     await this.answer({ button: answer });
     const watch = await this.page.evaluateHandle((limitMs) => {

@@ -5,6 +5,7 @@ import { readSession } from '~/engine/session-file/read';
 import { FEATURE_JOBS, opened } from '~/features/jobs';
 
 export const jobs = {
+  readTables: (path: string) => readSession(path),
   openSession: (path: string) => readSession(path).then(opened).then(masked),
 };
 

@@ -34,7 +34,7 @@ export function patternFinder({ analysis }: WindowContext): Measuring['findPatte
 }
 
 async function measure(context: WindowContext, before: Recording): Promise<void> {
-  const { feed, machine, shown, recorder } = context;
+  const { feed, machine, tabs, recorder } = context;
   const isStopping = (): boolean => feed.state.phase === 'stopping';
   await feed.paint();
   const engine = machine.engine();
@@ -52,12 +52,13 @@ async function measure(context: WindowContext, before: Recording): Promise<void>
     },
   });
   if (after === before) throw new InputError('This trace shows nothing that clgauge has a fix to measure for.');
-  if (!isStopping() || countFigures(before.session, after.session).fresh > 0) shown.edit(after);
+  if (!isStopping() || countFigures(before.session, after.session).fresh > 0) tabs.shown.edit(after);
 }
 
 async function measureIfAllowed(context: WindowContext): Promise<void> {
-  const { feed, tasks, dialogs, machine, shown, recorder } = context;
+  const { feed, tasks, dialogs, machine, tabs, recorder } = context;
   await tasks.inTurn(TASK, async () => {
+    const { shown } = tabs;
     if (!shown.recording || !canMeasureFixes(feed.state)) return;
     const { remote } = feed.state;
     checkMachine(shown.recording.session.host, remote);

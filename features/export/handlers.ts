@@ -37,10 +37,10 @@ export async function saveAs(
 }
 
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
-  const { analysis, shown } = context;
+  const { analysis, tabs, workspace } = context;
 
   function subject(): Recording {
-    const recording = shown.recording;
+    const { recording } = tabs.shown;
     if (!recording) throw new InputError('There is no session to export.');
     return recording;
   }
@@ -58,7 +58,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
 
   async function exportC(request: ExportRequest): Promise<ExportOutcome | null> {
     const { dialogs, preferences } = context;
-    const recording = shown.trace ?? subject();
+    const recording = (tabs.trace && (await workspace.read(tabs.trace))) ?? subject();
     checkNotAnonymous(request);
     const name = `${parse(sessionFileName(recording.session)).name}-c`;
     const path = await dialogs.folderToMake('Name a new folder for the C program', join(preferences.folder, name));

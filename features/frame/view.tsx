@@ -11,4 +11,4 @@ function slots(session: MeasuredSession): Record<string, ReactNode> {
   return { warnings: <SessionWarnings session={session} shows={(code) => KERNEL_WARNINGS.includes(code)} /> };
 }
 
-export const view = experimentView(report.experiment, slots);
+export const views = [experimentView(report.experiment, slots)];

@@ -43,7 +43,7 @@ async function mayDiscard(context: WindowContext, source: string, detail?: strin
 }
 
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
-  const { push, tasks, analysis, dialogs, preferences, machine, shown } = context;
+  const { push, tasks, analysis, dialogs, preferences, machine, tabs } = context;
   /** What was typed into the workbench and is in no session. */
   let unswept: string[] = [];
   let isAsking = false;
@@ -68,7 +68,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
         return path;
       },
       kernelFromTrace(launch) {
-        const { recording } = shown;
+        const { recording } = tabs.shown;
         const job = analysis.jobs<typeof jobs>(recording);
         return tasks.busyWith('Finding the kernel’s launches…', () => job('kernelFromTrace', { recording, ...launch }));
       },

@@ -53,4 +53,4 @@ function slots(session: MeasuredSession, reader: Reader): Record<string, ReactNo
   };
 }
 
-export const view = experimentView(report.experiment, slots);
+export const views = [experimentView(report.experiment, slots)];

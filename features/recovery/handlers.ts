@@ -1,6 +1,7 @@
 // Offers what crashes have left unsaved. Each stays on disk, and on offer, until it is saved or discarded.
 import { isDeepStrictEqual } from 'node:util';
 import type { WindowContext, WindowHandlers } from '~/electron/context';
+import type { Tab } from '~/electron/tabs/tab';
 import type { calls } from './calls';
 import type { jobs } from './jobs';
 import { discardLost, listLost } from './measure/lost';
@@ -14,26 +15,37 @@ const DISCARD = {
 };
 
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
-  const { window, feed, tasks, analysis, dialogs, shown, recorder, workspace } = context;
+  const { window, feed, tasks, analysis, dialogs, tabs, workspace } = context;
   async function refresh(): Promise<void> {
-    const lost = await listLost();
+    // What was kept for a tab is not lost.
+    const found = await listLost();
+    const lost = found.filter(({ id }) => !tabs.open.some((tab) => tabs.unread.get(tab)?.kept === id));
     if (!isDeepStrictEqual(lost, feed.state.lost)) feed.set({ lost });
   }
   void refresh();
   // Another window may crash while this one is in the background.
   window.on('focus', () => feed.state.phase === 'idle' && void refresh());
-  shown.recoveryFileFor = (path, session) => Spool.ofFile(path, session, shown.warn);
+  tabs.recoveryFileFor = (path, session) => Spool.ofFile(path, session, tabs.warn);
+  /** `path` names the saved file, if only its edits were lost. */
+  async function recoverInto(tab: Tab, id: string, path: string | null): Promise<void> {
+    const { recording, spool } = await tasks.busyWith('Recovering the session…', () =>
+      recover(id, tabs.warn, undefined, (file) => analysis.jobs<typeof jobs>()('readBack', file)),
+    );
+    tab.recovered(recording, spool, path);
+  }
+  workspace.recoverKept = (id, tab) => recoverInto(tab, id, tab.path).finally(() => setImmediate(refresh));
   return {
     calls: {
       async recover({ id }) {
         const lost = feed.state.lost.find((each) => each.id === id);
         await tasks.inTurn('recover the session', async () => {
-          if (!lost || !(await workspace.mayDiscard('recovering another session'))) return;
-          const { recording, spool } = await tasks.busyWith('Recovering the session…', () =>
-            recover(id, shown.warn, undefined, (path) => analysis.jobs<typeof jobs>()('readBack', path)),
-          );
-          await recorder.stop();
-          shown.recovered(recording, spool, lost.kind === 'file' ? lost.destination : null);
+          if (!lost || !(await workspace.mayInterrupt())) return;
+          const [tab, path] = [tabs.create(), lost.kind === 'file' ? lost.destination : null];
+          await recoverInto(tab, id, path);
+          // The file has come back as a tab too, but without these edits.
+          const stale = tabs.open.find((each) => path && each.path === path && !tabs.entryOf(each).unsaved);
+          workspace.present(tab);
+          if (stale) tabs.remove(stale);
         });
         await refresh();
       },

@@ -14,8 +14,6 @@ export const calls = {
     args: z.strictObject({ ...target, kernel: kernelOptionsSchema.partial().extend({ call: row }).optional() }),
     reply: trusted(),
   },
-  /** Gives false if the user kept the replay or the sweep. */
-  backToTrace: { args: z.null(), reply: trusted<boolean>() },
 } satisfies CallTable;
 
 declare module '~/core/ipc' {

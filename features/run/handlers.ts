@@ -3,14 +3,14 @@ import type { WindowContext, WindowHandlers } from '~/electron/context';
 import { Spool } from '~/features/recovery/measure/spool';
 import type { calls } from './calls';
 
-async function run({ feed, analysis, machine, recorder, shown }: WindowContext, options: RunOptions): Promise<void> {
+async function run({ feed, analysis, machine, recorder, tabs }: WindowContext, options: RunOptions): Promise<void> {
   await Promise.all([feed.paint(), analysis.endIfIdle()]);
   const engine = machine.engine();
   const settings = parseRunOptions(options, await engine.catalog);
   if (!recorder.handOver(engine)) return;
-  const spool = new Spool({ warn: shown.warn });
+  const [spool, tab] = [new Spool({ warn: tabs.warn }), tabs.create()];
   await spool.run(engine, settings, {
-    onEvent: (_event, recording) => shown.recorded(recording, spool, null),
+    onEvent: (_event, recording) => tabs.showRecorded(tab, recording, spool),
     onProgress: (progress) => feed.set({ progress }),
     onPause: () => feed.paint(),
   });
@@ -20,7 +20,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
   const { workspace } = context;
   return {
     calls: {
-      run: (options) => workspace.start('running', 'start the run', 'running again', () => run(context, options)),
+      run: (options) => workspace.start('running', 'start the run', () => run(context, options)),
     },
   };
 }

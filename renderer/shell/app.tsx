@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { useChoice } from '../choices';
 import { ExportDialog } from '../export/export-dialog';
 import { ConnectDialog } from '../remote/connect-dialog';
@@ -12,25 +13,31 @@ import { Extras } from './extras';
 import { ShortcutsDialog } from './shortcuts-dialog';
 import { SideList } from './side-list';
 import { StatusBar } from './status-bar';
+import { TabStrip } from './tab-strip';
 import { TopBar } from './top-bar';
 import { ViewBoundary } from './view-boundary';
 import { ViewPanel } from './view-panel';
 
-const VIEW_IDS = VIEWS.map(({ id }) => id);
-
 export function App(): ReactNode {
-  const [viewId, showView] = useChoice('view', VIEW_IDS, VIEWS[0].id);
-  const { title, Body } = VIEWS.find(({ id }) => id === viewId) ?? VIEWS[0];
+  const views = useShared(useShallow((state) => VIEWS.filter((view) => view.fits(state))));
+  const leading = useShared((state) => views.filter((view) => view.leads?.(state)).at(-1) ?? VIEWS[0]);
+  const [viewId, showView] = useChoice(
+    'view',
+    views.map(({ id }) => id),
+    leading.id,
+  );
+  const { title, Body } = views.find(({ id }) => id === viewId) ?? leading;
   const catalog = useShared(({ machine }) => machine?.catalog);
-  const startedAt = useShared(({ session }) => session?.startedAt);
+  const tab = useShared((state) => state.tab);
   const busy = useShared((state) => state.busy !== null);
   return (
     <div className="app" data-measuring={useIsMeasuring()} data-busy={busy}>
       <TopBar />
+      <TabStrip />
       <Banners />
-      <SideList current={viewId} onPick={showView} />
-      <ViewPanel key={viewId} title={title}>
-        <ViewBoundary key={startedAt}>
+      <SideList views={views} current={viewId} onPick={showView} />
+      <ViewPanel key={`${tab} ${viewId}`} title={title}>
+        <ViewBoundary>
           <Body views={VIEWS} />
         </ViewBoundary>
       </ViewPanel>

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { COMMANDS, isCommand, MENUS, viewKeys, type Command, type Slot } from '~/core/menus';
-import { VIEWS } from '~/features/views';
+import { COMMANDS, isCommand, MENUS, type Command, type Slot } from '~/core/menus';
 import { closeDialog, Dialog } from './dialog';
 
 /** Alternatives are parted by a comma and a space. */
@@ -36,7 +35,7 @@ function plain(label: string): string {
 
 function shortcutsOf(entry: Command | Slot): Shortcut[] {
   if (isCommand(entry)) return [[plain(COMMANDS[entry].label), COMMANDS[entry].keys]];
-  return entry === 'views' ? VIEWS.map(({ title }, index) => [title, viewKeys(index)]) : [];
+  return entry === 'views' ? [['A view of the side list', 'Ctrl+1…9']] : [];
 }
 
 function Group({ title, shortcuts }: { title: string; shortcuts: Shortcut[] }): ReactNode {

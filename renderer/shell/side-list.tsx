@@ -1,23 +1,23 @@
-import type { KeyboardEvent, ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { viewKeys } from '~/core/menus';
-import { VIEWS } from '~/features/views';
+import { bridge } from '../bridge';
+import type { View } from '../view';
+import { arrowKeys } from './roving';
 
-/** Arrow keys move through the list, as in any list of tabs. */
-function step(event: KeyboardEvent<HTMLElement>): void {
-  const tabs = [...event.currentTarget.querySelectorAll('button')];
-  const at = tabs.findIndex((tab) => tab === document.activeElement);
-  const to = { ArrowDown: (at + 1) % tabs.length, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
-  if (to === undefined) return;
-  event.preventDefault();
-  tabs.at(to)?.focus();
-  tabs.at(to)?.click();
+const onKeyDown = arrowKeys('ArrowUp', 'ArrowDown', { isFollowed: true });
+
+interface Props {
+  views: readonly View[];
+  current: string;
+  onPick(id: string): void;
 }
 
-export function SideList({ current, onPick }: { current: string; onPick(id: string): void }): ReactNode {
+export function SideList({ views, current, onPick }: Props): ReactNode {
+  useEffect(() => void bridge.call('listViews', { views: views.map(({ id, title }) => ({ id, title })) }), [views]);
   return (
-    <nav>
-      <div className="side-list" role="tablist" aria-label="Views" aria-orientation="vertical" onKeyDown={step}>
-        {VIEWS.map(({ id, title }, index) => (
+    <nav aria-label="Views of the session">
+      <div className="side-list" role="tablist" aria-label="Views" aria-orientation="vertical" onKeyDown={onKeyDown}>
+        {views.map(({ id, title }, index) => (
           <button
             key={id}
             role="tab"

@@ -33,4 +33,4 @@ function Body(): ReactNode {
   );
 }
 
-export const view: View = { id: 'board', title: 'Board', Body };
+export const views: View[] = [{ id: 'board', title: 'Board', fits: () => true, Body }];

@@ -73,7 +73,7 @@ export class ComparedSessions {
   }
 
   async addShown(): Promise<void> {
-    const { recording } = this.context.shown;
+    const { recording } = this.context.tabs.shown;
     const { phase, origin } = this.context.feed.state;
     try {
       if (!recording || phase !== 'idle') throw new InputError('There is no finished session on show.');

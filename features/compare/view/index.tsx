@@ -39,4 +39,4 @@ function Body(): ReactNode {
   return <Blocks blocks={comparisonBlocks(set, compared, reader)} slots={{ sessions, results }} />;
 }
 
-export const view: View = { id: 'compare', title: 'Compare', Body };
+export const views: View[] = [{ id: 'compare', title: 'Compare', fits: () => true, Body }];

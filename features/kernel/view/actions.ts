@@ -6,7 +6,7 @@ import { capturedTraceOf } from '~/core/ipc';
 import { sweepGovernor, tune } from '~/features/replay/view/actions';
 import { includedFiles } from '~/features/trace/analysis/program-sources';
 import { bridge } from '~/renderer/bridge';
-import { choose } from '~/renderer/choices';
+import { chooseForNextRun } from '~/renderer/choices';
 import { startRunWith } from '~/renderer/settings/store';
 import { useShared } from '~/renderer/shared-state';
 import { build, signatureOf, useBuilds, type Signature } from './build';
@@ -85,7 +85,7 @@ function narrowed(kernel: KernelOptions): KernelOptions {
 export async function measureFrame(): Promise<void> {
   const kernel = await readyKernel();
   if (!kernel) return;
-  choose({ view: 'frame' });
+  chooseForNextRun({ view: 'frame' });
   // Sizes alone would leave the kernel without a width and a height.
   startRunWith({ experiments: ['frame'], variants: undefined, sizes: undefined, kernel: narrowed(kernel) });
 }

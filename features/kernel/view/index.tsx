@@ -42,4 +42,13 @@ function headline(session: MeasuredSession): Headline | undefined {
   return result && { result, caption, colour: 'compute', answer: workbenchAnswer(session) };
 }
 
-export const view: View = { id: 'kernels', title: 'Kernels', Body, headline };
+export const views: View[] = [
+  {
+    id: 'kernels',
+    title: 'Kernels',
+    fits: () => true,
+    leads: ({ session }) => session?.kind === 'sweep',
+    Body,
+    headline,
+  },
+];

@@ -16,7 +16,6 @@ import { Notice } from '~/renderer/parts/notice';
 import { useCanRun } from '~/renderer/settings/store';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { isAboutClocks, SessionWarnings } from '~/features/board/view/session-warnings';
-import { BackToTraceButton } from '~/features/replay/view/buttons';
 import { kernelOf, measureFrame, obstacleIn, sweep } from './actions';
 import { useBuilds } from './build';
 import { useCapturedKernel } from './captured';
@@ -38,7 +37,6 @@ export function SweepButtons(): ReactNode {
   const disabled = !useCanRun() || error !== undefined;
   return (
     <>
-      <BackToTraceButton />
       {!isCaptured && (
         <button
           disabled={disabled}

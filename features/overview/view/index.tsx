@@ -93,4 +93,4 @@ function Body({ views }: { views: readonly View[] }): ReactNode {
   );
 }
 
-export const view: View = { id: 'overview', title: 'Overview', Body };
+export const views: View[] = [{ id: 'overview', title: 'Overview', fits: () => true, Body }];

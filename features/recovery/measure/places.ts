@@ -1,27 +1,14 @@
 // Where spools lie, and whose they are.
 import { lstatSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { orNull } from '~/core/errors';
 import { isOrphan, ownedName } from '~/engine/session-file/owner';
+import { LASTING_TEMPORARY_FOLDER, ownFolder, spoolFolder } from '~/engine/session-file/state-folder';
 
-/** This folder outlasts a restart. */
-const LASTING_TEMPORARY_FOLDER = '/var/tmp';
 export const TEMPORARY_FOLDERS = [LASTING_TEMPORARY_FOLDER, '/tmp'];
 
 const PREFIX = 'clgauge-';
 const EXTENSION = '.spool';
-
-/** Gives null for a user with no home, such as one who is only a number in a container. */
-function ownFolder(): string | null {
-  const { XDG_STATE_HOME: state = '' } = process.env;
-  const base = isAbsolute(state) ? state : orNull(() => join(homedir(), '.local', 'state'));
-  return base && isAbsolute(base) ? join(base, 'clgauge', 'unsaved') : null;
-}
-
-export function spoolFolder(): string {
-  return ownFolder() ?? LASTING_TEMPORARY_FOLDER;
-}
 
 /** A part of a file's name that names this process, and before it the client that shares the file, if one does. */
 export function jointName(client?: string): string {

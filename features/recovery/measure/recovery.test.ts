@@ -8,7 +8,7 @@ import { useFolder } from '~/e2e/support/use-board';
 import { readSession } from '~/engine/session-file/read';
 import { writeSession } from '~/engine/session-file/write';
 import { discardLost, listLost } from './lost';
-import { spoolFolder } from './places';
+import { spoolFolder } from '~/engine/session-file/state-folder';
 import { recover } from './recover';
 import { Spool } from './spool';
 

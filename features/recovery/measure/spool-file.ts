@@ -1,6 +1,6 @@
 // The file behind a spool. Nothing here throws: a recording matters more than its spare copy.
 import { appendFileSync, closeSync, fdatasync, mkdirSync, openSync, statfsSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { orNull } from '~/core/errors';
 import { printable } from '~/core/text';
@@ -8,7 +8,8 @@ import { causeOf } from '~/engine/session-file/file-errors';
 import { syncFolder } from '~/engine/session-file/output-file';
 import { orphanedName } from '~/engine/session-file/owner';
 import { encodePiece, type Piece } from './pieces';
-import { jointName, moveSpool, removeSpool, spoolFolder, spoolPath } from './places';
+import { spoolFolder } from '~/engine/session-file/state-folder';
+import { jointName, moveSpool, removeSpool, spoolPath } from './places';
 
 /** A saved trace is up to this many times its records, and may be going to the same disk. */
 const SAVED_PER_SPOOLED = 4;
@@ -63,11 +64,13 @@ export class SpoolFile {
     return this.syncing;
   }
 
-  /** Has the file offered for recovery from now on. */
-  release(): void {
+  /** Has the file offered for recovery from now on, and gives its new id. */
+  release(): string | null {
     const path = this.shut();
+    if (path === null) return null;
+    const moved = spoolPath(dirname(path), orphanedName());
     // If it cannot be moved, it will be offered once this process has ended.
-    if (path !== null) orNull(() => moveSpool(path, spoolPath(dirname(path), orphanedName())));
+    return basename(orNull(() => moveSpool(path, moved)) === null ? path : moved);
   }
 
   remove(): void {

@@ -158,9 +158,9 @@ export class Spool {
   }
 
   /** Lets what has not been discarded be recovered at once: this process may live as long as a traced service does. */
-  async release(): Promise<void> {
+  async release(): Promise<string | null> {
     await this.flush();
-    this.file.release();
+    return this.file.release();
   }
 
   /** Discards the board's copy only once, since by a second time the engine may have made another trace. */

@@ -1,7 +1,6 @@
 import { capturedTraceOf } from '~/core/ipc';
 import type { KernelOptions } from '~/core/session/kernel-options';
 import { bridge } from '~/renderer/bridge';
-import { choose } from '~/renderer/choices';
 import { deviceOption, useSettings } from '~/renderer/settings/store';
 import { useShared } from '~/renderer/shared-state';
 import { closeDialog, openDialog } from '~/renderer/shell/dialog';
@@ -10,17 +9,10 @@ export function openReplayForm(): void {
   openDialog('replay');
 }
 
-/** The button that was pressed is about to go, and must not take the focus with it. */
-function showTraceView(): void {
-  choose({ view: 'trace' });
-  document.querySelector('main')?.focus({ preventScroll: true });
-}
-
 export function replay(device: number): void {
   const trace = capturedTraceOf(useShared.getState());
   const governor = useSettings.getState().form.governor ?? undefined;
   closeDialog('replay');
-  choose({ view: 'trace' });
   if (trace) void bridge.call('replay', { trace, device: String(device), governor });
 }
 
@@ -32,8 +24,4 @@ export function sweepGovernor(): 'performance' | undefined {
 export function tune(kernel?: Partial<KernelOptions> & { call: number }): void {
   const trace = capturedTraceOf(useShared.getState());
   if (trace) void bridge.call('tune', { trace, kernel, device: deviceOption(), governor: sweepGovernor() });
-}
-
-export async function backToTrace(): Promise<void> {
-  if (await bridge.call('backToTrace', null)) showTraceView();
 }

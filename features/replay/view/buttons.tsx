@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { canReplay, capturedTraceOf } from '~/core/ipc';
 import { COMMANDS } from '~/core/menus';
-import { useIsMeasuring, useShared } from '~/renderer/shared-state';
-import { backToTrace, openReplayForm } from './actions';
+import { useShared } from '~/renderer/shared-state';
+import { openReplayForm } from './actions';
 
 export function ReplayButton({ label }: { label: string }): ReactNode {
   const isReady = useShared(canReplay);
@@ -10,16 +10,6 @@ export function ReplayButton({ label }: { label: string }): ReactNode {
   return (
     <button disabled={!isReady} title={COMMANDS.replay.keys} onClick={openReplayForm}>
       {label}
-    </button>
-  );
-}
-
-export function BackToTraceButton(): ReactNode {
-  const measuring = useIsMeasuring();
-  if (useShared(({ traceBehind }) => traceBehind === null)) return null;
-  return (
-    <button disabled={measuring} onClick={() => void backToTrace()}>
-      Back to the trace
     </button>
   );
 }

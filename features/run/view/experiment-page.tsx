@@ -5,9 +5,9 @@ import type { View } from '~/renderer/view';
 import { memo, type ReactNode } from 'react';
 import { resultsOf } from '~/core/results/select';
 import { skipNotes } from '~/core/results/skipped';
+import { measuredOf } from '~/core/session/kinds';
 import { MARKS, type Mark, type MeasuredSession } from '~/core/session/schema';
 import { counted } from '~/core/text';
-import { choose } from '~/renderer/choices';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { Answer } from '~/renderer/parts/answer';
 import { Notice } from '~/renderer/parts/notice';
@@ -76,7 +76,14 @@ export function ExperimentPage({ report, slots, start = <StartButtons /> }: Prop
 
 export function experimentView(report: ExperimentReport, slots?: Slots): View {
   const { title, headline } = report;
-  return { id: title.toLowerCase(), title, headline, Body: () => <ExperimentPage report={report} slots={slots} /> };
+  const fits: View['fits'] = ({ session }) => measuredOf(session)?.settings.experiments.includes(report.name) ?? false;
+  return {
+    id: title.toLowerCase(),
+    title,
+    fits,
+    headline,
+    Body: () => <ExperimentPage report={report} slots={slots} />,
+  };
 }
 
 /** This notice sits under a view's answer, since a failure may be why a strategy is missing from it. */
@@ -107,8 +114,8 @@ function NoResults({
   const measuring = useIsMeasuring();
   let answer = 'Nothing has been measured yet.';
   if (session) {
-    if (session.trace) answer = `This session is a trace of a program, and has no ${experiment} results.`;
-    else if (!session.settings.experiments.includes(experiment)) answer = `This session leaves out ${experiment}.`;
+    if (session.trace || !session.settings.experiments.includes(experiment))
+      answer = `This session leaves out ${experiment}.`;
     else if (measuring) answer = `The run has no ${experiment} results yet.`;
     else if (skipped) answer = `No case of ${experiment} could be measured.`;
     else answer = `The run ended before it reached ${experiment}.`;
@@ -117,11 +124,6 @@ function NoResults({
     <>
       <Answer>{answer}</Answer>
       {summary && <p className="soft">{summary}.</p>}
-      {session?.trace && (
-        <div className="row">
-          <button onClick={() => choose({ view: 'trace' })}>Show the trace</button>
-        </div>
-      )}
       {!measuring && !skipped && start}
     </>
   );

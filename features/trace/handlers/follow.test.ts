@@ -20,7 +20,7 @@ function followed(failing) {
     analysis: { jobs: () => job, keep: () => () => {} },
     machine: { engine: () => null },
     recorder: { handOver: () => true },
-    shown: {},
+    tabs: { create: () => ({ set() {} }) },
   };
   return follow(context, async () => ({ command: ['./app'] }));
 }

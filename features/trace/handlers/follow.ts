@@ -24,26 +24,26 @@ function recordingProgress(elapsedNs: number, durationNs: number): Progress {
 }
 
 export async function follow(context: WindowContext, prepare: PrepareTrace): Promise<void> {
-  const { feed, analysis, machine, recorder, shown } = context;
+  const { feed, analysis, machine, recorder, tabs } = context;
   const engine = machine.engine();
   const [plan, recorded] =
     typeof prepare === 'function'
       ? [parseTraceOptions(await prepare(engine)), null]
       : [parseWindowOptions(prepare.program, prepare.options), prepare];
-  const spool = new Spool({ warn: shown.warn });
+  const [spool, tab] = [new Spool({ warn: tabs.warn }), tabs.create()];
+  tab.set({ recorded });
   // A paused program's output goes where it always did.
   let output = recorded ? null : NO_OUTPUT;
   let startedMs: number | null = null;
   const tick = (): void => {
     if (startedMs === null) return;
-    if (output !== feed.state.output) feed.set({ output });
+    if (output !== feed.state.output) tab.set({ output });
     if (plan.durationNs)
       feed.set({ progress: recordingProgress((performance.now() - startedMs) * 1e6, plan.durationNs) });
   };
   const show = (recording: Recording): void => {
     startedMs ??= performance.now();
-    shown.recorded(recording, spool, output);
-    if (recorded !== feed.state.recorded) feed.set({ recorded });
+    tabs.showRecorded(tab, recording, spool);
     tick();
   };
   const timer = setInterval(tick, TICK_MS);

@@ -6,9 +6,9 @@ import { follow, type PrepareTrace } from './follow';
 import { timelineHandlers } from './timeline';
 
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
-  const { tasks, analysis, dialogs, machine, shown, recorder, workspace } = context;
+  const { tasks, analysis, dialogs, machine, tabs, recorder, workspace } = context;
   const start = (kind: 'tracing' | 'recording', prepare: PrepareTrace): Promise<void> =>
-    workspace.start(kind, 'trace the program', 'tracing a program', () => follow(context, prepare));
+    workspace.start(kind, 'trace the program', () => follow(context, prepare));
   return {
     calls: {
       ...timelineHandlers(context),
@@ -37,6 +37,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
       },
       frameKernel: ({ name, loop }) =>
         tasks.inTurn('find the frames', async () => {
+          const { shown } = tabs;
           const { recording } = shown;
           if (recorder.underWay || !recording) return;
           const job = analysis.jobs<typeof jobs>(recording);

@@ -10,14 +10,14 @@ import type { jobs } from '../jobs';
 
 type TimelineCalls = Pick<typeof calls, Extract<keyof typeof calls, `timeline${string}` | 'frameBars'>>;
 
-export function timelineHandlers({ shown, analysis }: WindowContext): Handlers<TimelineCalls> {
+export function timelineHandlers({ tabs, analysis }: WindowContext): Handlers<TimelineCalls> {
   // A trace is indexed at the first question, so that a live trace that nobody looks at costs nothing here.
   const timelines = new WeakMap<TraceData, Promise<Timeline>>();
   async function timeline(text = ''): Promise<Timeline | null> {
-    const { session, tables, trace: data } = shown.recording ?? {};
+    const { session, tables, trace: data } = tabs.shown.recording ?? {};
     if (!session?.trace || !tables || !data) return null;
     const { trace } = session;
-    const job = analysis.jobs<typeof jobs>(shown.recording);
+    const job = analysis.jobs<typeof jobs>(tabs.shown.recording);
     const indexing =
       timelines.get(data) ??
       job('indexTimeline', { session, data }).then((index) => new Timeline(trace, data, session, tables.clocks, index));
@@ -36,8 +36,8 @@ export function timelineHandlers({ shown, analysis }: WindowContext): Handlers<T
       return indexed && detailsOf(indexed, aim);
     },
     frameBars({ limit }) {
-      const frames = shown.recording?.trace?.frames;
-      return frames ? frameBars(frames, limit, shown.recording?.session.trace?.frames) : null;
+      const frames = tabs.shown.recording?.trace?.frames;
+      return frames ? frameBars(frames, limit, tabs.shown.recording?.session.trace?.frames) : null;
     },
   };
 }

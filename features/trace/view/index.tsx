@@ -1,23 +1,18 @@
 import './trace.css';
 import type { ReactNode } from 'react';
-import type { SharedState } from '~/core/ipc';
 import { commandLine, exitText, shortCommandLine } from '../analysis/wording';
 import type { Trace } from '~/core/session/trace';
-import { Answer } from '~/renderer/parts/answer';
 import { Blocks, useReader } from '~/renderer/parts/blocks';
-import { Panel } from '~/renderer/parts/panel';
 import { isTracing, useShared } from '~/renderer/shared-state';
 import { SessionWarnings } from '~/features/board/view/session-warnings';
 import { isUnbannered } from '~/renderer/shell/banners';
 import { AdvisingNotice, FindingsButton, UnmeasuredNotice } from '~/features/advice/view/notices';
-import { BackToTraceButton, ReplayButton } from '~/features/replay/view/buttons';
-import { replayHeadline, ReplayPage } from '~/features/replay/view/replay-page';
+import { ReplayButton } from '~/features/replay/view/buttons';
 import type { View } from '~/renderer/view';
 import { traceBlocks } from '../report';
 import { MEMORY_TITLE } from '../report/charts';
 import { FrameSplit } from './frame-split';
 import { FrameTimes } from './frame-times';
-import { Examples } from './launch/examples';
 import { TraceButton } from './launch/trace-button';
 import { linkedCells, TraceAlerts } from './links';
 import { ProgramOutput } from './program-output';
@@ -25,29 +20,6 @@ import { RecordAgainButton, RecordButton } from './record/record-button';
 import { useRecordedAs } from './record/store';
 import { showOnTimeline } from './timeline/store';
 import { TimelinePanel } from './timeline/timeline-panel';
-
-const STARTING: Partial<Record<SharedState['phase'], string>> = {
-  tracing: 'Starting the program…',
-  recording: 'Starting the recording…',
-};
-
-function NoTrace(): ReactNode {
-  const starting = useShared(({ phase }) => STARTING[phase]);
-  return (
-    <>
-      <Answer>{starting ?? 'Trace a program to see where its frames go.'}</Answer>
-      <p className="soft">It runs as it is: nothing is recompiled, and its output is shown here.</p>
-      <div className="row">
-        <BackToTraceButton />
-        <TraceButton primary />
-        <RecordButton />
-      </div>
-      <Panel title="Or try an example">
-        <Examples />
-      </Panel>
-    </>
-  );
-}
 
 function Program({ trace }: { trace: Trace }): ReactNode {
   const live = useShared(isTracing);
@@ -78,8 +50,7 @@ function Body(): ReactNode {
   const session = useShared((state) => state.session);
   const output = useShared((state) => state.output);
   const reader = useReader();
-  if (session?.kind === 'run' && session.replay) return <ReplayPage session={session} />;
-  if (!session?.trace) return <NoTrace />;
+  if (!session?.trace) return null;
   const { trace } = session;
   const [peakNs, marginNs] = [trace.memory.peakAtNs, trace.endNs / 1000];
   const showPeak = (): void => void showOnTimeline({ fromNs: peakNs - marginNs, toNs: peakNs + marginNs });
@@ -109,4 +80,6 @@ function Body(): ReactNode {
   );
 }
 
-export const view: View = { id: 'trace', title: 'Trace', Body, headline: replayHeadline };
+export const views: View[] = [
+  { id: 'trace', title: 'Trace', fits: ({ session }) => session?.kind === 'trace', leads: isTracing, Body },
+];

@@ -4,7 +4,8 @@ import { resolve } from 'node:path';
 import { DeviceError, orNull } from '~/core/errors';
 import { listed, printable } from '~/core/text';
 import { availableBytes } from '~/engine/machine/available-memory';
-import { spoolFolder, TEMPORARY_FOLDERS } from '~/features/recovery/measure/places';
+import { spoolFolder } from '~/engine/session-file/state-folder';
+import { TEMPORARY_FOLDERS } from '~/features/recovery/measure/places';
 import { DISK_SHARE, diskOf, type Disk } from '../disk';
 
 /** Of the available memory, the most that records may take from the program where a folder is held in memory. */

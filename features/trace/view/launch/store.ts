@@ -1,7 +1,6 @@
 import { create } from 'zustand';
 import type { ExampleMode } from '~/core/session/trace/launch';
 import { bridge } from '~/renderer/bridge';
-import { choose } from '~/renderer/choices';
 import { useShared } from '~/renderer/shared-state';
 import { closeDialog, openDialog } from '~/renderer/shell/dialog';
 import { EMPTY_FORM, optionsOf, type LaunchForm } from './form';
@@ -21,18 +20,13 @@ export function useCanTrace(): boolean {
   return useShared(({ phase, pending }) => phase === 'idle' && !pending);
 }
 
-function showTrace(): void {
-  closeDialog('trace');
-  choose({ view: 'trace' });
-}
-
 export function traceProgram(): void {
-  showTrace();
+  closeDialog('trace');
   void bridge.call('trace', optionsOf(useLaunch.getState().form));
 }
 
 export function traceExample(name: string, mode: ExampleMode): void {
-  showTrace();
+  closeDialog('trace');
   const { advice, capture } = useLaunch.getState().form;
   void bridge.call('traceExample', { name, mode, advice, capture });
 }

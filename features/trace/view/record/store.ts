@@ -3,7 +3,6 @@ import { create } from 'zustand';
 import type { RecordRequest } from '~/core/ipc';
 import type { PausedPrograms } from '../../calls';
 import { bridge } from '~/renderer/bridge';
-import { choose } from '~/renderer/choices';
 import { useShared } from '~/renderer/shared-state';
 import { closeDialog, openDialog } from '~/renderer/shell/dialog';
 import { FIRST_FORM, type RecordForm } from './form';
@@ -40,12 +39,11 @@ export function usePausedPrograms(): PausedPrograms | null {
 
 /** How the session on show was asked for, if this window recorded it from a paused program. */
 export function useRecordedAs(): RecordRequest | null {
-  return useShared(({ recorded, origin, session }) => (origin?.source === 'run' && session?.trace ? recorded : null));
+  return useShared(({ recorded }) => recorded);
 }
 
 export function record(request: RecordRequest): void {
   closeDialog('record');
-  choose({ view: 'trace' });
   void bridge.call('record', request);
 }
 

@@ -4,6 +4,7 @@ import type { Target, Details, Found, Item, Outline, TimeRange } from '../../ana
 import { bridge } from '~/renderer/bridge';
 import { choose } from '~/renderer/choices';
 import { isTracing, useShared } from '~/renderer/shared-state';
+import { keepPerTab } from '~/renderer/tab-state';
 import { around, scaled, shifted, spanOf, within } from './range';
 
 /** How much of a running program is shown, until the user zooms. */
@@ -39,9 +40,7 @@ const INITIAL: TimelineState = {
 export const useTimeline = create<TimelineState>(() => INITIAL);
 const { getState, setState } = useTimeline;
 
-useShared.subscribe(({ session }, before) => {
-  if (session?.startedAt !== before.session?.startedAt) setState(INITIAL);
-});
+keepPerTab(useTimeline, () => INITIAL);
 
 function endNs(): number {
   return useShared.getState().session?.trace?.endNs ?? 0;
