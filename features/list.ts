@@ -14,6 +14,7 @@ export const FEATURES = [
   'dvfs',
   'kernel',
   'trace',
+  'source',
   'advice',
   'replay',
   'tune',
