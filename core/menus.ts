@@ -16,6 +16,8 @@ export const COMMANDS = {
   quit: { label: '&Quit', keys: 'Ctrl+Q' },
   run: { label: '&Run', keys: 'Ctrl+R' },
   trace: { label: 'Trace a Pro&gram…', keys: 'Ctrl+T' },
+  'trace-again': { label: 'Trace &Again', keys: 'Ctrl+Shift+A' },
+  'trace-changed': { label: 'Trace Again with C&hanges…', keys: undefined },
   record: { label: 'R&ecord a Running Program…', keys: 'Ctrl+Shift+T' },
   'measure-fixes': { label: '&Measure the Fixes', keys: 'Ctrl+M' },
   replay: { label: 'Rep&lay the Captured Frame…', keys: 'Ctrl+L' },
@@ -57,7 +59,7 @@ export const MENUS: { label: string; groups: (Command | Slot)[][] }[] = [
   {
     label: '&Measure',
     groups: [
-      ['run', 'trace', 'record', 'measure-fixes', 'replay', 'stop'],
+      ['run', 'trace', 'trace-again', 'trace-changed', 'record', 'measure-fixes', 'replay', 'stop'],
       ['performance', 'compare'],
       ['settings', 'rescan'],
       ['connect', 'disconnect'],

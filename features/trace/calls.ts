@@ -59,6 +59,8 @@ export interface PausedPrograms {
 
 export const calls = {
   trace: { args: traceOptions, reply: trusted() },
+  /** With `edit`, or if the launch cannot be repeated as it was, this opens its form instead. */
+  traceAgain: { args: z.object({ edit: z.boolean() }), reply: trusted() },
   pausedPrograms: { args: z.null(), reply: trusted<PausedPrograms>() },
   record: { args: z.object({ program: pausedProgramSchema, options: recordOptions.partial() }), reply: trusted() },
   examples: { args: z.null(), reply: trusted<Example[]>() },

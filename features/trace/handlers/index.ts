@@ -13,6 +13,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
     calls: {
       ...timelineHandlers(context),
       trace: (options) => start('tracing', async () => options),
+      traceAgain: () => context.push('command', { name: 'trace' }),
       record: (request) => start('recording', request),
       examples: () => machine.engine().call('examples', null),
       traceExample: ({ name, mode, ...options }) =>
