@@ -9,6 +9,10 @@ export interface View extends ViewEntry {
   fits(state: SharedState): boolean;
   /** Says whether it is on show until the user picks a view. Otherwise the first is. */
   leads?(state: SharedState): boolean;
+  /** It takes the whole height, as a flex column with no padding, and does its own scrolling. */
+  fills?: boolean;
+  /** It follows the view with this id in the side list, whatever the order of their features. */
+  after?: string;
   /** It is given all the views, for the overview to sum them up. */
   Body(props: { views: readonly View[] }): ReactNode;
   headline?(session: MeasuredSession): Headline | undefined;

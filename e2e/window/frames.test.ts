@@ -10,7 +10,7 @@ test('the window mends the frames of an older file, and offers both readings of 
   await eventually(() => answerOf(app)).toMatch(/300 frames/);
   await app.open(file);
   await eventually(() => answerOf(app)).toMatch(/\b8 frames/);
-  await app.show('Trace');
+  await app.show('Tables');
   const picker = app.page.getByLabel('The frame’s loop');
   await picker.selectOption('inner');
   await eventually(() => answerOf(app)).toMatch(/1,600 frames/);

@@ -8,7 +8,7 @@ test('the kernels’ resources are shown, and fit a small screen', async () => {
   const { page } = app;
   await app.resize(1024, 600);
   await app.open(file);
-  await app.show('Trace');
+  await app.show('Tables');
   await page.getByRole('main').getByText('Kernels', { exact: true }).click();
   const table = page.getByRole('table', { name: 'Kernel resources' });
   expect(await table.innerText()).toMatch(/Multiple\s+Local mem\s+Private\s+Queued.*528 B/s);

@@ -7,7 +7,7 @@ test('a row of the table of ranges leads to its lane in the timeline', async () 
   const app = await start();
   const { page } = app;
   await app.open(file);
-  await app.show('Trace');
+  await app.show('Tables');
   await page.getByText('Ranges', { exact: true }).click();
   const table = page.getByRole('table', { name: 'Ranges' });
   expect(await table.getByRole('button', { name: 'never ended' }).isDisabled()).toBe(true);

@@ -26,7 +26,7 @@ export function App(): ReactNode {
     views.map(({ id }) => id),
     leading.id,
   );
-  const { title, Body } = views.find(({ id }) => id === viewId) ?? leading;
+  const { title, fills, Body } = views.find(({ id }) => id === viewId) ?? leading;
   const catalog = useShared(({ machine }) => machine?.catalog);
   const tab = useShared((state) => state.tab);
   const busy = useShared((state) => state.busy !== null);
@@ -36,7 +36,7 @@ export function App(): ReactNode {
       <TabStrip />
       <Banners />
       <SideList views={views} current={viewId} onPick={showView} />
-      <ViewPanel key={`${tab} ${viewId}`} title={title}>
+      <ViewPanel key={`${tab} ${viewId}`} title={title} fills={fills}>
         <ViewBoundary>
           <Body views={VIEWS} />
         </ViewBoundary>

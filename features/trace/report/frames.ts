@@ -81,9 +81,9 @@ export function splitOf(trace: Trace): Split {
   return { title, parts, totalNs, hasLoop };
 }
 
-/** Documents have charts and a table. The window has room for one bar, which its view draws. */
+/** Documents have charts and a table. The window has one bar in their place, on its Overview. */
 export function frameSplit(session: TraceSession, { output, recording }: Reader): Block[] {
-  if (output === 'window') return [{ kind: 'slot', name: 'split' }];
+  if (output === 'window') return [];
   const { trace } = session;
   const { title, parts, totalNs, hasLoop } = splitOf(trace);
   const shares = parts.map(({ share }) => share);

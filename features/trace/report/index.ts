@@ -14,7 +14,7 @@ import { traceTables } from './tables';
 
 export function traceBlocks(session: TraceSession, reader: Reader): Block[] {
   const { trace } = session;
-  const opening: Block[] = [...answer(traceAnswer(trace)), { kind: 'slot', name: 'status' }];
+  const opening = answer(traceAnswer(trace));
   const facts = factsBlock(session, reader.output);
   // The window has its facts last, beside the program's output.
   const closing = [...noteBlocks(trace, reader.output), ...only(WINDOW, [{ kind: 'slot', name: 'output' }, facts])];
@@ -23,7 +23,6 @@ export function traceBlocks(session: TraceSession, reader: Reader): Block[] {
     ...opening,
     ...frameSplit(session, reader),
     ...only(DOCUMENTS, [facts]),
-    { kind: 'slot', name: 'timeline' },
     ...lineBlocks(trace, reader, reader.room?.rows),
     { kind: 'slot', name: 'frameTimes' },
     ...memoryBlocks(trace),
