@@ -1,5 +1,6 @@
 // What a report is made of, before the terminal, Markdown, HTML or the window lays it out. Nothing is escaped yet.
 import type { Chart } from './chart';
+import { withCommonMarks } from './common-marks';
 import type { Output } from './reader';
 import type { Table, Titled } from './table';
 
@@ -103,6 +104,10 @@ export function minor(blocks: Block[]): Block[] {
   return blocks.map((block) => ({ ...block, minor: true }));
 }
 
+export function folded(blocks: Block[]): Block[] {
+  return blocks.map((block) => ({ ...block, folded: true }));
+}
+
 export function only(outputs: readonly Output[], blocks: Block[]): Block[] {
   return blocks.map((block) => ({ ...block, only: outputs }));
 }
@@ -119,7 +124,9 @@ export function shownIn(output: Output, blocks: readonly Block[]): Block[] {
         ...row,
         cells: row.cells.filter((_, at) => belongs(block.columns[at])),
       }));
-      return { ...block, columns: block.columns.filter(belongs), rows };
+      const shown = { ...block, columns: block.columns.filter(belongs), rows };
+      // The terminal's signs take one column each, which is less than a line of its screen.
+      return output === 'text' ? shown : { ...shown, ...withCommonMarks(shown, output) };
     });
 }
 

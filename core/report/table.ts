@@ -1,3 +1,4 @@
+import type { Mark } from '../session/schema';
 import { cellText, type Cell } from './cells';
 import type { Output, Picker } from './reader';
 
@@ -5,11 +6,13 @@ import type { Output, Picker } from './reader';
 export interface Titled {
   /** The window heads the panel with this, and HTML a chart. */
   title?: string;
-  /** Notes say how to read the block, and go under it. */
+  /** Notes say how to read the block. Documents put them under it, and the window in a tooltip. */
   notes?: string[];
   /** Only the window shows this note. */
   hint?: string;
   pickers?: Picker[];
+  /** The window shows only the title, until that is pressed. */
+  folded?: boolean;
   /** The window sets it beside the block before it, if there is room. "narrow" blocks need less of it. */
   beside?: boolean | 'narrow';
 }
@@ -51,6 +54,8 @@ export interface Table extends Titled {
   choice?: Pick<Picker, 'name' | 'value'>;
   /** A short report shows the rows with these indices, in place of the first ones. */
   headline?: number[];
+  /** These marks hold for most rows, and were taken off them. */
+  common?: { mark: Mark; where: string; sentence: string }[];
   /** So many rows were left off. */
   more?: number;
   /** Each row's share of the whole, from 0 to 1, is drawn as a bar where there are no charts. */
@@ -109,6 +114,11 @@ export function rowTexts({ columns, rows }: Table): string[][] {
   return rows.map(({ cells }, row) =>
     cells.map((cell, at) => (columns[at]?.oncePerGroup && !startsGroup(rows, row) ? '' : cellText(cell))),
   );
+}
+
+/** What a document says under the table. */
+export function notesOf({ common = [], notes = [] }: Table): string[] {
+  return [...common.map(({ sentence }) => sentence), ...notes];
 }
 
 const BAR_COLUMNS = 30;

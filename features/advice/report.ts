@@ -20,7 +20,8 @@ import {
 } from './analysis/wording';
 import type { Session } from '~/core/session/schema';
 import { answer, list, only, prose, type Block, type FindingBlock } from '~/core/report/blocks';
-import { DOCUMENTS } from '~/core/report/reader';
+import { ruleTitle } from './analysis/titles';
+import { DOCUMENTS, type Output } from '~/core/report/reader';
 
 /** A block keeps what it was made from, for the window's bars, links and buttons. */
 export type AdviceBlock = Block & {
@@ -59,14 +60,15 @@ function findingBlock(finding: Finding, at: number, next: string | undefined): A
   };
 }
 
-function checkedBlocks(title: string, items: readonly Checked[], way?: FindOut | null): AdviceBlock[] {
-  const lines = items.map(({ rule, reason }) => `${rule}: ${reason}`);
+function checkedBlocks(title: string, items: readonly Checked[], output: Output, way?: FindOut | null): AdviceBlock[] {
+  // The terminal has the names that scripts and the manual use.
+  const lines = items.map(({ rule, reason }) => `${output === 'text' ? rule : ruleTitle(rule)}: ${reason}`);
   const blocks = list(lines, { caption: `${title}:`, bullets: true });
   return blocks.map((block) => ({ ...block, checked: { title, items, way } }));
 }
 
 /** A session that no rule can speak of has none. `file` holds the session, if that is known. */
-export function adviceBlocks(advice: Advice, session: Session, file?: string): AdviceBlock[] {
+export function adviceBlocks(advice: Advice, session: Session, file?: string, output: Output = 'window'): AdviceBlock[] {
   const { findings, checked } = advice;
   const unhelpful = checked.filter(({ unjudged }) => !unjudged);
   const undecided = checked.filter(({ unjudged }) => unjudged);
@@ -78,10 +80,10 @@ export function adviceBlocks(advice: Advice, session: Session, file?: string): A
     ),
     ...answer(pacedSavingsText(advice, session)),
     ...findings.map((each, at) => findingBlock(each, at, nextStep(each, session, file))),
-    ...checkedBlocks('Cannot tell', undecided, way),
+    ...checkedBlocks('Cannot tell', undecided, output, way),
     ...only(DOCUMENTS, prose(way?.text)),
     ...only(DOCUMENTS, way?.command ? [{ kind: 'code', code: way.command }] : []),
-    ...checkedBlocks('Does not help here', unhelpful),
+    ...checkedBlocks('Does not help here', unhelpful, output),
   ];
 }
 
@@ -121,7 +123,7 @@ function summary(session: Session, room: SummaryRoom): SummaryParts {
         briefBlock(each, at, at === 0 ? room.first : 'verdict', nextStep(each, session, room.file)),
       ),
       ...prose(findings.length === 0 && outlookText(advice, session)),
-      ...(hasReasons ? checkedBlocks('Cannot tell', undecided) : []),
+      ...(hasReasons ? checkedBlocks('Cannot tell', undecided, 'text') : []),
       ...prose(rest.filter(Boolean).join(' ')),
     ],
     caveats: advice.findings.filter(({ isCaveat }) => isCaveat).map(({ verdict }) => verdict),
@@ -132,9 +134,9 @@ function summary(session: Session, room: SummaryRoom): SummaryParts {
 export const report: FeatureReport = {
   summary,
   place: 'findings',
-  section(session, { file }) {
+  section(session, { file, output }) {
     const advice = advise(session);
     const warningsLeft = unsaidWarnings(session, advice.findings);
-    return { title: 'Findings', blocks: adviceBlocks(advice, session, file), warningsLeft };
+    return { title: 'Findings', blocks: adviceBlocks(advice, session, file, output), warningsLeft };
   },
 };

@@ -2,7 +2,7 @@
 import { withCommas } from '~/core/text';
 import { noticeText, type Block, type ChartBlock, type Fact, type FindingBlock } from '~/core/report/blocks';
 import { cssColour } from '~/core/report/chart';
-import { rowTexts, startsGroup, type Table } from '~/core/report/table';
+import { notesOf, rowTexts, startsGroup, type Table } from '~/core/report/table';
 import { drawCharts } from '../svg/draw';
 import { shapesMarkup } from '../svg/write';
 import { Markup, markup, type Content } from '../markup';
@@ -38,7 +38,7 @@ export function factsHtml(facts: readonly Fact[]): Markup {
 }
 
 function tableHtml(table: Table): Markup {
-  const { caption, columns, more, notes = [], heat } = table;
+  const { caption, columns, more, heat } = table;
   const [head, rows] = [columns.map(({ title }) => title), rowTexts(table)];
   const setting = (column: number, text: string): Content =>
     columns[column]?.text && markup` class="words${text.length > LONG_CELL_CHARACTERS && ' long'}"`;
@@ -52,7 +52,7 @@ function tableHtml(table: Table): Markup {
     <tbody>${rows.map((row, at) => markup`<tr${at > 0 && startsGroup(table.rows, at) && markup` class="first"`}>${cells(row, at)}</tr>`)}</tbody>
   </table></div>`;
   const rest = more ? [`And ${withCommas(more)} more.`] : [];
-  return captioned(caption, grid, [...rest, ...notes]);
+  return captioned(caption, grid, [...rest, ...notesOf(table)]);
 }
 
 function chartHtml({ title, detail, charts, notes = [] }: ChartBlock): Markup {

@@ -1,7 +1,7 @@
 // A report's blocks as pieces of Markdown, each with a priority for the limited room.
 import { clipped, withCommas } from '~/core/text';
 import { noticeText, type Block, type Fact, type FindingBlock } from '~/core/report/blocks';
-import { rowTexts, withBars, type Table } from '~/core/report/table';
+import { notesOf, rowTexts, withBars, type Table } from '~/core/report/table';
 import { fenced, inline } from './escape';
 
 /** Pieces get their room in this order. */
@@ -34,7 +34,7 @@ export function factsText(facts: readonly Fact[]): string {
 }
 
 function tableText(table: Table): string {
-  const { caption, columns, headline, more = 0, notes = [] } = table;
+  const { caption, columns, headline, more = 0 } = table;
   const all = rowTexts(table);
   const rows = headline?.map((at) => all[at] ?? []) ?? all;
   const row = (cells: string[]): string =>
@@ -46,7 +46,7 @@ function tableText(table: Table): string {
     caption && line(caption),
     [row(columns.map(({ title }) => title)), rule, ...shown.map(row)].join('\n'),
     rest > 0 && `And ${withCommas(rest)} more.`,
-    bullets(notes),
+    bullets(notesOf(table)),
   );
 }
 
@@ -55,7 +55,7 @@ function findingPieces({ rank, rule, verdict, savings, sites, evidence, before, 
   const where = sites?.length ? line(`Where: ${sites.join('; ')}.`) : '';
   const needs: Piece = {
     priority: 'answer',
-    text: paragraphs(`### ${rank}. ${rule}`, `**${line(verdict)}**`, saves, where),
+    text: paragraphs(`### ${rank}. ${line(verdict)}`, saves, `${where} Rule: ${rule}.`.trim()),
   };
   const code = paragraphs(before && `Before:\n${fenced(before)}`, after && `After:\n${fenced(after)}`);
   return [

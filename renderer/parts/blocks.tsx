@@ -3,12 +3,12 @@ import { Fragment, useState, type ReactNode } from 'react';
 import { shownIn, type Block } from '~/core/report/blocks';
 import type { Picker, Reader } from '~/core/report/reader';
 import type { Titled } from '~/core/report/table';
-import { withCommas } from '~/core/text';
 import { bridge } from '../bridge';
 import { ChartView, PlainChart } from '../charts/chart';
 import { choose, useChoices } from '../choices';
 import { Answer } from './answer';
 import { FactList } from './facts';
+import { CommonMarks } from './marks';
 import { Notice } from './notice';
 import { Panel } from './panel';
 import { ReportTable, type TableHooks } from './report-table';
@@ -101,8 +101,7 @@ function titled(block: Block | undefined): Titled {
 
 function noteOf(block: Block): string {
   const { notes = [], hint } = titled(block);
-  const rest = block.kind === 'table' && block.more && `And ${withCommas(block.more)} more.`;
-  return [rest, ...notes, hint].filter(Boolean).join(' ');
+  return [...notes, hint].filter(Boolean).join(' ');
 }
 
 /** Splits a list wherever `joins` is false of an item and the one before it. */
@@ -114,13 +113,15 @@ function runsOf<Item>(items: readonly Item[], joins: (item: Item, before: Item) 
 
 /** Blocks that follow each other under one title share a panel. */
 function BlockPanel({ blocks, controls, ...hooks }: Props): ReactNode {
-  const { title } = titled(blocks[0]);
+  const { title, folded } = titled(blocks[0]);
   const content = blocks.map((block, at) => <Fragment key={at}>{contentOf(block, hooks)}</Fragment>);
   const note = blocks.map(noteOf).join(' ').trim();
+  const marks = blocks.map((block, at) => block.kind === 'table' && <CommonMarks key={at} common={block.common} />);
   if (!title) {
     return (
       <>
         {content}
+        {marks}
         {note && <p className="hint">{note}</p>}
       </>
     );
@@ -135,6 +136,8 @@ function BlockPanel({ blocks, controls, ...hooks }: Props): ReactNode {
     <Panel
       title={title}
       note={note}
+      aside={marks}
+      folded={folded}
       controls={buttons.length > 0 && <span className="row">{buttons}</span>}
       chart={drawn && { charts: () => drawn.charts, source: drawn.source, detail: drawn.detail }}
     >

@@ -2,9 +2,14 @@ import { useState, type ReactNode } from 'react';
 import { formatValue, intervalText, type Cell } from '~/core/report/cells';
 import type { Column, Row, Table } from '~/core/report/table';
 import { capitalised } from '~/core/results/verdict-text';
+import { withCommas } from '~/core/text';
 import { KeyMarker } from '../charts/keys';
 import { choose } from '../choices';
+import { useFold } from './fold';
 import { Marks } from './marks';
+
+/** A table of more than `LONG_ROWS` shows its first few until the rest are asked for. */
+const [LONG_ROWS, FIRST_ROWS] = [16, 10];
 
 export function CellView({ cell, choice }: { cell: Cell; choice?: Table['choice'] }): ReactNode {
   if (cell === null) return <span className="hint">–</span>;
@@ -69,7 +74,12 @@ export function ReportTable({ table, renderCell = (content) => content }: { tabl
   const [sort, setSort] = useState<{ title: string; descending: boolean } | null>(null);
   const sortedAt = sortable ? columns.findIndex(({ title }) => title === sort?.title) : -1;
   const descending = sort?.descending ?? false;
-  const rows = sortedAt < 0 ? table.rows : sorted(table.rows, sortedAt, descending);
+  const all = sortedAt < 0 ? table.rows : sorted(table.rows, sortedAt, descending);
+  const label = table.label ?? table.title ?? table.caption ?? '';
+  const [showsAll, toggle] = useFold(`rows of ${label}`);
+  // Whoever has unfolded a table wants all of it.
+  const isLong = all.length > LONG_ROWS && !table.folded;
+  const rows = isLong && !showsAll ? all.slice(0, FIRST_ROWS) : all;
   const heading = (column: Column, index: number): ReactNode => {
     const { title, verbatim, text, help, colour, marker } = column;
     const isSorted = index === sortedAt;
@@ -99,7 +109,7 @@ export function ReportTable({ table, renderCell = (content) => content }: { tabl
   };
   return (
     <div className="table-frame">
-      <table aria-label={table.label ?? table.title ?? table.caption ?? ''}>
+      <table aria-label={label}>
         <thead>
           <tr>{columns.map(heading)}</tr>
         </thead>
@@ -118,6 +128,12 @@ export function ReportTable({ table, renderCell = (content) => content }: { tabl
           ))}
         </tbody>
       </table>
+      {isLong && (
+        <button className="link more-rows" aria-expanded={showsAll} onClick={toggle}>
+          {showsAll ? 'Show fewer' : `Show ${withCommas(all.length - FIRST_ROWS)} more`}
+        </button>
+      )}
+      {rows === all && table.more ? <p className="hint more-rows">And {withCommas(table.more)} more.</p> : null}
     </div>
   );
 }
