@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { readingSchema } from '../board';
 import type { Cause } from '../diagnostics/causes';
 import { sessionEventSchema } from '../session/event-schema';
-import { experimentInfoSchema } from '../session/schema';
+import { experimentInfoSchema, resultSchema } from '../session/schema';
 import { TABLE_COLUMNS, type ColumnType, type Tables } from '../session/tables';
 import type { Invocation } from '../session/trace/launch';
 import { resolvedSchema } from '../session/trace/sites';
@@ -44,7 +44,7 @@ const cause: z.ZodType<Cause | undefined> = z
   .optional()
   .catch(undefined);
 
-const progress = z.object({ fraction: z.number(), label: text.transform(printable), activity: text.optional() });
+const progress = z.object({ fraction: z.number(), label: text.transform(printable), activity: text.optional(), elapsedNs: z.number().nonnegative().optional(), provisional: z.array(resultSchema).optional() });
 
 const CONNECTION = [
   message('hello', { protocol: count, version: text, catalog: z.array(experimentInfoSchema) }),

@@ -45,6 +45,15 @@ export interface Series extends Key {
   detail?: string;
 }
 
+/** A named stretch of x. One without a state is over. */
+export interface Stretch {
+  label: string;
+  from: number;
+  to: number;
+  state?: 'running' | 'ahead';
+  help?: string;
+}
+
 export interface LineChart {
   type: 'lines';
   x: Axis;
@@ -54,6 +63,8 @@ export interface LineChart {
   yGuides?: Guide[];
   /** These stretches of x are shaded as a warning. */
   shaded?: [from: number, to: number][];
+  /** These are named above the plot, and are drawn even if there is no series. Only outputs/svg draws them. */
+  stretches?: Stretch[];
   height?: 'short' | 'medium' | 'tall';
 }
 

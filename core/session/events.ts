@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { Capture } from './captured';
 import type { sessionEventSchema } from './event-schema';
-import type { AnnouncedSession, MeasuredSession, Session } from './schema';
+import type { AnnouncedSession, MeasuredSession, Result, Session } from './schema';
 import type { Tables } from './tables';
 import type { TraceData } from './trace';
 
@@ -17,6 +17,15 @@ export interface Recording<Kind extends Session = Session> {
   captureFile?: { path: string; checksum: number };
 }
 
+/** How a run is expected to go on. */
+export interface Outlook {
+  elapsedNs: number;
+  /** The time that each experiment still needs, the running one first. */
+  ahead: { experiment: string; ns: number }[];
+  /** This is how long the stage under way goes without a pause, if that is by design. */
+  stillNs?: number | undefined;
+}
+
 export interface Progress {
   /** 0 to 1. */
   fraction: number;
@@ -24,6 +33,12 @@ export interface Progress {
   label: string;
   /** A log has one line for all the steps of an activity, such as "alloc". By default it is the label. */
   activity?: string;
+  /** A run's experiments give the time since it began. */
+  elapsedNs?: number;
+  /** The figures of the stage under way, from its rounds so far. They are only for drawing, and are in no session. */
+  provisional?: Result[];
+  /** The window adds this to a run's progress. */
+  outlook?: Outlook;
 }
 
 /** How a run builds its session, step by step. */

@@ -1,7 +1,9 @@
 import { isGovernable } from '~/core/governor';
 import { seriesOf, thinned } from '~/core/tracks';
 import type { WindowContext, WindowHandlers } from '~/electron/context';
+import { mainSeries } from './analysis/select';
 import { recordedSteps } from './analysis/steps';
+import { experimentSpans } from './analysis/stretches';
 import type { calls } from './calls';
 
 export function createHandlers({ feed, machine, tabs }: WindowContext): WindowHandlers<typeof calls> {
@@ -13,6 +15,13 @@ export function createHandlers({ feed, machine, tabs }: WindowContext): WindowHa
             ? seriesOf(feed.state.liveBoard?.tracks ?? [], machine.history, performance.now() * 1e6)
             : seriesOf(tabs.shown.recording?.session.board.tracks ?? [], tabs.shown.recording?.tables.clocks ?? []);
         return series.map((each) => thinned(each, buckets));
+      },
+      runClocks({ buckets }) {
+        if (!tabs.shown.recording) return { series: [], spans: [] };
+        const { session, tables } = tabs.shown.recording;
+        const tracks = session.board.tracks.filter(({ quantity }) => ['hz', 'throttled'].includes(quantity));
+        const series = mainSeries({ ...session.board, tracks }, tables.clocks).map((each) => thinned(each, buckets));
+        return { series, spans: experimentSpans(tables.bursts) };
       },
       steps() {
         if (!tabs.shown.recording) return [];

@@ -26,6 +26,7 @@ import {
   type Place,
   type Shape,
 } from './shapes';
+import { stretchBand, stretchGround } from './stretches';
 
 const [LEFT, RIGHT, TOP] = [72, 30, 10];
 const HEIGHTS = { short: 80, medium: 170, tall: 270 };
@@ -46,7 +47,7 @@ function framed(
   above: number,
   draw: (x: Place, y: Place) => Shape[],
 ): Drawn {
-  const { xGuides = [], yGuides = [], shaded = [], height = 'tall' } = frame;
+  const { xGuides = [], yGuides = [], shaded = [], stretches = [], height = 'tall' } = frame;
   const top = above + (xGuides.some((guide) => guide.label) ? 2 * TOP : TOP);
   const [right, bottom] = [width - RIGHT, top + HEIGHTS[height]];
   const [x, y] = [placing(scales.x, LEFT, right, frame.x.log), placing(scales.y, bottom, top, frame.y.log)];
@@ -58,6 +59,7 @@ function framed(
       label(tickText(tick, frame.y.unit), LEFT - 8, y(tick) + 4, { anchor: 'end' }),
     ]),
     ...xGrid(scales.x, frame.x.unit, x, top, bottom),
+    ...stretchGround(stretches, x, above, bottom),
     ...draw(x, y),
     ...xGuides.flatMap((guide) => xGuide(guide, x, top, bottom)),
     ...yGuides
@@ -108,7 +110,16 @@ function seriesShapes(series: Series, x: Place, y: Place): Shape[] {
 export function drawLines(chart: LineChart, width: number, top: number): Drawn {
   const { series, ...scales } = lineLayout(chart);
   const keys = distinctKeys(series).filter(({ name }) => name);
+  const { stretches = [] } = chart;
+  const isBare = stretches.length > 0 && series.length === 0;
+  const across = placing(scales.x, isBare ? RIGHT : LEFT, width - RIGHT, chart.x.log);
+  const band = stretchBand(stretches, across, width, top);
+  if (isBare) {
+    const axis = xGrid(scales.x, chart.x.unit, across, band.bottom, band.bottom + 2);
+    return { shapes: [...axis, ...band.shapes], bottom: band.bottom + AXIS_HEIGHT };
+  }
   return stacked(top, [
+    () => band,
     (at) => framed(chart, scales, width, at, (x, y) => series.flatMap((each) => seriesShapes(each, x, y))),
     (at) => legend(keys, width, at),
   ]);

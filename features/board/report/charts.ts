@@ -10,9 +10,9 @@ import {} from '../analysis/select';
 import type { StepTimes } from '../analysis/steps';
 
 /** A document's chart is drawn from about this many stretches of time. */
-const DOCUMENT_BUCKETS = 300;
+export const DOCUMENT_BUCKETS = 300;
 
-function pointsOf({ timeNs, values }: TrackSeries): Point[] {
+export function pointsOf({ timeNs, values }: TrackSeries): Point[] {
   return Array.from(values, (value, at) => ({ x: timeNs[at]!, y: Number.isNaN(value) ? null : value }));
 }
 

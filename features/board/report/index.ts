@@ -1,11 +1,14 @@
 import type { Board } from '~/core/board';
 import { prose, type Block } from '~/core/report/blocks';
 import type { FeatureReport } from '~/core/report/feature';
-import type { TrackSeries } from '~/core/tracks';
+import type { Session } from '~/core/session/schema';
+import { emptyTables, type Tables } from '~/core/session/tables';
 import { capsText, describeHeldDown } from '../analysis/clock-limits';
 import { mainSeries, mattersToOpenCl } from '../analysis/select';
 import { stepsSinceBoot } from '../analysis/steps';
+import { experimentSpans } from '../analysis/stretches';
 import { quantityCharts, stepBlocks } from './charts';
+import { runClocksChart, stretchesOf } from './run-clocks';
 import {
   domainBlocks,
   gaps,
@@ -62,12 +65,17 @@ export function pageBlocks(shown: Required<ShownBoard>): Block[] {
 }
 
 /** The conditions of a run: clocks, governors, temperatures and settings, or a plain word on why there are none. */
-function sessionBlocks(board: Board, series: readonly TrackSeries[]): Block[] {
+function sessionBlocks(session: Session, tables: Tables = emptyTables()): Block[] {
+  const { board } = session;
+  const series = mainSeries(board, tables.clocks);
+  const clocks = series.filter(({ track }) => track.quantity === 'hz');
+  const stretches = stretchesOf(experimentSpans(tables.bursts));
+  const drawn = session.kind === 'run' && stretches.length > 0 && runClocksChart(session, clocks, stretches);
   const shown = { board, live: false };
   const chartsOf = (wanted: (quantity: string) => boolean): Block[] =>
     quantityCharts(series.filter(({ track }) => wanted(track.quantity)));
   return [
-    ...chartsOf((quantity) => quantity === 'hz'),
+    ...(drawn ? [{ kind: 'chart' as const, title: drawn.label, charts: [drawn] }] : quantityCharts(clocks)),
     ...domainBlocks(shown),
     ...chartsOf((quantity) => quantity === 'celsius'),
     ...temperatureBlocks(shown),
@@ -80,8 +88,8 @@ function sessionBlocks(board: Board, series: readonly TrackSeries[]): Block[] {
 
 export const report: FeatureReport = {
   place: 'conditions',
-  section: ({ board, trace }, { recording }) => ({
-    title: `Board, as the ${trace ? 'program started' : 'run began'}`,
-    blocks: sessionBlocks(board, mainSeries(board, recording?.tables.clocks ?? [])),
+  section: (session, { recording }) => ({
+    title: `Board, as the ${session.trace ? 'program started' : 'run began'}`,
+    blocks: sessionBlocks(session, recording?.tables),
   }),
 };
