@@ -15,7 +15,8 @@ test('a leaking loop on the little cores of a hot board with a sleepy GPU is tol
   });
   const command = ['taskset', '-c', '0', compiled('e2e/advice/evidence-leak.c')];
   const { findings } = (await advised(command, { ...pocl(), CLGAUGE_BOARD_ROOT: root }, ['--no-advice'])).report;
-  const unpriced = findings.filter(({ savingKind }) => !savingKind);
+  // Beside other tests the loop may truly slow down or stutter.
+  const unpriced = findings.filter(({ rule, savingKind }) => !savingKind && !['slowing', 'stutter'].includes(rule));
   expect(rulesOf(unpriced)).toEqual(['leak', 'slow-clock', 'throttled', 'little-core', 'cpu-device']);
   expect(unpriced[0].verdict).toContain('64 KiB a frame');
   expect(unpriced[1].evidence[0]).toMatchObject({ text: expect.stringContaining('200 MHz'), span: {} });

@@ -4,7 +4,7 @@ import { counted } from '~/core/text';
 import { formatBytes, formatNs } from '~/core/units/format';
 import { estimate, gate } from '../gate';
 import type { PatternRule } from '../rule';
-import { beyondPlacementNs, mapped, pointValues, variantCost, variantSaving } from '../saving';
+import { mapped, pointValues, variantCost, variantSaving } from '../saving';
 import { allocHostPtrCode } from '../snippets/uploads';
 import { baseOf } from '../steps';
 import type { ClObject, Step } from '../walk';
@@ -54,24 +54,15 @@ export const avoidUseHostPtr: PatternRule<z.infer<typeof patternSchema>> = {
     cycleRequests(cycle, isAligned ? ['allocated'] : ['aligned', 'allocated'], cycle.movingNs + cycle.kernelNs),
 
   judge({ cycle, buffers, count, isAligned }, [benchmark], session) {
-    const aligned = isAligned ? 'present' : 'aligned';
-    const beyondAligned = variantSaving(benchmark, aligned, 'allocated');
-    const [alignedNs = 0, inPlace = 0] = pointValues(
-      variantCost(benchmark, aligned),
-      variantCost(benchmark, 'allocated', 'inPlace'),
-    );
+    const [inPlace] = pointValues(variantCost(benchmark, 'allocated', 'inPlace'));
     const spentNs = cycle.movingNs + cycle.kernelNs;
     const ceilingNs = benchmark ? spentNs + Math.min(cycle.hostNs, cycle.movingNs) : spentNs;
-    // Two buffers in which the device works alike still differ in speed, by where they lie.
-    if (
-      inPlace &&
-      !('missing' in beyondAligned) &&
-      beyondPlacementNs(alignedNs, alignedNs - beyondAligned.lowNs) <= 0
-    ) {
+    // Two buffers in which the device works alike still differ in speed, by where they lie, but that is no copy.
+    if (inPlace) {
       return { reason: `${FIX} would save no copy: this device works in USE_HOST_PTR memory that starts at a page.` };
     }
     if (!isAligned) {
-      const beyond = mapped(beyondAligned, (ns) => ns / cycle.share);
+      const beyond = mapped(variantSaving(benchmark, 'aligned', 'allocated'), (ns) => ns / cycle.share);
       const gain = gate(`${FIX} in place of aligned memory`, beyond, session, ceilingNs);
       if ('reason' in gain) return gain;
     }

@@ -298,7 +298,7 @@ describe(AVOID, () => {
   test('does not help where aligning does as much, or the device works in place and the gain is only luck', () => {
     const cured = wrapping(16).judge({ present, aligned: fast, allocated: { ...fast, inPlace: 0 } })[AVOID];
     expect(cured.reason).toMatch(/in place of aligned memory would save nothing/);
-    const lucky = wrapping(0).judge({ present, allocated: { total: 2.9 * MS, host: 0.1 * MS, inPlace: 1 } })[AVOID];
+    const lucky = wrapping(0).judge({ present, allocated: { ...fast, inPlace: 1 } })[AVOID];
     expect(lucky).toEqual({ rule: AVOID, reason: expect.stringContaining('no copy') });
   });
 });
