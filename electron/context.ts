@@ -71,7 +71,10 @@ export function createContext(
 
   const machine = new MeasuredMachine(() => connectEngine(host, __dirname), feed);
   const analysis = new AnalysisThread(join(__dirname, 'analysis.js'));
-  const tabs = new Tabs(feed, (path) => analysis.jobs<typeof jobs>(path)('readTables', path));
+  const tabs = new Tabs(feed, {
+    read: (path) => analysis.jobs<typeof jobs>(path)('readTables', path),
+    reclaim: (recording) => analysis.reclaim(recording),
+  });
   const base = {
     window,
     preferences,

@@ -65,6 +65,7 @@ const BENCHMARKS = {
   ...(window && {
     'start-up': async () => (await import('./bench/start-up.mjs')).startUp(options),
     idle: window.idle,
+    tabs: async () => (await import('./bench/tabs.mjs')).tabs(options),
     'large-trace': async () => (await import('./bench/large-trace.mjs')).largeTrace(options),
   }),
 };

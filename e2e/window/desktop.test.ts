@@ -65,6 +65,7 @@ test('the window remembers, takes dropped files, and recovers a run and an edit 
   rmSync(gone);
   const second = await start({ profile });
   expect(await looksOf(second)).toEqual({ ...looks, theme: 'dark', zoom: -0.5, width: 1100 });
+  expect(await second.tabs()).toEqual(['gone', 'старый run']);
   await second.page.getByText('Full, custom').waitFor();
   const recent = second.page.getByRole('region', { name: 'Recent sessions' }).getByRole('listitem');
   await eventually(() => recent.allInnerTexts()).toEqual([
@@ -103,7 +104,7 @@ test('the window remembers, takes dropped files, and recovers a run and an edit 
   const third = await start({ profile });
   await eventually(() => offerOf(third).innerText()).toContain('Changes to kept.clgauge');
   await buttonOf(third, 'Recover').click();
-  await eventually(() => third.title()).toContain('(unsaved)');
+  await eventually(() => third.tabs()).toEqual(['gone', 'старый run', 'With a <b>fan</b> (unsaved)']);
   await third.menu('save');
   await third.waitForFile(kept);
   expect((await readSession(kept)).session).toMatchObject({ title: 'With a <b>fan</b>', notes: 'Two\nlines' });

@@ -13,14 +13,13 @@ test('unsaved results survive every cancelled or failed way of losing them', asy
   const answer = await answerOf(app);
 
   const ways = [
-    ['closing', () => closeWindow(app)],
-    ['closing', () => app.electron.evaluate(({ app }) => app.quit())],
-    ['opening another session', () => app.menu('open')],
-    ['running again', () => app.menu('run')],
+    () => closeWindow(app),
+    () => app.electron.evaluate(({ app }) => app.quit()),
+    () => app.menu('close-tab'),
   ];
-  for (const [index, [action, act]] of ways.entries()) {
+  for (const [index, act] of ways.entries()) {
     await act();
-    await eventually(async () => (await app.asked())[index]).toBe(`Save the results before ${action}?`);
+    await eventually(async () => (await app.asked())[index]).toBe('Save the results before closing?');
   }
 
   await app.answer({ button: 'Save', path: null });
@@ -42,7 +41,7 @@ test('unsaved results survive every cancelled or failed way of losing them', asy
   await eventually(() => alertsOf(app)).toMatch(/Could not start the run.*medium/);
 
   expect(await answerOf(app)).toBe(answer);
-  expect(await app.title()).toContain('(unsaved)');
+  expect(await app.tabs()).toEqual([expect.stringContaining('(unsaved)')]);
 
   await app.answer({ button: 'Save', path: join(folder, 'kept') });
   await closeWindow(app);

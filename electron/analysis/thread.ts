@@ -78,6 +78,12 @@ export class AnalysisThread {
     this.garbage.collectIfDue();
   }
 
+  /** Gives back the memory of a recording that has just been let go of, which an idle process would keep. */
+  reclaim(recording: Recording): void {
+    this.garbage.bytes += bytesOf(recording);
+    setImmediate(() => this.garbage.collectIfDue());
+  }
+
   private send(name: string, args: unknown): Promise<RpcOutcome> {
     const id = ++this.lastId;
     (this.worker ??= this.start()).postMessage({ id, name, args } satisfies JobRequest);

@@ -3,7 +3,7 @@ import type { Origin, SharedState } from '~/core/ipc';
 import type { Caption } from '~/core/session/caption';
 import type { Recording } from '~/core/session/events';
 import type { Session } from '~/core/session/schema';
-import { TableStore, type ReadTables } from './table-store';
+import { TableStore, type TableMemory } from './table-store';
 
 /** Each change of the session redraws its view, which is too slow to follow the keys on a board. */
 const TYPING_PAUSE_MS = 400;
@@ -28,7 +28,7 @@ export interface TabOwner {
   changed(tab: Tab, changes: Partial<SharedState>): void;
   /** Makes the recovery file for the edits to a saved session. */
   recoveryFileFor(path: string, session: Session): RecoveryFile | null;
-  readTables: ReadTables;
+  memory: TableMemory;
 }
 
 /** One open session, with its file and its recovery file. The start page is a tab without a session. */
@@ -51,7 +51,7 @@ export class Tab {
     readonly id: number,
     private readonly owner: TabOwner,
   ) {
-    this.store = new TableStore(owner.readTables);
+    this.store = new TableStore(owner.memory);
   }
 
   get session(): Session | null {
@@ -129,7 +129,7 @@ export class Tab {
   /** Lets go of the tables if they are on disk. */
   putAway(): void {
     this.settle();
-    if (this.recording && this.store.holds(this.recording)) this.recording = null;
+    if (this.recording && this.store.holds(this.recording)) this.forgetTables();
   }
 
   /** Call this once the user has saved the session or let it go. */
@@ -142,6 +142,11 @@ export class Tab {
   close(): void {
     this.dropRecoveryFile();
     this.store.close();
+    this.forgetTables();
+  }
+
+  private forgetTables(): void {
+    if (this.recording) this.owner.memory.reclaim(this.recording);
     this.recording = null;
   }
 

@@ -5,7 +5,12 @@ import { newDraft } from '~/engine/session-file/output-file';
 import { spoolFolder } from '~/engine/session-file/state-folder';
 import { writeSession } from '~/engine/session-file/write';
 
-export type ReadTables = (path: string) => Promise<Recording>;
+/** Where tables come from and go to. */
+export interface TableMemory {
+  read(path: string): Promise<Recording>;
+  /** Hears of a recording that is no longer held. */
+  reclaim(recording: Recording): void;
+}
 
 /**
  * Keeps a background tab's tables and captured frame on disk. The file has no name, so that it ends with this process,
@@ -17,7 +22,7 @@ export class TableStore {
   private stored = new WeakSet<object>();
   private captureFile: Recording['captureFile'];
 
-  constructor(private readonly readTables: ReadTables) {}
+  constructor(private readonly memory: TableMemory) {}
 
   holds({ tables, trace }: Recording): boolean {
     return this.stored.has(trace ?? tables);
@@ -41,7 +46,7 @@ export class TableStore {
   }
 
   async read(session: Session): Promise<Recording> {
-    const read = await this.readTables(`/proc/${process.pid}/fd/${this.file?.fd}`);
+    const read = await this.memory.read(`/proc/${process.pid}/fd/${this.file?.fd}`);
     this.stored.add(read.trace ?? read.tables);
     // A captured frame that could not be copied is looked for where it was, which gives the right error.
     return { captureFile: this.captureFile, ...read, session };

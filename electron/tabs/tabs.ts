@@ -6,7 +6,7 @@ import { SESSION_EXTENSION } from '~/core/session/file-name';
 import { kindOf } from '~/core/session/subject';
 import type { StateFeed } from '../state-feed';
 import { Tab, type RecoveryFile, type TabOwner } from './tab';
-import type { ReadTables } from './table-store';
+import type { TableMemory } from './table-store';
 
 /** What is known of a tab from the last time that the window was open, until its session is first read. */
 export interface Unread {
@@ -35,7 +35,7 @@ export class Tabs implements TabOwner {
 
   constructor(
     private readonly feed: StateFeed,
-    readonly readTables: ReadTables,
+    readonly memory: TableMemory,
   ) {
     this.shown = this.start = new Tab(START_TAB, this);
   }

@@ -18,7 +18,7 @@ const SAMPLE_MS = 200;
 const MIB = 2 ** 20;
 
 /** @param {string} program @param {number} calls @param {string} file */
-async function record(program, calls, file) {
+export async function recordLaunches(program, calls, file) {
   const frames = Math.ceil(calls / CALLS_PER_FRAME);
   const env = { POCL_DEVICES: 'basic', CL_DEVICE: 'cpu' };
   await output(
@@ -57,12 +57,12 @@ async function openInWindow(file) {
   const sampler = setInterval(sample, SAMPLE_MS);
   try {
     await app.resize(1920, 1080);
-    await app.show('Trace');
     await app.answer({ path: file });
     const emptyBytes = pssBytes();
     await watchStalls(app);
     const startMs = performance.now();
     await app.menu('open');
+    await app.show('Timeline');
     await app.page.waitForFunction(() => document.querySelector('canvas')?.ariaBusy === 'false');
     const openMs = performance.now() - startMs;
     clearInterval(sampler);
@@ -84,8 +84,8 @@ export async function largeTrace({ rounds }) {
   try {
     const [program, small, large] = [join(folder, 'tiny'), join(folder, '1M.clgauge'), join(folder, '10M.clgauge')];
     await output('cc', ['-O2', 'examples/tiny_launches.c', '-o', program, '-lOpenCL']);
-    await record(program, 1e6, small);
-    await record(program, 1e7, large);
+    await recordLaunches(program, 1e6, small);
+    await recordLaunches(program, 1e7, large);
     const contenders = {
       '1M': () => openInWindow(small),
       '10M': () => openInWindow(large),

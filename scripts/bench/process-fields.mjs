@@ -33,3 +33,9 @@ export function nameOf(pid) {
 export function familyOf(root) {
   return treeOf(root).map((pid) => ({ pid, args: textOf(pid, 'cmdline').replaceAll('\0', ' ') }));
 }
+
+/** @param {number} root @returns {number} The CPU time of it and all below it, in nanoseconds. */
+export function treeCpuNs(root) {
+  const threads = treeOf(root).flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((id) => ({ pid, id })));
+  return threads.reduce((sum, { pid, id }) => sum + (parseInt(textOf(pid, `task/${id}/schedstat`)) || 0), 0);
+}

@@ -1,11 +1,12 @@
 // The benchmarks' use of the real window. Needs Electron and a display.
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchApp } from '../../e2e/window/app.mjs';
 import { interleave, median, output, printTable, verdict } from './common.mjs';
 import { loadKit } from './kit.mjs';
+import { treeCpuNs } from './process-fields.mjs';
 import { cellsOf, SAME_CELLS } from './yardstick.mjs';
 
 const SETTLE_MS = 4000;
@@ -13,7 +14,7 @@ const IDLE_MS = 15_000;
 const IDLE_ROUNDS = 3;
 
 /**
- * Measures the yardstick's cells with Run in the window, while its busiest view fills in.
+ * Measures the yardstick's cells with Run in the window, while its Overview's charts fill in.
  * @param {import('./common.mjs').Options} options @returns {Promise<import('./yardstick.mjs').Cells>}
  */
 export async function cellsInWindow({ allVariants }) {
@@ -23,7 +24,6 @@ export async function cellsInWindow({ allVariants }) {
   try {
     const { experiments, sizes, variants } = SAME_CELLS;
     await app.setOptions({ experiments, sizes, quick: false, ...(!allVariants && { variants: variants.split(',') }) });
-    await app.show('Allocation');
     await app.runToEnd();
     await app.save(file);
     return cellsOf(JSON.parse(await output(process.execPath, ['dist/cli.js', 'report', file, '--json'])).results);
@@ -31,23 +31,6 @@ export async function cellsInWindow({ allVariants }) {
     await app.close();
     rmSync(folder, { recursive: true });
   }
-}
-
-/** @param {number} pid @returns {number} The CPU time of a process and all below it, in nanoseconds. */
-function treeCpuNs(pid) {
-  let totalNs = 0;
-  for (const thread of readdirSync(`/proc/${pid}/task`)) {
-    totalNs += parseInt(readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8'));
-  }
-  for (const other of readdirSync('/proc').filter((name) => /^\d+$/.test(name))) {
-    try {
-      const parent = /^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${other}/status`, 'utf8'))?.[1];
-      if (Number(parent) === pid) totalNs += treeCpuNs(Number(other));
-    } catch {
-      // It ended meanwhile.
-    }
-  }
-  return totalNs;
 }
 
 /**
