@@ -34,3 +34,8 @@ export function rerunText({ settings }: Pick<MeasuredSession, 'settings'>): stri
 export function withRerun(answer: string, session: Pick<MeasuredSession, 'settings'>, isUndecided: boolean): string {
   return isUndecided ? `${answer} ${rerunText(session)}` : answer;
 }
+
+/** Takes that ending off again, for a place that has a button in its stead. */
+export function withoutRerun(text: string, session: Pick<MeasuredSession, 'settings'>): string {
+  return text.replaceAll(` ${rerunText(session)}`, '');
+}

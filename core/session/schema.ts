@@ -26,6 +26,9 @@ export const experimentInfoSchema = z.object({
   variants: z.array(z.object({ name: z.string(), summary: z.string() })),
 });
 
+/** At this a single experiment may take many minutes. */
+export const MOST_EFFORT = 16;
+
 const settingsSchema = z.object({
   experiments: z.array(z.string()),
   /** Null selects every variant. */
@@ -42,6 +45,8 @@ const settingsSchema = z.object({
   device: z.string().nullable(),
   cpus: z.string().nullable(),
   quick: z.boolean(),
+  /** With this, everything gets this many times the rounds and the time, and does not stop once it is precise. */
+  effort: z.number().int().min(2).max(MOST_EFFORT).optional(),
   /** Null leaves the governors as they are. */
   governor: z.enum(['performance', 'compare']).nullable(),
   /** How long `dvfs` keeps the device busy; null for the default. */

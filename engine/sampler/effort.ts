@@ -10,7 +10,11 @@ export interface Effort {
   softNs: number;
   /** The most that a cell may take to gather the rounds for an interval. */
   hardNs: number;
+  /** `softNs` holds from this many rounds on. */
+  leastRounds: number;
   maxRounds: number;
+  /** Whether a stage ends as soon as all its cells are precise. */
+  stopsWhenPrecise: boolean;
   /** The most that a stage may take beyond all that, for a comparison that cannot be told. */
   furtherNs: number;
   /** Whether that further time also goes to cells that are already precise. */
@@ -37,7 +41,8 @@ function warmUpsFor(stage: Stage): number {
   return stage.kind === 'repeated' && (stage.bytes <= 32 * MIB || stage.breakdown) ? 1 : 0;
 }
 
-export function effortFor(stage: Stage, { quick, governor }: Pick<RunSettings, 'quick' | 'governor'>): Effort {
+export function effortFor(stage: Stage, settings: Pick<RunSettings, 'quick' | 'governor' | 'effort'>): Effort {
+  const { quick, governor, effort = 1 } = settings;
   const { sliceNs, softNs, hardNs, maxRounds, comparedRounds } = quick ? QUICK : FULL;
   const { kind, timeFactor = 1 } = stage;
   const pace = quick ? 'quick' : 'full';
@@ -45,25 +50,27 @@ export function effortFor(stage: Stage, { quick, governor }: Pick<RunSettings, '
   const isLong = 'lengthNs' in stage;
   return {
     sliceNs: sliceNs * timeFactor,
-    softNs: isLong ? Infinity : softNs * timeFactor,
-    hardNs: isLong ? Infinity : (kind === 'once' ? ONCE.hardNs[pace] : hardNs) * timeFactor,
-    maxRounds: governor === 'compare' ? Math.min(rounds, comparedRounds) : rounds,
-    furtherNs: (governor === 'compare' ? FURTHER_COMPARED_NS : FURTHER_NS)[pace],
+    softNs: isLong ? Infinity : softNs * timeFactor * effort,
+    hardNs: isLong ? Infinity : (kind === 'once' ? ONCE.hardNs[pace] : hardNs) * timeFactor * effort,
+    leastRounds: MIN_ROUNDS * effort,
+    maxRounds: (governor === 'compare' ? Math.min(rounds, comparedRounds) : rounds) * effort,
+    stopsWhenPrecise: effort === 1,
+    furtherNs: (governor === 'compare' ? FURTHER_COMPARED_NS : FURTHER_NS)[pace] * effort,
     refines: !quick,
     warmUps: warmUpsFor(stage),
   };
 }
 
 /** Whether a cell that has had these rounds in this time gets another. */
-export function allowsRound({ softNs, hardNs, maxRounds }: Effort, rounds: number, spentNs: number): boolean {
+export function allowsRound({ softNs, hardNs, leastRounds, maxRounds }: Effort, rounds: number, spentNs: number): boolean {
   if (rounds >= maxRounds) return false;
-  if (rounds >= MIN_ROUNDS) return spentNs < softNs;
+  if (rounds >= MIN_ROUNDS) return spentNs < (rounds < leastRounds ? hardNs : softNs);
   // A cell that cannot reach an interval in time gives up early, and does not fall just short of one.
   return spentNs < hardNs * Math.max(rounds / MIN_ROUNDS, HOPELESS_SHARE);
 }
 
 /** A rough guess at a cell's time, for the progress bar alone. */
-export function expectedNs(stage: Stage, { softNs, hardNs, maxRounds }: Effort): number {
+export function expectedNs(stage: Stage, { softNs, hardNs, leastRounds, maxRounds }: Effort): number {
   if ('lengthNs' in stage) return stage.lengthNs * maxRounds;
-  return Math.min(Math.max(softNs, stage.bytes * 6), hardNs);
+  return Math.min(Math.max(softNs, stage.bytes * leastRounds), hardNs);
 }

@@ -73,7 +73,7 @@ function stageSampler({ warmUps, sliceNs }: Effort, context: StageContext): Samp
 export async function sampleStage(cells: readonly Cell[], effort: Effort, context: StageContext): Promise<void> {
   const { journal, signal, undecided = () => [] } = context;
   const sampler = stageSampler(effort, context);
-  await sampler.untilPrecise(cells, { hasTime: (cell) => cell.hasTime, isPrecise: (cell) => cell.isPrecise });
+  await sampler.untilPrecise(cells, { hasTime: (cell) => cell.hasTime, isPrecise: (cell) => effort.stopsWhenPrecise && cell.isPrecise });
 
   const untilNs = journal.elapsedNs() + effort.furtherNs;
   await untilDecided({

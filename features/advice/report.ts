@@ -4,6 +4,7 @@ import type { FeatureReport, SummaryParts, SummaryRoom } from '~/core/report/fea
 import { hasCapture } from '~/core/session/captured/recording';
 import { printable, shellWord } from '~/core/text';
 import { formatNs } from '~/core/units/format';
+import { withoutRepeats } from './analysis/brief';
 import { advise } from './analysis/advise';
 import { unsaidWarnings } from './analysis/session/restated';
 import type { Advice, Checked, Finding } from './analysis/finding';
@@ -16,19 +17,11 @@ import {
   pacedSavingsText,
   savingText,
   siteTexts,
-  type FindOut,
 } from './analysis/wording';
 import type { Session } from '~/core/session/schema';
 import { answer, list, only, prose, type Block, type FindingBlock } from '~/core/report/blocks';
 import { ruleTitle } from './analysis/titles';
 import { DOCUMENTS, type Output } from '~/core/report/reader';
-
-/** A block keeps what it was made from, for the window's bars, links and buttons. */
-export type AdviceBlock = Block & {
-  finding?: Finding;
-  checked?: { title: string; items: readonly Checked[]; way?: FindOut | null };
-  isCombined?: boolean;
-};
 
 const NEXT_STEPS: Partial<Record<NonNullable<Finding['next']>['to'], string>> = {
   'governor-comparison': 'Run "clgauge run --governor compare" to see what the governors cost.',
@@ -43,11 +36,10 @@ function nextStep({ next, kernel }: Finding, session: Session, file = 'FILE'): s
     : `Tune it with "${command}". After "trace --capture", that uses its real data.`;
 }
 
-function findingBlock(finding: Finding, at: number, next: string | undefined): AdviceBlock & FindingBlock {
+function findingBlock(finding: Finding, at: number, next: string | undefined): FindingBlock {
   const { rule, verdict, evidence, before, after } = finding;
   return {
     kind: 'finding',
-    finding,
     rank: at + 1,
     rule,
     verdict,
@@ -60,27 +52,24 @@ function findingBlock(finding: Finding, at: number, next: string | undefined): A
   };
 }
 
-function checkedBlocks(title: string, items: readonly Checked[], output: Output, way?: FindOut | null): AdviceBlock[] {
+function checkedBlocks(title: string, items: readonly Checked[], output: Output): Block[] {
   // The terminal has the names that scripts and the manual use.
   const lines = items.map(({ rule, reason }) => `${output === 'text' ? rule : ruleTitle(rule)}: ${reason}`);
-  const blocks = list(lines, { caption: `${title}:`, bullets: true });
-  return blocks.map((block) => ({ ...block, checked: { title, items, way } }));
+  return list(lines, { caption: `${title}:`, bullets: true });
 }
 
 /** A session that no rule can speak of has none. `file` holds the session, if that is known. */
-export function adviceBlocks(advice: Advice, session: Session, file?: string, output: Output = 'window'): AdviceBlock[] {
+export function adviceBlocks(advice: Advice, session: Session, file?: string, output: Output = 'window'): Block[] {
   const { findings, checked } = advice;
   const unhelpful = checked.filter(({ unjudged }) => !unjudged);
   const undecided = checked.filter(({ unjudged }) => unjudged);
   const way = findOut(advice, session, file);
   return [
     ...answer(outlookText(advice, session)),
-    ...answer(combinedText(advice, adviceFrameNs(session) ?? 0, session.trace && frameWord(session.trace))).map(
-      (block) => ({ ...block, isCombined: true }),
-    ),
+    ...answer(combinedText(advice, adviceFrameNs(session) ?? 0, session.trace && frameWord(session.trace))),
     ...answer(pacedSavingsText(advice, session)),
     ...findings.map((each, at) => findingBlock(each, at, nextStep(each, session, file))),
-    ...checkedBlocks('Cannot tell', undecided, output, way),
+    ...checkedBlocks('Cannot tell', undecided, output),
     ...only(DOCUMENTS, prose(way?.text)),
     ...only(DOCUMENTS, way?.command ? [{ kind: 'code', code: way.command }] : []),
     ...checkedBlocks('Does not help here', unhelpful, output),
@@ -100,10 +89,7 @@ function briefBlock(finding: Finding, at: number, detail: SummaryRoom['first'], 
 function summary(session: Session, room: SummaryRoom): SummaryParts {
   const advice = advise(session);
   const all = advice.findings.filter(({ isCaveat }) => !isCaveat);
-  // A second description of one kernel's time is not worth its room.
-  const repeats = ({ describes, kernel }: Finding, at: number): boolean =>
-    Boolean(describes && kernel) && all.slice(0, at).some((earlier) => earlier.kernel === kernel);
-  const findings = all.filter((each, at) => !repeats(each, at)).slice(0, room.findings);
+  const findings = withoutRepeats(all).slice(0, room.findings);
   const rulesOf = (items: readonly { rule: string }[]): string => items.map(({ rule }) => rule).join(', ');
   const [others, undecided] = [
     all.filter((each) => !findings.includes(each)),

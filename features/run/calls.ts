@@ -20,6 +20,8 @@ const runOptions = z.strictObject({
 
 export const calls = {
   run: { args: runOptions.partial(), reply: trusted() },
+  /** Measures some experiments of the run on show again, for longer. */
+  runLonger: { args: runOptions.pick({ experiments: true }), reply: trusted() },
 } satisfies CallTable;
 
 declare module '~/core/ipc' {

@@ -9,16 +9,24 @@ export function useFold(name: string): [isOpen: boolean, toggle: () => void] {
   return [isOpen, () => choose({ [key]: isOpen ? undefined : 'open' })];
 }
 
+interface Props {
+  title: string;
+  count?: number;
+  /** This stands beside the heading, folded or not. */
+  action?: ReactNode;
+  children: ReactNode;
+}
+
 /** A heading that unfolds. What it holds is not drawn until then. */
-export function Fold({ title, count, children }: { title: string; count?: number; children: ReactNode }): ReactNode {
+export function Fold({ title, count, action, children }: Props): ReactNode {
   const [isOpen, toggle] = useFold(title);
   return (
     <section className="fold" aria-label={title}>
-      <h2>
+      <div className="row"><h2>
         <button className="unfolds" aria-expanded={isOpen} onClick={toggle}>
           {title} {count !== undefined && <span className="soft">{count}</span>}
         </button>
-      </h2>
+      </h2>{action}</div>
       {isOpen && children}
     </section>
   );

@@ -20,7 +20,7 @@ import { ViewPanel } from './view-panel';
 
 export function App(): ReactNode {
   const views = useShared(useShallow((state) => VIEWS.filter((view) => view.fits(state))));
-  const leading = useShared((state) => views.filter((view) => view.leads?.(state)).at(-1) ?? VIEWS[0]);
+  const leading = useShared((state) => views.filter((view) => view.leads?.(state)).at(-1) ?? views[0] ?? VIEWS[0]);
   const [viewId, showView] = useChoice(
     'view',
     views.map(({ id }) => id),

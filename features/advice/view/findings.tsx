@@ -1,62 +1,87 @@
-// Lays the report's findings out in the window.
+// Lays advice out in the window: a few findings, and folds for the rest.
 import './findings.css';
 import type { ReactNode } from 'react';
 import { withControlNames } from '~/core/diagnostics/controls';
-import { canMeasureFixes } from '~/core/ipc';
-import { shownIn } from '~/core/report/blocks';
+import type { Session } from '~/core/session/schema';
+import { formatNs, formatShare } from '~/core/units/format';
 import { Figures } from '~/renderer/parts/answer';
-import { Blocks } from '~/renderer/parts/blocks';
-import { Panel } from '~/renderer/parts/panel';
-import { useShared } from '~/renderer/shared-state';
+import { Fold } from '~/renderer/parts/fold';
+import { Tip } from '~/renderer/parts/tip';
+import { groupsOf } from '../analysis/brief';
 import { adviceFrameNs } from '../analysis/device/frame';
-import type { Advice } from '../analysis/finding';
-import { adviceBlocks, type AdviceBlock } from '../report';
+import type { Advice, Finding } from '../analysis/finding';
+import { frameWord } from '../analysis/program-frame';
+import { combinedText, outlookText, pacedSavingsText } from '../analysis/wording';
+import { CheckedFold, FindOut } from './checked-list';
 import { FindingRow } from './finding-row';
 
-function CheckedList({ title, items, way }: NonNullable<AdviceBlock['checked']>): ReactNode {
-  const canMeasure = useShared(canMeasureFixes);
-  const step = way?.command ? canMeasure && 'To find out, press Measure above.' : way?.text;
+interface Props {
+  advice: Advice;
+  session: Session;
+  /** The sentence that heads the page, which is not said again. */
+  answer: string;
+}
+
+function Rows({ findings, ...rest }: Omit<Props, 'advice'> & { findings: readonly Finding[] }): ReactNode {
   return (
-    <section className="checked" aria-label={title}>
-      <h3>{title}</h3>
-      <dl className="facts">
-        {items.map(({ rule, reason }) => (
-          <div key={rule}>
-            <dt>{rule}</dt>
-            <dd>{withControlNames(reason)}</dd>
-          </div>
-        ))}
-      </dl>
-      {step && <p className="soft">{step}</p>}
-    </section>
+    <div className="findings">
+      {findings.map((finding) => (
+        <FindingRow key={finding.rule} finding={finding} {...rest} />
+      ))}
+    </div>
   );
 }
 
-/** `answer` is the sentence that heads the page. What that or a banner says is not said again. */
-export function Findings({ advice, answer }: { advice: Advice; answer: string }): ReactNode {
-  const session = useShared((state) => state.session);
-  if (!session) return null;
-  const hasBanner = session.warnings.some(({ code }) => code === 'cpu-fallback');
-  const findings = advice.findings.filter(({ rule }) => !(hasBanner && rule === 'cpu-device'));
-  const checked = advice.checked.filter(({ reason }) => !answer.startsWith(reason));
-  const blocks: AdviceBlock[] = shownIn('window', adviceBlocks({ ...advice, findings, checked }, session));
-  if (blocks.length === 0) return null;
-
-  const contentOf = (block: AdviceBlock, at: number): ReactNode => {
-    const { finding, checked: list, isCombined } = block;
-    if (finding)
-      return <FindingRow key={finding.rule} finding={finding} frameNs={adviceFrameNs(session)} answer={answer} />;
-    if (list) return <CheckedList key={list.title} {...list} />;
-    if (block.kind !== 'text') return <Blocks key={at} blocks={[block]} />;
-    return (
-      <p key={at} className={isCombined ? 'combined' : 'outlook'}>
-        <Figures>{withControlNames(block.lines.join(' '))}</Figures>
-      </p>
-    );
-  };
+/** What the savings come to together, and how a paced loop's are to be read. */
+function Together({ advice, session }: Omit<Props, 'answer'>): ReactNode {
+  const [frameNs, ns] = [adviceFrameNs(session) ?? 0, advice.combinedSavingNsPerFrame ?? 0];
+  const combined = combinedText(advice, frameNs, session.trace && frameWord(session.trace));
+  const paced = pacedSavingsText(advice, session);
+  if (!combined) return paced && <p className="hint">{paced}</p>;
   return (
-    <Panel title="Findings" controls={blocks.filter(({ isCombined }) => isCombined).map(contentOf)}>
-      {blocks.filter(({ isCombined }) => !isCombined).map(contentOf)}
-    </Panel>
+    <p className="hint">
+      Together the measured fixes save {formatNs(ns)} ({formatShare(ns / frameNs)}).{' '}
+      <Tip about="the savings">{[combined, paced].filter(Boolean).join(' ')}</Tip>
+    </p>
   );
+}
+
+export function Findings({ advice, session, answer }: Props): ReactNode {
+  const { leading, more, undecided, unhelpful } = groupsOf(advice);
+  const outlook = leading.length === 0 && outlookText(advice, session);
+  return (
+    <>
+      {outlook && (
+        <p className="outlook">
+          <Figures>{withControlNames(outlook)}</Figures>
+        </p>
+      )}
+      {leading.length > 0 && (
+        <section className="leading-findings" aria-labelledby="findings">
+          <h2 id="findings">Findings</h2>
+          <Rows findings={leading} session={session} answer={answer} />
+          <Together advice={advice} session={session} />
+        </section>
+      )}
+      {more.length > 0 && (
+        <Fold title="More findings" count={more.length}>
+          <Rows findings={more} session={session} answer={answer} />
+        </Fold>
+      )}
+      <CheckedFold title="Cannot tell" items={undecided} action={<FindOut advice={advice} session={session} />} />
+      <CheckedFold title="Does not help here" items={unhelpful} />
+    </>
+  );
+}
+
+/** Says in a line each how far the figures can be trusted, unless a banner has said it. */
+export function Caveats({ advice, session }: Omit<Props, 'answer'>): ReactNode {
+  const hasBanner = session.warnings.some(({ code }) => code === 'cpu-fallback');
+  return groupsOf(advice)
+    .caveats.filter(({ rule }) => !(hasBanner && rule === 'cpu-device'))
+    .map(({ rule, verdict, evidence }) => (
+      <p key={rule} className="caveat" role="note" data-rule={rule}>
+        {verdict} <Tip about="this caveat">{evidence.map(({ text }) => text).join(' ')}</Tip>
+      </p>
+    ));
 }

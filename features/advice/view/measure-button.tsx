@@ -15,8 +15,8 @@ export function MeasureButton({ again = false }: { again?: boolean }): ReactNode
   const seconds = useShared(({ session }) => session && nextSeconds(session));
   if (!useShared(canMeasureFixes)) return null;
   return (
-    <button className="small" title={COMMANDS['measure-fixes'].keys} onClick={measure}>
-      {again ? 'Measure again' : seconds ? `Measure for up to ${seconds} s` : 'Measure'}
+    <button className="small" title={`Times the possible fixes${seconds ? ` for up to ${seconds} s` : ''} (${COMMANDS['measure-fixes'].keys})`} onClick={measure}>
+      {again ? 'Measure again' : seconds ? 'Measure longer' : 'Measure'}
     </button>
   );
 }

@@ -7,30 +7,26 @@ import { cssColour } from '~/core/report/chart';
 interface Props {
   saving: Saving;
   frameNs: number;
-  isBound?: boolean;
+  isBound: boolean;
   /** The part of the frame that it chiefly comes out of. */
   part?: Part;
 }
 
-/** A saving against the whole frame. An estimate is solid, with its range; a bound is only an outline. */
-export function SavingBar({ saving: { ns, lowNs, highNs }, frameNs, isBound = false, part }: Props): ReactNode {
+/** A saving against the whole frame. An estimate is solid, with its range; a bound is hatched. */
+export function SavingBar({ saving: { ns, lowNs, highNs }, frameNs, isBound, part }: Props): ReactNode {
   const percent = (each: number): string => `${Math.min(100, (100 * each) / frameNs)}%`;
-  const range = lowNs < highNs ? `, ${formatNs(lowNs)} to ${formatNs(highNs)}` : '';
   return (
     <div className="gain">
       <p>
         <span>
-          {isBound ? 'At most' : 'Saves'} <strong>{formatNs(ns)}</strong>
-        </span>
-        <span className="soft">
-          {formatShare(ns / frameNs)} of {formatNs(frameNs)}
-        </span>
+          {isBound ? 'Saves at most' : 'Saves'} <strong>{formatNs(ns)}</strong>
+        </span>{' '}
+        <span className="soft">{formatShare(ns / frameNs)}</span>
       </p>
       <div className="gain-track" style={{ color: cssColour(part ?? 'host') }} aria-hidden>
         <i className={isBound ? 'bound' : undefined} style={{ width: percent(ns) }} />
-        {!isBound && range && <b style={{ left: percent(lowNs), right: `calc(100% - ${percent(highNs)})` }} />}
+        {!isBound && lowNs < highNs && <b style={{ left: percent(lowNs), right: `calc(100% - ${percent(highNs)})` }} />}
       </div>
-      <span className="hint">{isBound ? 'Bound: a ceiling, not a prediction' : `Estimate${range}`}</span>
     </div>
   );
 }

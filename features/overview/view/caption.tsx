@@ -7,15 +7,14 @@ import { bridge } from '~/renderer/bridge';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { closeDialog, Dialog, DialogForm, openDialog } from '~/renderer/shell/dialog';
 
-/** The session's title and notes, at the head of the overview. */
-export function SessionCaption({ session }: { session: Session }): ReactNode {
+/** The session's title and notes, at the head of its leading view. `children` end the row. */
+export function SessionCaption({ session, children }: { session: Session; children?: ReactNode }): ReactNode {
   const { title, notes } = session;
   const measuring = useIsMeasuring();
   return (
     <div className="caption">
       <div className="row">
-        <span className={title.trim() ? 'caption-title' : 'soft'}>{subjectOf(session)}</span>
-        <span className="spacer" />
+        <span className="caption-title" title={subjectOf(session)}>{subjectOf(session)}</span>
         <button
           className="small"
           title={COMMANDS.caption.keys}
@@ -32,6 +31,7 @@ export function SessionCaption({ session }: { session: Session }): ReactNode {
         >
           Export…
         </button>
+        {children}
       </div>
       {notes.trim() && (
         <p className="soft" role="note" aria-label="Notes" tabIndex={0}>

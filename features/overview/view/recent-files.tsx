@@ -17,8 +17,7 @@ export function RecentFiles(): ReactNode {
           <li key={`${folder}/${name}`}>
             <button title={`${folder}/${name}`} onClick={() => void bridge.call('openRecent', { index })}>
               <strong className={missing ? 'soft' : undefined}>{name}</strong>
-              <span>{missing ? <span className="mark failed">missing</span> : subject}</span>
-              <span className="soft">{folder}</span>
+              <span className="soft">{missing ? <span className="mark failed">missing</span> : subject}</span>
             </button>
             <button
               aria-label={`Remove ${name} from the list`}

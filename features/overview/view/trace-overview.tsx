@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react';
 import type { TraceSession } from '~/core/session/schema';
-import { traceAnswer } from '~/features/trace/analysis/answer';
-import { choose } from '~/renderer/choices';
-import { Answer } from '~/renderer/parts/answer';
-import { Blocks } from '~/renderer/parts/blocks';
-import { FrameSplit } from '~/features/trace/view/frame-split';
-import { TraceButton } from '~/features/trace/view/launch/trace-button';
-import { RecordAgainButton, RecordButton } from '~/features/trace/view/record/record-button';
-import { TraceAlerts } from '~/features/trace/view/links';
-import { conditionBlocks } from '../report';
-import { AdvisingNotice, UnmeasuredNotice, UnsaidWarnings } from '~/features/advice/view/notices';
-import { Findings } from '~/features/advice/view/findings';
+import { Caveats, Findings } from '~/features/advice/view/findings';
+import { AdvisingNotice, UnsaidWarnings } from '~/features/advice/view/notices';
 import { useAdvice } from '~/features/advice/view/use-advice';
+import { ReplayButton } from '~/features/replay/view/buttons';
+import { traceAnswer } from '~/features/trace/analysis/answer';
+import { TraceAgainButton } from '~/features/trace/view/launch/trace-again-button';
+import { TraceAlerts } from '~/features/trace/view/links';
+import { Answer } from '~/renderer/parts/answer';
+import { SessionCaption } from './caption';
+import { Conditions } from './conditions';
+import { FrameSplit } from './frame-split';
+import { FrameStrip } from './frame-strip';
 
 export function TraceOverview({ session }: { session: TraceSession }): ReactNode {
   const { trace } = session;
@@ -19,24 +19,25 @@ export function TraceOverview({ session }: { session: TraceSession }): ReactNode
   const answer = traceAnswer(trace);
   return (
     <>
-      <Answer>{answer}</Answer>
-      <UnsaidWarnings session={session} advice={advice} />
+      <SessionCaption session={session}>
+        {trace.capture?.state === 'captured' && <ReplayButton label={`Replay frame ${trace.capture.frame}…`} />}
+        <TraceAgainButton primary />
+      </SessionCaption>
+      {trace.calls.length > 0 && (
+        <div className="trace-picture">
+          <FrameSplit session={session} />
+          {trace.frames.loop !== 'none' && <FrameStrip session={session} />}
+        </div>
+      )}
+      <div className="lead">
+        <Answer>{answer}</Answer>
+        {advice && <Caveats advice={advice} session={session} />}
+      </div>
       <TraceAlerts trace={trace} leaks={!advice?.findings.some(({ rule }) => rule === 'leak')} />
       <AdvisingNotice />
-      <UnmeasuredNotice />
-      {advice && <Findings advice={advice} answer={answer} />}
-      {trace.calls.length > 0 && <FrameSplit session={session} />}
-      <div className="row">
-        <button className="primary" onClick={() => choose({ view: 'trace' })}>
-          Show the trace
-        </button>
-        <TraceButton />
-        <RecordButton />
-        <RecordAgainButton />
-      </div>
-      <div className="side-by-side always">
-        <Blocks blocks={conditionBlocks(session)} />
-      </div>
+      <UnsaidWarnings session={session} advice={advice} />
+      {advice && <Findings advice={advice} session={session} answer={answer} />}
+      <Conditions session={session} />
     </>
   );
 }

@@ -1,117 +1,136 @@
+import './welcome.css';
 import type { ReactNode } from 'react';
 import { worded } from '~/core/diagnostics/warnings';
-import type { Check } from '~/core/doctor';
-import { canChangeMachine, type Machine } from '~/core/ipc';
+import { canChangeMachine } from '~/core/ipc';
 import { COMMANDS } from '~/core/menus';
+import { Examples } from '~/features/trace/view/launch/examples';
+import { openLaunchForm, useCanTrace } from '~/features/trace/view/launch/store';
+import { openRecordForm } from '~/features/trace/view/record/store';
 import { bridge } from '~/renderer/bridge';
+import { choose } from '~/renderer/choices';
 import { Answer } from '~/renderer/parts/answer';
-import { Facts } from '~/renderer/parts/facts';
 import { Notice } from '~/renderer/parts/notice';
 import { Panel } from '~/renderer/parts/panel';
 import { STATUS_WORDS } from '~/renderer/remote/board-badge';
 import { startRun, useCanRun, usePickedDevice } from '~/renderer/settings/store';
-import { useIsMeasuring, useMachineName, useDiagnosticReader, useShared } from '~/renderer/shared-state';
+import { useDiagnosticReader, useIsMeasuring, useMachineName, useShared } from '~/renderer/shared-state';
 import { openDialog } from '~/renderer/shell/dialog';
-import { TraceButton } from '~/features/trace/view/launch/trace-button';
-import { RecordButton } from '~/features/trace/view/record/record-button';
-import { deviceFacts } from '../report';
 import { RecentFiles } from './recent-files';
 
-const STATUSES: Record<Check['status'], string> = { problem: 'Problem', warning: 'Warning', ok: 'OK' };
+interface WayProps {
+  title: string;
+  keys?: string;
+  /** The outline of its picture, in a box of 24 by 24. */
+  icon: string;
+  disabled?: boolean;
+  onClick(): void;
+  children: string;
+}
 
-/** The overview before there is a session. */
-export function Welcome(): ReactNode {
-  const machine = useShared((state) => state.machine);
-  const remote = useShared((state) => state.remote);
-  const device = usePickedDevice();
-  const measuring = useIsMeasuring();
-  const reader = useDiagnosticReader();
-  const canRun = useCanRun();
-  const away = remote && remote.status !== 'connected' && `${STATUS_WORDS[remote.status]} ${remote.address}.`;
-  if (away || !machine)
-    return (
-      <>
-        <Answer>{away || 'Looking for OpenCL devices…'}</Answer>
-        <RecentFiles />
-      </>
-    );
-  if (!device) return <NoDevice machine={machine} />;
+function Way({ title, icon, keys, children, ...button }: WayProps): ReactNode {
   return (
-    <>
-      <Answer>{measuring ? 'Starting the run…' : 'Measure this device to see where a frame’s time goes.'}</Answer>
-      {!measuring && (
-        <div className="row">
-          <button className="primary" disabled={!canRun} onClick={startRun}>
-            Measure this device
+    <button className="way" aria-label={title} aria-description={children} title={keys} {...button}>
+      <svg viewBox="0 0 24 24" aria-hidden>
+        <path d={icon} />
+      </svg>
+      <strong>{title}</strong>
+      <span className="soft">{children}</span>
+    </button>
+  );
+}
+
+function Ways(): ReactNode {
+  const [canTrace, canRun] = [useCanTrace(), useCanRun()];
+  return (
+    <div className="ways" role="group" aria-label="Ways to begin">
+      <Way
+        title="Trace a program"
+        keys={COMMANDS.trace.keys}
+        icon="M3 6h8m3 0h3M7 12h9m3 0h2M3 18h3m3 0h10"
+        disabled={!canTrace}
+        onClick={openLaunchForm}
+      >
+        Its frames, line by line, and what to change
+      </Way>
+      <Way
+        title="Record a running program"
+        keys={COMMANDS.record.keys}
+        icon="M12 3a9 9 0 100 18 9 9 0 000-18m0 7a2 2 0 100 4 2 2 0 000-4"
+        disabled={!canTrace}
+        onClick={openRecordForm}
+      >
+        A few seconds of a service, which runs on
+      </Way>
+      <Way
+        title="Measure this device"
+        keys={COMMANDS.run.keys}
+        icon="M4.5 19a9 9 0 1115 0M12 14l4-5"
+        disabled={!canRun}
+        onClick={startRun}
+      >
+        What buffers, transfers and launches cost
+      </Way>
+      <Way title="Tune a kernel" icon="M3 7h18M3 17h18M8 4v6m8 4v6" onClick={() => choose({ view: 'workbench' })}>
+        Its best work sizes, and your edits timed
+      </Way>
+    </div>
+  );
+}
+
+/** Says why nothing can be measured yet, if that is so. */
+function useObstacle(): { text: string; isFault?: true } | null {
+  const [machine, remote] = [useShared((state) => state.machine), useShared((state) => state.remote)];
+  const [name, device] = [useMachineName(), usePickedDevice()];
+  if (remote && remote.status !== 'connected') return { text: `${STATUS_WORDS[remote.status]} ${remote.address}.` };
+  if (!machine) return { text: 'Looking for OpenCL devices…' };
+  if (!machine.survey) return { text: 'The measuring engine could not start.', isFault: true };
+  return device ? null : { text: `${name} has no OpenCL device to measure.`, isFault: true };
+}
+
+/** The first view of the Start tab. */
+export function Welcome(): ReactNode {
+  const survey = useShared(({ machine }) => machine?.survey);
+  const canConnect = useShared((state) => state.remote === null && canChangeMachine(state));
+  const [obstacle, reader] = [useObstacle(), useDiagnosticReader()];
+  const opening = useIsMeasuring() ? 'Starting…' : 'See where an OpenCL program’s time goes.';
+  const warnings = worded(survey?.warnings ?? [], reader).filter(({ code }) => !code.startsWith('cpu-'));
+  return (
+    <div className="welcome">
+      <div className="row">
+        <Answer>{obstacle?.text ?? opening}</Answer>
+        <span className="spacer" />
+        {canConnect && (
+          <button title={COMMANDS.connect.keys} onClick={() => openDialog('connect')}>
+            Connect to a board
           </button>
-          <TraceButton />
-          <RecordButton />
-          <ConnectButton />
-          <button onClick={() => void bridge.call('open', null)}>Open a file</button>
-          <span className="hint">You can drop a file here too. {COMMANDS.shortcuts.keys} lists the keys.</span>
+        )}
+        <button title={COMMANDS.open.keys} onClick={() => void bridge.call('open', null)}>
+          Open a file
+        </button>
+      </div>
+      {obstacle?.isFault && (
+        <div className="row">
+          <button className="primary" onClick={() => choose({ view: 'doctor' })}>
+            Ask the doctor
+          </button>
+          <span className="soft">{survey?.failure}</span>
         </div>
       )}
-      {worded(machine.survey?.warnings ?? [], reader)
-        .filter(({ code }) => code !== 'cpu-fallback' && code !== 'cpu-device')
-        .map(({ message }) => (
-          <Notice key={message} tone="warning">
-            {message}
-          </Notice>
-        ))}
-      {!measuring && <RecentFiles />}
+      {warnings.map(({ message }) => (
+        <Notice key={message} tone="warning">
+          {message}
+        </Notice>
+      ))}
+      <Ways />
       <div className="side-by-side always">
-        <Panel
-          title="This device"
-          note={device.type === 'cpu' && 'This is a CPU device: its figures say nothing about a GPU.'}
-        >
-          <Facts facts={deviceFacts(device)} />
-        </Panel>
-        <Panel title="What a run measures">
-          <Facts facts={Object.fromEntries(machine.catalog.map(({ name, summary }) => [name, summary]))} />
-        </Panel>
+        <RecentFiles />
+        {!obstacle && (
+          <Panel title="Trace an example" note="Each is a small C program with one fault, and the same with it fixed.">
+            <Examples />
+          </Panel>
+        )}
       </div>
-    </>
-  );
-}
-
-function ConnectButton(): ReactNode {
-  const isOffered = useShared((state) => state.remote === null && canChangeMachine(state));
-  return (
-    isOffered && (
-      <button title={COMMANDS.connect.keys} onClick={() => openDialog('connect')}>
-        Connect to a board
-      </button>
-    )
-  );
-}
-
-function NoDevice({ machine: { survey, checks } }: { machine: Machine }): ReactNode {
-  const name = useMachineName();
-  const order = Object.keys(STATUSES);
-  return (
-    <>
-      <Answer>{survey ? `${name} has no OpenCL device to measure.` : 'The measuring engine could not start.'}</Answer>
-      {survey?.failure && <p className="soft">{survey.failure}</p>}
-      <div className="row">
-        <button className="primary" onClick={() => void bridge.call('rescan', null)}>
-          Check again
-        </button>
-        {survey && <TraceButton />}
-        {survey && <RecordButton />}
-        <ConnectButton />
-        <button onClick={() => void bridge.call('open', null)}>Open a file</button>
-      </div>
-      <Panel title="Checks">
-        {[...checks]
-          .sort((a, b) => order.indexOf(a.status) - order.indexOf(b.status))
-          .map(({ status, message, fix }, index) => (
-            <Notice key={index} tone={status} title={STATUSES[status]}>
-              {message}
-              {fix && <span className="fix">{fix}</span>}
-            </Notice>
-          ))}
-      </Panel>
-      <RecentFiles />
-    </>
+      <p className="hint">You can drop a file here. {COMMANDS.shortcuts.keys} lists the keys.</p>
+    </div>
   );
 }

@@ -13,6 +13,8 @@ const MS = 1e6;
 const EFFORT = {
   sliceNs: MS,
   softNs: 20 * MS,
+  leastRounds: 6,
+  stopsWhenPrecise: true,
   hardNs: 600 * MS,
   maxRounds: 50,
   warmUps: 1,

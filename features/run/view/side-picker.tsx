@@ -16,14 +16,13 @@ export function useSide(): { side: GovernorMode; setSide(side: GovernorMode): vo
 }
 
 /** The side that is picked here holds for every view. */
-export function SidePicker({ children }: { children?: ReactNode }): ReactNode {
+export function SidePicker(): ReactNode {
   const { side, setSide, session } = useSide();
   if (!session || !isComparison(session)) return null;
   return (
     <div className="row" data-for-every-chart>
-      <span className="soft">The figures below were measured under</span>
+      <span className="soft">Measured under</span>
       <Segmented label="Side of the comparison" options={SIDE_NAMES} value={side} onChange={setSide} />
-      {children}
     </div>
   );
 }

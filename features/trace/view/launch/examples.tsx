@@ -1,6 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { EXAMPLE_MODES, type Example } from '~/core/session/trace/launch';
 import { bridge } from '~/renderer/bridge';
+import { Tip } from '~/renderer/parts/tip';
 import { traceExample, useCanTrace } from './store';
 
 const MODES = { slow: 'Slow', fixed: 'Fixed' };
@@ -14,19 +15,21 @@ export function Examples(): ReactNode {
     <ul className="examples">
       {examples.map((example) => (
         <li key={example.name}>
-          <strong>{example.title}</strong>
+          <p>
+            <strong>{example.title}</strong>
+          </p>
+          <Tip about={example.title}>{`Slow: ${example.slow}\nFixed: ${example.fixed}`}</Tip>
           {EXAMPLE_MODES.map((mode) => (
-            <div key={mode}>
-              <button
-                type="button"
-                aria-label={`Trace ${example.name}, ${mode}`}
-                disabled={!canTrace}
-                onClick={() => traceExample(example.name, mode)}
-              >
-                {MODES[mode]}
-              </button>
-              <span className="soft">{example[mode]}</span>
-            </div>
+            <button
+              key={mode}
+              type="button"
+              className="small"
+              aria-label={`Trace ${example.name}, ${mode}`}
+              disabled={!canTrace}
+              onClick={() => traceExample(example.name, mode)}
+            >
+              {MODES[mode]}
+            </button>
           ))}
         </li>
       ))}

@@ -4,9 +4,9 @@ import type { TraceSession } from '~/core/session/schema';
 import { formatNs, formatShare } from '~/core/units/format';
 import { KeyMarker } from '~/renderer/charts/keys';
 import { Panel } from '~/renderer/parts/panel';
-import { hostText, paceText } from '../analysis/host/wording';
-import { guideOf, splitOf } from '../report/frames';
-import { estimateNotes, estimateSign } from '../report/notes';
+import { hostText, paceText } from '~/features/trace/analysis/host/wording';
+import { guideOf, splitOf } from '~/features/trace/report/frames';
+import { estimateNotes, estimateSign } from '~/features/trace/report/notes';
 
 /** Below this share of the budget, a bar drawn against it would be too short to read. */
 const LEAST_SHARE = 0.25;
@@ -29,13 +29,13 @@ export function FrameSplit({ session: { trace, settings } }: { session: TraceSes
   const isLate = guide !== null && totalNs > guide.value;
   const average = `The middle half of the frames average ${formatNs(totalNs)}${guide ? ', ' : ''}`;
   const standing = guide ? standingText(totalNs, guide) : '';
-  const summary = hasLoop && (
-    <span className="hint">
-      {average}
-      <span className={isLate ? 'alarm' : undefined}>{standing}</span>.
-    </span>
-  );
-  const notes = [hostText(frames), paceText(frames, settings.budgetNs), ...estimateNotes(trace, 'window')];
+  const summary = hasLoop && guide && <span className={isLate ? 'hint alarm' : 'hint'}>{standing}</span>;
+  const notes = [
+    hasLoop && `${average}${standing}.`,
+    hostText(frames),
+    paceText(frames, settings.budgetNs),
+    ...estimateNotes(trace, 'window'),
+  ];
 
   const stacked = parts.map((part) => ({
     name: `${part.name} ${timeOf(part)} (${formatShare(part.share)})`,
@@ -67,7 +67,7 @@ export function FrameSplit({ session: { trace, settings } }: { session: TraceSes
         {shown && <b style={{ left: percent(shown.value) }} title={`The ${shown.name}`} />}
       </div>
       <ul className="figure-list" aria-label="Parts">
-        {parts.map((part) => (
+        {parts.filter(({ value }) => value > 0).map((part) => (
           <li key={part.name}>
             <KeyMarker colour={part.name} />
             {part.name} <strong>{timeOf(part)}</strong> <span className="soft">{formatShare(part.share)}</span>

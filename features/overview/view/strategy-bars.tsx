@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import type { ChartBlock } from '~/core/report/blocks';
+import { barEnd, barLayout, cssColour, type BarChart } from '~/core/report/chart';
+import { formatNs } from '~/core/units/format';
+import { KeyMarker } from '~/renderer/charts/keys';
+import { Panel } from '~/renderer/parts/panel';
+
+/** The Frame view's chart with no axis and in half its height, so that the clocks fit under it. */
+export function StrategyBars({ block, chart }: { block: ChartBlock; chart: BarChart & { label: string } }): ReactNode {
+  const { guide, keys } = barLayout(chart);
+  const endNs = Math.max(...chart.bars.map(barEnd), guide?.value ?? 0);
+  const percent = (ns: number): string => `${(100 * ns) / endNs}%`;
+  return (
+    <Panel
+      title="Transfer against compute"
+      note={[`${block.title}, for each strategy.`, ...(block.notes ?? []).filter((note) => note.startsWith('*'))].join(' ')}
+      chart={{ charts: () => block.charts }}
+    >
+      <figure className="strategies" aria-label={chart.label}>
+        {chart.bars.map(({ label, parts, text }) => {
+          const words = parts.flatMap(({ name, value }) => (value > 0 ? `${name} ${formatNs(value)}` : [])).join(', ');
+          return (
+            <div key={label}>
+              <span>{label}</span>
+              <div className="parts-bar" role="img" aria-label={words} title={words}>
+                {parts.map(({ name, value }) => (
+                  <i key={name} style={{ width: percent(value), backgroundColor: cssColour(name) }} />
+                ))}
+                {guide && <b style={{ left: percent(guide.value) }} />}
+              </div>
+              <strong>{text}</strong>
+            </div>
+          );
+        })}
+      </figure>
+      <ul className="figure-list" aria-label="Parts">
+        {keys.map(({ name, colour }) => (
+          <li key={name}>
+            <KeyMarker colour={colour} />
+            {name}
+          </li>
+        ))}
+        {guide && <li className="budget-key soft">budget</li>}
+      </ul>
+    </Panel>
+  );
+}
