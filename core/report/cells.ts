@@ -3,6 +3,7 @@ import type { Mark } from '../session/schema';
 import { withCommas } from '../text';
 import { formatterOf, type Track } from '../tracks';
 import { formatBytes, formatHz, formatJoules, formatNs, formatRate, formatShare, formatWatts } from '../units/format';
+import { formatSpeed } from '../units/ratio';
 
 const FORMATS = {
   ns: formatNs,
@@ -12,7 +13,7 @@ const FORMATS = {
   joules: formatJoules,
   watts: formatWatts,
   share: formatShare,
-  ratio: (ratio: number): string => `${Number(ratio.toPrecision(ratio < 1 ? 2 : 3))}×`,
+  ratio: formatSpeed,
   count: (count: number): string => withCommas(count, count >= 100 ? 0 : 2),
 };
 

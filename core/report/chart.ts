@@ -1,5 +1,4 @@
 // Charts as data. A colour is a name in outputs/svg/palette.ts, or one of the steps below.
-import { listed } from '../text';
 import { startsAtZero } from '../tracks';
 import { formatValue, type Interval, type Unit, type Words } from './cells';
 import { linearScale, logScale, ratioScale, type Scale } from './scales';
@@ -85,13 +84,17 @@ export interface BarChart {
   unit: Unit;
   bars: Bar[];
   guide?: Guide;
+  /** The bars are the parts of one whole, so none is ever cut short. */
+  isWhole?: boolean;
+  /** This explains a sign in the labels, and is always in sight. */
+  footnote?: string;
 }
 
 /** Upright columns, each stacked from one value for each part. */
 export interface ColumnChart {
   type: 'columns';
   x: Axis;
-  /** A column that passes the end of its domain is capped. */
+  /** A column that passes the end of its domain is cut short and marked. */
   y: Axis;
   parts: Key[];
   columns: { from: number; to: number; values: number[] }[];
@@ -141,17 +144,16 @@ export function paletteName(colour: string): string {
   return STEP_COLOURS[colour] ?? colour;
 }
 
+/** A step is known by its metric's name, and is shown in words: "first use". */
+export function partName(name: string): string {
+  return name in STEP_COLOURS ? name.replaceAll('-', ' ') : name;
+}
+
 export function cssColour(colour: string): string {
   return `var(--${paletteName(colour)})`;
 }
 
-const LINE_COLOURS = 9;
 export const MARKER_SHAPES = 7;
-
-/** The look of a chart's nth line. Markers differ too, so colour is never all that tells lines apart. */
-export function lineLook(index: number): Pick<Series, 'colour' | 'marker' | 'dashed'> {
-  return { colour: `line-${index % LINE_COLOURS}`, marker: index % MARKER_SHAPES, dashed: index >= LINE_COLOURS };
-}
 
 /** The axis's own domain and ticks, or round ones that enclose the values. A linear axis includes zero. */
 export function scaleOf({ unit, log, domain, ticks }: Axis, values: readonly number[], steps = 5): Scale {
@@ -174,27 +176,6 @@ export function barEnd({ start = 0, parts }: Bar): number {
   return parts.reduce((sum, { value }) => sum + value, start);
 }
 
-/** A guide further off than this would squeeze the bars until their parts could not be read. */
-const GUIDE_REACH = 4;
-
-/** What every output draws a bar chart with: its scale, its guide if that is near, its legend and its caveats. */
-export function barLayout({ unit, bars, guide }: BarChart): { x: Scale; guide?: Guide; keys: Key[]; notes: string[] } {
-  const near = guide && bars.some((bar) => barEnd(bar) * GUIDE_REACH >= guide.value) ? guide : undefined;
-  const ends = [...bars.flatMap((bar) => [barEnd(bar), ...(bar.interval ?? [])]), (near?.value ?? 0) * 1.02];
-  const parts = bars.some((bar) => bar.parts.length > 1) ? bars.flatMap((bar) => bar.parts) : [];
-  // Without a word, a bar with no interval would look like the most precise of all.
-  const unsure = bars.filter(({ interval }) => interval === null).map(({ label }) => label);
-  return {
-    x: scaleOf({ unit }, ends, 6),
-    guide: near,
-    keys: distinctKeys(parts.map(({ name, colour = name }) => ({ name, colour }))),
-    notes: [
-      ...(guide && !near ? [`The ${guide.label} is off the scale to the right.`] : []),
-      ...(unsure.length > 0 ? [`Too few rounds for an interval: ${listed(unsure)}.`] : []),
-    ],
-  };
-}
-
 export function distinctKeys<Each extends Key>(keys: readonly Each[]): Each[] {
   return keys.filter(
     (key, at) => at === keys.findIndex(({ name, colour }) => name === key.name && colour === key.colour),
@@ -207,19 +188,3 @@ export function hasMarker({ points, style, marker, markedAt }: Series, x: number
   return marker !== undefined && (markedAt?.includes(x) ?? (!style && points.length <= MOST_MARKED_POINTS));
 }
 
-/** The lines that have something to draw, and their scales. Zero has no place on a logarithmic axis. */
-export function lineLayout(chart: LineChart): { x: Scale; y: Scale; series: Series[] } {
-  const fits = (y: number | null): y is number => Number.isFinite(y) && (!chart.y.log || Number(y) > 0);
-  const drawable = (point: Point): Point => ({
-    ...point,
-    y: fits(point.y) ? point.y : null,
-    interval: point.interval && (point.interval.every(fits) ? point.interval : null),
-  });
-  const series = chart.series
-    .map((each) => ({ ...each, points: each.points.map(drawable) }))
-    .filter(({ points }) => points.some(({ y }) => y !== null));
-  const points = series.flatMap((each) => each.points);
-  const xs = points.map(({ x }) => x);
-  const ys = points.flatMap(({ y, interval }) => (y === null ? [] : [y, ...(interval ?? [])]));
-  return { x: scaleOf(chart.x, xs, 8), y: scaleOf(chart.y, ys, chart.height === 'short' ? 3 : 5), series };
-}

@@ -1,5 +1,6 @@
 // The cells, tables and charts that the reports of all experiments are made from.
 import { resultOf, resultsOf, sizesOf, variantsOf } from '../results/select';
+import { capitalised } from '../results/verdict-text';
 import { MARKS, type Mark, type MeasuredSession, type Result } from '../session/schema';
 import { formatBytes, formatNs } from '../units/format';
 import { chart, minor, type Block, type ChartBlock } from './blocks';
@@ -14,7 +15,8 @@ import {
   type Tone,
   type Unit,
 } from './cells';
-import { lineLook, type Bar, type Chart, type Guide, type Series } from './chart';
+import type { Bar, Chart, Guide, Series } from './chart';
+import { variantLook } from './looks';
 import { DOCUMENTS, picked, WINDOW, type Picker, type Reader } from './reader';
 import { tableOf, type Field, type Table } from './table';
 
@@ -50,8 +52,17 @@ export function sibling(session: MeasuredSession, result: Result, metric: string
   return resultOf(session, { experiment: result.experiment, variant: result.variant, bytes: result.bytes, metric });
 }
 
+export function experimentTitle(name: string): string {
+  return { alloc: 'Allocation', dvfs: 'DVFS' }[name] ?? capitalised(name);
+}
+
+/** "first use", "queued to submit". */
+export function metricName(metric: string): string {
+  return metric.replaceAll('-', ' ');
+}
+
 export function metricField(session: MeasuredSession, metric: string, more?: Partial<Field<Result>>): Field<Result> {
-  return { title: metric.replace('-', ' '), cell: (row) => resultCell(sibling(session, row, metric)), ...more };
+  return { title: metricName(metric), cell: (row) => resultCell(sibling(session, row, metric)), ...more };
 }
 
 export const SIZE_FIELD: Field<Result> = {
@@ -75,18 +86,26 @@ export const TRUST_FIELDS = (
     { title: '95% interval', cell: (result) => ({ text: intervalText(intervalNs(result), 'ns'), tone: 'soft' }) },
     {
       title: 'first run',
-      help: 'The case’s very first run, which is no part of the figure',
+      help: 'The very first run, which is no part of the figure',
       cell: ({ firstNs }) => figureOf(firstNs, 'ns'),
     },
-    { title: 'n', verbatim: true, help: 'Samples behind the figure', cell: ({ n }) => figureOf(n, 'count') },
+    { title: 'samples', cell: ({ n }) => figureOf(n, 'count') },
     { title: 'marks', text: true, cell: ({ marks }) => ({ text: '', marks }) },
   ] satisfies Field<Result>[]
 ).map((field): Field<Result> => ({ ...field, only: WINDOW }));
 
-/** One result for each variant at each size, in the order of a table's rows. */
-export function rowResults(session: MeasuredSession, experiment: string): Result[] {
+/** One metric's results by size, and within a size from the fastest. */
+export function rankedResults(session: MeasuredSession, experiment: string, metric: string): Result[] {
+  return resultsOf(session, { experiment, metric }).sort((a, b) => a.bytes - b.bytes || a.medianNs - b.medianNs);
+}
+
+/** One result for each variant at each size, in the order of a table's rows: by `metric` from the fastest, if one is given. */
+export function rowResults(session: MeasuredSession, experiment: string, metric = ''): Result[] {
+  const timeOf = (row: Result): number => sibling(session, row, metric)?.medianNs ?? Number.MAX_VALUE;
   return sizesOf(resultsOf(session, { experiment })).flatMap((bytes) =>
-    variantsOf(session, experiment).flatMap((variant) => resultsOf(session, { experiment, variant, bytes })[0] ?? []),
+    variantsOf(session, experiment)
+      .flatMap((variant) => resultsOf(session, { experiment, variant, bytes })[0] ?? [])
+      .sort((a, b) => timeOf(a) - timeOf(b)),
   );
 }
 
@@ -132,10 +151,10 @@ interface SizeChart extends Partial<ChartBlock> {
   guides?: Guide[];
 }
 
-/** A log-log line for each variant, in the band of its 95% interval. */
+/** A log-log line for each variant, with its 95% intervals. The fastest at the largest size is first. */
 export function sizeChart(session: MeasuredSession, reader: Reader, options: SizeChart): Block[] {
   const { title, label, experiment, metric, colour, asRate, guides, ...block } = options;
-  const results = resultsOf(session, { experiment, metric }).sort((a, b) => a.bytes - b.bytes);
+  const results = rankedResults(session, experiment, metric);
   // While a run fills the chart in, the axis already spans all that is to come.
   const sizes = session.status === 'running' ? session.settings.sizes : sizesOf(results);
   if (sizes.length === 1 && reader.output !== 'window') {
@@ -148,19 +167,22 @@ export function sizeChart(session: MeasuredSession, reader: Reader, options: Siz
     const shown = (ns: number | null): number | null => ns && (asRate ? (bytes / ns) * 1e9 : ns);
     return { x: bytes, y: shown(medianNs), interval: intervalOf(shown(ciLowNs), shown(ciHighNs)) };
   };
-  // A variant keeps its look whichever others were measured.
   const declared = session.experiments.find(({ name }) => name === experiment)?.variants.map(({ name }) => name) ?? [];
-  const series = [...new Set([...declared, ...variantsOf(session, experiment)])].map((name, index) => ({
+  const names = [...new Set([...declared, ...variantsOf(session, experiment)])];
+  // The legend keeps still while a run fills the chart in.
+  const ranking = session.status === 'running' ? [] : [...results].sort((a, b) => b.bytes - a.bytes);
+  const series = [...new Set([...ranking.map(({ variant }) => variant), ...names])].map((name) => ({
     name,
-    ...lineLook(index),
+    ...variantLook(name, names),
     points: results.filter(({ variant }) => variant === name).map(pointOf),
   }));
   const domain: [number, number] = [Math.min(...sizes) / 1.5, Math.max(...sizes) * 1.5];
   const x = { unit: 'bytes', log: true, ticks: sizes, domain } as const;
   const lines: Chart = { type: 'lines', label, x, y: { unit, log: true }, series, xGuides: guides };
+  const hint = ['Point at a line, or at its name, for its 95% interval.', block.hint].filter(Boolean).join(' ');
   // The window keeps an empty chart's panel, whose picker leads back to one with results.
   return reader.output === 'window'
-    ? [{ kind: 'chart', title, charts: [lines], ...block }]
+    ? [{ kind: 'chart', title, charts: [lines], ...block, hint }]
     : chart(title, lines, block);
 }
 

@@ -53,7 +53,7 @@ test('a size that changes the result is refused, although the captured data is t
 test('without a capture, the answer has the time of the program’s own size', async () => {
   const { file } = await advised([tunedProgram(), 'scale'], { ...pocl(), SIDE: '256' }, ['--no-advice']);
   const text = (await cli(['kernel', file, '--local', '64'])).stdout.replace(/\s+/g, ' ');
-  expect(text).toMatch(/The program's own local size 1 takes .* as long as .*made up.*trace --capture/);
+  expect(text).toMatch(/The program's own local size 1 takes .*(slower than|faster than|as fast as) .*made up.*trace --capture/);
 });
 
 test('a size that overruns a local array is refused, although its output would hold', async () => {

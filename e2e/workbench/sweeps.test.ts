@@ -56,6 +56,6 @@ test('faster maths that changes the output is shown with its difference, and is 
     { option: '-cl-fast-relaxed-math', outputHolds: true },
   ]);
   expect((await cli(['report', saved])).stdout.replace(/\s+/g, ' ')).toMatch(
-    /× as fast.* It changes the output, so it is not recommended: 100% of the values in out differ, by at most 1 /,
+    /(× faster|× slower|as fast).* It changes the output, so it is not recommended: 100% of the values in out differ, by at most 1 /,
   );
 });

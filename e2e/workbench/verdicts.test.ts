@@ -51,7 +51,7 @@ describe('work that did not happen', () => {
     expect(stdout.replace(/\s+/g, ' ')).toMatch(
       /No verdict: most work-items .* ni and nj are guesses\. Give .* --arg .* only 4 B of the 4 KiB of c.* ni int 1 guessed/,
     );
-    expect(stdout).not.toMatch(/speed-up|as fast/);
+    expect(stdout).not.toMatch(/speed-up|as fast|× faster|× slower/);
   });
 
   test('a guess that may be why a buffer is overrun is named before the buffer is blamed', async () => {

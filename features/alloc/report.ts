@@ -5,6 +5,7 @@ import { captionOf, DOCUMENTS, picked, WINDOW, type Reader } from '~/core/report
 import {
   MEDIAN_FIELD,
   metricField,
+  rankedResults,
   resultCell,
   rowResults,
   sibling,
@@ -74,7 +75,7 @@ function causeFields(session: MeasuredSession): Field<Result>[] {
 }
 
 function blocks(session: MeasuredSession, reader: Reader): Block[] {
-  const totals = orderedResults(session, 'alloc', 'total');
+  const totals = rankedResults(session, 'alloc', 'total');
   const size = sizePicker(reader, 'alloc', sizesOf(totals));
   const bytes = Number(size.value);
   const options = Object.entries(METRICS);
@@ -95,7 +96,7 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
       colour: 'allocate',
       guides: reader.output === 'window' && size.options.length > 1 ? [{ value: bytes }] : [],
       pickers: [step],
-      notes: ['Both axes are logarithmic, and bands are 95% intervals.'],
+      notes: ['Both axes are logarithmic.'],
       hint: 'Cold is create and first use of memory never used before.',
     }),
     ...chart(
@@ -110,15 +111,15 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
         ],
       },
     ),
-    sizeTable(reader.output === 'window' ? atSize : rowResults(session, 'alloc'), causeFields(session), {
+    sizeTable(reader.output === 'window' ? atSize : rowResults(session, 'alloc', 'total'), causeFields(session), {
       title: `Why a ${formatBytes(bytes)} buffer costs what it does`,
       label: 'Allocation steps',
       hint: 'Page faults and CPU times are the total’s, over all threads. A dash means too brief for Linux to tell.',
     }),
     sizeTable(
-      orderedResults(session, 'alloc', step.value),
-      [SIZE_FIELD, ...variantFields(session), MEDIAN_FIELD, ...TRUST_FIELDS],
-      { only: WINDOW, title: `${captionOf(step)} at every size`, label: 'Allocation results' },
+      rankedResults(session, 'alloc', step.value),
+      [SIZE_FIELD, ...variantFields(session), { ...MEDIAN_FIELD, title: captionOf(step) }, ...TRUST_FIELDS],
+      { only: WINDOW, folded: true, title: 'Every size', label: 'Allocation results' },
     ),
   ];
 }

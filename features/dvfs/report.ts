@@ -27,11 +27,11 @@ function timeCell(result: Result | undefined, tone?: 'strong'): Cell {
 
 /** Each variant's launches, with its first rounds laid over each other. */
 function roundCharts(session: MeasuredSession, tables: Tables): Block[] {
-  return variantsOf(session, 'dvfs').flatMap((variant, at) => {
+  return variantsOf(session, 'dvfs').flatMap((variant) => {
     const settled = dvfsResult(session, variant, 'settled');
     const series = (settled ? dvfsEpisodes(tables, settled).slice(0, MOST_ROUNDS) : []).map(({ launches }) => ({
       name: '',
-      colour: `line-${at % 3}`,
+      colour: 'compute',
       points: launches.map(({ timeNs, ns }) => ({ x: timeNs, y: ns })),
     }));
     const rounds = series.length > 1 ? `, in ${series.length} rounds` : '';
@@ -50,8 +50,7 @@ function blocks(session: MeasuredSession, { recording }: Reader): Block[] {
     metrics.flatMap((metric) => dvfsResult(session, variant, metric) ?? []),
   );
   const details: Field<Result>[] = [
-    { title: 'metric', text: true, cell: ({ metric }) => metric },
-    { title: 'time of', text: true, cell: ({ metric }) => ({ text: METRICS[metric] ?? '', tone: 'soft' }) },
+    { title: 'time of', text: true, cell: ({ metric }) => METRICS[metric] },
     { title: 'median', cell: (result) => timeCell(result, 'strong') },
     // Here the first launch is a metric of its own.
     ...TRUST_FIELDS.filter(({ title }) => title !== 'first run'),
@@ -64,6 +63,7 @@ function blocks(session: MeasuredSession, { recording }: Reader): Block[] {
     tableOf(results, [...variantFields(session), ...details], {
       only: WINDOW,
       title: 'Per launch',
+      folded: true,
       label: 'DVFS results',
       groupOf: ({ variant }) => variant,
     }),

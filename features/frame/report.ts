@@ -18,31 +18,35 @@ import type { MeasuredSession, Result } from '~/core/session/schema';
 import { formatNs } from '~/core/units/format';
 import { experimentReport } from '~/features/run/report/experiment';
 import { cameraPathAnswer, importFacts } from '~/features/transfer/analysis/imports';
-import { FRAME_PARTS, frameAnswer, frameBreakdowns, frameLabel, frameSizes } from './analysis';
+import { FRAME_PARTS, frameAnswer, frameBreakdowns, frameLabel, frameSizes, type Breakdown } from './analysis';
 
-const IN_PLACE =
-  '*If your code works in the shared memory; when a camera or encoder owns the frames, the copy only moves.';
+const IN_PLACE = '* If your code works in the shared memory.';
+const OWNED_FRAMES = 'When a camera or encoder owns the frames, a starred strategy only moves the copy.';
+
+function fastestFirst(session: MeasuredSession, bytes: number): Breakdown[] {
+  return frameBreakdowns(session, bytes).sort((a, b) => a.total.medianNs - b.total.medianNs);
+}
 
 /** Where each strategy's frame goes, against the budget. The overview shows this too. */
 export function frameChart(session: MeasuredSession, bytes: number, pickers?: Picker[]): Block[] {
   const { budgetNs } = session.settings;
-  const frames = frameBreakdowns(session, bytes);
+  const frames = fastestFirst(session, bytes);
   const bars = frames.map(({ variant, total, partsNs }) => {
     const parts = FRAME_PARTS.map((name) => ({ name, value: partsNs[name] }));
     return timeBar(total.conditions.inPlace ? `${variant}*` : variant, total, parts);
   });
   const guide = { value: budgetNs, label: `${formatNs(budgetNs)} budget` };
-  const proviso = frames.some(({ total }) => total.conditions.inPlace) ? [IN_PLACE] : [];
+  const footnote = frames.some(({ total }) => total.conditions.inPlace) ? IN_PLACE : undefined;
   return chart(
     `Where a ${frameLabel(session, bytes)} frame’s time goes`,
-    { type: 'bars', label: 'Frame time by strategy', unit: 'ns', bars, guide },
-    { pickers, notes: ['The thin line is the total’s 95% interval.', ...proviso] },
+    { type: 'bars', label: 'Frame time by strategy', unit: 'ns', bars, guide, footnote },
+    { pickers, notes: ['The thin line is the total’s 95% interval.', ...(footnote ? [OWNED_FRAMES] : [])] },
   );
 }
 
 function tables(session: MeasuredSession, bytes: number): Block[] {
   const { budgetNs } = session.settings;
-  const totals = frameBreakdowns(session, bytes).map(({ total }) => total);
+  const totals = fastestFirst(session, bytes).map(({ total }) => total);
   const lead = [...variantFields(session, 'total'), { ...MEDIAN_FIELD, title: 'total' }];
   const parts = FRAME_PARTS.map((part): Field<Result> => ({
     title: part,
@@ -64,7 +68,7 @@ function tables(session: MeasuredSession, bytes: number): Block[] {
       label: 'Frame parts',
       hint: 'Means over the middle half of the frames, so the parts add up to the total.',
     }),
-    tableOf(totals, [...lead, ...TRUST_FIELDS], { only: WINDOW, title: 'Whole frames', label: 'Frame results' }),
+    tableOf(totals, [...lead, ...TRUST_FIELDS], { only: WINDOW, folded: true, title: 'Whole frames', label: 'Frame results' }),
   ];
 }
 

@@ -93,7 +93,7 @@ export function leadingComparison(session: MeasuredSession): JudgedComparison | 
 /** Such as "frame copy at 2.97 MiB". */
 export function comparisonLabel({ experiment, variant, metric, bytes }: Comparison): string {
   const size = ['launch', 'dvfs', 'replay'].includes(experiment) ? '' : ` at ${formatBytes(bytes)}`;
-  return `${experiment} ${variant}${experiment === 'transfer' ? ` ${metric}` : ''}${size}`;
+  return `${experiment} ${variant}${experiment === 'transfer' ? ` ${metric.replace('-', ' ')}` : ''}${size}`;
 }
 
 /** A comparison's two times and its verdict. */

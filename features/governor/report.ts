@@ -1,10 +1,11 @@
 // The present governors against performance.
+import { groupsOf } from '~/core/groups';
 import { answer, chart, list, only, prose, type Block } from '~/core/report/blocks';
 import { figureOf, formatValue, intervalOf, MISSING, type Cell, type Unit, type Words } from '~/core/report/cells';
 import type { Chart } from '~/core/report/chart';
 import type { FeatureReport } from '~/core/report/feature';
 import { picked, WINDOW, type Reader } from '~/core/report/reader';
-import { sizePicker } from '~/core/report/results';
+import { experimentTitle, sizePicker } from '~/core/report/results';
 import { linearScale } from '~/core/report/scales';
 import { tableOf, type Field } from '~/core/report/table';
 import type { Energy, MeasuredSession } from '~/core/session/schema';
@@ -67,9 +68,20 @@ const ENERGY_FIELDS: Field<Energy>[] = [
   },
 ];
 
+function groupOf({ experiment, metric, bytes }: JudgedComparison): string {
+  return `${experiment} ${metric} ${bytes}`;
+}
+
+/** In each group of like measurements, those that are sure to gain come first, the greatest gain on top. */
+function greatestFirst(rows: readonly JudgedComparison[]): JudgedComparison[] {
+  const helps = ({ verdict }: JudgedComparison): number => Number(verdict === 'helps');
+  const share = ({ savingNs, presentNs }: JudgedComparison): number => savingNs / (presentNs || 1);
+  return groupsOf(rows, groupOf).flatMap((group) => group.sort((a, b) => helps(b) - helps(a) || share(b) - share(a)));
+}
+
 /** Each saving as a share of the present time. One wild interval must not flatten the rest, so it runs off the axis. */
 function savingChart(comparisons: readonly JudgedComparison[]): Chart {
-  const groups = comparisons.map((each) => {
+  const groups = greatestFirst(comparisons).map((each) => {
     const share = (ns: number | null): number | null => ns && ns / (each.presentNs || 1);
     const [value, verdict] = [share(each.savingNs) ?? 0, verdictCell(each)];
     const interval = intervalOf(share(each.ciLowNs), share(each.ciHighNs));
@@ -83,13 +95,12 @@ function savingChart(comparisons: readonly JudgedComparison[]): Chart {
 }
 
 function comparisonTable(rows: readonly JudgedComparison[]): Block {
-  const groupOf = ({ metric, bytes }: JudgedComparison): string => `${metric} ${bytes}`;
-  return tableOf(rows, COMPARISON_FIELDS, { title: 'Differences', label: 'Governor comparison', groupOf });
+  return tableOf(greatestFirst(rows), COMPARISON_FIELDS, { title: 'Differences', folded: true, label: 'Governor comparison', groupOf });
 }
 
 /** The window shows one experiment at a time, and charts one size of it. */
 function pickedBlocks(all: readonly JudgedComparison[], reader: Reader): Block[] {
-  const options = [...new Set(all.map(({ experiment }) => experiment))].map((name): [string, string] => [name, name]);
+  const options = [...new Set(all.map(({ experiment }) => experiment))].map((name): [string, string] => [name, experimentTitle(name)]);
   const choice = { name: 'comparison-experiment', label: 'Experiment', options, buttons: options.length > 1 };
   const experiment = picked(reader, { ...choice, value: options[0]?.[0] ?? '' });
   const rows = all.filter((each) => each.experiment === experiment.value).sort((a, b) => a.bytes - b.bytes);
@@ -111,7 +122,7 @@ function energyBlocks(session: MeasuredSession, { output }: Reader): Block[] {
   const [title, sentence] = ['Energy per frame', energyAnswer(session)];
   if (!sentence) {
     const lines = ['Not measured. It takes a power meter on the board, and the frame experiment.'];
-    return only(WINDOW, [{ kind: 'text', title, lines }]);
+    return only(WINDOW, [{ kind: 'text', title, lines, folded: true }]);
   }
   // The two sides of each case stand together.
   const caseOf = ({ variant, bytes }: Energy): string => `${variant} ${bytes}`;

@@ -2,7 +2,7 @@ import { answer, chart, only, prose, type Block } from '~/core/report/blocks';
 import type { Bar, Chart } from '~/core/report/chart';
 import type { Headline } from '~/core/report/feature';
 import { DOCUMENTS, HTML, picked, WINDOW, type Picker, type Reader } from '~/core/report/reader';
-import { MEDIAN_FIELD, resultCell, rowResults, timeBar, TRUST_FIELDS, variantFields } from '~/core/report/results';
+import { MEDIAN_FIELD, metricName, rankedResults, resultCell, rowResults, timeBar, TRUST_FIELDS, variantFields } from '~/core/report/results';
 import { linearScale, logScale } from '~/core/report/scales';
 import { tableOf, type Field } from '~/core/report/table';
 import type { Bin } from '~/core/results/histogram';
@@ -30,7 +30,7 @@ const VERDICTS: Record<TimestampVerdict['verdict'], string> = {
   unavailable: 'Unavailable',
 };
 
-const STAMPS_TITLE = 'The four event stamps';
+const STAMPS_TITLE = 'From queued to ended';
 
 export function variantPicker(session: MeasuredSession, reader: Reader): Picker {
   const options = variantsOf(session, 'launch').map((name): [string, string] => [name, name]);
@@ -85,7 +85,7 @@ function waterfall(session: MeasuredSession, variant: string): Block[] {
   // With a span missing, nothing says where the next one starts.
   const whole = parts.length === STAMP_SPANS.length;
   const bars = parts.map((part, at) => ({
-    label: part.name,
+    label: metricName(part.name),
     start: whole ? parts.slice(0, at).reduce((sum, { value }) => sum + value, 0) : 0,
     parts: [part],
     text: formatNs(part.value),
@@ -99,8 +99,8 @@ function waterfall(session: MeasuredSession, variant: string): Block[] {
 
 /** Every variant's spans at once, for a reader who cannot pick one. A bar has no figure, since medians do not add up. */
 function allStamps(session: MeasuredSession): Block[] {
-  const bars = variantsOf(session, 'launch')
-    .map((variant) => ({ label: variant, parts: stampParts(session, variant), text: '' }))
+  const bars = rowResults(session, 'launch', 'round-trip')
+    .map(({ variant }) => ({ label: variant, parts: stampParts(session, variant), text: '' }))
     .filter(({ parts }) => parts.length === STAMP_SPANS.length);
   return chart(STAMPS_TITLE, { type: 'bars', label: STAMPS_TITLE, unit: 'ns', bars });
 }
@@ -117,14 +117,15 @@ function timestampBlocks({ verdict, reason, checked, invalid, examples }: Timest
   ];
   const hint = `Raw stamps in nanoseconds, as the driver gave them. ${tally}`;
   return [
-    { kind: 'notice', title, tone: verdict === 'valid' ? 'ok' : 'warning', heading: VERDICTS[verdict], text: reason },
+    // Only bad news is worth room of its own.
+    { kind: 'notice', title, folded: verdict === 'valid', tone: verdict === 'valid' ? 'ok' : 'warning', heading: VERDICTS[verdict], text: reason },
     ...(examples.length > 0 ? [tableOf(examples, fields, { title, label: 'Raw timestamps', hint })] : []),
   ];
 }
 
 function blocks(session: MeasuredSession, reader: Reader): Block[] {
   const { timestamps } = session;
-  const bars = orderedResults(session, 'launch', 'round-trip').map((total) => timeBar(total.variant, total, 'launch'));
+  const bars = rankedResults(session, 'launch', 'round-trip').map((total) => timeBar(total.variant, total, 'launch'));
   const costs = chart(
     'Cost per launch',
     { type: 'bars', label: 'Cost per launch by variant', unit: 'ns', bars },
@@ -135,15 +136,15 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
     cell: ({ variant }) => resultCell(launchResult(session, variant, metric)),
   }));
   const results = ['round-trip', 'enqueue', 'first', ...STAMP_SPANS].flatMap((metric) =>
-    orderedResults(session, 'launch', metric),
+    rankedResults(session, 'launch', metric),
   );
-  const metric: Field<Result> = { title: 'metric', text: true, cell: (result) => result.metric };
+  const metric: Field<Result> = { title: 'step', text: true, cell: (result) => metricName(result.metric) };
   return [
     ...answer(launchAnswer(session)),
     ...(bars.length > 1 || reader.output !== 'window' ? costs : []),
     ...only(HTML, allStamps(session)),
     ...only(DOCUMENTS, [
-      tableOf(rowResults(session, 'launch'), [...variantFields(session), ...metrics]),
+      tableOf(rowResults(session, 'launch', 'round-trip'), [...variantFields(session), ...metrics]),
       ...prose(timestamps?.reason),
     ]),
     ...only(WINDOW, [
@@ -153,6 +154,7 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
       ...(timestamps ? timestampBlocks(timestamps) : []),
       tableOf(results, [metric, ...variantFields(session), MEDIAN_FIELD, ...TRUST_FIELDS], {
         title: 'Per launch',
+        folded: true,
         label: 'Launch results',
         groupOf: (result) => result.metric,
       }),

@@ -5,6 +5,7 @@ import { DOCUMENTS, picked, WINDOW, type Picker, type Reader } from '~/core/repo
 import {
   MEDIAN_FIELD,
   metricField,
+  rankedResults,
   rowResults,
   sibling,
   SIZE_FIELD,
@@ -50,7 +51,7 @@ function bandwidth(result: Result | undefined): Cell {
 }
 
 function directionBlocks(session: MeasuredSession, reader: Reader, direction: Direction, picker: Picker): Block[] {
-  const results = orderedResults(session, 'transfer', direction);
+  const results = rankedResults(session, 'transfer', direction);
   const ranges = winningRanges(session, direction);
   // The lead changes hands somewhere between two measured sizes: halfway, on a logarithmic axis.
   const guides = ranges.flatMap(({ toBytes }, index) => {
@@ -59,7 +60,7 @@ function directionBlocks(session: MeasuredSession, reader: Reader, direction: Di
   });
   const shared = { experiment: 'transfer', metric: direction, colour: 'transfer', guides };
   const axes = [
-    'Both axes are logarithmic, and bands are 95% intervals.',
+    'Both axes are logarithmic.',
     ...(guides.length > 0 ? ['The lead changes at each dashed line.'] : []),
   ];
   const time = { title: 'Time by size', label: 'Transfer time by size', pickers: [picker], notes: axes };
@@ -82,9 +83,10 @@ function directionBlocks(session: MeasuredSession, reader: Reader, direction: Di
       ...(new Set(results.map(({ variant }) => variant)).size > 1 ? [leaders] : []),
       sizeTable(
         results,
-        [SIZE_FIELD, ...variantFields(session), MEDIAN_FIELD, { title: 'bandwidth', cell: bandwidth }, ...TRUST_FIELDS],
+        [SIZE_FIELD, ...variantFields(session), { ...MEDIAN_FIELD, title: WAYS[direction] }, { title: 'bandwidth', cell: bandwidth }, ...TRUST_FIELDS],
         {
-          title: `${WAYS[direction]} at every size`,
+          title: 'Every size',
+          folded: true,
           label: 'Transfer results',
           hint: importFacts(session, 'transfer') ?? undefined,
         },
@@ -105,7 +107,7 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
     ...answer(...directions.map((direction) => transferAnswer(session, direction))),
     ...directions.flatMap((direction) => directionBlocks(session, reader, direction, picker)),
     ...only(DOCUMENTS, [
-      sizeTable(rowResults(session, 'transfer'), [SIZE_FIELD, ...variantFields(session), ...bothWays]),
+      sizeTable(rowResults(session, 'transfer', 'to-device'), [SIZE_FIELD, ...variantFields(session), ...bothWays]),
       ...prose(importFacts(session, 'transfer')),
     ]),
   ];

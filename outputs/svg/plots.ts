@@ -1,17 +1,19 @@
 // Charts with two axes: lines, and stacked columns.
+import { formatValue, type Unit } from '~/core/report/cells';
 import {
   distinctKeys,
   hasMarker,
-  lineLayout,
   scaleOf,
   tickText,
   type ColumnChart,
   type LineChart,
   type Series,
 } from '~/core/report/chart';
+import { columnScale, columnTotal, hasIntervals, lineLayout, overflowsOf, type Overflow } from '~/core/report/layout';
 import type { Scale } from '~/core/report/scales';
 import { placesToDraw } from '~/core/tracks';
 import {
+  arrowhead,
   AXIS_HEIGHT,
   box,
   label,
@@ -19,6 +21,7 @@ import {
   markerAt,
   path,
   placing,
+  smallPrint,
   stacked,
   xGrid,
   xGuide,
@@ -72,7 +75,23 @@ function framed(
   return { shapes, bottom: bottom + AXIS_HEIGHT };
 }
 
-function seriesShapes(series: Series, x: Place, y: Place): Shape[] {
+/** An arrowhead for each, at the edge of the plot. The highest has its figure beside it. */
+function overflowShapes(all: readonly Overflow[], unit: Unit, x: Place, y: Place, colour?: string): Shape[] {
+  const highest = all.filter(({ isAbove }) => isAbove).sort((a, b) => b.value - a.value)[0];
+  const arrows = all.map(({ x: at, value, isAbove }) => ({
+    ...arrowhead(isAbove ? 'up' : 'down', x(at), y(value) + (isAbove ? -7 : 0), colour),
+    help: formatValue(value, unit),
+  }));
+  if (!highest) return arrows;
+  // The figure lies just inside the plot, on the side that has room, where no other arrowhead can be.
+  const isLeft = x(highest.x) < (LEFT + x(Infinity)) / 2;
+  const place = { anchor: isLeft ? 'start' : 'end', fill: 'ink', bold: true } as const;
+  const text = formatValue(highest.value, unit);
+  return [...arrows, label(text, x(highest.x) + (isLeft ? 6 : -6), y(highest.value) + 12, place)];
+}
+
+/** Dots always have their ranges. A line has its intervals only if it is `banded`. */
+function seriesShapes(series: Series, x: Place, y: Place, banded: boolean): Shape[] {
   const { colour, style, dashed } = series;
   const heights = series.points.map((point) => point.y ?? NaN);
   const points = placesToDraw(heights, MOST_STRETCHES).map((at) => series.points[at]!);
@@ -95,10 +114,10 @@ function seriesShapes(series: Series, x: Place, y: Place): Shape[] {
   // A band needs two points to have any width, and dots are not joined at all.
   const intervals =
     ranges.length > 1 && style !== 'dots'
-      ? { d: band.join(''), fill: colour, opacity: 0.12 }
+      ? { d: band.join(''), fill: colour, opacity: 0.18 }
       : { d: strokes.join(''), stroke: colour, width: style === 'dots' ? 1 : 7, opacity: 0.3 };
   return [
-    intervals,
+    ...(banded || style === 'dots' ? [intervals] : []),
     ...(style === 'histogram' ? [{ d: line.join(''), fill: colour, opacity: 0.55 }] : []),
     { d: line.join(''), stroke: colour, width: style === 'dots' ? 3.5 : 1.5, dashed },
     ...points.flatMap((point) =>
@@ -118,21 +137,32 @@ export function drawLines(chart: LineChart, width: number, top: number): Drawn {
     const axis = xGrid(scales.x, chart.x.unit, across, band.bottom, band.bottom + 2);
     return { shapes: [...axis, ...band.shapes], bottom: band.bottom + AXIS_HEIGHT };
   }
+  // Bands on top of each other are mud, so a chart that cannot be pointed at has that of its first line.
+  const [banded, another] = series.filter((each) => each.style !== 'dots' && hasIntervals(each));
+  const draw = (x: Place, y: Place): Shape[] => {
+    const beyond = series.flatMap((each) => overflowsOf(each.points, scales.y, each === banded));
+    return [
+      ...series.flatMap((each) => seriesShapes(each, x, y, each === banded)),
+      ...overflowShapes(beyond, chart.y.unit, x, y),
+    ];
+  };
+  const note = banded?.name && another ? `The band is the 95% interval of ${banded.name}.` : '';
   return stacked(top, [
     () => band,
-    (at) => framed(chart, scales, width, at, (x, y) => series.flatMap((each) => seriesShapes(each, x, y))),
+    (at) => framed(chart, scales, width, at, draw),
     (at) => legend(keys, width, at),
+    (at) => smallPrint(note, width, at),
   ]);
 }
 
 export function drawColumns(chart: ColumnChart, width: number, top: number): Drawn {
   const { parts, columns } = chart;
   const below = (values: number[], part: number): number => values.slice(0, part).reduce((a, b) => a + b, 0);
-  const totals = columns.map(({ values }) => below(values, parts.length));
+  const tops = columns.map((column) => ({ x: (column.from + column.to) / 2, y: columnTotal(column) }));
   const span: Scale['domain'] = [columns[0]?.from ?? 0, columns.at(-1)?.to ?? 1];
   const across = scaleOf({ domain: span, ...chart.x }, [], 8);
   const ticks = across.ticks.filter((tick) => chart.x.unit !== 'count' || Number.isInteger(tick));
-  const scales = { x: { ...across, ticks }, y: scaleOf(chart.y, totals) };
+  const scales = { x: { ...across, ticks }, y: columnScale(chart) };
   const draw = (x: Place, y: Place): Shape[] => {
     const boxes = (ends: (values: number[]) => [number, number]): string =>
       columns
@@ -141,10 +171,9 @@ export function drawColumns(chart: ColumnChart, width: number, top: number): Dra
           return high > low ? box(x(from), y(high), x(to) - Math.min((x(to) - x(from)) / 6, 2), y(low)) : '';
         })
         .join('');
-    const [, limit] = scales.y.domain;
     return [
       ...parts.map(({ colour }, at) => ({ d: boxes((all) => [below(all, at), below(all, at + 1)]), fill: colour })),
-      { d: boxes((all) => [0.97 * limit, below(all, parts.length) > limit ? limit : 0]), fill: 'ink' },
+      ...overflowShapes(overflowsOf(tops, scales.y), chart.y.unit, x, y),
     ];
   };
   return stacked(top, [(at) => framed(chart, scales, width, at, draw), (at) => legend(parts, width, at)]);

@@ -1,16 +1,12 @@
 // Charts with a labelled row for each thing: bars, intervals and heat maps.
-import {
-  barEnd,
-  barLayout,
-  distinctKeys,
-  scaleOf,
-  type BarChart,
-  type HeatMap,
-  type IntervalChart,
-} from '~/core/report/chart';
+import { distinctKeys, scaleOf, type BarChart, type HeatMap, type IntervalChart } from '~/core/report/chart';
+import { barLayout } from '~/core/report/layout';
+import { withNearEnds } from '~/core/report/reach';
 import { clipped } from '~/core/text';
 import {
+  arrowhead,
   AXIS_HEIGHT,
+  barBreak,
   box,
   label,
   legend,
@@ -40,8 +36,8 @@ function names(texts: readonly string[], width: number): [number, (text: string,
 }
 
 export function drawBars(chart: BarChart, width: number, above: number): Drawn {
-  const { bars, unit } = chart;
-  const { x: scale, guide, keys, notes } = barLayout(chart);
+  const { unit } = chart;
+  const { x: scale, bars, guide, keys, notes } = barLayout(chart);
   const labels = bars.map((bar) => bar.label);
   const [left, nameAt] = names(labels, width);
   const x = placing(scale, left, width - Math.max(widest(bars.map(({ text }) => text)) + 20, 60));
@@ -49,14 +45,21 @@ export function drawBars(chart: BarChart, width: number, above: number): Drawn {
   const bottom = top + bars.length * BAR_ROW;
   const rows = bars.flatMap((bar, row): Shape[] => {
     const y = top + (row + 0.5) * BAR_ROW;
-    const parts = bar.parts.map(({ name, colour = name }, at) => {
-      const end = (count: number): number => x(barEnd({ ...bar, parts: bar.parts.slice(0, count) }));
-      return { d: box(end(at), y - BAR_THICKNESS / 2, end(at + 1), y + BAR_THICKNESS / 2), fill: colour };
-    });
-    const { interval } = bar;
-    const whisker = interval && path`M${x(interval[0])} ${y - 3}v6v-3H${x(interval[1])}v-3v6`;
-    const figure = label(bar.text, width - 2, y + 4, { anchor: 'end', fill: 'ink', bold: true });
-    return [nameAt(bar.label, y), ...parts, ...(whisker ? [{ d: whisker, stroke: 'ink' }] : []), figure];
+    const { edges, whisker, runsOff, isCut } = bar;
+    const parts = bar.parts.map(({ name, colour = name }, at) => ({
+      d: box(x(edges[at]!), y - BAR_THICKNESS / 2, x(edges[at + 1]!), y + BAR_THICKNESS / 2),
+      fill: colour,
+    }));
+    const line = whisker && path`M${x(whisker[0])} ${y - 3}v6v-3H${x(whisker[1])}` + (runsOff ? '' : 'v-3v6');
+    const end = x(scale.domain[1]);
+    return [
+      nameAt(bar.label, y),
+      ...parts,
+      ...(line ? [{ d: line, stroke: 'ink' }] : []),
+      ...(isCut ? [barBreak(end, y, BAR_THICKNESS)] : []),
+      ...(isCut || runsOff ? [arrowhead('right', end + 6, y)] : []),
+      label(bar.text, width - 2, y + 4, { anchor: 'end', fill: 'ink', bold: true }),
+    ];
   });
   const shapes = [...xGrid(scale, unit, x, top, bottom), ...rows, ...(guide ? xGuide(guide, x, top, bottom) : [])];
   return stacked(above, [
@@ -68,7 +71,11 @@ export function drawBars(chart: BarChart, width: number, above: number): Drawn {
 
 export function drawIntervals({ x: axis, groups, band, guide }: IntervalChart, width: number, above: number): Drawn {
   const all = groups.flatMap(({ spans }) => spans);
-  const ends = all.flatMap(({ value, interval }) => [value, ...(interval ?? [])]);
+  const ends = withNearEnds(
+    all.map(({ value }) => value),
+    all.flatMap(({ interval }) => interval ?? []),
+    axis.log,
+  );
   const scale = scaleOf(axis, [...ends, ...(band ?? [])], 8);
   const labels = groups.map((group) => group.label);
   const [left, nameAt] = names(labels, width);
@@ -82,13 +89,16 @@ export function drawIntervals({ x: axis, groups, band, guide }: IntervalChart, w
     const spans = group.spans.flatMap((span, at): Shape[] => {
       const { name, colour, value, interval, text, verdict } = span;
       const y = from + 3.5 + (at + 0.5) * SPAN_ROW;
-      // An end that runs off the scale has no cap.
-      const cap = (end: number): string =>
-        end < scale.domain[0] || end > scale.domain[1] ? '' : path`M${x(end)} ${y - 3}v6`;
+      const isOff = (end: number): boolean => end < scale.domain[0] || end > scale.domain[1];
+      const cap = (end: number): string => (isOff(end) ? '' : path`M${x(end)} ${y - 3}v6`);
+      const arrows = (interval ?? [])
+        .filter(isOff)
+        .map((end) => arrowhead(end < scale.domain[0] ? 'left' : 'right', x(end), y, colour));
       const line = interval && path`M${x(interval[0])} ${y}H${x(interval[1])}` + interval.map(cap).join('');
       const tone = verdict?.tone === 'strong' ? 'ink' : (verdict?.tone ?? 'soft');
       return [
         ...(line ? [{ d: line, stroke: colour, width: 1.5 }] : []),
+        ...arrows,
         markerAt(span, x(value), y),
         label(text, verdictsFrom - 10, y + 4, { anchor: 'end', fill: 'ink', bold: true, help: name }),
         ...(verdict ? [label(verdict.text, verdictsFrom, y + 4, { fill: tone, help: verdict.help })] : []),

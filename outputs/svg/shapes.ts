@@ -109,6 +109,18 @@ export function markerAt({ colour, marker }: Omit<Key, 'name'>, x: number, y: nu
   return marker < MARKER_SHAPES ? { d, fill: colour } : { d, fill: 'surface', stroke: colour, width: 1.5 };
 }
 
+/** An arrowhead with its tip at one place. It marks what goes on beyond the scale. */
+export function arrowhead(to: 'up' | 'down' | 'left' | 'right', x: number, y: number, fill = 'ink'): PathShape {
+  const sides = { up: 'l4 6h-8z', down: 'l4-6h-8z', left: 'l6 4v-8z', right: 'l-6 4v-8z' };
+  return { d: path`M${x} ${y}` + sides[to], fill };
+}
+
+/** A slanted gap across a bar that is cut short, a little before its end at `x`. */
+export function barBreak(x: number, y: number, thickness: number): PathShape {
+  const height = thickness + 2;
+  return { d: path`M${x - 14} ${y - height / 2}h4l-6 ${height}h-4z`, fill: 'surface' };
+}
+
 export function legend(keys: readonly Key[], width: number, top: number): Drawn {
   let [x, y] = [0, top + 10];
   const shapes = keys.flatMap((key) => {

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
-import { Bar as Bars, BarChart as Plot, CartesianGrid, Rectangle, ReferenceLine, XAxis, YAxis } from 'recharts';
+import { Bar as Bars, BarChart as Plot, CartesianGrid, Rectangle, ReferenceDot, ReferenceLine, XAxis, YAxis } from 'recharts';
 import { formatValue } from '~/core/report/cells';
-import { barEnd, barLayout, cssColour, tickText, type Bar, type BarChart } from '~/core/report/chart';
+import { barEnd, cssColour, partName, tickText, type Bar, type BarChart } from '~/core/report/chart';
+import { barLayout, type LaidBar } from '~/core/report/layout';
 import { formatShare } from '~/core/units/format';
-import { widest } from '~/outputs/svg/shapes';
-import { KeyMarker, Keys } from './keys';
+import { arrowhead, barBreak, widest } from '~/outputs/svg/shapes';
+import { KeyMarker, Keys, Path } from './keys';
 import { Readout, type ReadoutContent } from './readout';
 import { AXIS, GRID, GUIDE_LABEL, STILL } from './style';
 
@@ -26,20 +27,19 @@ function shortened(name: string): string {
 /** A row for each bar. The thin line at its end is its 95% interval. */
 export function BarRows({ label, ...chart }: BarChart & { label: string }): ReactNode {
   const { unit } = chart;
-  const { x, guide, keys, notes } = barLayout(chart);
-  const rows = chart.bars.map((bar, at) => ({ ...bar, at }));
+  const { x, bars, guide, keys, notes } = barLayout(chart);
+  const rows = bars.map((bar, at) => ({ ...bar, at }));
   const names = rows.map((bar) => shortened(bar.label));
   const read = (bar: Bar): ReadoutContent => {
     const parts = bar.parts.map(({ name, value, colour = name }) => ({
-      name,
+      name: partName(name),
       sign: <KeyMarker colour={colour} />,
       value: formatValue(value, unit),
       detail: bar.parts.length > 1 ? formatShare(value / (barEnd({ ...bar, start: 0 }) || 1)) : undefined,
     }));
     return { title: bar.label, lines: [...(parts.length > 1 || !bar.details ? parts : []), ...(bar.details ?? [])] };
   };
-  const ends = (bar: Bar, part: number): number[] =>
-    [part, part + 1].map((count) => barEnd({ ...bar, parts: bar.parts.slice(0, count) }));
+  const ends = ({ edges }: LaidBar, part: number): number[] => [part, part + 1].map((at) => edges[at] ?? edges.at(-1)!);
   const top = guide ? 18 : 4;
   return (
     <figure className="stretched" aria-label={label}>
@@ -55,7 +55,7 @@ export function BarRows({ label, ...chart }: BarChart & { label: string }): Reac
         aria-label={label}
       >
         <CartesianGrid {...GRID} horizontal={false} />
-        <XAxis {...AXIS} {...x} type="number" tickFormatter={(tick) => tickText(tick, unit)} height={22} />
+        <XAxis {...AXIS} {...x} type="number" allowDataOverflow tickFormatter={(tick) => tickText(tick, unit)} height={22} />
         <YAxis {...AXIS} {...ROW_AXIS} tick={NAME_TICK} tickFormatter={(at) => names[at]!} width={12 + widest(names)} />
         <YAxis
           {...ROW_AXIS}
@@ -70,7 +70,7 @@ export function BarRows({ label, ...chart }: BarChart & { label: string }): Reac
           <Bars
             {...STILL}
             key={part}
-            dataKey={(bar: Bar) => ends(bar, part)}
+            dataKey={(bar: LaidBar) => ends(bar, part)}
             shape={({ x: left, y, width, height, payload }) => {
               const { parts } = payload as Bar;
               const { name = 'ink', colour = name } = parts[part] ?? {};
@@ -81,17 +81,34 @@ export function BarRows({ label, ...chart }: BarChart & { label: string }): Reac
           />
         ))}
         {rows.map(
-          ({ at, interval }) =>
-            interval && (
+          ({ at, whisker }) =>
+            whisker && (
               <ReferenceLine
                 key={at}
                 segment={[
-                  { x: interval[0], y: at },
-                  { x: interval[1], y: at },
+                  { x: whisker[0], y: at },
+                  { x: whisker[1], y: at },
                 ]}
                 stroke="var(--ink)"
                 strokeWidth={1.5}
                 strokeLinecap="square"
+              />
+            ),
+        )}
+        {rows.map(
+          ({ at, isCut, runsOff }) =>
+            (isCut || runsOff) && (
+              <ReferenceDot
+                key={at}
+                x={x.domain[1]}
+                y={at}
+                ifOverflow="visible"
+                shape={({ cx = 0, cy = 0 }) => (
+                  <g className="off-scale">
+                    {isCut && <Path {...barBreak(cx, cy, BAR_PX)} />}
+                    <Path {...arrowhead('right', cx + 6, cy)} />
+                  </g>
+                )}
               />
             ),
         )}

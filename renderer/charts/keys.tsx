@@ -31,9 +31,12 @@ interface Props {
   /** With this, the entries are buttons that single out their line. */
   onPick?(name: string): void;
   picked?: string;
+  /** This is told the name under the pointer or the focus, and an empty one when that leaves. */
+  onPoint?(name: string): void;
+  pointed?: string;
 }
 
-export function Keys({ keys, onPick, picked }: Props): ReactNode {
+export function Keys({ keys, onPick, picked, onPoint, pointed }: Props): ReactNode {
   if (keys.length === 0) return null;
   return (
     <ul className="legend" aria-label="Legend">
@@ -47,7 +50,7 @@ export function Keys({ keys, onPick, picked }: Props): ReactNode {
         return (
           <li key={index}>
             {onPick ? (
-              <button aria-pressed={name === picked} onClick={() => onPick(name)}>
+              <button aria-pressed={name === picked} className={name === pointed ? 'pointed' : undefined} onClick={() => onPick(name)} onPointerEnter={() => onPoint?.(name)} onPointerLeave={() => onPoint?.('')} onFocus={() => onPoint?.(name)} onBlur={() => onPoint?.('')}>
                 {entry}
               </button>
             ) : (

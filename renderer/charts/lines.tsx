@@ -1,11 +1,10 @@
-import type { ReactNode } from 'react';
-import { Area, CartesianGrid, ComposedChart, Line, ReferenceArea, ReferenceLine, XAxis, YAxis } from 'recharts';
+import { useState, type PointerEvent, type ReactNode } from 'react';
+import { Area, CartesianGrid, ComposedChart, Line, ReferenceArea, ReferenceDot, ReferenceLine, XAxis, YAxis } from 'recharts';
 import { formatValue, intervalText, type Interval } from '~/core/report/cells';
 import {
   cssColour,
   distinctKeys,
   hasMarker,
-  lineLayout,
   tickText,
   type Axis,
   type Guide,
@@ -13,8 +12,10 @@ import {
   type Point,
   type Series,
 } from '~/core/report/chart';
-import { markerAt } from '~/outputs/svg/shapes';
+import { hasIntervals, lineLayout, lineNear, overflowsOf } from '~/core/report/layout';
+import { arrowhead, markerAt } from '~/outputs/svg/shapes';
 import { useChoice } from '../choices';
+import { useIsMeasuring } from '../shared-state';
 import { KeyMarker, Keys, Path } from './keys';
 import { Readout, type ReadoutContent } from './readout';
 import { AXIS, GRID, GUIDE_LABEL, STILL } from './style';
@@ -38,21 +39,20 @@ function rowsOf(series: readonly Series[]): Row[] {
   return [...rows.values()].sort((a, b) => a.x - b.x);
 }
 
-/** A line's 95% intervals. Bands are faint because they pile up; a single interval is only a stroke. */
-function Band({ line, strong }: { line: Series; strong: boolean }): ReactNode {
+/** A line's 95% intervals. A single interval is only a stroke. */
+function Band({ line }: { line: Series }): ReactNode {
   const colour = cssColour(line.colour);
   const [first, another] = line.points.filter(({ interval }) => interval);
   if (another) {
     const ends = ({ points }: Row): Interval => points.get(line)?.interval ?? null;
-    const opacity = strong ? 0.25 : 0.09;
-    return <Area {...STILL} dataKey={ends} stroke="none" fill={colour} fillOpacity={opacity} activeDot={false} />;
+    return <Area {...STILL} dataKey={ends} stroke="none" fill={colour} fillOpacity={0.22} activeDot={false} />;
   }
   if (!first?.interval) return null;
   const [low, high] = first.interval.map((y) => ({ x: first.x, y }));
-  return <ReferenceLine segment={[low!, high!]} stroke={colour} strokeOpacity={0.25} strokeWidth={9} />;
+  return <ReferenceLine segment={[low!, high!]} stroke={colour} strokeOpacity={0.25} strokeWidth={9} ifOverflow="hidden" />;
 }
 
-function Curve({ line, faded }: { line: Series; faded: boolean }): ReactNode {
+function Curve({ line, faded, bold }: { line: Series; faded: boolean; bold: boolean }): ReactNode {
   const { name, style, dashed } = line;
   const stroke = cssColour(line.colour);
   const shared = { ...STILL, name, stroke, activeDot: false, dataKey: (row: Row) => row.points.get(line)?.y ?? null };
@@ -62,7 +62,7 @@ function Curve({ line, faded }: { line: Series; faded: boolean }): ReactNode {
     <Line
       {...shared}
       type={style === 'steps' ? 'stepAfter' : 'linear'}
-      strokeWidth={style === 'dots' ? 0 : 1.5}
+      strokeWidth={style === 'dots' ? 0 : bold ? 2.5 : 1.5}
       strokeDasharray={dashed ? '5 3' : undefined}
       strokeOpacity={opacity}
       dot={({ cx, cy, index, payload }) =>
@@ -83,6 +83,20 @@ export function Lines({ label, ...chart }: LineChart & { label: string }): React
   // Charts of the same lines single out the same one.
   const [picked, pick] = useChoice(`line-among-${names[0]}`, names, '');
   const isFaded = ({ name }: Series): boolean => picked !== '' && picked !== name;
+  const [pointed, setPointed] = useState('');
+  const isMeasuring = useIsMeasuring();
+  // Nothing follows the pointer during a run.
+  const point = (name: string): void => setPointed(isMeasuring ? '' : name);
+  // Bands on top of each other are mud, so only one line has its own.
+  const sure = series.filter(hasIntervals);
+  const banded = keys.length > 1 ? sure.find(({ name }) => name === (pointed || picked)) : sure[0];
+  const onPointerMove = ({ currentTarget, clientX, clientY }: PointerEvent): void => {
+    const plot = currentTarget.querySelector('.recharts-cartesian-grid')?.getBoundingClientRect();
+    if (!plot || picked || sure.length < 2) return;
+    const [across, up] = [(clientX - plot.left) / plot.width, (plot.bottom - clientY) / plot.height];
+    point(lineNear(chart, across, up)?.name ?? '');
+  };
+  const beyond = series.flatMap((line) => overflowsOf(line.points, y, line === banded));
   const rows = rowsOf(series);
   if (rows.length === 0) return <p className="soft">Nothing was measured for this.</p>;
 
@@ -113,16 +127,26 @@ export function Lines({ label, ...chart }: LineChart & { label: string }): React
   const margin = { top: xGuides.some((each) => each.label) ? 18 : 8, right: 20 };
   return (
     <figure aria-label={label}>
-      <ComposedChart responsive className={`chart ${height}`} data={rows} margin={margin} aria-label={label}>
+      <div onPointerMove={onPointerMove} onPointerLeave={() => point('')}>
+<ComposedChart responsive className={`chart ${height}`} data={rows} margin={margin} aria-label={label}>
         <CartesianGrid {...GRID} />
         <XAxis {...axis(chart.x)} {...x} dataKey="x" height={22} />
         <YAxis {...axis(chart.y)} {...y} width={chart.y.unit === 'count' ? 44 : 66} />
         {shaded.map(([from, to]) => (
           <ReferenceArea key={from} x1={from} x2={to} fill="var(--problem)" fillOpacity={0.14} />
         ))}
-        {series.map((line, at) => !isFaded(line) && <Band key={at} line={line} strong={picked !== ''} />)}
+        {banded && <Band line={banded} />}
         {series.map((line, at) => (
-          <Curve key={at} line={line} faded={isFaded(line)} />
+          <Curve key={at} line={line} faded={isFaded(line) && line !== banded} bold={line === banded && keys.length > 1} />
+        ))}
+        {beyond.map(({ x: across, isAbove }, at) => (
+          <ReferenceDot
+            key={at}
+            x={across}
+            y={y.domain[isAbove ? 1 : 0]}
+            ifOverflow="visible"
+            shape={({ cx = 0, cy = 0 }) => <Path {...arrowhead(isAbove ? 'up' : 'down', cx, isAbove ? cy - 7 : cy)} />}
+          />
         ))}
         {xGuides.map((each, at) => (
           <ReferenceLine key={at} x={each.value} {...guide(each, 'top')} />
@@ -131,8 +155,8 @@ export function Lines({ label, ...chart }: LineChart & { label: string }): React
           <ReferenceLine key={at} y={each.value} {...guide(each, 'insideBottomLeft')} />
         ))}
         <Readout rows={rows} read={read} />
-      </ComposedChart>
-      <Keys keys={keys} picked={picked} onPick={(name) => pick(name === picked ? '' : name)} />
+      </ComposedChart></div>
+      <Keys keys={keys} picked={picked} pointed={pointed} onPoint={point} onPick={(name) => pick(name === picked ? '' : name)} />
     </figure>
   );
 }

@@ -1,12 +1,12 @@
 // The board's tracks over time, and the time that each clock spent at each step.
 import { groupsOf } from '~/core/groups';
 import { chart, type Block } from '~/core/report/blocks';
-import { lineLook, type Chart, type LineChart, type Point } from '~/core/report/chart';
+import type { Chart, LineChart, Point } from '~/core/report/chart';
+import { lineLook } from '~/core/report/looks';
 import { linearScale, type Scale } from '~/core/report/scales';
 import { table } from '~/core/report/table';
 import { rangeOf, startsAtZero, thinned, type TrackSeries } from '~/core/tracks';
 import { formatHz, formatShare } from '~/core/units/format';
-import {} from '../analysis/select';
 import type { StepTimes } from '../analysis/steps';
 
 /** A document's chart is drawn from about this many stretches of time. */

@@ -1,5 +1,6 @@
 // A run's clocks over its whole length, under the stretch of each experiment.
-import { lineLook, type Chart, type Stretch } from '~/core/report/chart';
+import type { Chart, Stretch } from '~/core/report/chart';
+import { lineLook } from '~/core/report/looks';
 import { linearScale } from '~/core/report/scales';
 import type { Outlook } from '~/core/session/events';
 import type { MeasuredSession } from '~/core/session/schema';

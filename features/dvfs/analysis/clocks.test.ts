@@ -15,7 +15,7 @@ test('a ramp needs an interval above zero', () => {
   expect(verdictOf(fromIdle(dvfs('from-idle ramp', 120)), sustained(1.1))).toEqual({
     verdict: 'ramping',
     reason:
-      'The clock is ramping: after idle a launch takes 4.0 times as long, and needs 120 ms of work to settle at 1 ms; ' +
+      'The clock is ramping: after idle a launch is 4× slower, and needs 120 ms of work to settle at 1 ms; ' +
       'launches keep their speed through 3 s of full load.',
   });
   expect(verdictOf(fromIdle(dvfs('from-idle ramp', 120, { ciLowNs: 0 }))).verdict).toBe('steady');
@@ -26,7 +26,7 @@ test('a ramp needs an interval above zero', () => {
 
 test('throttling is told from timing alone or from the board, and outranks a ramp', () => {
   expect(verdictOf(fromIdle(dvfs('from-idle ramp', 120)), sustained(1.3)).reason).toMatch(
-    /throttling.*30% longer.*after idle/,
+    /throttling.*1\.3× slower.*after idle/,
   );
   expect(verdictOf(sustained(1, { marks: ['throttled'] })).verdict).toBe('throttling');
   expect(verdictOf(sustained(1))).toBeNull();

@@ -2,9 +2,10 @@
 import type { Result, MeasuredSession } from '~/core/session/schema';
 import type { Row, Tables } from '~/core/session/tables';
 import { isFaster } from '~/core/stats/estimate';
-import { formatNs, formatShare } from '~/core/units/format';
+import { formatNs } from '~/core/units/format';
 import { burstsOf, type ResultKey } from '~/core/results/samples';
 import { resultsOf } from '~/core/results/select';
+import { formatSpeed } from '~/core/units/ratio';
 
 /** A launch must take this much longer before the clock is blamed. Few governors have smaller steps to fall by. */
 export const SLOWDOWN = 1.15;
@@ -19,9 +20,8 @@ export function dvfsResult(session: MeasuredSession, variant: string, metric: st
   return resultsOf(session, { experiment: 'dvfs', variant, metric })[0];
 }
 
-function longer(slow: Result, fast: Result): string {
-  const ratio = slow.medianNs / fast.medianNs;
-  return ratio >= 2 ? `${ratio.toFixed(1)} times as long` : `${formatShare(ratio - 1)} longer`;
+function slower(slow: Result, fast: Result): string {
+  return formatSpeed(slow.medianNs / fast.medianNs);
 }
 
 type Observation = { found: boolean; clause: string } | null;
@@ -30,7 +30,7 @@ function ramping(session: MeasuredSession): Observation {
   const [ramp, early, settled] = ['ramp', 'early', 'settled'].map((metric) => dvfsResult(session, 'from-idle', metric));
   if (!ramp || !early || !settled || ramp.ciLowNs === null) return null;
   if (ramp.ciLowNs > 0) {
-    const clause = `after idle a launch takes ${longer(early, settled)}, and needs ${formatNs(ramp.medianNs)} of work to settle at ${formatNs(settled.medianNs)}`;
+    const clause = `after idle a launch is ${slower(early, settled)}, and needs ${formatNs(ramp.medianNs)} of work to settle at ${formatNs(settled.medianNs)}`;
     return { found: true, clause };
   }
   const clause =
@@ -45,7 +45,7 @@ function throttling(session: MeasuredSession): Observation {
   if (!late || !best) return null;
   const load = `${formatNs(Number(late.conditions.sustainNs))} of full load`;
   if (late.medianNs >= SLOWDOWN * best.medianNs)
-    return { found: true, clause: `after ${load} a launch takes ${longer(late, best)}` };
+    return { found: true, clause: `after ${load} a launch is ${slower(late, best)}` };
   return late.marks.includes('throttled')
     ? { found: true, clause: `the board reports throttling during ${load}, although launches kept their speed` }
     : { found: false, clause: `launches keep their speed through ${load}` };
@@ -57,7 +57,7 @@ function pacing(session: MeasuredSession): string[] {
   if (!paced || !busy || !isFaster(busy, paced) || paced.medianNs < SLOWDOWN * busy.medianNs) return [];
   const rate = Math.round(1e9 / Number(paced.conditions.periodNs));
   return [
-    `at ${rate} frames a second one takes ${formatNs(paced.medianNs)}, ${longer(paced, busy)}, from a low clock or from waking up`,
+    `at ${rate} frames a second one takes ${formatNs(paced.medianNs)}, ${slower(paced, busy)}, from a low clock or from waking up`,
   ];
 }
 

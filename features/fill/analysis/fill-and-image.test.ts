@@ -28,7 +28,7 @@ const RERUN = '. To find out, run it again on a quieter machine';
 test.each([
   [
     { 'row-loop': [400, 5], 'fill-buffer': [100, 5] },
-    '100 µs (10 GB/s) with fill-buffer, the fastest of 2 ways; row-loop takes 400 µs, 4 times as long',
+    '100 µs (10 GB/s) with fill-buffer, the fastest of 2 ways; row-loop takes 400 µs, 4× slower',
   ],
   [{ 'row-loop': [100, 5], 'fill-buffer': [800, 5] }, '100 µs (10 GB/s) with row-loop, the fastest of 2 ways'],
   [

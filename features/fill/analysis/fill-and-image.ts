@@ -7,6 +7,7 @@ import { listed } from '~/core/text';
 import { formatNs, formatRate } from '~/core/units/format';
 import { resultsOf, sizesOf, variantsOf } from '~/core/results/select';
 import { withRerun } from '~/core/results/verdict-text';
+import { formatSpeed } from '~/core/units/ratio';
 
 export type ShippedExperiment = 'fill' | 'image';
 
@@ -112,9 +113,9 @@ export function standing(
   if (others.length > 0 && beaten.length === others.length) clauses.push(`, the fastest of ${cells.length} ways`);
   if (level.length > 0) clauses.push(`, about as fast as ${listed(level.map(({ name }) => name))}`);
   if (usual && usual !== best && verdictBetween(usual.total, best.total) === 'helps') {
-    const ratio = Number((usual.total.medianNs / best.total.medianNs).toPrecision(3));
+    const speed = formatSpeed(usual.total.medianNs / best.total.medianNs);
     const name = cells.includes(usual) ? usual.name : `${usual.name} at ${NULL_LOCAL}`;
-    clauses.push(`; ${name} takes ${formatNs(usual.total.medianNs)}, ${ratio} times as long`);
+    clauses.push(`; ${name} takes ${formatNs(usual.total.medianNs)}, ${speed}`);
   }
   if (undecided.length > 0)
     clauses.push(`; cannot tell whether ${best.name} beats ${listed(undecided.map(timed), 'or')}`);

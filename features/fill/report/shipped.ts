@@ -48,7 +48,7 @@ export function cellBlocks(
   source: Picker,
 ): Block[] {
   const best = reference.bytesPerSecond;
-  const bars = cells.map((cell) => bandwidthBar(cell, best));
+  const bars = byTime(cells).map((cell) => bandwidthBar(cell, best));
   const guide = { value: best, label: 'best in this session' };
   const fields: Field<ShippedCell>[] = [
     { title: 'variant', text: true, only: DOCUMENTS, cell: ({ name, total }) => ({ text: name, marks: total.marks }) },
@@ -63,7 +63,7 @@ export function cellBlocks(
     { title: 'bandwidth', cell: ({ bytesPerSecond }) => figureOf(bytesPerSecond, 'bytes/s') },
     { title: 'of best', cell: ({ bytesPerSecond }) => figureOf(bytesPerSecond / best, 'share') },
     { title: 'work-items', cell: ({ kernel }) => figureOf(kernel.workItems, 'count') },
-    ...TRUST_FIELDS.map(ofTotal),
+    ...TRUST_FIELDS.filter(({ title }) => title !== 'first run' && title !== 'samples').map(ofTotal),
   ];
   return [
     ...chart(
@@ -75,7 +75,7 @@ export function cellBlocks(
         notes: ['A longer bar is faster. The thin line is its 95% interval.'],
       },
     ),
-    tableOf(cells, fields, {
+    tableOf(byTime(cells), fields, {
       title: 'Every variant',
       label: `Results of ${cells[0]?.total.experiment}`,
       hint: shareNote(reference),

@@ -15,7 +15,7 @@ function NoComparison({ session }: { session: Session | null }): ReactNode {
   const obstacle = useShared(comparisonObstacle);
   let answer = 'Compare the governors to see whether they cost this device any time.';
   if (session && isComparison(session)) {
-    answer = measuring ? 'The comparison has no results yet.' : 'No case was measured under both kinds of governor.';
+    answer = measuring ? 'The comparison has no results yet.' : 'Nothing was measured under both kinds of governor.';
   }
   return (
     <>

@@ -8,9 +8,11 @@ import { changeClause, savingClause } from '~/features/tune/analysis/wording';
 import { noVerdictSentence } from './guesses';
 import { verdictOfSpeedUp } from './speed-up';
 import { variantName, type Best, type Configuration, type Workbench } from '~/core/session/workbench';
+import { formatSpeed, formatSpeedRange, speedAgainst } from '~/core/units/ratio';
 
-export function formatSpeedUp(ratio: number): string {
-  return `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`;
+/** The 95% interval of a speed-up, if it has one. */
+export function speedUpInterval({ ciLow, ciHigh }: Pick<Best, 'ciLow' | 'ciHigh'>): string | null {
+  return ciLow && ciHigh ? `95% interval ${formatSpeedRange(1 / ciLow, 1 / ciHigh)}` : null;
 }
 
 /** Those that have a figure, fastest first. Times of work that did not happen are not ranked. */
@@ -50,10 +52,9 @@ function verdict(workbench: Workbench, running: boolean): string {
 
   const against = `${described(baseline)}${captured ? ', as captured' : ''} (${formatNs(baseline.medianNs)})`;
   if (measured.length === 1) return `${kernel} has a figure only for ${against}.`;
-  const { speedUp, ciLow, ciHigh, atMost = ciHigh } = best;
+  const { speedUp, ciHigh, atMost = ciHigh } = best;
   const opening = `${kernel} takes ${formatNs(pick.medianNs)} at best, with ${described(pick)}`;
-  const interval = ciLow && ciHigh ? `, 95% interval ${formatSpeedUp(ciLow)} to ${formatSpeedUp(ciHigh)}` : '';
-  const figures = `${formatSpeedUp(speedUp)} as fast as ${against}${interval}`;
+  const figures = [speedAgainst(1 / speedUp, against), speedUpInterval(best)].filter(Boolean).join(', ');
   if (captured?.best) {
     const { change, rounds } = captured.best;
     const values = variantName({ local: null, defines: pick.defines }).split(' ').slice(1).join(' ');
@@ -69,7 +70,7 @@ function verdict(workbench: Workbench, running: boolean): string {
       if (atMost === null)
         return `Cannot tell whether anything runs ${kernel} faster than ${against}: there were too few rounds.`;
       return pick === baseline
-        ? `Cannot tell whether anything runs ${kernel} faster than ${against}: it led, but another may be up to ${formatSpeedUp(atMost)} as fast.`
+        ? `Cannot tell whether anything runs ${kernel} faster than ${against}: it led, but another may be up to ${formatSpeed(1 / atMost)}.`
         : `Cannot tell whether ${described(pick)} runs ${kernel} even ${formatShare(LEAST_SHARE)} faster: it measured ${figures}.`;
   }
 }
@@ -131,7 +132,7 @@ function tracedSizeText(workbench: Workbench): string {
   const pick = measured.find(({ variant }) => variant === best?.variant);
   if (!own || !pick || own.variant === best?.baseline) return '';
   if (own === pick) return ` The program uses ${described(own)} already.`;
-  return ` The program's own ${described(own)} takes ${formatNs(own.medianNs)}, ${formatSpeedUp(own.medianNs / pick.medianNs)} as long as ${described(pick)}.`;
+  return ` The program's own ${described(own)} takes ${formatNs(own.medianNs)}, ${speedAgainst(own.medianNs / pick.medianNs, described(pick))}.`;
 }
 
 /** The best configuration against the driver's own choice. Null without a sweep. */

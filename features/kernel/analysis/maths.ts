@@ -1,15 +1,16 @@
 // What the options for faster maths did, in sentences.
 import type { MathsTrial } from '~/core/session/workbench';
 import { formatNs } from '~/core/units/format';
-import { formatSpeedUp } from './answer';
+import { formatSpeed } from '~/core/units/ratio';
+import { speedUpInterval } from './answer';
 import { describeDifference } from './difference';
 
 export function mathsSentence(trial: MathsTrial): string {
-  const { option, medianNs, speedUp, ciLow, ciHigh, verdict, outputHolds, differences } = trial;
+  const { option, medianNs, speedUp, verdict, outputHolds, differences } = trial;
   if (medianNs === null || speedUp === null) return `${option}: the kernel did not build or run with it.`;
-  const interval = ciLow && ciHigh ? `, 95% interval ${formatSpeedUp(ciLow)} to ${formatSpeedUp(ciHigh)}` : '';
+  const figures = [formatNs(medianNs), formatSpeed(1 / speedUp), speedUpInterval(trial)].filter(Boolean);
   const opening = verdict === 'cannot tell' ? `Cannot tell whether ${option} helps` : `${option} ${verdict}`;
-  const speed = `${opening}: ${formatNs(medianNs)}, ${formatSpeedUp(speedUp)} as fast${interval}.`;
+  const speed = `${opening}: ${figures.join(', ')}.`;
   const changes = differences
     .filter(({ differing }) => differing > 0)
     .map((each) => describeDifference(each.argument, each));

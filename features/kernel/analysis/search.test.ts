@@ -122,7 +122,7 @@ test('wrong output cannot win, losers get no final, and the baseline always does
   expect(best).toMatchObject({ baseline: 'NULL', ciLow: expect.toSatisfy((low) => low > 5 && low <= best.speedUp) });
   expect(entries.find(({ variant }) => variant === '1').fate).toBe('dropped');
   expect([...finalRounds.keys()].map(({ variant }) => variant).sort()).toEqual(['128', '16', '256', '32', 'NULL']);
-  expect(answer).toMatch(/as fast as the driver's choice .* 1 configuration gave different output\.$/);
+  expect(answer).toMatch(/× faster than the driver's choice .* 1 configuration gave different output\.$/);
 });
 
 test('a stop keeps the figures so far, and claims no winner', async () => {

@@ -1,6 +1,6 @@
 // A sweep's configurations from the fastest.
 import { chart, type Block } from '~/core/report/blocks';
-import { cellText, figureOf } from '~/core/report/cells';
+import { figureOf } from '~/core/report/cells';
 import type { Bar } from '~/core/report/chart';
 import { DOCUMENTS, picked, WINDOW, type Reader } from '~/core/report/reader';
 import { INTERVAL_FIELD, resultCell, timeBar, TRUST_FIELDS } from '~/core/report/results';
@@ -9,8 +9,9 @@ import { resultsOf } from '~/core/results/select';
 import type { Result, SweepSession } from '~/core/session/schema';
 import type { Configuration, Workbench } from '~/core/session/workbench';
 import { counted, withCommas } from '~/core/text';
-import { formatSpeedUp, ranked } from '../analysis/answer';
-import { leaderOf, ratioTo, rolesOf } from './standing';
+import { formatSpeed } from '~/core/units/ratio';
+import { ranked } from '../analysis/answer';
+import { FATES, leaderOf, ratioTo, rolesOf } from './standing';
 
 export const RANKED_ROWS = 10;
 const WINDOW_ROWS = [100, 400, 1600];
@@ -32,30 +33,32 @@ export function withResults(
 export function barsOf(rows: readonly Row[]): Bar[] {
   return rows.flatMap(({ variant, fate, result }) =>
     result
-      ? {
-          ...timeBar(variant, result, [
-            { name: 'time', value: result.medianNs, colour: fate === 'finalist' ? 'compute' : 'rule-strong' },
-          ]),
-          text: cellText(resultCell(result)),
-        }
+      ? timeBar(variant, result, [
+          { name: 'time', value: result.medianNs, colour: fate === 'finalist' ? 'compute' : 'rule-strong' },
+        ])
       : [],
   );
 }
 
-/** The finalists come first, since only their figures are from the same rounds. */
+/** The best comes first, and then the other finalists, since only their figures are from the same rounds. */
+function bestFirst(workbench: Workbench): Configuration[] {
+  const rank = ({ variant, fate }: Configuration): number =>
+    variant === workbench.best?.variant ? 0 : fate === 'finalist' ? 1 : 2;
+  return ranked(workbench).sort((a, b) => rank(a) - rank(b));
+}
+
 export function leaders(workbench: Workbench): Configuration[] {
-  const isFinalist = ({ fate }: Configuration): number => Number(fate === 'finalist');
-  return ranked(workbench)
-    .sort((a, b) => isFinalist(b) - isFinalist(a))
-    .slice(0, RANKED_ROWS);
+  return bestFirst(workbench).slice(0, RANKED_ROWS);
 }
 
 function fieldsOf(workbench: Workbench): Field<Row>[] {
   const leader = leaderOf(workbench);
   const baselineNs = workbench.configurations.find(({ variant }) => variant === workbench.best?.baseline)?.medianNs;
-  const times = (ratio: number | null | undefined): string | null => (ratio ? formatSpeedUp(ratio) : null);
-  const speedUp = ({ fate, medianNs }: Row): string | null =>
-    fate === 'finalist' ? times(baselineNs && medianNs && baselineNs / medianNs) : null;
+  const times = (ratio: number | null | undefined): string | null => (ratio ? formatSpeed(ratio) : null);
+  const speedUp = ({ variant, fate, medianNs }: Row): string | null => {
+    if (variant === workbench.best?.baseline) return 'baseline';
+    return fate === 'finalist' ? times(baselineNs && medianNs && medianNs / baselineNs) : null;
+  };
   const outcome = (row: Row): string => [rolesOf(workbench, row), row.reason].filter(Boolean).join(': ');
   const ofResult = (field: Field<Result>): Field<Row> => ({
     ...field,
@@ -75,9 +78,9 @@ function fieldsOf(workbench: Workbench): Field<Row>[] {
     },
     { title: 'configuration', text: true, only: WINDOW, cell: ({ variant }) => variant },
     ...(workbench.configurations.some(({ globalChange }) => globalChange) ? [globalField] : []),
-    { title: 'fate', text: true, only: DOCUMENTS, cell: ({ fate }) => fate },
+    { title: 'outcome', text: true, only: DOCUMENTS, cell: ({ fate }) => (fate === 'finalist' ? fate : FATES[fate]) },
     { title: 'time', cell: ({ medianNs, result }) => resultCell(result, 'strong') ?? figureOf(medianNs, 'ns') },
-    { title: 'ratio', help: 'Its time over the best’s', only: WINDOW, cell: (row) => times(ratioTo(leader, row)) },
+    { title: 'against the best', only: WINDOW, cell: (row) => (row.variant === leader?.variant ? '' : times(ratioTo(leader, row))) },
     ...[INTERVAL_FIELD, ...TRUST_FIELDS].map(ofResult),
     { title: 'speed-up', only: DOCUMENTS, cell: speedUp },
     { title: 'outcome', text: true, only: WINDOW, cell: outcome },
@@ -86,7 +89,7 @@ function fieldsOf(workbench: Workbench): Field<Row>[] {
 
 /** Documents show the leaders. The window shows every configuration that was tried. */
 export function rankingBlocks(session: SweepSession, workbench: Workbench, reader: Reader): Block[] {
-  const measured = ranked(workbench);
+  const measured = bestFirst(workbench);
   if (reader.output !== 'window') {
     const rows = withResults(session, leaders(workbench), workbench.label);
     if (rows.length === 0) return [];
@@ -111,7 +114,7 @@ export function rankingBlocks(session: SweepSession, workbench: Workbench, reade
     tableOf(withResults(session, tried.slice(0, Number(limit.value)), workbench.label), fieldsOf(workbench), {
       title: 'Configurations',
       pickers: [limit],
-      groupOf: ({ medianNs }) => Number(medianNs === null),
+      groupOf: ({ medianNs, fate }) => (medianNs === null ? 2 : Number(fate !== 'finalist')),
       notes: ['A configuration that was dropped early has few samples, so its time is rough.'],
       hint: untried > 0 ? `Not tried: ${counted(untried, 'more configuration')}.` : undefined,
     }),

@@ -1,7 +1,8 @@
 // How one configuration stands against the rest, in words and in shades.
-import { formatSpeedUp, ranked, verdictOfBest } from '../analysis/answer';
+import { ranked, verdictOfBest } from '../analysis/answer';
 import type { Configuration, Workbench } from '~/core/session/workbench';
 import { formatNs } from '~/core/units/format';
+import { speedAgainst } from '~/core/units/ratio';
 
 export const FATES: Record<Configuration['fate'], string> = {
   finalist: 'measured again',
@@ -46,7 +47,7 @@ export function rolesOf({ best }: Workbench, { variant, local, fate, global, glo
 export function described(workbench: Workbench, leader: Configuration | undefined, each: Configuration): string {
   const { variant, medianNs, reason } = each;
   const ratio = variant === leader?.variant ? null : ratioTo(leader, each);
-  const against = ratio !== null && `${formatSpeedUp(ratio)} the time of ${leader?.variant}`;
+  const against = ratio !== null && speedAgainst(ratio, `${leader?.variant}`);
   const facts = [medianNs !== null && formatNs(medianNs), against, rolesOf(workbench, each)].filter(Boolean);
   return `${variant}: ${facts.join(', ')}.${reason ? ` ${reason}` : ''}`;
 }

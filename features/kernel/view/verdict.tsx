@@ -4,12 +4,13 @@ import { withControlNames } from '~/core/diagnostics/controls';
 import { intervalOf, intervalText } from '~/core/report/cells';
 import type { Chart } from '~/core/report/chart';
 import type { Result, SweepSession } from '~/core/session/schema';
-import type { Best, Workbench } from '~/core/session/workbench';
+import type { Workbench } from '~/core/session/workbench';
 import { formatNs } from '~/core/units/format';
+import { formatSpeed } from '~/core/units/ratio';
 import { CopyButton } from '~/renderer/parts/blocks';
 import { Marks } from '~/renderer/parts/marks';
 import { Panel } from '~/renderer/parts/panel';
-import { formatSpeedUp, howToFindOut, verdictOfBest } from '../analysis/answer';
+import { howToFindOut, speedUpInterval, verdictOfBest } from '../analysis/answer';
 import { guessesNote } from '../analysis/guesses';
 import { advisedCall } from '../report/details';
 import { barsOf, withResults } from '../report/ranking';
@@ -21,11 +22,6 @@ function whyNoWinner({ status }: SweepSession, { outvoted }: Workbench): string 
   return outvoted
     ? 'The output that all were checked against is in doubt, so the sweep names no winner.'
     : 'The sweep ended before any finalists were measured again, so it names no winner.';
-}
-
-function speedUpInterval({ ciLow, ciHigh }: Best): string {
-  if (ciLow === null || ciHigh === null) return 'too few rounds for an interval';
-  return `95% interval ${formatSpeedUp(ciLow)} – ${formatSpeedUp(ciHigh)}`;
 }
 
 /** A bar from zero, with its interval. The name has a line to itself, since the panel is narrow. */
@@ -76,8 +72,9 @@ export function Verdict({ session, workbench }: { session: SweepSession; workben
   const longestNs = Math.max(1, ...results.map(({ medianNs, ciHighNs }) => ciHighNs ?? medianNs));
   const bars = barsOf(rows).map((bar) => ({ ...bar, label: `${bar.label} (${roleOf(bar.label)})` }));
   const saved: Chart = { type: 'bars', label: 'Times, with 95% intervals', unit: 'ns', bars };
-  const speedUp = pick === baseline ? undefined : formatSpeedUp(best.speedUp);
-  const detail = speedUp && `Speed-up ${speedUp}, ${speedUpInterval(best)}`;
+  const speedUp = pick === baseline ? undefined : formatSpeed(1 / best.speedUp);
+  const interval = speedUpInterval(best) ?? 'too few rounds for an interval';
+  const detail = speedUp && `${speedUp}, ${interval}`;
   const advice = {
     helps: 'Launch it like this',
     'does not help': `No gain: keep ${baseline.variant}`,
@@ -89,7 +86,7 @@ export function Verdict({ session, workbench }: { session: SweepSession; workben
       {speedUp && (
         <p className="headline-figure">
           <strong>{speedUp}</strong>
-          <span className="hint">{speedUpInterval(best)}</span>
+          <span className="hint">{interval}</span>
         </p>
       )}
       {results.map((result) => (

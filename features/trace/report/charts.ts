@@ -9,7 +9,7 @@ import { memoryPeak } from './facts';
 const MOST_BARS = 8;
 export const MEMORY_TITLE = 'Memory held through OpenCL';
 
-/** A bar for each of the first few times. Without a `colour`, each has that of its name. */
+/** A bar for each of the first few times. Without a `colour` they are the parts of a frame, each in its own. */
 export function barsOf(
   label: string,
   times: { name: string; value: number; estimated?: boolean }[],
@@ -20,7 +20,7 @@ export function barsOf(
     parts: [{ name, value, colour }],
     text: cellText({ value, unit: 'ns', estimated }),
   }));
-  return chart(label, { type: 'bars', label, unit: 'ns', bars });
+  return chart(label, { type: 'bars', label, unit: 'ns', bars, isWhole: !colour });
 }
 
 /** The bars are grey, since a call's time may be any kind of cost: one that waits holds the device's work. */

@@ -97,7 +97,7 @@ test('the row loop is to be replaced only if it loses', () => {
     );
   };
   expect(fill({ 'row-loop': 900, element: 300 })).toMatchObject({
-    verdict: 'The best way to fill 512×512 ints is element, at 300 ns; row-loop takes 3 times as long.',
+    verdict: 'The best way to fill 512×512 ints is element, at 300 ns; row-loop is 3× slower.',
     before: 'row-loop',
     after: 'element',
   });

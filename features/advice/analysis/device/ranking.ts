@@ -44,12 +44,6 @@ export function undecidedSizes(change: string, pairs: readonly Pair[]): string[]
   return sizes.length > 0 ? [`Cannot tell whether ${change} helps at ${listed(sizes)}.`] : [];
 }
 
-/** "3.2 times as long", or "40% longer". */
-export function longerBy(slowNs: number, fastNs: number): string {
-  const ratio = slowNs / Math.max(fastNs, 1);
-  return ratio >= 2 ? `${Number(ratio.toPrecision(2))} times as long` : `${Math.round(100 * (ratio - 1))}% longer`;
-}
-
 export interface Pair {
   bytes: number;
   usual: Estimate;

@@ -4,7 +4,7 @@ import type { TraceSession } from '~/core/session/schema';
 import type { FrameRounds, TunedKernel } from '~/core/session/tuning';
 import { counted, listed, printable } from '~/core/text';
 import { formatNs } from '~/core/units/format';
-import { formatSpeedUp } from '~/features/kernel/analysis/answer';
+import { formatSpeed } from '~/core/units/ratio';
 import { frameSaving } from '~/features/tune/analysis/frame-saving';
 import { kernelsToAdvise } from '~/features/tune/analysis/targets';
 import { changeClause } from '~/features/tune/analysis/wording';
@@ -132,7 +132,7 @@ function launchEvidence(kernel: Improved, session: TraceSession, isFirst: boolea
   const sizes = workSizes > 1 ? `${counted(workSizes, 'work size')}, up to ` : '';
   const runs = `${printable(label)} runs at ${sizes}${workSizeText(kernel)}${local ? '' : ' with no local size'}`;
   const change = isFirst ? ', and with that change it' : `: ${changeClause(kernel, best.change)}, and it`;
-  const text = `${runs}${change} is ${formatSpeedUp(best.speedUp)} as fast on its real data. That is the best of ${counted(tried.length, 'other size')} tried.`;
+  const text = `${runs}${change} is ${formatSpeed(1 / best.speedUp)} on its real data. That is the best of ${counted(tried.length, 'other size')} tried.`;
   return { text, call: callOf(kernel, session) };
 }
 

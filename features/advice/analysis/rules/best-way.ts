@@ -12,8 +12,9 @@ import { capitalised, verdictClause } from '~/core/results/verdict-text';
 import type { MeasuredSession } from '~/core/session/schema';
 import { listed } from '~/core/text';
 import { formatNs } from '~/core/units/format';
+import { formatSpeed } from '~/core/units/ratio';
 import type { Judgement } from '../rule';
-import { beats, checkedBy, deviceRule, isUndecided, longerBy } from '../device/ranking';
+import { beats, checkedBy, deviceRule, isUndecided } from '../device/ranking';
 
 const ON_HOST = 'It runs on the CPU, and what the driver puts off until the next kernel is not in its time.';
 
@@ -51,7 +52,7 @@ function bestWay(
   const opening = beaten.length < others.length ? `No way to ${task} clearly beats` : `The best way to ${task} is`;
   const local = best.local ? `// Launch it with a local size of ${best.local}.\n` : '';
   return {
-    verdict: `${opening} ${best.name}, at ${formatNs(medianNs)}; ${loser.name} takes ${longerBy(loser.total.medianNs, medianNs)}.`,
+    verdict: `${opening} ${best.name}, at ${formatNs(medianNs)}; ${loser.name} is ${formatSpeed(loser.total.medianNs / Math.max(medianNs, 1))}.`,
     evidence,
     ...(beatsUsual ? { before: usual.kernel.source.trim(), after: local + best.kernel.source.trim() } : {}),
     next: { to: 'view', id: 'kernels', page: experiment },
