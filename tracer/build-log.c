@@ -2,15 +2,6 @@
 #include "call.h"
 
 enum {
-  CL_BUILD_ERROR = -2,
-  CL_BUILD_PROGRAM_FAILURE = -11,
-  CL_COMPILE_PROGRAM_FAILURE = -15,
-  CL_LINK_PROGRAM_FAILURE = -17,
-  CL_INVALID_BUILD_OPTIONS = -43,
-  CL_INVALID_COMPILER_OPTIONS = -66,
-  CL_PROGRAM_DEVICES = 0x1163,
-  CL_PROGRAM_BUILD_STATUS = 0x1181,
-  CL_PROGRAM_BUILD_LOG = 0x1183,
   MOST_DEVICES = 16,
   /* A driver gives a log whole or not at all. Only its start is kept, since that has the first error. */
   LONGEST_LOG_BYTES = 1 << 20,
