@@ -36,7 +36,7 @@ test('throttling is told from timing alone or from the board, and outranks a ram
 test('a frame rate that never wakes the clock is pointed out', () => {
   const paced = dvfs('paced settled', 4, { conditions: { periodNs: 16.7e6 } });
   expect(verdictOf(fromIdle(dvfs('from-idle ramp', 120)), paced).reason).toContain(
-    'at 60 frames a second one takes 4 ms, 4.0 times',
+    'at 60 frames a second one takes 4 ms, 4× slower',
   );
 });
 

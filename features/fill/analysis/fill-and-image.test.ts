@@ -65,7 +65,7 @@ test('local sizes that beat NULL are named together where they cannot be told ap
     'r-4 NULL': [200, null],
     'r-4 8x8': [150, null],
   });
-  expect(imageAnswer(session)).toContain('with r-1 at 16x4; r-1 at NULL takes 100 µs, 2 times');
+  expect(imageAnswer(session)).toContain('with r-1 at 16x4; r-1 at NULL takes 100 µs, 2× slower');
   expect(localAnswer(session)).toBe(
     `Of the local sizes tried: for r-1, 16x4 or 8x8 saves up to 50%; for r-4, cannot tell (too few rounds)${RERUN}.`,
   );
