@@ -1,3 +1,4 @@
+import { listed } from '../text';
 import { MAX_TITLE_CHARACTERS } from './caption';
 import type { Session } from './schema';
 
@@ -15,6 +16,7 @@ export function kindOf(session: Session): string {
   if (kind === 'trace') return `Trace of ${programName(trace.settings.command)}`;
   if (kind === 'sweep') return `Sweep of ${session.workbench?.kernel ?? settings.kernel?.name ?? 'a kernel'}`;
   if (session.replay) return 'Replay of a frame';
+  if (settings.effort) return `Longer run of ${listed(settings.experiments)}`;
   return settings.quick ? 'Quick run' : 'Full run';
 }
 

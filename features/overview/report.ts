@@ -5,6 +5,7 @@ import { worded, type Warning } from '~/core/diagnostics/warnings';
 import type { Session } from '~/core/session/schema';
 import { clipped, counted } from '~/core/text';
 import { commandText, exitText, shortCommandLine } from '~/features/trace/analysis/wording';
+import { formatDate } from '~/core/units/date';
 import { formatBytes, formatNs } from '~/core/units/format';
 import { prose, type Block, type Fact } from '~/core/report/blocks';
 import type { FeatureReport, SummaryParts, SummaryRoom } from '~/core/report/feature';
@@ -32,7 +33,7 @@ function stateOf({ status, trace }: Session): string {
 
 function course(session: Session): Fact {
   const { startedAt, durationNs, status, settings, trace } = session;
-  const when = `${startedAt.slice(0, 16).replace('T', ' ')} UTC`;
+  const when = formatDate(startedAt);
   if (!trace)
     return ['Run', `${when}, ${settings.quick ? 'quick' : 'full'}, ${formatNs(durationNs)}, ${ENDINGS[status]}`];
   return ['Trace', `${when}, ${formatNs(durationNs)}, ${stateOf(session)}`];
@@ -62,11 +63,11 @@ function headFacts(session: Session, warnings: readonly Warning[]): Fact[] {
 }
 
 /** Facts with no text are left out. */
-export function factsPanel(title: string, facts: Record<string, string | null>): Block {
+function factsPanel(title: string, facts: Record<string, string | null>): Block {
   return { kind: 'facts', title, facts: Object.entries(facts).filter((fact): fact is Fact => Boolean(fact[1])) };
 }
 
-export function deviceFacts(device: Device): Record<string, string> {
+function deviceFacts(device: Device): Record<string, string> {
   const memory = `${formatBytes(device.globalMemoryBytes)}${device.sharesMemory ? ', shared with the host' : ''}`;
   return {
     Device: device.name,
@@ -90,8 +91,8 @@ function runFacts(session: Session): Record<string, string | null> {
   const { startedAt, durationNs, settings, host, board, governors, clgauge, trace } = session;
   const found = board.domains.filter(isGovernable).map(({ label, governor }) => ({ label, detail: governor }));
   return {
-    Started: `${new Date(startedAt).toLocaleString()}, for ${formatNs(durationNs)}`,
-    Run: trace ? null : `${settings.quick ? 'Quick' : 'Full'}: ${settings.experiments.join(', ')}`,
+    Started: `${formatDate(startedAt, 'local')}, for ${formatNs(durationNs)}`,
+    Run: trace ? null : `${settings.quick ? 'Quick' : 'Full'}${settings.effort ? `, ${settings.effort} times over` : ''}: ${settings.experiments.join(', ')}`,
     Board: board.model,
     Governors: linesOf(found),
     [isComparison(session) ? 'Compared with' : 'Set by clgauge']: linesOf(governors.filter(({ applied }) => applied)),

@@ -2,11 +2,13 @@ import type { ReactNode } from 'react';
 import { comparisonObstacle } from '~/core/ipc';
 import type { Session } from '~/core/session/schema';
 import { isAboutClocks, SessionWarnings } from '~/features/board/view/session-warnings';
+import { withLongerSlots } from '~/features/run/analysis/longer';
+import { LongerButton } from '~/features/run/view/longer-button';
 import { FailedCells } from '~/features/run/view/experiment-page';
 import { Answer } from '~/renderer/parts/answer';
 import { Blocks, useReader } from '~/renderer/parts/blocks';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
-import { isComparison } from '../analysis';
+import { isComparison, leadingComparison } from '../analysis';
 import { comparisonBlocks } from '../report';
 import { CompareButton } from './compare-button';
 
@@ -45,5 +47,6 @@ export function ComparisonPage(): ReactNode {
       <SessionWarnings session={session} shows={isAboutClocks} />
     </>
   );
-  return <Blocks blocks={blocks} slots={{ warnings }} />;
+  const longer = <LongerButton experiments={[leadingComparison(session)?.experiment ?? []].flat()} />;
+  return <Blocks blocks={withLongerSlots(blocks, session)} slots={{ warnings, longer }} />;
 }

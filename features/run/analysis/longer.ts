@@ -1,4 +1,6 @@
 // The run that measures for longer what another could not tell.
+import type { Block } from '~/core/report/blocks';
+import { withoutRerun } from '~/core/results/verdict-text';
 import { MOST_EFFORT, type RunSettings } from '~/core/session/schema';
 import { ROUNDS_GROWTH } from '~/core/stats/looks';
 
@@ -18,4 +20,14 @@ export function longerSettings(settings: RunSettings, experiments: readonly stri
     effort: nextEffort(settings) ?? MOST_EFFORT,
     kernel: kept.includes('frame') ? settings.kernel : null,
   };
+}
+
+/** Where a text says how to find out, a slot named "longer" follows it instead. */
+export function withLongerSlots(blocks: readonly Block[], session: { settings: RunSettings }): Block[] {
+  return blocks.flatMap((block): Block[] => {
+    if (block.kind !== 'text') return [block];
+    const lines = block.lines.map((line) => withoutRerun(line, session));
+    if (lines.every((line, at) => line === block.lines[at])) return [block];
+    return [{ ...block, lines }, { kind: 'slot', name: 'longer', only: block.only }];
+  });
 }

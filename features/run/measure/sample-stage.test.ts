@@ -4,6 +4,7 @@ import { judged } from '~/features/governor/analysis';
 import { verdictBetween } from '~/core/stats/verdict';
 import { noiseFrom } from '~/e2e/support/noise';
 import { Cell } from '~/engine/sampler/cell';
+import { effortFor } from '~/engine/sampler/effort';
 import { compareGovernors } from './comparison';
 import { decisionsOf } from './decisions';
 import { sampleStage } from '~/engine/sampler/sample-stage';
@@ -76,6 +77,18 @@ async function sample(variants, { signal = new AbortController().signal, modes =
     skipped: outcomes.flatMap((each) => each.skipped),
   };
 }
+
+test('measuring longer gives more rounds to quick and to slow cells, precise or not', async () => {
+  const roundsAt = async (effort, ns) => {
+    const given = effortFor({ kind: 'repeated', bytes: 64 }, { quick: false, governor: null, effort });
+    return (await sample({ a: () => ns }, { effort: given })).results[0].rounds;
+  };
+  for (const ns of [1000, 50 * MS]) {
+    expect(await roundsAt(undefined, ns)).toBe(6);
+    expect(await roundsAt(4, ns)).toBeGreaterThanOrEqual(24);
+    expect(await roundsAt(16, ns)).toBeGreaterThanOrEqual(96);
+  }
+});
 
 test('steady cells stop at the first interval, with the first run apart', async () => {
   const { results } = await sample({ a: () => 1000, b: () => 2000 });

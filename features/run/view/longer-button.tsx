@@ -23,7 +23,7 @@ export function LongerButton({ experiments }: { experiments: readonly string[] }
   };
   return (
     <button
-      className="small"
+      className="small longer"
       title={`Measures ${listed(names)} again with more rounds, in a new tab`}
       disabled={!isFree}
       onClick={measure}
