@@ -12,7 +12,7 @@ test('a crashing driver costs its cell, and the window says why', async () => {
   await app.setOptions({ ...TINY_RUN, variants: ['copy', 'map'] });
   await app.runToEnd();
   await app.show('Transfer');
-  expect(await statusOf(app)).toMatch(/1 case failed[^]*Complete/);
+  expect(await statusOf(app)).toMatch(/1 measurement failed[^]*Complete/);
   expect(await app.page.getByRole('region', { name: 'Not measured' }).innerText()).toMatch(
     /transfer map at 4 KiB.*SIGSEGV/,
   );

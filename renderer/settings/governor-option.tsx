@@ -9,7 +9,7 @@ const OPTIONS = { present: 'Leave as they are', performance: 'Performance', comp
 const HINTS: Record<keyof typeof OPTIONS, string> = {
   present: 'The run changes no governor.',
   performance: 'Pins the CPU, GPU and memory clocks for the run, and then puts them back.',
-  compare: 'Measures each case under the present governors and under performance, in turns.',
+  compare: 'Measures everything under the present governors and under performance, in turns.',
 };
 
 export function GovernorOption(): ReactNode {

@@ -39,7 +39,7 @@ export function StatusBar(): ReactNode {
             {session.host.name}
           </span>
           <span className="spacer" />
-          {failed > 0 && <span className="alarm">{counted(failed, 'case')} failed</span>}
+          {failed > 0 && <span className="alarm">{counted(failed, 'measurement')} failed</span>}
           <span>
             {session.trace ? counted(callCount(session.trace), 'call') : counted(session.results.length, 'result')}
           </span>

@@ -5,6 +5,7 @@ import { sessionFileName } from '~/core/session/file-name';
 import type { LostSession } from '~/core/session/lost';
 import { counted, printable, quoted } from '~/core/text';
 import { formatBytes } from '~/core/units/format';
+import { formatDate } from '~/core/units/date';
 import { checkWritable } from '~/engine/session-file/output-file';
 import { remoteEngine } from '~/cli/engine';
 import { EXIT } from '~/cli/exit-status';
@@ -33,7 +34,7 @@ Examples:
   clgauge --remote rock@board recover   what a dropped link left on the board`;
 
 function title({ kind, subject, startedAt }: LostSession): string {
-  return printable(`${KINDS[kind]} ${subject}, begun ${startedAt.slice(0, 16).replace('T', ' ')} UTC`);
+  return printable(`${KINDS[kind]} ${subject}, begun ${formatDate(startedAt)}`);
 }
 
 function list(lost: readonly LostSession[], command: string): void {

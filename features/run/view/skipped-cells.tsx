@@ -13,7 +13,7 @@ const KINDS: Record<Skipped['kind'], string> = {
 export function SkippedCells({ skipped }: { skipped: readonly Skipped[] }): ReactNode {
   if (skipped.length === 0) return null;
   return (
-    <Panel title="Not measured">
+    <Panel title="Not measured" folded={skipped.every(({ kind }) => kind !== 'failed')}>
       <ul className="skipped">
         {skipNotes(skipped).map(({ cells, kind, reason }, index) => (
           <li key={index}>
