@@ -24,30 +24,31 @@ test('a traced example gets its finding, whose evidence leads to the timeline, a
   // The switch must not submit the form, as a plain button would.
   await page.getByRole('textbox', { name: 'Program' }).fill('true');
   for (const on of [false, true]) await page.getByRole('switch', { name: 'Advice' }).setChecked(on);
-  await page.getByRole('button', { name: 'Trace alloc_loop, slow' }).click();
-  await page.getByRole('button', { name: /findings: save/ }).click({ timeout: 120_000 });
+  await page.getByRole('dialog').getByRole('button', { name: 'Trace alloc_loop, slow' }).click();
+  const finding = page.locator('article[data-rule=reuse-buffers]');
+  const unfold = () => finding.getByRole('button', { name: 'Reusing buffers' }).click({ timeout: 120_000 });
+  await unfold();
   expect((await heard.jsonValue()).slice(0, 2)).toEqual([
     { phase: 'advising', status: 'Measuring advice' },
     { phase: 'idle', status: 'Complete' },
   ]);
 
-  const finding = page.getByRole('article', { name: 'reuse-buffers' });
   const text = await finding.innerText();
-  expect(text).toMatch(/Saves .*% of .*Estimate/s);
+  expect(text).toMatch(/Saves .*%.*an estimate/s);
   expect(await page.locator('main').innerText()).not.toMatch(/CPU device.*CPU device/s);
   await finding.getByRole('list', { name: 'Evidence' }).getByRole('button').first().press('Enter');
   const selected = page.getByRole('group', { name: 'Selection' }).getByRole('heading', { level: 3 });
   await eventually(() => selected.innerText()).toMatch(/^clCreateBuffer/);
 
   await app.save(path);
+  await app.menu('close-tab');
+  await page.getByRole('tabpanel', { name: 'Welcome' }).waitFor();
   await app.open(path);
-  await page.locator('.program-output').waitFor({ state: 'detached' });
   expect(await statusOf(app)).not.toContain('unsaved');
-  await app.show('Overview');
+  await unfold();
   expect(await finding.innerText()).toBe(text);
   const saved = advise((await readSession(path)).session).findings.find(({ rule }) => rule === 'reuse-buffers');
   expect(text).toContain(`Saves ${formatNs(saved.savingNsPerFrame)}`);
-  await finding.getByRole('button', { name: 'Before and after' }).click();
   await finding.getByRole('button', { name: 'Copy' }).click();
   await eventually(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe(`${saved.after}\n`);
   expect(await page.$eval('main', (main) => main.scrollWidth - main.clientWidth)).toBe(0);

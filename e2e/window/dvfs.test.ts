@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { dvfsAnswer } from '~/features/dvfs/analysis';
 import { comparisonAnswer } from '~/features/governor/analysis';
 import { formatNs } from '~/core/units/format';
+import { withoutRerun } from '~/core/results/verdict-text';
 import { readSession } from '~/engine/session-file/read';
 import { devfreq, read } from '../governor/tree-state';
 import { faulty } from '../support/drivers';
@@ -58,21 +59,23 @@ test('a clock stuck at its lowest step offers a comparison, which is saved and r
     cpus: '0-1',
   });
   await app.runToEnd();
-  const warning = app.page.getByRole('article', { name: 'slow-clock' }).filter({ hasText: 'lowest clock step' });
+  const warning = app.page.locator('article[data-rule=slow-clock]').filter({ hasText: 'lowest step' });
   await app.setOptions({ experiments: ['launch'] });
   await app.runToEnd(warning.getByRole('button', { name: 'Compare governors' }));
   expect(read(root, devfreq(GPU))).toBe('simple_ondemand');
   await app.save(path);
   const { session } = await readSession(path);
-  expect(await answerOf(app)).toBe(comparisonAnswer(session));
+  const answer = withoutRerun(comparisonAnswer(session), session);
+  expect(await answerOf(app)).toBe(answer);
   const table = await tableOf(app, 'Governor comparison');
   expect(table).toContain('launch finish-each');
   await app.close();
 
   const again = await start({ args: [path], env: { CLGAUGE_BOARD_ROOT: useBoard('empty') } });
   await again.waitForFile(path);
-  expect(await answerOf(again)).toBe(comparisonAnswer(session));
-  expect(await again.page.getByRole('region', { name: 'Conditions' }).innerText()).toContain(
+  expect(await answerOf(again)).toBe(answer);
+  for (const fold of ['Device and conditions', 'Each experiment in short']) await pageButton(again, fold).click();
+  expect(await again.page.getByRole('region', { name: 'Conditions', exact: true }).innerText()).toContain(
     'GPU: simple_ondemand → performance',
   );
   await pageButton(again, 'Show the differences').click();

@@ -141,7 +141,7 @@ test('a recording that a kill cut short is recovered, and its fixes are measured
   await startPaused(loop());
   await app.menu('measure-fixes');
   await page.locator('progress[aria-valuetext$="Measuring advice"]').waitFor();
-  const finding = page.getByRole('article', { name: 'reuse-buffers' });
+  const finding = page.locator('article[data-rule=reuse-buffers]');
   await finding.getByText('Estimate').waitFor({ timeout: 120_000 });
   expect(await statusOf(app)).toContain('measured.clgauge (unsaved)');
   expect(await page.locator('main').innerText()).toMatch(/measured beside a running program.*\s+Measure again/);

@@ -64,6 +64,8 @@ export interface Checked {
   unjudged?: boolean;
   /** Why it cannot be told, if more measuring may cure that: it has no figure yet, or its interval is too wide. */
   cause?: 'unmeasured' | 'noise';
+  /** This step would settle it, where more measuring cannot. */
+  next?: Finding['next'];
   /** A verdict may rest on this range of what a traced frame saves. A loss is negative. */
   savingRangeNs?: [low: number, high: number];
 }

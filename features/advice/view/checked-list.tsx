@@ -9,6 +9,7 @@ import type { Advice, Checked } from '../analysis/finding';
 import { lacksFigures } from '../analysis/measure-fixes';
 import { ruleTitle } from '../analysis/titles';
 import { MeasureButton } from './measure-button';
+import { NextStep } from './next-step';
 
 export function CheckedFold(props: { title: string; items: readonly Checked[]; action?: ReactNode }): ReactNode {
   const { title, items, action } = props;
@@ -16,10 +17,10 @@ export function CheckedFold(props: { title: string; items: readonly Checked[]; a
   return (
     <Fold title={title} count={items.length} action={action}>
       <dl className="facts checked">
-        {items.map(({ rule, reason }) => (
+        {items.map(({ rule, reason, next }) => (
           <div key={rule} data-rule={rule}>
             <dt>{ruleTitle(rule)}</dt>
-            <dd>{withControlNames(reason)}</dd>
+            <dd>{withControlNames(reason)} {next && <NextStep next={next} />}</dd>
           </div>
         ))}
       </dl>

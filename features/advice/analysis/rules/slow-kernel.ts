@@ -162,6 +162,7 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
       reason: `${fix} may save nothing, or up to ${ofFrame(most.ns, session)}. ${pace} ${tuned ? `${tuned} To find out more, try an edit with "clgauge kernel FILE --source".` : 'To find out, sweep its work sizes with "clgauge kernel".'}`,
       unjudged: true,
       ...{ fault: `${fix} may save nothing, or up to ${ofFrame(most.ns, session)}`, call, kernel },
+      next: { to: 'workbench', kernel: candidate.object, call },
       ...(!few && isFarFrom(copy.lowNs) && { cause: 'noise' }),
       savingRangeNs: [0, most.ns],
     };
