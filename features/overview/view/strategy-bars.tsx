@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ChartBlock } from '~/core/report/blocks';
-import { barEnd, barLayout, cssColour, type BarChart } from '~/core/report/chart';
+import { barEnd, cssColour, type BarChart } from '~/core/report/chart';
+import { barLayout } from '~/core/report/layout';
 import { formatNs } from '~/core/units/format';
 import { KeyMarker } from '~/renderer/charts/keys';
 import { Panel } from '~/renderer/parts/panel';
