@@ -4,6 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { orNull } from '~/core/errors';
 import { EMPTY_FORMS, formsSchema } from '~/core/forms';
+import { stageTimeSchema } from '~/core/stage-times';
 import { causeOf } from '~/engine/session-file/file-errors';
 
 export const THEMES = ['system', 'light', 'dark'] as const;
@@ -41,6 +42,8 @@ const storedSchema = z.object({
       }),
     )
     .catch([]),
+  /** What the stages of runs have taken on each device, the latest first. */
+  runTimes: z.array(z.object({ device: z.string(), stages: z.array(stageTimeSchema) })).catch([]),
   forms: formsSchema.catch(EMPTY_FORMS),
 });
 

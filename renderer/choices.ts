@@ -13,8 +13,9 @@ export const useChoices = create<Choices>(() => ({}));
 let waiting: Choices | null = null;
 let limit: number | undefined;
 let forNextRun: Choices = {};
+let kept: Choices = {};
 
-keepPerTab(useChoices, () => (useShared.getState().origin?.source === 'run' ? forNextRun : {}));
+keepPerTab(useChoices, () => (useShared.getState().origin?.source === 'run' ? { ...kept, ...forNextRun } : {}));
 useShared.subscribe(({ phase, tab }, before) => {
   if (tab !== before.tab) waiting = null;
   if (phase === 'idle' && before.phase !== 'idle') forNextRun = {};
@@ -23,6 +24,12 @@ useShared.subscribe(({ phase, tab }, before) => {
 /** Makes the first choices of the tab that the measurement about to be asked for will open. */
 export function chooseForNextRun(choices: Choices): void {
   forNextRun = choices;
+}
+
+/** Lets a measurement's tab begin with these choices, until the function that this gives is called. */
+export function keepForNextRun(choices: Choices): () => void {
+  kept = choices;
+  return () => void (kept === choices && (kept = {}));
 }
 
 /** During a run a choice waits for the next pause, since drawing a chart would disturb the case being timed. */

@@ -85,3 +85,7 @@ export function applyRunEvent(session: MeasuredSession | null, event: SessionEve
   if (next.kind === 'trace') throw new Error('A trace started where a run was expected.');
   return next;
 }
+
+export function leftNs({ ahead }: Pick<Outlook, 'ahead'>): number {
+  return ahead.reduce((sum, { ns }) => sum + ns, 0);
+}

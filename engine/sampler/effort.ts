@@ -69,8 +69,8 @@ export function allowsRound({ softNs, hardNs, leastRounds, maxRounds }: Effort, 
   return spentNs < hardNs * Math.max(rounds / MIN_ROUNDS, HOPELESS_SHARE);
 }
 
-/** A rough guess at a cell's time, for the progress bar alone. */
-export function expectedNs(stage: Stage, { softNs, hardNs, leastRounds, maxRounds }: Effort): number {
+/** A rough guess at a cell's time, in which each round goes over its memory once. Nothing that is measured depends on it. */
+export function expectedNs(stage: Stage, { softNs, hardNs, leastRounds, maxRounds }: Effort, nsPerByte = 1): number {
   if ('lengthNs' in stage) return stage.lengthNs * maxRounds;
-  return Math.min(Math.max(softNs, stage.bytes * leastRounds), hardNs);
+  return Math.min(Math.max(softNs, stage.bytes * leastRounds * nsPerByte), hardNs);
 }

@@ -31,9 +31,13 @@ export class Journal {
   ) {}
 
   tell(event: SessionEvent): void {
+    this.sendRows();
+    this.sink.send({ type: 'session', event });
+  }
+
+  sendRows(): void {
     this.sink.send({ type: 'rows', rows: this.pending });
     this.pending = emptyTables();
-    this.sink.send({ type: 'session', event });
   }
 
   add(rows: Partial<Tables>): void {

@@ -3,6 +3,7 @@ import type { CallTable } from '~/core/ipc';
 import { trusted } from '~/core/rpc';
 import { kernelOptionsSchema } from '~/core/session/kernel-options';
 import { text } from '~/core/window-calls';
+import type { ExpectedTime } from './analysis/expected-time';
 
 const runOptions = z.strictObject({
   experiments: z.array(text).max(64).readonly(),
@@ -22,6 +23,8 @@ export const calls = {
   run: { args: runOptions.partial(), reply: trusted() },
   /** Measures some experiments of the run on show again, for longer. */
   runLonger: { args: runOptions.pick({ experiments: true }), reply: trusted() },
+  /** Gives null if that run could not start. */
+  expectedTime: { args: runOptions.partial(), reply: trusted<ExpectedTime | null>() },
 } satisfies CallTable;
 
 declare module '~/core/ipc' {

@@ -1,27 +1,64 @@
+import { mainPower } from '~/core/board';
+import { pickDevice } from '~/core/device';
 import { DeviceError, InputError } from '~/core/errors';
-import { isAlike } from '~/features/advice/measure/after-trace';
 import type { ExperimentInfo, RunSettings } from '~/core/session/schema';
-import { printable } from '~/core/text';
 import { parseRunOptions } from '~/core/settings';
+import type { StageOutline, StageTime } from '~/core/stage-times';
+import { printable } from '~/core/text';
 import type { WindowContext, WindowHandlers } from '~/electron/context';
+import { isAlike } from '~/features/advice/measure/after-trace';
 import { Spool } from '~/features/recovery/measure/spool';
+import { expectedTime, RunForecast } from './analysis/expected-time';
 import { longerSettings } from './analysis/longer';
 import type { calls } from './calls';
 
-async function run(
-  { feed, analysis, machine, recorder, tabs }: WindowContext,
-  settingsFor: (catalog: readonly ExperimentInfo[]) => RunSettings,
-): Promise<void> {
-  await Promise.all([feed.paint(), analysis.endIfIdle()]);
+/** The times of so many devices are remembered. */
+const MOST_DEVICES = 8;
+
+interface Planned {
+  stages: StageOutline[];
+  times: StageTime[];
+  remember(times: readonly StageTime[]): void;
+}
+
+/** Gives a run's stages, and what stages have taken on its device. */
+async function plan({ feed, machine, preferences }: WindowContext, settings: RunSettings): Promise<Planned | null> {
+  const { liveBoard, remote } = feed.state;
+  const survey = feed.state.machine?.survey;
+  if (!survey) return null;
+  const device = pickDevice(survey, settings.device);
+  const metered = liveBoard !== null && mainPower(liveBoard) !== null;
+  const stages = await machine.engine().call('outline', { settings, device, metered });
+  const key = [remote?.address, device.platform, device.name].filter(Boolean).join(', ');
+  return {
+    stages,
+    times: preferences.read().runTimes.find((each) => each.device === key)?.stages ?? [],
+    remember(times) {
+      const others = preferences.read().runTimes.filter((each) => each.device !== key);
+      preferences.set({ runTimes: [{ device: key, stages: [...times] }, ...others].slice(0, MOST_DEVICES) });
+    },
+  };
+}
+
+async function run(context: WindowContext, settingsFor: (catalog: readonly ExperimentInfo[]) => RunSettings): Promise<void> {
+  const { feed, analysis, machine, recorder, tabs } = context;
   const engine = machine.engine();
   const settings = settingsFor(await engine.catalog);
+  // No plan knows how long the user's own kernel takes. Whatever is wrong with a plan, the run itself reports.
+  const planning = settings.kernel ? null : plan(context, settings).catch(() => null);
+  const [planned] = await Promise.all([planning, feed.paint(), analysis.endIfIdle()]);
   if (!recorder.handOver(engine)) return;
   const [spool, tab] = [new Spool({ warn: tabs.warn }), tabs.create()];
-  await spool.run(engine, settings, {
+  const forecast = planned && new RunForecast(planned.stages, planned.times);
+  const { session } = await spool.run(engine, settings, {
     onEvent: (_event, recording) => tabs.showRecorded(tab, recording, spool),
-    onProgress: (progress) => feed.set({ progress }),
+    onProgress: (progress) => feed.set({ progress: forecast?.follow(progress) ?? progress }),
     onPause: () => feed.paint(),
   });
+  // A driver that fails or hangs says nothing of how long the next run will take.
+  if (!forecast || session.skipped.some(({ kind }) => kind === 'failed')) return;
+  if (session.status === 'complete') forecast.endStage(session.durationNs);
+  planned.remember(forecast.times);
 }
 
 async function runLonger(context: WindowContext, experiments: readonly string[]): Promise<void> {
@@ -48,11 +85,20 @@ async function runLonger(context: WindowContext, experiments: readonly string[])
 }
 
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
-  const { workspace } = context;
+  const { workspace, machine, recorder } = context;
   return {
     calls: {
       run: (options) => workspace.start('running', 'start the run', () => run(context, (catalog) => parseRunOptions(options, catalog))),
       runLonger: ({ experiments }) => runLonger(context, experiments),
+      async expectedTime(options) {
+        if (recorder.underWay) return null;
+        try {
+          const planned = await plan(context, parseRunOptions(options, await machine.engine().catalog));
+          return planned && expectedTime(planned.stages, planned.times);
+        } catch {
+          return null;
+        }
+      },
     },
   };
 }

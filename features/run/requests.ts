@@ -1,6 +1,9 @@
+import * as z from 'zod';
+import type { Device } from '~/core/device';
 import { none, nothing, type RequestTable } from '~/core/protocol/requests';
 import { trusted } from '~/core/rpc';
 import type { RunSettings } from '~/core/session/schema';
+import { stageOutlineSchema } from '~/core/stage-times';
 import type { Includes } from '~/features/kernel/requests';
 
 interface RunRequest {
@@ -17,6 +20,8 @@ export const requests = {
     reply: nothing,
     mayNeedRoot: ({ settings }: RunRequest) => Boolean(settings.governor),
   },
+  /** Gives the stages that a run would have. `metered` tells whether the board's power can be read. */
+  outline: { args: trusted<{ settings: RunSettings; device: Device; metered: boolean }>(), reply: z.array(stageOutlineSchema) },
   resume: { args: none, reply: nothing },
 } satisfies RequestTable;
 

@@ -6,7 +6,7 @@ import type { GovernorChange, GovernorControl, GovernorOutcome, GovernorState } 
 import { GOVERNOR_MODES, type GovernorMode, type RunSettings } from '~/core/session/schema';
 
 /** Clocks rise at once under performance, but fall only when a governor next polls. */
-const SETTLE_MS: Record<GovernorMode, number> = { present: 150, performance: 20 };
+export const SETTLE_MS: Record<GovernorMode, number> = { present: 150, performance: 20 };
 
 export function modesOf({ governor }: Pick<RunSettings, 'governor'>): (GovernorMode | undefined)[] {
   return governor === 'compare' ? [...GOVERNOR_MODES] : [governor ?? undefined];

@@ -3,6 +3,7 @@ import type { Service, Supervisor } from '~/engine/supervisor/service';
 import { governorsOf } from '~/features/governor/measure/serve';
 import { withIncludes } from '~/features/kernel/measure/includes';
 import type { requests } from '../requests';
+import { outlineRun } from './outline';
 import { run } from './run';
 
 /** A local client that does not answer a pause must not stall the run. */
@@ -31,6 +32,7 @@ export function serve(supervisor: Supervisor): Service<typeof requests> {
             return run(placed, supervisor.hosting, { send, pause, signal }, governorsOf(supervisor));
           }),
         ),
+      outline: ({ settings, device, metered }) => outlineRun(settings, device, metered),
       resume: () => resume(),
     },
     onStop: () => resume(),

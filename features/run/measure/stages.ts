@@ -1,4 +1,4 @@
-import type { GovernorMode, TimestampVerdict } from '~/core/session/schema';
+import type { GovernorMode, Result, TimestampVerdict } from '~/core/session/schema';
 import { timestampVerdict } from '~/core/timestamps';
 import type { GovernorSwitch } from './governor-switch';
 import type { BoardLog } from './board-log';
@@ -31,6 +31,12 @@ export interface StagesContext {
 function shareDone({ cells, stage, effort }: PlannedStage): number {
   const share = (cell: Cell): number => (cell.hasTime ? Math.min(cell.spentNs / expectedNs(stage, effort), 0.95) : 1);
   return cells.reduce((sum, cell) => sum + share(cell), 0) / cells.length;
+}
+
+/** An episode's figures tell of its rounds together, so they wait for the last. */
+function provisionalOf({ cells, stage }: PlannedStage, stampsAreUsable: boolean): Result[] {
+  if ('lengthNs' in stage) return [];
+  return cells.flatMap((cell) => cell.outcome([], { usable: stampsAreUsable, reason: '' }).results);
 }
 
 /** A variant's local sizes are skipped for one reason, and a comparison's sides run one kernel. */
@@ -88,8 +94,16 @@ export async function runStages(plan: readonly PlannedStage[], context: StagesCo
 
   for (const planned of plan) {
     const { label, stage, effort, cells, weight } = planned;
-    const update = (share: number): Promise<void> =>
-      journal.update({ label, activity: planned.experiment, fraction: (doneWeight + weight * share) / totalWeight });
+    const update = (share: number): Promise<void> => {
+      journal.sendRows();
+      return journal.update({
+        label,
+        activity: planned.experiment,
+        fraction: (doneWeight + weight * share) / totalWeight,
+        elapsedNs: journal.elapsedNs(),
+        provisional: provisionalOf(planned, probe.use === 'trust' && timestamps.verdict !== 'invalid'),
+      });
+    };
     if (stage.fresh) await pool.retire();
     await update(0);
     if (signal.aborted) return;
