@@ -44,6 +44,8 @@ const storedSchema = z.object({
     .catch([]),
   /** What the stages of runs have taken on each device, the latest first. */
   runTimes: z.array(z.object({ device: z.string(), stages: z.array(stageTimeSchema) })).catch([]),
+  /** Where the user has found a trace's source files, the latest first. `scope` says for which traces that holds. */
+  movedSources: z.array(z.object({ scope: z.string(), from: z.string(), to: path })).catch([]),
   forms: formsSchema.catch(EMPTY_FORMS),
 });
 

@@ -1,11 +1,11 @@
 // What the Source view is to show, for each tab.
 import { create } from 'zustand';
-import type { OwnPlace } from '~/core/session/trace/sites';
+import type { OwnPlace, Site } from '~/core/session/trace/sites';
 import { choose } from '~/renderer/choices';
 import { keepPerTab } from '~/renderer/tab-state';
 
 /** A place in the user's code, such as a site, or a kernel by its row in the trace's `objects`. */
-export type SourceTarget = OwnPlace | { kernel: number };
+export type SourceTarget = OwnPlace | Site | { kernel: number };
 
 export const useSource = create<{ target: SourceTarget | null }>(() => ({ target: null }));
 

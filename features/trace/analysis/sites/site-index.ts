@@ -17,6 +17,10 @@ const MOST_LEVELS = 256;
 const MOST_CALLERS = 3;
 const HEADER = /\.(?:h|hh|hpp|hxx|inl)$/;
 
+export function isInHeader({ file }: Place): boolean {
+  return HEADER.test(file ?? '');
+}
+
 function levelsOfFrame(text: string | undefined): Level[] {
   const frame = parseFrame(text);
   const module = frame.module ? fileName(frame.module) : null;
@@ -118,7 +122,7 @@ export class SiteIndex {
         .slice(1)
         .forEach((caller, at) => callersOf.set(chain[at]!, (callersOf.get(chain[at]!) ?? new Set()).add(caller)));
     const isInHelper = (place: OwnPlace): boolean =>
-      HEADER.test(place.file ?? '') || (callersOf.get(keys.get(place)!)?.size ?? 0) > 1;
+      isInHeader(place) || (callersOf.get(keys.get(place)!)?.size ?? 0) > 1;
 
     const ids = new Map<string, number>();
     for (const { row, own, module, ...library } of found) {

@@ -1,0 +1,25 @@
+// A launched kernel's source, as the trace has it.
+import type { RecordedTrace } from '~/core/session/trace/header';
+import { NONE } from '~/core/session/trace/tables';
+import { unitsOf } from '~/features/trace/analysis/program-sources';
+import type { LaunchedKernel } from './call-groups';
+import { definitionLines } from './definition';
+import { withPlainBreaks } from './text';
+
+export type KernelText = { text: string; lines: number[] } | { reason: string };
+
+const NO_SOURCE: Record<string, string> = {
+  binary: 'Its program came as a binary, so the trace has no source. Libraries keep such binaries in a cache.',
+  il: 'Its program came as SPIR-V, so the trace has no source.',
+  'built-in': 'It is built into the driver, and has no source.',
+};
+
+export function kernelText({ header, tables }: RecordedTrace, kernel: LaunchedKernel): KernelText {
+  if (header.anonymous) return { reason: 'Its source was left out of this copy.' };
+  const units = unitsOf(tables, tables.objects.parent[kernel.object] ?? NONE);
+  const text = withPlainBreaks(units.flatMap(({ source }) => source ?? []).join('\n'));
+  const lines = definitionLines(text, kernel.name, kernel.buildOptions);
+  const lacking = units.find(({ source }) => !source);
+  if (!lacking || lines.length > 0) return { text, lines };
+  return { reason: NO_SOURCE[lacking.origin ?? ''] ?? 'Its source is not in the trace.' };
+}

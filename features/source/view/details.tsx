@@ -1,0 +1,180 @@
+// The panel that says what the picked line does, and leads on from it.
+import type { ReactNode } from 'react';
+import { formatValue } from '~/core/report/cells';
+import type { OwnPlace } from '~/core/session/trace/sites';
+import { PARTS } from '~/core/session/trace/summary';
+import { printable } from '~/core/text';
+import { formatNs, formatShare } from '~/core/units/format';
+import type { Finding } from '~/features/advice/analysis/finding';
+import { savingText } from '~/features/advice/analysis/wording';
+import { TuneButton } from '~/features/kernel/view/tune-button';
+import { libraryText, lineText } from '~/features/trace/analysis/sites/wording';
+import { showOnTimeline } from '~/features/trace/view/timeline/store';
+import { bridge } from '~/renderer/bridge';
+import { KeyMarker } from '~/renderer/charts/keys';
+import { choose } from '~/renderer/choices';
+import { Figures } from '~/renderer/parts/answer';
+import type { CallGroup } from '../analysis/call-groups';
+import { keyOf, type Spot } from '../analysis/costs';
+import { FindingMark, findingsAt, type Subject } from './figures';
+import { namesOf } from './spot-list';
+import { showSource } from './store';
+
+const MOST_CALLS = 50;
+const MOST_LINKS = 6;
+
+export function TimelineButton({ call }: { call: number }): ReactNode {
+  const show = (): void => void showOnTimeline({ kind: 'call', row: call });
+  return (
+    <button className="small" title="Show a typical one on the timeline" onClick={show}>
+      Timeline
+    </button>
+  );
+}
+
+export function FindingList({ findings }: { findings: readonly Finding[] }): ReactNode {
+  return findings.map((finding) => (
+    <p key={finding.rule} className="source-verdict">
+      <FindingMark />
+      <span>
+        <Figures>{finding.verdict}</Figures>{' '}
+        {finding.savingKind && <span className="soft">Saves {savingText(finding)}. </span>}
+        <button className="link" onClick={() => choose({ view: 'overview' })}>
+          Overview
+        </button>
+      </span>
+    </p>
+  ));
+}
+
+export function PlaceLinks({ title, places }: { title: string; places: readonly OwnPlace[] }): ReactNode {
+  const distinct = [...new Map(places.map((place) => [keyOf(place), place]))].slice(0, MOST_LINKS);
+  if (distinct.length === 0) return null;
+  return (
+    <p className="row">
+      <span className="soft">{title}</span>
+      {distinct.map(([key, place]) => (
+        <button key={key} className="link" onClick={() => showSource(place)}>
+          {lineText(place)}
+        </button>
+      ))}
+    </p>
+  );
+}
+
+/** A line may make one call by several ways, which its reader need not tell apart. */
+function merged(groups: readonly CallGroup[]): CallGroup[] {
+  const rows = new Map<string, CallGroup>();
+  for (const group of groups) {
+    const key = `${group.phase} ${group.kernel} ${group.name}`;
+    const row = rows.get(key) ?? { ...group, count: 0, totalNs: 0 };
+    rows.set(key, { ...row, count: row.count + group.count, totalNs: row.totalNs + group.totalNs });
+  }
+  // Launches lead on, and take little time of their own.
+  const rank = ({ phase, kernel }: CallGroup): number => (phase !== 'frames' ? 2 : kernel >= 0 ? 0 : 1);
+  return [...rows.values()].sort((a, b) => rank(a) - rank(b) || b.totalNs - a.totalNs);
+}
+
+function CallRow({ subject: { index, trace }, group }: { subject: Subject; group: CallGroup }): ReactNode {
+  const { name, phase, count, totalNs, call, object } = group;
+  const kernel = index.kernels[group.kernel];
+  const canTune = kernel?.rows.some((row) => trace.kernels[row]?.hasSource) || trace.capture?.state === 'captured';
+  return (
+    <tr className={phase === 'frames' ? undefined : 'soft'}>
+      <td className="text" title={printable(name)}>
+        {kernel ? (
+          <>
+            Launch of{' '}
+            <button className="link" title="Show the kernel’s source" onClick={() => showSource({ kernel: object })}>
+              {printable(kernel.label)}
+            </button>
+          </>
+        ) : (
+          printable(name)
+        )}
+        {phase !== 'frames' && ` at ${phase}`}
+      </td>
+      <td>{formatValue(count, 'count')}</td>
+      <td>{formatNs(totalNs / count)}</td>
+      <td>
+        {kernel && canTune && <TuneButton object={object} call={call} />} <TimelineButton call={call} />
+      </td>
+    </tr>
+  );
+}
+
+function Times({ subject: { trace, costs }, spot }: { subject: Subject; spot: Spot }): ReactNode {
+  const { perFrameNs, partsNs, startUpNs } = spot;
+  const { loop, paced, estimates } = trace.frames;
+  const whole = loop === 'none' ? 'the run' : paced ? 'a frame’s busy time' : 'a frame';
+  return (
+    <p className="row source-times">
+      {perFrameNs > 0 && (
+        <span>
+          <b>{formatNs(perFrameNs)}</b>, {formatShare(perFrameNs / costs.frameNs)} of {whole}
+        </span>
+      )}
+      {PARTS.filter((part) => partsNs[part] > 0).map((part) => (
+        <span key={part} className="soft">
+          <KeyMarker colour={part} />
+          {part} {estimates.some((each) => each.part === part) && '~'}
+          {formatNs(partsNs[part])}
+        </span>
+      ))}
+      {startUpNs > 0 && <span className="soft">{formatNs(startUpNs)} in calls at start-up</span>}
+    </p>
+  );
+}
+
+/** `path` is that of the file that was read, which may have moved. */
+export function LineDetails(props: { subject: Subject; place: OwnPlace; path?: string }): ReactNode {
+  const { subject, place, path = place.file } = props;
+  const key = keyOf(place);
+  const spot = subject.costs.spots.get(key);
+  const groups = spot?.groups ?? [];
+  const [where, within] = namesOf(spot ?? { place });
+  const chains = groups.map(({ site }) => [site, ...site.callers]);
+  const neighbours = (step: number): OwnPlace[] =>
+    chains.flatMap((chain) => chain[chain.findIndex((each) => keyOf(each) === key) + step] ?? []);
+  const inside = place.line === null ? null : groups[0] && libraryText(groups[0].site);
+  const copy = (): void => void bridge.call('copy', { text: printable(`${path}:${place.line}`) });
+  return (
+    <section className="source-details" aria-label="The picked line" tabIndex={0}>
+      <div className="source-words">
+        <div className="row">
+          <h2 aria-live="polite">
+            {where} <span className="soft">{[spot && within && `in ${within}`, inside].filter(Boolean).join(', ')}</span>
+          </h2>
+          {place.line !== null && (
+            <button className="small" onClick={copy}>
+              Copy path:line
+            </button>
+          )}
+        </div>
+        {spot ? <Times subject={subject} spot={spot} /> : <p className="soft">No time is counted at this line.</p>}
+        <FindingList findings={findingsAt(subject, key)} />
+        <PlaceLinks title="Goes on to" places={neighbours(-1)} />
+        <PlaceLinks title="Called from" places={neighbours(1)} />
+      </div>
+      {groups.length > 0 && (
+        <table aria-label="Its calls">
+          <thead>
+            <tr>
+              <th className="text">Call</th>
+              <th>Count</th>
+              <th title="Time on the host, waiting included">Mean</th>
+              <td />
+            </tr>
+          </thead>
+          <tbody>
+            {merged(groups)
+              .slice(0, MOST_CALLS)
+              .map((group) => (
+                <CallRow key={group.call} subject={subject} group={group} />
+              ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,118 @@
+// A launched kernel: its source from the trace, its times and sizes, and its build options.
+import { useState, type ReactNode } from 'react';
+import { formatValue } from '~/core/report/cells';
+import type { Trace } from '~/core/session/trace';
+import { printable } from '~/core/text';
+import { formatNs } from '~/core/units/format';
+import { TuneButton } from '~/features/kernel/view/tune-button';
+import { Notice } from '~/renderer/parts/notice';
+import type { LaunchedKernel } from '../analysis/call-groups';
+import type { KernelText } from '../analysis/kernel-text';
+import { Code } from './code';
+import { FindingList, PlaceLinks, TimelineButton } from './details';
+import { timeTitle, type Subject } from './figures';
+import { Heading } from './heading';
+
+type Row = Trace['kernels'][number];
+
+export function deviceTime(ns: number | null, estimated: boolean): string {
+  return ns ? `${estimated ? '~' : ''}${formatNs(ns)}` : '-';
+}
+
+export function findingsOfKernel({ findings, trace, index }: Subject, kernel: LaunchedKernel): Subject['findings'] {
+  const hasNamesake = index.kernels.some((other) => other !== kernel && other.name === kernel.name);
+  return findings.filter(({ kernel: name, evidence }) => {
+    const cites = ({ call }: { call?: number }): boolean => kernel.rows.some((row) => trace.kernels[row]?.call === call);
+    return name === kernel.name && (!hasNamesake || evidence.some(cites));
+  });
+}
+
+function SizeRow({ row, hasLoop, canTune }: { row: Row; hasLoop: boolean; canTune: boolean }): ReactNode {
+  const { workSizes, global, local, launches, meanNs, perFrameNs, deviceNs, estimated, object, call } = row;
+  return (
+    <tr>
+      <td className="text">
+        {workSizes > 1
+          ? `${formatValue(workSizes, 'count')} sizes`
+          : `${global.join('x')} / ${local?.join('x') ?? 'auto'}`}
+      </td>
+      <td>{formatValue(launches, 'count')}</td>
+      <td>{deviceTime(meanNs, estimated)}</td>
+      <td>{deviceTime(hasLoop ? perFrameNs : deviceNs, estimated)}</td>
+      <td>
+        {canTune && <TuneButton object={object} call={call} />} <TimelineButton call={call} />
+      </td>
+    </tr>
+  );
+}
+
+function KernelDetails({ subject, kernel, canTune }: { subject: Subject; kernel: LaunchedKernel; canTune: boolean }): ReactNode {
+  const { trace, index } = subject;
+  const rows = kernel.rows.flatMap((row) => trace.kernels[row] ?? []);
+  const launches = index.groups.filter((group) => index.kernels[group.kernel] === kernel);
+  return (
+    <section className="source-details" aria-label="The kernel" tabIndex={0}>
+      <div className="source-words">
+        <FindingList findings={findingsOfKernel(subject, kernel)} />
+        <PlaceLinks title="Launched at" places={launches.map(({ site }) => site).filter(({ line }) => line !== null)} />
+        {!trace.anonymous && (
+          <p className="source-options">
+            <span className="soft">Build options</span>{' '}
+            {kernel.buildOptions.trim() ? <code>{printable(kernel.buildOptions.trim())}</code> : 'none'}
+          </p>
+        )}
+      </div>
+      {rows.length > 0 && (
+        <table aria-label="Its launches">
+          <thead>
+            <tr>
+              <th className="text">Global / local</th>
+              <th>Launches</th>
+              <th title="Time on the device">Mean</th>
+              <th title="Time on the device">{timeTitle(trace)}</th>
+              <td />
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <SizeRow key={row.call} row={row} hasLoop={trace.frames.loop !== 'none'} canTune={canTune} />
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}
+
+export function KernelPane(props: { subject: Subject; kernel?: LaunchedKernel; source: KernelText }): ReactNode {
+  const { subject, kernel, source } = props;
+  const name = kernel?.label ?? 'Kernel';
+  const hasText = 'text' in source;
+  const lines = hasText ? source.lines : [];
+  const [nth, setNth] = useState(0);
+  return (
+    <>
+      <div className="source-main">
+        <Heading name={name} detail={hasText ? 'as the program gave it to the driver' : ''} hasText={hasText}>
+          {lines.length > 1 && (
+            <button
+              className="small"
+              title="The source defines it under several conditions, and only the driver knows which held"
+              onClick={() => setNth((nth + 1) % lines.length)}
+            >
+              Definition {nth + 1} of {lines.length}
+            </button>
+          )}
+        </Heading>
+        {hasText ? (
+          <Code label={`Source of ${name}`} path={null} text={source.text} line={lines[nth] ?? null} />
+        ) : (
+          <Notice tone="note">{source.reason}</Notice>
+        )}
+      </div>
+      {kernel && (
+        <KernelDetails subject={subject} kernel={kernel} canTune={hasText || subject.trace.capture?.state === 'captured'} />
+      )}
+    </>
+  );
+}
