@@ -1,4 +1,5 @@
 // A launched kernel's source, as the trace has it.
+import type { Capture } from '~/core/session/captured';
 import type { RecordedTrace } from '~/core/session/trace/header';
 import { NONE } from '~/core/session/trace/tables';
 import { unitsOf } from '~/features/trace/analysis/program-sources';
@@ -6,7 +7,8 @@ import type { LaunchedKernel } from './call-groups';
 import { definitionLines } from './definition';
 import { withPlainBreaks } from './text';
 
-export type KernelText = { text: string; lines: number[] } | { reason: string };
+/** `isFromCache` says that the program came as a binary, whose source a capture found in a library's cache. */
+export type KernelText = { text: string; lines: number[]; isFromCache?: true } | { reason: string };
 
 const NO_SOURCE: Record<string, string> = {
   binary: 'Its program came as a binary, so the trace has no source. Libraries keep such binaries in a cache.',
@@ -22,4 +24,19 @@ export function kernelText({ header, tables }: RecordedTrace, kernel: LaunchedKe
   const lacking = units.find(({ source }) => !source);
   if (!lacking || lines.length > 0) return { text, lines };
   return { reason: NO_SOURCE[lacking.origin ?? ''] ?? 'Its source is not in the trace.' };
+}
+
+/** Gives the sources that a capture has found for binaries, by the rows of `calls` that launched their kernels. */
+export function cachedSources({ frame: { steps, objects }, contents }: Capture): Map<number, string> {
+  const texts = objects.map((object) => {
+    const bytes = object.kind === 'program' && object.source && contents.get(object.source.hash);
+    return bytes ? withPlainBreaks(new TextDecoder().decode(bytes)) : undefined;
+  });
+  return new Map(
+    steps.flatMap((step): [number, string][] => {
+      const kernel = step.kind === 'launch' ? objects[step.kernel] : undefined;
+      const text = kernel?.kind === 'kernel' ? texts[kernel.program] : undefined;
+      return text === undefined ? [] : [[step.call, text]];
+    }),
+  );
 }

@@ -1,23 +1,20 @@
 import { shell } from 'electron';
 import { printable } from '~/core/text';
-import type { TraceData } from '~/core/session/trace';
 import type { WindowContext, WindowHandlers } from '~/electron/context';
 import type { Tab } from '~/electron/tabs/tab';
 import { fileName } from '~/features/trace/analysis/sites/names';
-import type { GroupedCalls } from '../analysis/call-groups';
-import { kernelText } from '../analysis/kernel-text';
 import { tracedFiles, type TracedFile } from '../analysis/traced-files';
 import type { calls } from '../calls';
-import type { jobs } from '../jobs';
+import { traceQuestions } from './questions';
 import { TraceSources, type Surroundings } from './trace-sources';
 
 const MOST_MOVES = 50;
 
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
-  const { tabs, feed, machine, analysis, dialogs, preferences } = context;
+  const { tabs, feed, machine, dialogs, preferences } = context;
   const sources = new WeakMap<Tab, TraceSources>();
   const madeHereMs = new WeakMap<Tab, number>();
-  const grouped = new WeakMap<TraceData, Promise<GroupedCalls>>();
+  const questions = traceQuestions(context);
 
   const readOnBoard: Surroundings['readOnBoard'] = async (address, request) => {
     const { remote } = feed.state;
@@ -43,16 +40,6 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
     return sources.get(tab)!;
   }
 
-  async function groupedCalls(): Promise<GroupedCalls | null> {
-    const { recording } = tabs.shown;
-    const [trace, data] = [recording?.session.trace, recording?.trace];
-    if (!trace || !data) return null;
-    const grouping = grouped.get(data) ?? analysis.jobs<typeof jobs>(recording)('groupCalls', { trace, data });
-    grouped.set(data, grouping);
-    grouping.catch(() => grouped.delete(data));
-    return grouping;
-  }
-
   const withFile =
     <Answer>(act: (all: TraceSources, file: TracedFile) => Answer) =>
     ({ tab, file }: { tab: number; file: number }): Answer | null => {
@@ -72,7 +59,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
     calls: {
       async sourceIndex({ tab }) {
         const paths = sourcesOf(tab)?.files.map(({ path }) => path);
-        const found = paths && (await groupedCalls());
+        const found = paths && (await questions.groupedCalls());
         return found ? { paths, groups: found.groups, kernels: found.kernels } : null;
       },
       sourceFile: withFile((all, file) => all.text(file)),
@@ -89,15 +76,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
         const shown = all.shown(file);
         if (shown && !shown.board) shell.showItemInFolder(shown.path);
       }),
-      async kernelSource({ tab, object }) {
-        const { session, trace: tables } = tabs.shown.recording ?? {};
-        const found = sourcesOf(tab) && (await groupedCalls());
-        if (!found || !session?.trace || !tables) return null;
-        const kernel = found.kernelOfObject[object] ?? -1;
-        const launched = found.kernels[kernel];
-        if (!launched) return { kernel: null, source: { reason: 'This kernel was never launched.' } };
-        return { kernel, source: kernelText({ header: session.trace, tables }, launched) };
-      },
+      kernelSource: ({ tab, object }) => (sourcesOf(tab) && object >= 0 ? questions.kernelSource(object) : null),
     },
   };
 }

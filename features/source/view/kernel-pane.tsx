@@ -15,6 +15,8 @@ import { Heading } from './heading';
 
 type Row = Trace['kernels'][number];
 
+const FROM_CACHE = 'Its program came as a binary. The capture found this source for it.';
+
 export function deviceTime(ns: number | null, estimated: boolean): string {
   return ns ? `${estimated ? '~' : ''}${formatNs(ns)}` : '-';
 }
@@ -93,7 +95,7 @@ export function KernelPane(props: { subject: Subject; kernel?: LaunchedKernel; s
   return (
     <>
       <div className="source-main">
-        <Heading name={name} detail={hasText ? 'as the program gave it to the driver' : ''} hasText={hasText}>
+        <Heading name={name} detail={hasText && source.isFromCache ? FROM_CACHE : ''} hasText={hasText}>
           {lines.length > 1 && (
             <button
               className="small"

@@ -1,11 +1,11 @@
 // The programs in examples/, as a package brought them, or compiled where they are to run.
 import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { DeviceError, InputError } from '~/core/errors';
+import { DeviceError, InputError, orNull } from '~/core/errors';
 import { listed, printable, quoted } from '~/core/text';
 import type { Example, ExampleMode } from '~/core/session/trace/launch';
 import { packagedFile } from '~/engine/host/native';
@@ -78,6 +78,10 @@ async function findsLibraries(program: string): Promise<boolean> {
   );
 }
 
+function lastWrittenMs(paths: readonly string[]): number {
+  return Math.max(...paths.map((path) => statSync(path).mtimeMs));
+}
+
 /** Gives the command that runs it. A program that is compiled here is kept in the user's cache, under a digest of its source. */
 export async function buildExample(name: string, mode: ExampleMode, distDir: string): Promise<string[]> {
   const names = EXAMPLES.map((example) => example.name);
@@ -101,6 +105,9 @@ export async function buildExample(name: string, mode: ExampleMode, distDir: str
     const draft = `${program}.${process.pid}`;
     await compile(source, draft);
     renameSync(draft, program);
+  } else {
+    // The digest shows that it is of this very source, however lately that was installed. Its date must say so too.
+    orNull(() => statSync(program).mtimeMs < lastWrittenMs([source, header]) && utimesSync(program, new Date(), new Date()));
   }
   return [program, mode];
 }

@@ -5,6 +5,7 @@ import { keptSite } from '~/core/session/trace/sites';
 import { PARTS } from '~/core/session/trace/summary';
 import { NONE } from '~/core/session/trace/tables';
 import { makeSession } from '~/e2e/support/sessions';
+import { withStacks } from '~/e2e/support/stacks';
 import { makeTrace, TraceBuilder } from '~/e2e/support/traces';
 import { advise } from '~/features/advice/analysis/advise';
 import { withPatterns } from '~/features/advice/analysis/record';
@@ -23,24 +24,6 @@ const place = (name, file = null, line = null) => ({ function: name, file, line 
 const native = (module, ...places) => ({ module, buildId: 'ab12', address: 0x1234, places });
 const script = (name, file, line) => ({ script: true, places: [place(name, file, line)] });
 const own = (name, line) => native(APP, place(name, '/home/ada/secret/app.c', line));
-
-/** Gives each call that `stackOf` has frames for that stack, the innermost frame first. */
-function withStacks({ header, tables }, stackOf) {
-  const [texts, caller, text, rows] = [[...tables.texts], [], [], new Map()];
-  const rowOf = ([frame, ...callers]) => {
-    if (!frame) return NONE;
-    const [outer, json] = [rowOf(callers), JSON.stringify(frame)];
-    if (!texts.includes(json)) texts.push(json);
-    if (!rows.has(outer + json)) rows.set(outer + json, (caller.push(outer), text.push(texts.indexOf(json)) - 1));
-    return rows.get(outer + json);
-  };
-  const stack = tables.calls.api.reduce(
-    (all, api, call) => ((all[call] = rowOf(stackOf(header.apis[api], call) ?? [])), all),
-    new Int32Array(tables.calls.api.length),
-  );
-  const stacks = { caller: Int32Array.from(caller), text: Int32Array.from(text) };
-  return { header, tables: { ...tables, texts, stacks, calls: { ...tables.calls, stack } } };
-}
 
 function said(...stacks) {
   const program = new TraceBuilder();

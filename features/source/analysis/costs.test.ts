@@ -1,0 +1,88 @@
+import { describe, expect, it } from 'vitest';
+import { withStacks } from '~/e2e/support/stacks';
+import { makeTrace, TraceBuilder } from '~/e2e/support/traces';
+import { groupCalls } from './call-groups';
+import { costsOf, firstSpot, keyOf } from './costs';
+import { kernelText } from './kernel-text';
+import { tracedFiles } from './traced-files';
+
+const at = (file, line) => ({ module: '/w/app', address: line, places: [{ function: 'f', file: `/w/${file}`, line }] });
+
+/** Each frame writes twice through a header's helper, launches, and waits. The last frames are slow. */
+function traced(frameOf = at) {
+  const program = new TraceBuilder();
+  const blur = program.kernel('blur', program.program('// blur\r\nkernel void blur(global int *v)\r\n{}', 50e6));
+  const cached = program.kernel('cached', program.program(null));
+  const buffer = program.buffer(2 ** 20);
+  const stacks = new Map();
+  for (let frame = 0; frame < 40; frame++) {
+    stacks.set(program.transfer('Write', buffer, 3e6), [frameOf('kit.h', 9), frameOf('app.c', 20)]);
+    stacks.set(program.transfer('Write', buffer, 1e6), [frameOf('kit.h', 9), frameOf('app.c', 21)]);
+    stacks.set(program.launch(blur, frame > 35 ? 40e6 : 2e6), [frameOf('app.c', 22)]);
+    stacks.set(program.launch(cached, 1000), [frameOf('app.c', 22)]);
+    stacks.set(program.finish(), [frameOf('app.c', 23)]);
+  }
+  const recorded = withStacks(
+    program.build(),
+    (api, call) => stacks.get(call) ?? (api === 'clBuildProgram' ? [frameOf('app.c', 5)] : []),
+  );
+  const { trace, data } = makeTrace(recorded);
+  const grouped = groupCalls(trace, data);
+  const costs = costsOf(trace, grouped.groups);
+  const spot = (file, line) => costs.spots.get(keyOf({ file: `/w/${file}`, line }));
+  return { recorded, trace, data, costs, spot, ...grouped };
+}
+
+describe('the times beside lines', () => {
+  const { recorded, trace, data, costs, spot, kernels } = traced();
+
+  it('are the rows of the table by line, at the helper and at each line that called it', () => {
+    const row = (line) => trace.lines.find(({ site }) => [site, ...site.callers].some((each) => each.line === line));
+    for (const line of [20, 21, 22, 23]) expect(spot('app.c', line).partsNs).toEqual(row(line).partsNs);
+    expect(spot('app.c', 20).perFrameNs / 3e6).toBeCloseTo(1, 1);
+    expect(spot('app.c', 20).ownNs).toBe(0);
+    expect(spot('kit.h', 9).ownNs).toBeCloseTo(row(20).perFrameNs + row(21).perFrameNs);
+    expect(costs.files.map(({ name }) => name)).toEqual(['app.c', 'kit.h']);
+    expect(costs.files[0].perFrameNs).toBeCloseTo(costs.frameNs);
+  });
+
+  it('keep start-up apart', () => {
+    expect(spot('app.c', 5)).toMatchObject({ perFrameNs: 0, startUpNs: 51e6 });
+    expect(spot('app.c', 5).groups).toMatchObject([{ name: 'clBuildProgram', phase: 'start-up', count: 2 }]);
+    expect(costs.ranked).not.toContain(spot('app.c', 5));
+  });
+
+  it('open on the costliest line that is not a header’s', () => {
+    expect(costs.ranked[0]).toBe(spot('kit.h', 9));
+    expect(firstSpot(costs, trace)).toBe(spot('app.c', 20));
+  });
+
+  it('lead to a call of a typical frame, and not to the longest', () => {
+    const [{ call }] = spot('app.c', 23).groups;
+    expect(data.calls.durationNs[call]).toBeLessThan(3e6);
+  });
+
+  it('tell a line’s kernels apart, and find their sources', () => {
+    const launched = spot('app.c', 22).groups.map(({ kernel }) => kernels[kernel]);
+    expect(launched.map(({ rows }) => trace.kernels[rows[0]].name)).toEqual(['blur', 'cached']);
+    expect(kernelText(recorded, launched[0])).toEqual({
+      text: '// blur\nkernel void blur(global int *v)\n{}',
+      lines: [2],
+    });
+    expect(kernelText(recorded, launched[1]).reason).toContain('came as a binary');
+  });
+
+  it('name each file once, with its highest line', () => {
+    expect(tracedFiles(data)).toEqual([
+      { path: '/w/app.c', isOwn: true, module: '/w/app', lastLine: 23 },
+      { path: '/w/kit.h', isOwn: true, module: '/w/app', lastLine: 9 },
+    ]);
+  });
+
+  it('are listed by address for a stripped program', () => {
+    const stripped = traced((_, line) => ({ module: '/w/app', address: line, places: [] }));
+    expect(stripped.costs.files).toMatchObject([{ path: null }]);
+    expect(stripped.costs.files[0].perFrameNs).toBeCloseTo(stripped.costs.frameNs);
+    expect(firstSpot(stripped.costs, stripped.trace).place).toMatchObject({ module: 'app', address: 9 });
+  });
+});
