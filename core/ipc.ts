@@ -93,8 +93,8 @@ export interface SharedState {
   traceBehind: string | null;
   /** Null unless the session on show was traced by this window. */
   output: ProgramOutput | null;
-  /** What the trace on show was asked for with, if this window recorded it from a paused program. */
-  recorded: RecordRequest | null;
+  /** This window has started a trace, which can be repeated from any tab. */
+  hasTraced: boolean;
   /**
    * A run is drawn only in its pauses. A traced program has none, and is drawn as it goes; its advice is not.
    * `recording` is the tracing of a paused program, which this window did not start and never ends.
@@ -126,7 +126,7 @@ export const INITIAL_STATE: SharedState = {
   origin: null,
   traceBehind: null,
   output: null,
-  recorded: null,
+  hasTraced: false,
   phase: 'idle',
   progress: null,
   busy: null,

@@ -27,6 +27,7 @@ function enabledIn(state: SharedState): Partial<Record<Command, boolean>> {
   const idle = phase === 'idle';
   const canSave = idle && session !== null;
   const canRun = idle && Boolean(machine?.survey?.devices.length);
+  const canRepeat = canChangeMachine(state) && Boolean(session?.trace ?? state.traceBehind ?? state.hasTraced);
   return {
     'add-to-compare': idle,
     'open-kernel': idle,
@@ -38,12 +39,14 @@ function enabledIn(state: SharedState): Partial<Record<Command, boolean>> {
     caption: canSave,
     save: canSave,
     'save-as': canSave,
-    export: canSave,
+    export: canSave || (idle && Boolean(state.comparisonSet?.sessions.length)),
     run: canRun && !pending,
     performance: !pending && governorObstacle(state) === null,
     compare: comparisonObstacle(state) === null,
     settings: canRun,
     trace: idle && !pending,
+    'trace-again': canRepeat,
+    'trace-changed': canRepeat,
     record: idle && !pending,
     'measure-fixes': canMeasureFixes(state),
     replay: canReplay(state),

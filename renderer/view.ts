@@ -13,6 +13,8 @@ export interface View extends ViewEntry {
   fills?: boolean;
   /** It follows the view with this id in the side list, whatever the order of their features. */
   after?: string;
+  /** It has its own dialog named "export", which takes the place of the session's. */
+  exports?: boolean;
   /** It is given all the views, for the overview to sum them up. */
   Body(props: { views: readonly View[] }): ReactNode;
   headline?(session: MeasuredSession): Headline | undefined;

@@ -4,6 +4,7 @@ import { adviceRecordSchema, savedAdviceSchema } from './advice';
 import { boardSchema } from '../board';
 import { deviceSchema } from '../device';
 import { warningSchema } from '../diagnostics/schema';
+import { earlierFiguresSchema } from './earlier';
 import { kernelOptionsSchema } from './kernel-options';
 import { replaySchema } from './replay';
 import { shippedKernelSchema } from './shipped-kernel';
@@ -246,12 +247,20 @@ const traceStartSchema = z.object({
   settings: settingsSchema.pick({ governor: true }).extend({ budgetNs: settingsSchema.shape.budgetNs.nullable() }),
 });
 
-const traceSessionSchema = z.object({
+const loneTraceSchema = z.object({
   ...traceStartSchema.shape,
   /** How the program was traced, and what analysis made of it. */
   trace: traceSchema,
   /** What the rules saw and what was then measured; null if no rule has looked. */
   advice: adviceRecordSchema.nullable(),
+});
+
+export const earlierTraceSchema = z.object({ session: loneTraceSchema, ...earlierFiguresSchema.shape });
+
+const traceSessionSchema = z.object({
+  ...loneTraceSchema.shape,
+  /** The trace that this one repeated, without its tables. */
+  earlier: earlierTraceSchema.optional(),
 });
 
 /** A session as the engine announces it. A trace gets its `trace` from the client, which decodes the records. */
@@ -283,11 +292,12 @@ export type AnnouncedSession = z.infer<typeof announcedSessionSchema>;
 export type SessionBase = z.infer<typeof baseSchema>;
 /** Keys of the other kinds read as undefined, so that a test of `session.trace` tells the kind as `kind` does. */
 type Without<Key extends string> = { [Each in Key]?: undefined };
-export type RunSession = z.infer<typeof runSessionSchema> & Without<'trace' | 'advice' | 'workbench'>;
-export type SweepSession = z.infer<typeof sweepSessionSchema> & Without<'trace' | 'advice'>;
+export type RunSession = z.infer<typeof runSessionSchema> & Without<'trace' | 'advice' | 'earlier' | 'workbench'>;
+export type SweepSession = z.infer<typeof sweepSessionSchema> & Without<'trace' | 'advice' | 'earlier'>;
 /** A session that has the results of experiments. */
 export type MeasuredSession = RunSession | SweepSession;
 export type TraceStart = z.infer<typeof traceStartSchema>;
 export type TraceSession = z.infer<typeof traceSessionSchema> & Without<'workbench'>;
+export type EarlierTrace = z.infer<typeof earlierTraceSchema>;
 export type Session = MeasuredSession | TraceSession;
 export type EngineHost = Session['host']['engine'];

@@ -37,7 +37,7 @@ test('the gate fails on a driver whose writes have become slow, and names the ca
   const report = JSON.parse(slower.stdout);
   expect(report).toMatchObject({ format: 1, kind: 'run', files: { before: [before] }, gate: { outcome: 'failed' } });
   expect(report.gate.regressions).toContainEqual(expect.stringMatching(/^transfer copy to-device/));
-  expect(same.stdout).toMatch(/^No clear change[^]*transfer map to-host at 64 KiB .* 1\.00×[^]*--fail-over 10% passed/);
+  expect(same.stdout).toMatch(/^No clear change[^]*transfer map to-host at 64 KiB .* as fast[^]*--fail-over 10% passed/);
   expect(undecided.stdout).toMatch(/Device: .*\s+Mali\\x1b\[2J[^]*CANNOT DECIDE. The session after was cut short/);
   expect(mixed.stderr).toMatch(/Cannot compare a run with a trace/);
 });
@@ -61,7 +61,7 @@ test('each format is picked by its extension, replaces only its own kind, and le
     'c.html': /^<!doctype html>[^]*<svg/,
     'c.md': /^# Comparison/,
     'c.json': /^\{/,
-    'c.txt': /^A frame took/,
+    'c.txt': /^[\w %]+: .* a frame, from /,
   };
   for (const [name, start] of Object.entries(starts)) {
     const ends = [await compare('-o', at(name)), await compare('-o', at(name))];
@@ -106,7 +106,7 @@ test('a trace gives its frame, parts, kernels and calls, unless its settings dif
     cell.roundsNs = cell.roundsNs.map((ns) => 10 * ns);
   }
   const comparison = compareSessions([before], [after]);
-  expect(comparison.answer).toMatch(/^A frame is slower: it takes 10.0× as long/);
+  expect(comparison.answer).toMatch(/^10× slower: .* a frame, from /);
   expect(comparison.cells[0].before).toMatchObject({ medianNs: frames.medianNs, rounds: Math.min(10, frames.count) });
   expect(comparison.cells.map(({ label }) => label)).toEqual(
     expect.arrayContaining([

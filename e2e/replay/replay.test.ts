@@ -62,7 +62,7 @@ test('the first output that differs is named, with its kernel and by how much, a
   expect(replay.frameNs).toBeGreaterThan(3e6);
   const { cells } = JSON.parse((await cli(['compare', path, after, '--json'])).stdout);
   expect(cells).toMatchObject([{ before: { medianNs: replay.tracedFrameNs }, after: { medianNs: replay.frameNs } }]);
-  expect((await cli(['compare', after, after])).stdout).toMatch(/^A frame took .* and now takes /);
+  expect((await cli(['compare', after, after])).stdout).toMatch(/^[\w %]+: .* a frame, from /);
   expect((await cli(['replay', after])).stderr).toContain('--capture');
   expect(await cli(['replay', path, '-o', path])).toMatchObject({
     status: 2,

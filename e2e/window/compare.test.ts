@@ -84,11 +84,13 @@ test('a set of sessions is compared, and charts and reports are exported', async
     );
   await app.waitForFile(at('before.clgauge'));
   await app.menu('theme-light');
+  expect(await app.views()).not.toContain('Compare');
+  await app.showTab('Start');
   await app.show('Compare');
   expect(await answerOf(app)).toMatch(/^Add two or more sessions/);
 
   // Each way of adding. What cannot be added says why, and does not stop the rest.
-  await press('Add the session on show');
+  await press('Add before');
   await eventually(() => answerOf(app)).toBe('Add another session to compare with before.');
   await app.drop([at('empty.clgauge'), at('slow.clgauge'), at('before.clgauge')]);
   await eventually(() => alertsOf(app)).toMatch(/empty\.clgauge: .*empty[^]*before\.clgauge is already here/);
@@ -97,11 +99,12 @@ test('a set of sessions is compared, and charts and reports are exported', async
   await eventually(() => answerOf(app)).toBe(
     'Against before, New <driver> & 日本 is slower in 3 results; newer shows no clear change; the set-ups differ (Driver, Method of alloc).',
   );
+  await press('What differs');
   expect(await rowsOf('What differs')).toEqual(['Driver ARM Platform 2.1 ARM Platform 3.0 –', 'Method of alloc 1 – 2']);
 
   const rows = await rowsOf('Compared results');
   expect(rows[0]).toMatch(
-    /^transfer copy to-device.* ↑ slower( \(\d\))? 2\.00× \S+× to \S+× .*unchanged 1\.00× \S+× to \S+×$/,
+    /^transfer copy to-device.* ↑ slower( \(\d\))? 2× slower \S+× to \S+× slower .*unchanged as fast \S+× faster to \S+× slower$/,
   );
   await page.getByLabel('Verdict', { exact: true }).selectOption('not comparable');
   await page.getByLabel('Filter the results').fill('4 kib');
@@ -139,7 +142,8 @@ test('a set of sessions is compared, and charts and reports are exported', async
   expect(drawn.count / own.count).toBeCloseTo(1, 0);
   expect(await saveImage('Cost by size', 'png', at('no/folder.png'))).toContain('Cannot write');
 
-  await press('Export…');
+  // The menu's Export goes by the view too.
+  await app.menu('export');
   for (const [format, name] of [
     [/^HTML/, 'set.html'],
     [/^Markdown/, 'set.md'],
@@ -148,7 +152,7 @@ test('a set of sessions is compared, and charts and reports are exported', async
     await app.answer({ path: at(name) });
     await press('Save…');
     await page.getByText(`Saved as ${at(name)}`).waitFor();
-    expect(readFileSync(at(name), 'utf8')).toMatch(/is slower in 3 results; newer shows no clear change[^]*2\.00×/);
+    expect(readFileSync(at(name), 'utf8')).toMatch(/is slower in 3 results; newer shows no clear change[^]*2× slower/);
   }
   expect(readFileSync(at('set.html'), 'utf8')).toMatch(/New &(lt|#60);driver[^]*<svg/);
   await press('Close');
@@ -162,6 +166,7 @@ test('a set of sessions is compared, and charts and reports are exported', async
   await press('Remove New <driver> & 日本');
   await eventually(() => answerOf(app)).toMatch(/^Against before, newer shows no clear change/);
 
+  await app.showTab('before');
   await app.menu('export');
   const dialog = page.getByRole('dialog', { name: 'Export' });
   const exportAs = async (format, path) => {
@@ -190,7 +195,7 @@ test('a set of sessions is compared, and charts and reports are exported', async
 
   // The timeline is a canvas, and so has no SVG.
   await app.open(join(process.cwd(), TRACE));
-  await app.show('Trace');
+  await app.show('Timeline');
   await page.locator('canvas[aria-busy="false"]').waitFor();
   await saveImage('Timeline', 'png', at('timeline.png'));
   expect(await panel('Timeline').locator('.image-menu button').allTextContents()).toEqual(['PNG']);

@@ -60,11 +60,11 @@ test('a large trace is recorded, analysed anew, exported and compared while the 
   const { frames } = JSON.parse(readFileSync(exported, 'utf8')).trace;
   expect(frames).toEqual(JSON.parse(anew.stdout).trace.frames);
   expect(frames).not.toEqual(trace.frames);
-  await call('compareShown', null);
+  await call('compareTabs', { ids: [1], isPair: false });
   await app.answer({ path });
   await call('compareFiles', null);
   await app.show('Compare');
-  await eventually(() => app.page.getByRole('main').innerText()).toContain('2 of 8');
+  await eventually(() => app.page.getByRole('radio', { name: 'as the baseline' }).count()).toBe(2);
   expect(await alertsOf(app)).not.toContain('Could not');
   await threadHasEnded();
 }, 150_000);

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { readSession } from '~/engine/session-file/read';
@@ -45,6 +45,15 @@ test("a trace's secrets reach its program and no file, and a save replaces no so
   expect(await exportTo('a.html', 'Saved as')).not.toContain(folder);
   await dialog.getByRole('checkbox', { name: /^Identify/ }).check();
   expect(await exportTo('a.html', 'Saved as')).toMatch(/app --password \S*\*\*\*\S* --size 3/);
+  await press('Close').click();
+
+  // The window still has the secrets of its own launch, and the comparison keeps them to itself.
+  rmSync(at('got'));
+  await app.runToEnd(app.page.getByRole('button', { name: 'Trace again' }));
+  expect(readFileSync(at('got'), 'utf8')).toBe('--password hunter2 --size 3 hunter3\n');
+  await app.show('Compare');
+  await app.menu('export');
+  expect(await exportTo('b.html', 'Saved as')).not.toMatch(new RegExp(`hunter|--size|${folder}`));
   await app.close();
 
   const stored = readdirSync(profile, { recursive: true, encoding: 'utf8' })

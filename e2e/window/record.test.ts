@@ -72,7 +72,7 @@ test('a paused program is recorded, recorded again and stopped, and outlives the
   expect(await page.locator('.program-output, main img').count()).toBe(0);
   await expectAccessible(app);
   await app.save(first);
-  await app.runToEnd(buttonOf(app, 'Record again'));
+  await app.runToEnd(buttonOf(app, 'Trace again'));
   await app.save(second);
   const [before, after] = await Promise.all([first, second].map(async (path) => (await readSession(path)).session));
   expect(after.trace.window.delayNs).toBeGreaterThan(before.trace.window.delayNs + 3e9);
@@ -84,7 +84,7 @@ test('a paused program is recorded, recorded again and stopped, and outlives the
   await eventually(() => statusOf(app)).toMatch(/\d\d+ calls\s+Complete/);
 
   await app.answer({ button: "Don't save" });
-  await buttonOf(app, 'Record again').click();
+  await buttonOf(app, 'Trace again').click();
   await eventually(() => statusOf(app)).toMatch(/\d\d+ calls\s+Recording/);
   const question = await app.electron.evaluateHandle(({ dialog }) => {
     const seen = { detail: '' };
@@ -211,7 +211,7 @@ test('on a board a recording pins the clocks, says why it was cut, and notices t
   expect(await page.locator('.program').innerText()).toContain('exited with status 143');
   await eventually(board.changes).toEqual({});
 
-  await buttonOf(app, 'Record again').click();
+  await buttonOf(app, 'Trace again').click();
   await page.getByRole('dialog', { name: 'Record a running program' }).waitFor();
   board.relay.cut();
   await eventually(() => page.getByRole('dialog').innerText()).toContain('board is not connected');

@@ -6,6 +6,7 @@ import { htmlPage } from '~/outputs/html/page';
 import { line, factsText, piecesOf } from '~/outputs/markdown/pieces';
 import { blocksText } from '~/outputs/text/blocks';
 import { listed } from '~/core/text';
+import { formatDate } from '~/core/units/date';
 import { compareSessions } from './analysis/compare';
 import type { ComparedSession, SetSessions } from './analysis/comparison-set';
 import type { Digest } from './analysis/digest';
@@ -48,7 +49,7 @@ export function unidentifiedSet(set: SetSessions, digestsOf: (slot: number) => r
 
 function sessionFacts({ sessions, baseline }: SetSessions): Fact[] {
   return sessions.map(({ slot, name, title, subject, startedAt, device, refusal }) => {
-    const when = `${startedAt.slice(0, 16).replace('T', ' ')} UTC`;
+    const when = formatDate(startedAt);
     const about = [name, title !== name && title, subject, when, device, refusal].filter(Boolean).join(' · ');
     return [slot === baseline ? 'Baseline' : 'Compared', about];
   });

@@ -4,6 +4,7 @@ import { digestOf, type Digest } from './analysis/digest';
 import type { Recording } from '~/core/session/events';
 import { SESSION_EXTENSION } from '~/core/session/file-name';
 import { masked } from '~/core/session/masked';
+import { kindOf } from '~/core/session/subject';
 import { readSession } from '~/engine/session-file/read';
 import { revised } from '~/features/trace/analysis/revise';
 
@@ -20,7 +21,7 @@ function entryOf(given: Recording, fileName: string | null): Entry {
   const results = recording.session.trace ? [] : recording.session.results;
   const stem = fileName && basename(fileName, `.${SESSION_EXTENSION}`);
   return {
-    name: title.trim() || stem || `Measured at ${new Date(startedAt).toLocaleTimeString('en-GB')}`,
+    name: title.trim() || stem || kindOf(recording.session),
     digest: digestOf(recording),
     identity: JSON.stringify([startedAt, durationNs, trace?.frames.medianNs, results.map(({ medianNs }) => medianNs)]),
   };

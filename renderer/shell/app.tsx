@@ -26,7 +26,7 @@ export function App(): ReactNode {
     views.map(({ id }) => id),
     leading.id,
   );
-  const { title, fills, Body } = views.find(({ id }) => id === viewId) ?? leading;
+  const { title, fills, exports, Body } = views.find(({ id }) => id === viewId) ?? leading;
   const catalog = useShared(({ machine }) => machine?.catalog);
   const tab = useShared((state) => state.tab);
   const busy = useShared((state) => state.busy !== null);
@@ -44,7 +44,7 @@ export function App(): ReactNode {
       <StatusBar />
       {catalog && <SettingsDialog catalog={catalog} />}
       <Extras place="dialogs" />
-      <ExportDialog />
+      {!exports && <ExportDialog />}
       <ShortcutsDialog />
       <ConnectDialog />
       <QuestionDialog />

@@ -3,6 +3,8 @@ import { mean } from 'simple-statistics';
 import { InputError } from '~/core/errors';
 import { MIN_ROUNDS } from '~/core/stats/estimate';
 import { counted } from '~/core/text';
+import { formatSpeed } from '~/core/units/ratio';
+import { followUpOf } from './follow-up';
 import { modeAgainst, narrowed } from './governor-modes';
 import { conditionDifferences, differencesBetween } from './differences';
 import type { Digest, Side } from './digest';
@@ -15,7 +17,7 @@ import { asFrames, mixesReplayAndTrace, REPLAY_NOTE } from './replays';
 import { timesWholeFrames, type ResultSeries } from './series';
 import { COMPARISON_FORMAT, type Change, type ComparedResult, type Difference, type SessionComparison } from './types';
 import { Judge } from './verdicts';
-import { answerOf, formatRatio } from './wording';
+import { answerOf } from './wording';
 
 export const DEFAULT_TOLERANCE = 0.05;
 
@@ -152,7 +154,7 @@ export function compareSessions(
     ...driftNotes(observations, before.length + after.length),
     ...(counts.noisy > 0 && detectableRatio
       ? [
-          `In this noise, ${kind === 'trace' ? 'a frame' : 'a typical variant'} must take ${formatRatio(detectableRatio)} as long to be called slower.`,
+          `In this noise, ${kind === 'trace' ? 'a frame' : 'a typical variant'} must be ${formatSpeed(detectableRatio)} for that to show.`,
         ]
       : []),
   ];
@@ -169,5 +171,6 @@ export function compareSessions(
     detectableRatio,
     notes,
   } as const;
-  return { ...findings, answer: answerOf(findings, basis === 'busy') };
+  const followUp = isMixed ? null : followUpOf([before[0], after[0]], findings, basis === 'whole');
+  return { ...findings, answer: answerOf(findings, basis === 'busy'), followUp };
 }

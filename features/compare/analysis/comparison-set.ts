@@ -1,6 +1,7 @@
 // The sessions that are compared with one baseline. The command line compares two, and the window up to eight.
+import type { FrameSpread } from '~/core/session/earlier';
 import { kindOf } from '~/core/session/subject';
-import type { Digest, FrameSpread } from './digest';
+import type { Digest } from './digest';
 import type { SessionComparison } from './types';
 
 /** There are as many colours and markers that can be told apart. */
@@ -35,11 +36,13 @@ export interface ComparisonSet {
   reading: string | null;
   /** A sentence for each of the last additions that failed. */
   problems: string[];
+  /** The ids of the tabs that have been added. */
+  tabs: number[];
 }
 
 export type SetSessions = Pick<ComparisonSet, 'sessions' | 'baseline'>;
 
-export const EMPTY_SET: ComparisonSet = { sessions: [], baseline: null, reading: null, problems: [] };
+export const EMPTY_SET: ComparisonSet = { sessions: [], baseline: null, reading: null, problems: [], tabs: [] };
 
 export function comparedSession(
   { session, frames }: Digest,

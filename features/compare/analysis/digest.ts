@@ -1,20 +1,13 @@
 import { median } from 'simple-statistics';
 import { undisturbedValues } from '~/features/trace/analysis/loop/disturbed';
 import { busyNsOf } from '~/features/trace/analysis/host/late';
+import type { FrameSpread } from '~/core/session/earlier';
 import type { Recording } from '~/core/session/events';
 import type { Session } from '~/core/session/schema';
 import { runSeries } from './run-series';
 import { isTime, type ResultSeries } from './series';
 import { frameSeries, traceSeries } from './trace-series';
 import type { SessionKind } from './types';
-
-/** How long a trace's frames took, less any pacing. */
-export interface FrameSpread {
-  count: number;
-  budgetNs: number | null;
-  /** The time at each percentile, from the fastest frame at 0 to the slowest at 100. */
-  percentilesNs: number[];
-}
 
 /** All that a comparison needs of a recording. It is small, so that many can be held. */
 export interface Digest {

@@ -1,8 +1,9 @@
 // Finds a traced kernel's counterpart. Names repeat, as PyOpenCL's do, and a program's number only tells the order of use.
 import { gathered } from '~/core/groups';
+import type { KernelIdentity } from '~/core/session/earlier';
 import { Numbering } from '~/features/trace/analysis/numbers';
 import type { Digest } from './digest';
-import type { KernelIdentity, ResultSeries } from './series';
+import type { ResultSeries } from './series';
 
 type KernelSeries = ResultSeries & { kernel: KernelIdentity };
 type Trait = keyof KernelIdentity;

@@ -5,10 +5,11 @@ import { Kernels } from '~/features/trace/analysis/kernels';
 import { Role } from '~/features/trace/analysis/meanings';
 import { WorkSizes } from '~/features/trace/analysis/work-sizes';
 import { kernelTitle, workSizeText } from '~/features/trace/analysis/kernel-sizes';
+import type { KernelIdentity } from '~/core/session/earlier';
 import { NO_SOURCE } from '~/core/session/kernel-options';
 import { NONE } from '~/core/session/trace/tables';
 import type { Trace } from '~/core/session/trace';
-import { isTime, traceResult, type SampleBlock, type KernelIdentity, type ResultSeries } from './series';
+import { isTime, traceResult, type SampleBlock, type ResultSeries } from './series';
 
 const MOST_KERNELS = 200;
 

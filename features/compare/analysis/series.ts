@@ -1,18 +1,6 @@
+import type { KernelIdentity } from '~/core/session/earlier';
 import { withInterval } from '~/core/stats/estimate';
 import type { ComparedKey, Figure } from './types';
-
-/** What tells a traced kernel from the others. Null is unknown. */
-export interface KernelIdentity {
-  name: string;
-  /** Its program's source, or the digest of its binary. */
-  code: string | null;
-  /** The digest of the binary that the program fetched of it, as for a cache. */
-  fetchedDigest: string | null;
-  options: string;
-  workSize: string;
-  global: string | null;
-  hasOneSize: boolean;
-}
 
 /** One result of one session, with what shows its noise. */
 export interface ResultSeries {

@@ -1,5 +1,6 @@
 import { groupsOf } from '~/core/groups';
-import { changesBySize, formatRatio, isChange } from './wording';
+import { formatSpeed } from '~/core/units/ratio';
+import { changesBySize, isChange } from './wording';
 import type { ComparisonSet, ComparedSession } from './comparison-set';
 import { counted, listed } from '~/core/text';
 import { distinct, type Compared, type SideBySide } from './side-by-side';
@@ -17,7 +18,7 @@ function standingOf(session: ComparedSession, sessions = 1): string {
   if (!comparison) return `${has} no verdict`;
   const { cells, pooled, counts } = comparison;
   const frame = cells.find(({ experiment, partOf }) => experiment === 'trace' && partOf === null);
-  if (frame?.ratio && isChange(frame)) return `take${s} ${formatRatio(frame.ratio)} as long a frame`;
+  if (frame?.ratio && isChange(frame)) return `${is} ${formatSpeed(frame.ratio)}`;
   const tallies = {
     [`fail${s}`]: failuresOf({ ...session, comparison }),
     [`${is} slower`]: counts.slower,

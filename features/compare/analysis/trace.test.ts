@@ -3,8 +3,10 @@ import { makeSession } from '~/e2e/support/sessions';
 import { makeTrace, TraceBuilder } from '~/e2e/support/traces';
 import { anonymousTrace } from '~/outputs/anonymous/trace';
 import { emptyTables } from '~/core/session/tables';
+import { earlierTraceSchema } from '~/core/session/schema';
 import { compareSessions } from './compare';
 import { digestOf } from './digest';
+import { digestOfEarlier, earlierOf, sketched } from './earlier';
 import { gateOf } from './gate';
 
 const PERIOD_NS = 33e6;
@@ -62,7 +64,7 @@ describe('a paced loop', () => {
     expect(cell('frame total').before.medianNs).toBeCloseTo(2.1e6, -6);
     expect(cell('frame host').after.medianNs).toBeCloseTo(5e6, -6);
     expect(gate.regressions).toContain('frame total');
-    expect(answer).toMatch(/^A frame’s work is slower/);
+    expect(answer).toMatch(/^[\d.]+× slower: [\d.]+ ms of work a frame, from/);
     expect(judge(read(2e6), read(2e6)).gate.outcome).toBe('passed');
   });
 
@@ -110,7 +112,7 @@ describe('the gate on a paced loop whose sleep was not read', () => {
     expect(gate.reasons).toContain('New: kernel survey.');
     if (frames >= 100) expect(gate.regressions).toEqual(expect.arrayContaining(['frame slowest-tenth', 'frame mean']));
     if (frames === 100)
-      expect(answer).toMatch(/unchanged within 5%, but the slowest tenth of the frames takes [6-8]\.\d+× as long/);
+      expect(answer).toMatch(/^Unchanged within 5%: .*, but the slowest tenth of the frames is [6-8][\d.]*× slower/);
   });
 
   test.each([
@@ -181,6 +183,20 @@ test('a trace whose device times slowed its driver is not held against one witho
     answer: expect.stringMatching(/^Nothing can be compared. Only one trace had device times/),
     gate: { outcome: 'undecided' },
   });
+});
+
+test('a trace that another keeps compares as it did itself, and holds nothing of its source', () => {
+  const built = (ns, line) => (program) => {
+    const facts = { source: `secret();\n${line}` };
+    const kernel = program.kernel('k', program.create('clCreateProgramWithSource', 'program', 5000, { facts }));
+    return () => program.launch(kernel, about(ns));
+  };
+  const [before, after] = [built(9e6, 'old'), built(2e6, 'new')].map((each) => traceOf(each, { isRead: true }));
+  const saved = JSON.stringify(earlierOf(before));
+  expect([JSON.stringify(before).includes('secret'), saved.includes('secret')]).toEqual([true, false]);
+  const earlier = earlierTraceSchema.parse(JSON.parse(saved));
+  expect(compareSessions([digestOfEarlier(earlier)], [sketched(after)])).toEqual(compareSessions([before], [after]));
+  expect(earlierOf({ ...after, session: { ...after.session, earlier } }).session).not.toHaveProperty('earlier');
 });
 
 describe('kernels of one name', () => {

@@ -82,6 +82,51 @@ export interface Difference {
   after: string;
 }
 
+export const FINDING_VERDICTS = {
+  'came-true': 'came true',
+  partly: 'partly',
+  'did-not': 'did not come true',
+  helped: 'helped',
+  gone: 'no longer found',
+  'still-there': 'still there',
+  'cannot-tell': 'cannot tell',
+} as const;
+
+export type FindingVerdict = keyof typeof FINDING_VERDICTS;
+
+/** Its times are per frame. */
+export interface NamedFinding {
+  rule: string;
+  kernel: string | null;
+  /** Such as "blur.c:12". */
+  place: string | null;
+  /** A finding has an estimate, or an upper bound, or neither. */
+  predictedNs: number | null;
+  boundNs: number | null;
+}
+
+export interface FollowedFinding extends NamedFinding {
+  /** Its share of what the frame saved. It is null where none can be told. */
+  savedNs: number | null;
+  verdict: FindingVerdict;
+  reason: string | null;
+}
+
+/** A place is null on the side that lacks the line. */
+export interface ChangedLine {
+  before: string | null;
+  after: string | null;
+  beforeNs: number;
+  afterNs: number;
+}
+
+export interface FollowUp {
+  /** These are the earlier trace's findings, in its order. */
+  findings: FollowedFinding[];
+  newFindings: NamedFinding[];
+  lines: ChangedLine[];
+}
+
 export interface SessionComparison {
   format: typeof COMPARISON_FORMAT;
   kind: SessionKind;
@@ -101,4 +146,6 @@ export interface SessionComparison {
   detectableRatio: number | null;
   /** Sentences on what limits the answer. */
   notes: string[];
+  /** It is null unless both sides are traces with frames. */
+  followUp: FollowUp | null;
 }

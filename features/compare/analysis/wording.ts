@@ -1,16 +1,13 @@
 // A comparison in words, for the terminal and the window alike.
+import { capitalised } from '~/core/results/verdict-text';
 import { counted, listed } from '~/core/text';
 import { formatNs } from '~/core/units/format';
+import { formatSpeed, formatSpeedRange } from '~/core/units/ratio';
 import { FRAME_MEASURES, timesWholeFrames } from './series';
 import type { Change, ComparedResult, PooledChange, SessionComparison } from './types';
 
-/** "1.30×", "12.5×", "0.042×". */
-export function formatRatio(ratio: number): string {
-  return `${ratio >= 100 ? Math.round(ratio) : ratio.toPrecision(ratio < 1 ? 2 : 3)}×`;
-}
-
 export function formatInterval({ ratioLow, ratioHigh }: Change): string | null {
-  return ratioLow === null || ratioHigh === null ? null : `${formatRatio(ratioLow)} to ${formatRatio(ratioHigh)}`;
+  return ratioLow === null || ratioHigh === null ? null : formatSpeedRange(ratioLow, ratioHigh);
 }
 
 /** "5%", "2.5%". */
@@ -37,12 +34,10 @@ export function changesBySize<Entry extends ComparedResult | PooledChange>(entri
   return entries.filter(isChange).sort((a, b) => rank(a) - rank(b) || size(b) - size(a));
 }
 
-type Findings = Omit<SessionComparison, 'answer'>;
+type Findings = Omit<SessionComparison, 'answer' | 'followUp'>;
 
 function howLong(change: Change): string {
-  return change.ratio === null
-    ? `is ${change.verdict}`
-    : `takes ${formatRatio(change.ratio)} as long (${formatInterval(change)})`;
+  return change.ratio === null ? `is ${change.verdict}` : `is ${formatSpeed(change.ratio)} (${formatInterval(change)})`;
 }
 
 function nameOf(result: ComparedResult): string {
@@ -51,18 +46,11 @@ function nameOf(result: ComparedResult): string {
 }
 
 function traceAnswer(frame: ComparedResult, { cells, tolerance }: Findings, isBusyTime: boolean): string {
-  const subject = isBusyTime ? 'A frame’s work' : 'A frame';
-  const [was, is] = [formatNs(frame.before.medianNs), formatNs(frame.after.medianNs)];
-  const pieces = changesBySize(cells).filter((result) => result !== frame);
-  if (isChange(frame)) {
-    const cause = pieces.find(
-      ({ variant, verdict, partOf }) => variant === 'frame' && partOf && verdict === frame.verdict,
-    );
-    return `${subject} is ${frame.verdict}: it ${howLong(frame)}, ${is} against ${was}${cause ? `, with the largest clear change in ${cause.metric}` : ''}.`;
-  }
-  const outcome =
-    frame.verdict === 'unchanged' ? `unchanged within ${formatPercent(tolerance)}` : 'too noisy to tell apart';
-  return `${subject} took ${was} and now takes ${is}, which is ${outcome}${pieces[0] ? `, but ${nameOf(pieces[0])} ${howLong(pieces[0])}` : ''}.`;
+  const times = `${formatNs(frame.after.medianNs)} ${isBusyTime ? 'of work ' : ''}a frame, from ${formatNs(frame.before.medianNs)}`;
+  if (isChange(frame)) return `${frame.ratio ? formatSpeed(frame.ratio) : capitalised(frame.verdict)}: ${times}.`;
+  const [piece] = changesBySize(cells);
+  const outcome = frame.verdict === 'unchanged' ? `Unchanged within ${formatPercent(tolerance)}` : 'Too noisy to tell';
+  return `${outcome}: ${times}${piece ? `, but ${nameOf(piece)} ${howLong(piece)}` : ''}.`;
 }
 
 export function answerOf(findings: Findings, isBusyTime = false): string {

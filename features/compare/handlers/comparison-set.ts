@@ -11,6 +11,7 @@ import {
 import { counted } from '~/core/text';
 import { comparisonDocument, unidentifiedSet } from '../export';
 import type { Entry, jobs } from '../jobs';
+import { entryOfTab } from './before-and-after';
 import type { WindowContext } from '~/electron/context';
 
 const FULL = `The comparison holds at most ${MAX_COMPARED} sessions.`;
@@ -28,6 +29,7 @@ function against(baseline: Entry, entry: Entry, comparisons: number): Pick<Compa
 export class ComparedSessions {
   /** The entries are kept by slot, in the order that they were added. */
   private readonly entries = new Map<number, Entry>();
+  private readonly tabIds = new WeakMap<Entry, number>();
   private baseline: Entry | undefined;
   private queue: Promise<void> = Promise.resolve();
 
@@ -72,30 +74,43 @@ export class ComparedSessions {
     }));
   }
 
-  async addShown(): Promise<void> {
-    const { recording } = this.context.tabs.shown;
-    const { phase, origin } = this.context.feed.state;
-    try {
-      if (!recording || phase !== 'idle') throw new InputError('There is no finished session on show.');
-      const fileName = origin?.fileName ?? null;
-      const job = this.context.analysis.jobs<typeof jobs>(recording);
-      this.put(await job('digestRecording', { recording, fileName }), fileName);
-      this.compare({ problems: [] });
-    } catch (error) {
-      this.tell({ problems: [messageOf(error)] });
+  /** A tab whose session is already here, as from its file, is no problem. */
+  async addTabs(ids: readonly number[], isPair: boolean): Promise<void> {
+    const { tabs, recorder } = this.context;
+    const [added, problems]: [Entry[], string[]] = [[], []];
+    for (const tab of tabs.open.filter(({ id }) => ids.includes(id))) {
+      const { name } = tabs.entryOf(tab);
+      this.tell({ reading: name, problems: [] });
+      try {
+        const entry = recorder.underWay ? null : await entryOfTab(this.context, tab);
+        if (!entry) throw new InputError('Nothing can be added while something is measured.');
+        const held = this.same(entry) ?? this.put({ ...entry, name }, name);
+        this.tabIds.set(held, tab.id);
+        added.push(held);
+      } catch (error) {
+        problems.push(messageOf(error));
+      }
     }
+    added.sort((a, b) => a.digest.session.startedAt.localeCompare(b.digest.session.startedAt));
+    if (isPair) this.baseline = added[0] ?? this.baseline;
+    this.compare({ reading: null, problems });
   }
 
-  private put(entry: Entry, fileName: string | null): void {
+  private same(entry: Entry): Entry | undefined {
+    return [...this.entries.values()].find(({ identity }) => identity === entry.identity);
+  }
+
+  private put(entry: Entry, fileName: string): Entry {
     const others = [...this.entries.values()];
-    const same = others.find(({ identity }) => identity === entry.identity);
-    if (same) throw new InputError(`${fileName ?? 'The session on show'} is already here, as “${same.name}”.`);
+    const same = this.same(entry);
+    if (same) throw new InputError(`${fileName} is already here, as “${same.name}”.`);
     if (others.length === MAX_COMPARED) throw new InputError(FULL);
     const wanted = entry.name;
     for (let copy = 2; others.some(({ name }) => name === entry.name); copy++) entry.name = `${wanted} (${copy})`;
     let free = 0;
     while (this.entries.has(free)) free++;
     this.entries.set(free, entry);
+    return entry;
   }
 
   /** Every session is compared anew, since the allowance for asking many questions covers the whole set. */
@@ -107,7 +122,8 @@ export class ComparedSessions {
     const sessions = entries.map(([slot, entry]) =>
       comparedSession(entry.digest, { slot, name: entry.name, ...against(baseline ?? entry, entry, comparisons) }),
     );
-    this.tell({ sessions, baseline: slot, ...changes });
+    const tabs = entries.flatMap(([, entry]) => this.tabIds.get(entry) ?? []);
+    this.tell({ sessions, baseline: slot, tabs, ...changes });
   }
 
   tell(changes: Partial<ComparisonSet>): void {

@@ -1,12 +1,13 @@
 // The charts of a comparison, in which each session keeps one colour and marker.
 import { gathered } from '~/core/groups';
-import { chart, type Block, type ChartBlock } from '~/core/report/blocks';
+import { chart, folded, type Block, type ChartBlock } from '~/core/report/blocks';
 import { intervalOf, intervalText } from '~/core/report/cells';
 import type { Axis, Bar, Chart, IntervalSpan, Key, Series } from '~/core/report/chart';
 import { picked, type Picker, type Reader } from '~/core/report/reader';
 import { logScale, ratioScale } from '~/core/report/scales';
 import { counted, listed } from '~/core/text';
 import { formatNs } from '~/core/units/format';
+import { formatSpeed } from '~/core/units/ratio';
 import { FRAME_PARTS } from '~/features/frame/analysis';
 import type { ComparedSession } from '../analysis/comparison-set';
 import { atSize, sizeText } from '../analysis/pairing';
@@ -20,7 +21,7 @@ import {
   type SideBySide,
 } from '../analysis/side-by-side';
 import type { Figure } from '../analysis/types';
-import { formatPercent, formatRatio } from '../analysis/wording';
+import { formatPercent } from '../analysis/wording';
 import { SIGNS, verdictCell } from './results';
 
 /** One wild interval must not flatten the rest, so beyond this factor of its ratio it runs off the edge. */
@@ -227,7 +228,7 @@ function ratioChart({ baseline, others, results, pools }: SideBySide, reader: Re
         ...sessionKey(session),
         value: ratio,
         interval,
-        text: formatRatio(ratio),
+        text: formatSpeed(ratio),
         verdict: verdictCell(verdict, SIGNS[verdict]),
       };
     });
@@ -251,18 +252,22 @@ function ratioChart({ baseline, others, results, pools }: SideBySide, reader: Re
     ]);
   const x = { unit: 'ratio', log: true, ...ratioScale([...ends, ...band]) } as const;
   const which = groups.length < wanted.length ? `${groups.length} of ${wanted.length}: real` : 'Real';
-  const note = `${which} changes first, then the costliest. Right of 1 is slower. Lines are intervals; one within the shaded ${formatPercent(tolerance)} means unchanged.`;
+  const note = `${which} changes first, then the costliest. Lines are intervals; one within the shaded ${formatPercent(tolerance)} means unchanged.`;
   return chart(
-    'Time over the baseline’s',
+    'Faster or slower',
     { type: 'intervals', label: 'Ratios to the baseline', x, groups, band, guide: { value: 1 } },
     { pickers: [picker], source: `Against ${baseline.name}`, notes: [note] },
   );
 }
 
-export function chartBlocks(compared: SideBySide, reader: Reader): Block[] {
-  if (reader.output === 'text' || reader.output === 'markdown') return [];
+/** `followUp` goes under the first chart of traces, and then the other charts are folded. */
+export function chartBlocks(compared: SideBySide, reader: Reader, followUp: Block[]): Block[] {
+  if (reader.output === 'text' || reader.output === 'markdown') return followUp;
   const [parts, ratios] = [partsChart(compared, reader), ratioChart(compared, reader)];
-  if (compared.others[0]!.comparison.kind === 'trace') return [...parts, ...spreadChart(compared), ...ratios];
+  if (compared.others[0]!.comparison.kind === 'trace') {
+    const others = [...spreadChart(compared), ...ratios];
+    return [...parts, ...followUp, ...(followUp.length > 0 ? folded(others) : others)];
+  }
   if (reader.output === 'window') return [...costChart(compared, reader, compared.results), ...ratios, ...parts];
   // A page has no pickers, so each experiment gets a chart of its own.
   const experiments = [...gathered(compared.results, ({ experiment }) => experiment).values()];

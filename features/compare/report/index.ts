@@ -1,19 +1,21 @@
 // A comparison set as blocks, for the terminal, Markdown, HTML and the window.
-import { answer, list, only, prose, type Block } from '~/core/report/blocks';
-import { DOCUMENTS, WINDOW, type Output, type Reader } from '~/core/report/reader';
+import { answer, folded, list, only, prose, type Block } from '~/core/report/blocks';
+import { DOCUMENTS, type Output, type Reader } from '~/core/report/reader';
 import { table } from '~/core/report/table';
 import { counted, listed } from '~/core/text';
 import type { ComparisonSet } from '../analysis/comparison-set';
 import type { Gate } from '../analysis/gate';
 import { setAnswer } from '../analysis/set-answer';
 import { distinct, type Compared, type SideBySide } from '../analysis/side-by-side';
-import { VERDICTS, type ChangeVerdict } from '../analysis/types';
+import { VERDICTS, type ChangeVerdict, type Difference } from '../analysis/types';
 import { formatPercent } from '../analysis/wording';
 import { chartBlocks } from './charts';
+import { followUpBlocks } from './follow-up';
 import { changeBlocks, reasonBlocks, sessionColumn } from './results';
 
 const GATE_WORDS: Record<Gate['outcome'], string> = { passed: 'passed', failed: 'FAILED', undecided: 'CANNOT DECIDE' };
 const ALIKE = 'No difference in device, driver, governors, cores, temperature or method is on record.';
+const MOST_SPELT_OUT = 2;
 const BUT_TEXT: readonly Output[] = ['markdown', 'html', 'window'];
 
 export interface ReportOptions {
@@ -24,11 +26,7 @@ export interface ReportOptions {
 
 function differenceBlocks({ baseline, others }: SideBySide): Block[] {
   const all = others.flatMap(({ comparison }) => comparison.differences);
-  if (all.length === 0)
-    return [
-      ...only(DOCUMENTS, prose(ALIKE)),
-      { kind: 'notice', tone: 'ok', heading: 'Like for like', text: ALIKE, only: WINDOW },
-    ];
+  if (all.length === 0) return only(DOCUMENTS, prose(ALIKE));
   const caption = 'The sessions differ in:';
   const rows = [...new Map(all.map(({ label, before }) => [label, before]))].map(([label, before]) => [
     label,
@@ -48,6 +46,18 @@ function differenceBlocks({ baseline, others }: SideBySide): Block[] {
   ];
 }
 
+/** The window says in a line what differs, and folds the table. No two recordings of a service have as many frames. */
+function unlikeNotice({ others }: SideBySide): Block[] {
+  const isSlight = ({ label, before, after }: Difference): boolean =>
+    label === 'Frames' && Math.max(+before, +after) < 2 * Math.min(+before, +after);
+  const all = others.flatMap(({ comparison }) => comparison.differences).filter((each) => !isSlight(each));
+  const isBrief = others.length === 1 && all.length <= MOST_SPELT_OUT;
+  const names = distinct(all, ({ kind, label, before, after }) =>
+    isBrief && label !== 'Command' && kind !== 'kernel' ? `${label} (${before}, then ${after})` : label,
+  );
+  return names.length > 0 ? [{ kind: 'notice', tone: 'warning', heading: 'The sessions differ', text: `${listed(names)}.` }] : [];
+}
+
 function countLine({ comparison: { cells, counts, unmatched, tolerance } }: Compared): string {
   const words = { ...VERDICTS, unchanged: `unchanged within ${formatPercent(tolerance)}` };
   const tally = (Object.keys(words) as ChangeVerdict[]).map((verdict) => `${counts[verdict]} ${words[verdict]}`);
@@ -65,13 +75,16 @@ function sentencesOf(others: readonly Compared[], own: (session: Compared) => st
 function bodyBlocks(compared: SideBySide, reader: Reader, all: boolean): Block[] {
   const { others } = compared;
   const notes = sentencesOf(others, ({ comparison }) => comparison.notes);
-  const opening = [...differenceBlocks(compared), ...chartBlocks(compared, reader)];
+  const [{ comparison }] = others as [Compared];
+  const followUp = others.length === 1 && comparison.followUp ? followUpBlocks(comparison, comparison.followUp) : [];
+  const charts = chartBlocks(compared, reader, followUp);
   if (reader.output === 'window') {
-    const limits = list(notes, { title: 'What limits the answer' });
-    return [...opening, { kind: 'slot', name: 'results' }, ...limits];
+    const details = [...differenceBlocks(compared), ...list(notes, { title: 'What limits the answer' })];
+    return [...unlikeNotice(compared), ...charts, { kind: 'slot', name: 'results' }, ...folded(details)];
   }
   return [
-    ...opening,
+    ...differenceBlocks(compared),
+    ...charts,
     ...changeBlocks(compared, reader, all),
     ...others.flatMap((session) => reasonBlocks(session, others.length > 1, all)),
     ...prose(...sentencesOf(others, (session) => [countLine(session)]), ...notes),

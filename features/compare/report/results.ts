@@ -7,6 +7,7 @@ import { picked, type Picker, type Reader } from '~/core/report/reader';
 import { tableOf, type Column, type Field } from '~/core/report/table';
 import { clipped } from '~/core/text';
 import { formatNs } from '~/core/units/format';
+import { formatSpeed } from '~/core/units/ratio';
 import type { ComparedSession } from '../analysis/comparison-set';
 import {
   changesFirst,
@@ -24,7 +25,7 @@ import {
   type UnmatchedResult,
   type ChangeVerdict,
 } from '../analysis/types';
-import { formatInterval, formatRatio, isChange } from '../analysis/wording';
+import { formatInterval, isChange } from '../analysis/wording';
 
 const MOST_CHANGES = 25;
 const MOST_NAMES = 3;
@@ -93,12 +94,12 @@ function resultFields({ baseline, others }: SideBySide, { output }: Reader, reas
     const ratio = of((outcome) =>
       outcome.ratio === null
         ? null
-        : { text: formatRatio(outcome.ratio), tone: isNews(outcome) ? 'strong' : undefined },
+        : { text: formatSpeed(outcome.ratio), tone: isNews(outcome) ? 'strong' : undefined },
     );
     return [
       timeField(session),
       { title: 'verdict', text: true, cell: verdict },
-      { title: 'ratio', cell: ratio },
+      { title: 'change', cell: ratio },
       { title: 'interval', cell: of(formatInterval) },
     ];
   };
@@ -179,7 +180,7 @@ export function filteredBlocks(compared: SideBySide, reader: Reader, rows: reado
   const panel = { title: 'Results', pickers: [verdictPicker(reader)] };
   if (rows.length === 0) return [{ kind: 'text', lines: ['No result matches.'], ...panel }];
   const hint =
-    'Real changes come first, with those that several results show together. A ratio is to the baseline, and its ' +
+    'Real changes come first, with those that several results show together. A change is from the baseline, and its ' +
     'interval allows for drift between runs and for the number of results.';
   const groupOf = (row: Row): number => Number([...row.outcomes.values()].some(isNews));
   const fields = resultFields(compared, reader, reasons);

@@ -1,9 +1,10 @@
 import { useState, type ReactNode } from 'react';
+import { COMMANDS } from '~/core/menus';
 import { bridge } from '~/renderer/bridge';
 import { ExportForm, ExportOption } from '~/renderer/export/export-form';
-import { Dialog } from '~/renderer/shell/dialog';
-
-export const EXPORT_DIALOG = 'export-comparison';
+import { useIsMeasuring, useShared } from '~/renderer/shared-state';
+import { Dialog, openDialog } from '~/renderer/shell/dialog';
+import type { Subject } from './store';
 
 const FORMATS = [
   {
@@ -15,7 +16,8 @@ const FORMATS = [
   { name: 'markdown', label: 'Markdown', extension: 'md', summary: 'The answer and the largest changes' },
 ] as const;
 
-function Form(): ReactNode {
+function Form({ of }: { of: Subject }): ReactNode {
+  const hasAny = useShared(({ comparisonSet }) => of === 'again' || comparisonSet?.sessions.some(({ comparison }) => comparison));
   const [format, setFormat] = useState<'html' | 'markdown'>('html');
   const [identify, setIdentify] = useState(false);
   return (
@@ -23,7 +25,8 @@ function Form(): ReactNode {
       formats={FORMATS}
       format={format}
       onPick={(name) => setFormat(name)}
-      save={() => bridge.call('exportComparison', { format, identify })}
+      save={() => bridge.call('exportComparison', { of, format, identify })}
+      obstacle={hasAny ? undefined : 'Nothing is compared yet.'}
     >
       <ExportOption
         label="Identify"
@@ -35,10 +38,18 @@ function Form(): ReactNode {
   );
 }
 
-export function ExportDialog(): ReactNode {
+export function ExportButton(): ReactNode {
   return (
-    <Dialog name={EXPORT_DIALOG} title="Export the comparison" className="narrow">
-      <Form />
+    <button title={COMMANDS.export.keys} disabled={useIsMeasuring()} onClick={() => openDialog('export')}>
+      Export…
+    </button>
+  );
+}
+
+export function ExportDialog({ of }: { of: Subject }): ReactNode {
+  return (
+    <Dialog name="export" title="Export the comparison" className="narrow">
+      <Form of={of} />
     </Dialog>
   );
 }

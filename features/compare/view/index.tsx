@@ -1,16 +1,23 @@
 import './compare.css';
 import { useMemo, type ReactNode } from 'react';
+import { TraceAgainButton } from '~/features/trace/view/launch/trace-again-button';
 import { bridge } from '~/renderer/bridge';
+import { useChoice } from '~/renderer/choices';
 import { Blocks, useReader } from '~/renderer/parts/blocks';
 import { Notice } from '~/renderer/parts/notice';
+import { Segmented } from '~/renderer/parts/segmented';
 import { useShared } from '~/renderer/shared-state';
 import type { View } from '~/renderer/view';
-import { EMPTY_SET } from '../analysis/comparison-set';
+import { EMPTY_SET, type SetSessions } from '../analysis/comparison-set';
 import { sideBySide } from '../analysis/side-by-side';
 import { comparisonBlocks } from '../report';
 import { EmptySet } from './empty-set';
+import { ExportButton, ExportDialog } from './export-dialog';
 import { ResultsPanel } from './results-panel';
 import { SessionsPanel } from './sessions-panel';
+import { fitsCompare, hasSet, SUBJECT_CHOICE, useBeforeAndAfter, type Subject } from './store';
+
+const SUBJECTS = { again: 'Before and after', set: 'Other sessions' };
 
 function Problems({ problems }: { problems: string[] }): ReactNode {
   if (problems.length === 0) return null;
@@ -22,21 +29,78 @@ function Problems({ problems }: { problems: string[] }): ReactNode {
   );
 }
 
-function Body(): ReactNode {
-  const set = useShared((state) => state.comparisonSet ?? EMPTY_SET);
+/** `buttons` stand beside the answer. */
+function Comparison({ set, buttons, children }: { set: SetSessions; buttons: ReactNode; children?: ReactNode }): ReactNode {
   const compared = useMemo(() => sideBySide(set), [set]);
-  const reader = useReader();
-  const isEmpty = set.sessions.length === 0;
-  const sessions = (
+  const [answer, ...blocks] = comparisonBlocks(set, compared, useReader());
+  const results = compared && <ResultsPanel compared={compared} />;
+  return (
     <>
-      {isEmpty && <EmptySet reading={set.reading} />}
-      <Problems problems={set.problems} />
-      {!isEmpty && <SessionsPanel set={set} />}
+      <div className="compare-head">
+        <Blocks blocks={[answer!]} />
+        <div className="row">{buttons}</div>
+      </div>
+      <Blocks blocks={blocks} slots={{ sessions: children, results }} />
     </>
   );
-  if (isEmpty) return sessions;
-  const results = compared && <ResultsPanel compared={compared} />;
-  return <Blocks blocks={comparisonBlocks(set, compared, reader)} slots={{ sessions, results }} />;
 }
 
-export const views: View[] = [{ id: 'compare', title: 'Compare', fits: () => true, Body }];
+function BeforeAndAfter(): ReactNode {
+  const set = useBeforeAndAfter();
+  if (!set) return <h1 className="answer soft">Comparing…</h1>;
+  const buttons = (
+    <>
+      <ExportButton />
+      <TraceAgainButton />
+    </>
+  );
+  return <Comparison set={set} buttons={buttons} />;
+}
+
+function Gathered(): ReactNode {
+  const set = useShared((state) => state.comparisonSet ?? EMPTY_SET);
+  const problems = <Problems problems={set.problems} />;
+  if (set.sessions.length === 0) {
+    return (
+      <>
+        <EmptySet reading={set.reading} />
+        {problems}
+      </>
+    );
+  }
+  return (
+    <Comparison set={set} buttons={set.sessions.some(({ comparison }) => comparison) && <ExportButton />}>
+      {problems}
+      <SessionsPanel set={set} />
+    </Comparison>
+  );
+}
+
+function Body(): ReactNode {
+  const [isAgain, hasOthers] = [useShared(({ session }) => session?.earlier !== undefined), useShared(hasSet)];
+  const subjects: Subject[] = isAgain ? (hasOthers ? ['again', 'set'] : ['again']) : ['set'];
+  const [subject, pick] = useChoice(SUBJECT_CHOICE, subjects, subjects[0]!);
+  return (
+    <>
+      {subjects.length > 1 && (
+        <div className="row">
+          <Segmented label="Comparison" options={SUBJECTS} value={subject} onChange={pick} />
+        </div>
+      )}
+      {subject === 'again' ? <BeforeAndAfter /> : <Gathered />}
+      <ExportDialog of={subject} />
+    </>
+  );
+}
+
+export const views: View[] = [
+  {
+    id: 'compare',
+    title: 'Compare',
+    fits: fitsCompare,
+    // The overview says why a trace is empty.
+    leads: ({ session, origin }) => Boolean(session?.earlier && session.trace.calls.length && origin?.source === 'run'),
+    exports: true,
+    Body,
+  },
+];

@@ -1,6 +1,8 @@
 import { useState, type ReactNode } from 'react';
+import { folded } from '~/core/report/blocks';
 import { counted } from '~/core/text';
 import { Blocks, useReader } from '~/renderer/parts/blocks';
+import { useFold } from '~/renderer/parts/fold';
 import type { SideBySide } from '../analysis/side-by-side';
 import { filteredBlocks, matchingRows } from '../report/results';
 
@@ -13,6 +15,10 @@ export function ResultsPanel({ compared }: { compared: SideBySide }): ReactNode 
   const [limit, setLimit] = useState(FIRST_ROWS);
   const rows = matchingRows(compared, reader, search);
   const count = rows.filter(({ figures }) => figures.size > 0).length;
+  // A pair of traces has its changes above.
+  const isFolded = compared.others.length === 1 && compared.others[0]!.comparison.followUp !== null;
+  const [isUnfolded] = useFold('Results');
+  const blocks = filteredBlocks(compared, reader, rows.slice(0, limit));
   const controls = (
     <span className="row search">
       <input
@@ -30,8 +36,8 @@ export function ResultsPanel({ compared }: { compared: SideBySide }): ReactNode 
   );
   return (
     <>
-      <Blocks blocks={filteredBlocks(compared, reader, rows.slice(0, limit))} controls={{ Results: controls }} />
-      {limit < rows.length && (
+      <Blocks blocks={isFolded ? folded(blocks) : blocks} controls={{ Results: controls }} />
+      {limit < rows.length && (isUnfolded || !isFolded) && (
         <div className="row">
           <button onClick={() => setLimit(limit + MORE_ROWS)}>
             Show {Math.min(MORE_ROWS, rows.length - limit)} more

@@ -1,41 +1,17 @@
 import type { ReactNode } from 'react';
 import { VERDICTS, type ChangeVerdict } from '../analysis/types';
-import { MAX_COMPARED, type ComparisonSet, type ComparedSession } from '../analysis/comparison-set';
+import { type ComparisonSet, type ComparedSession } from '../analysis/comparison-set';
 import type { Table } from '~/core/report/table';
 import { counted } from '~/core/text';
+import { formatDate } from '~/core/units/date';
 import { bridge } from '~/renderer/bridge';
 import { KeyMarker } from '~/renderer/charts/keys';
 import { CellView, ReportTable } from '~/renderer/parts/report-table';
-import { openDialog } from '~/renderer/shell/dialog';
 import { Panel } from '~/renderer/parts/panel';
-import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { failuresOf } from '../analysis/set-answer';
 import { sessionKey } from '../report/charts';
 import { verdictCell } from '../report/results';
-import { EXPORT_DIALOG, ExportDialog } from './export-dialog';
-
-export function AddButtons({ primary = false }: { primary?: boolean }): ReactNode {
-  const shown = useShared(({ session }) => session !== null);
-  const full = useShared(({ comparisonSet }) => comparisonSet?.sessions.length === MAX_COMPARED);
-  // Reading a file would disturb what is being timed.
-  const closed = useIsMeasuring() || full;
-  const why = full ? `The comparison holds at most ${MAX_COMPARED} sessions` : undefined;
-  return (
-    <>
-      <button
-        className={primary ? 'primary' : undefined}
-        disabled={closed}
-        title={why}
-        onClick={() => void bridge.call('compareFiles', null)}
-      >
-        Add files…
-      </button>
-      <button disabled={closed || !shown} title={why} onClick={() => void bridge.call('compareShown', null)}>
-        Add the session on show
-      </button>
-    </>
-  );
-}
+import { AddButtons } from './add-buttons';
 
 function Tally({ session }: { session: ComparedSession }): ReactNode {
   const { comparison, refusal } = session;
@@ -65,12 +41,7 @@ function Tally({ session }: { session: ComparedSession }): ReactNode {
   );
 }
 
-function whenOf({ startedAt }: ComparedSession): string {
-  return new Date(startedAt).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'short' });
-}
-
 export function SessionsPanel({ set: { sessions, baseline, reading } }: { set: ComparisonSet }): ReactNode {
-  const isMeasuring = useIsMeasuring();
   const remove = (gone: ComparedSession[]): void =>
     void bridge.call('removeCompared', { slots: gone.map(({ slot }) => slot) });
   const cells: Record<string, (session: ComparedSession) => ReactNode> = {
@@ -90,7 +61,7 @@ export function SessionsPanel({ set: { sessions, baseline, reading } }: { set: C
       </label>
     ),
     Measured(session) {
-      const text = [session.subject, whenOf(session), session.device].filter(Boolean).join(' · ');
+      const text = [session.subject, formatDate(session.startedAt, 'local'), session.device].filter(Boolean).join(' · ');
       return <span title={text}>{text}</span>;
     },
     Results: (session) => <Tally session={session} />,
@@ -109,26 +80,17 @@ export function SessionsPanel({ set: { sessions, baseline, reading } }: { set: C
   const controls = (
     <div className="row">
       <span className="hint" role="status">
-        {reading ? `Reading ${reading}…` : `${sessions.length} of ${MAX_COMPARED}`}
+        {reading && `Reading ${reading}…`}
       </span>
-      <AddButtons />
-      <button
-        disabled={isMeasuring || !sessions.some(({ comparison }) => comparison)}
-        onClick={() => openDialog(EXPORT_DIALOG)}
-      >
-        Export…
-      </button>
-      <button onClick={() => remove(sessions)}>Remove all</button>
+      <button className="small" onClick={() => remove(sessions)}>Remove all</button>
     </div>
   );
   return (
-    <>
-      <Panel title="Sessions" controls={controls}>
-        <div className="compared-sessions">
-          <ReportTable table={table} renderCell={(_, { row, column }) => cells[column]!(sessions[Number(row.id)]!)} />
-        </div>
-      </Panel>
-      <ExportDialog />
-    </>
+    <Panel title="Sessions" controls={controls}>
+      <div className="compared-sessions">
+        <ReportTable table={table} renderCell={(_, { row, column }) => cells[column]!(sessions[Number(row.id)]!)} />
+      </div>
+      <AddButtons />
+    </Panel>
   );
 }

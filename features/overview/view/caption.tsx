@@ -3,6 +3,7 @@ import { COMMANDS } from '~/core/menus';
 import { MAX_NOTES_CHARACTERS, MAX_TITLE_CHARACTERS, type Caption } from '~/core/session/caption';
 import type { Session } from '~/core/session/schema';
 import { subjectOf } from '~/core/session/subject';
+import { CompareWithButton } from '~/features/compare/view/add-buttons';
 import { bridge } from '~/renderer/bridge';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { closeDialog, Dialog, DialogForm, openDialog } from '~/renderer/shell/dialog';
@@ -31,6 +32,7 @@ export function SessionCaption({ session, children }: { session: Session; childr
         >
           Export…
         </button>
+        <CompareWithButton />
         {children}
       </div>
       {notes.trim() && (

@@ -3,6 +3,7 @@ import type { TraceSession } from '~/core/session/schema';
 import { Caveats, Findings } from '~/features/advice/view/findings';
 import { AdvisingNotice, UnsaidWarnings } from '~/features/advice/view/notices';
 import { useAdvice } from '~/features/advice/view/use-advice';
+import { AgainLine } from '~/features/compare/view/again-line';
 import { ReplayButton } from '~/features/replay/view/buttons';
 import { traceAnswer } from '~/features/trace/analysis/answer';
 import { TraceAgainButton } from '~/features/trace/view/launch/trace-again-button';
@@ -31,6 +32,7 @@ export function TraceOverview({ session }: { session: TraceSession }): ReactNode
       )}
       <div className="lead">
         <Answer>{answer}</Answer>
+        <AgainLine />
         {advice && <Caveats advice={advice} session={session} />}
       </div>
       <TraceAlerts trace={trace} leaks={!advice?.findings.some(({ rule }) => rule === 'leak')} />

@@ -5,7 +5,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { TraceMessage } from '~/core/protocol/messages';
 import { maskProse, withoutSecrets } from '~/core/secrets';
 import type { Caption } from '~/core/session/caption';
-import type { Session, TraceSession, TraceStart } from '~/core/session/schema';
+import type { EarlierTrace, Session, TraceSession, TraceStart } from '~/core/session/schema';
 import type { TracePlan } from '~/core/session/trace/launch';
 
 /** Rises when a piece, or the tracer's records, can no longer be read as before. */
@@ -47,6 +47,8 @@ export type Piece =
         complete: boolean;
         isPartial?: boolean;
       })
+  /** The trace that this one repeated. */
+  | { type: 'earlier'; earlier: EarlierTrace }
   /** `measured` holds the figures of fixes, which may have been measured long after the trace. */
   | ({
       type: 'edit';

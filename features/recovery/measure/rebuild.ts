@@ -1,7 +1,7 @@
 // Builds a recording again from a spool's pieces, by the same steps that built it the first time.
 import { withPatterns, withAdvice } from '~/features/advice/analysis/record';
 import { applyRunEvent, type Recording } from '~/core/session/events';
-import { sessionSchema, type MeasuredSession } from '~/core/session/schema';
+import { sessionSchema, type EarlierTrace, type MeasuredSession } from '~/core/session/schema';
 import { appendRows, emptyTables } from '~/core/session/tables';
 import type { TracePlan } from '~/core/session/trace/launch';
 import { withFrameKernel } from '~/features/trace/analysis/recording';
@@ -18,7 +18,7 @@ export interface Rebuilt {
   isPartial: boolean;
 }
 
-type Pieces = Iterable<Exclude<Piece, { type: 'head' | 'edit' }>>;
+type Pieces = Iterable<Exclude<Piece, { type: 'head' | 'edit' | 'earlier' }>>;
 
 const NOTHING_KEPT = 'it ends before anything was measured';
 
@@ -91,9 +91,11 @@ export async function rebuild(
   destination?: string,
 ): Promise<Rebuilt> {
   let edit = null as Extract<Piece, { type: 'edit' }> | null;
+  let earlier = null as EarlierTrace | null;
   function* measured(): Pieces {
     for (const piece of all) {
       if (piece.type === 'edit') edit = piece;
+      else if (piece.type === 'earlier') ({ earlier } = piece);
       else if (piece.type !== 'head') yield piece;
     }
   }
@@ -105,7 +107,7 @@ export async function rebuild(
   else recording = await reopen(measured(), source.path, startedAt);
 
   // An earlier release may have written the spool.
-  recording = { ...recording, session: sessionSchema.parse(upgradeJson(recording.session)) };
+  recording = { ...recording, session: sessionSchema.parse(upgradeJson({ ...recording.session, ...(earlier && { earlier }) })) };
   if (!edit) return { recording: withPatternSites(recording), isPartial };
   const { title, notes, frameKernel, frameLoop } = edit;
   const { trace } = recording.session;

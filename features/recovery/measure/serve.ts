@@ -9,7 +9,7 @@ export function serve({ send, drained }: Supervisor): Service<typeof requests> {
       lostTraces: listLostTraces,
       async sendLost({ id }) {
         for (const { piece } of readSpool(pathOfLost(id))) {
-          if (piece.type === 'head' || piece.type === 'edit' || piece.type === 'outcome') continue;
+          if (piece.type === 'head' || piece.type === 'edit' || piece.type === 'outcome' || piece.type === 'earlier') continue;
           send(piece);
           await drained();
         }

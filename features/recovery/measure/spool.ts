@@ -3,7 +3,7 @@ import type { TraceMessage } from '~/core/protocol/messages';
 import type { Keeping } from '~/features/trace/requests';
 import type { Recording } from '~/core/session/events';
 import { maskedSession } from '~/core/session/masked';
-import type { MeasuredSession, RunSettings, Session, TraceStart } from '~/core/session/schema';
+import type { EarlierTrace, MeasuredSession, RunSettings, Session, TraceStart } from '~/core/session/schema';
 import { TABLE_NAMES } from '~/core/session/tables';
 import type { TracePlan } from '~/core/session/trace/launch';
 import { decodeChunk } from '~/features/trace/analysis/records/chunk';
@@ -98,10 +98,20 @@ export class Spool {
     await this.flush();
   }
 
-  /** Makes a trace, as `requestTrace` does. A board's records are kept here too as they come, and decoded again only if they are needed. */
-  async trace(engine: Engine, order: TracePlan, observer: TraceObserver = {}): Promise<Recording | null> {
+  /**
+   * Makes a trace, as `requestTrace` does. A board's records are kept here too as they come, and decoded again only if they are needed.
+   * The finished trace keeps `earlier`, which is the one that it repeats.
+   */
+  async trace(
+    engine: Engine,
+    order: TracePlan,
+    observer: TraceObserver = {},
+    earlier: EarlierTrace | null = null,
+  ): Promise<Recording | null> {
     const timer = setInterval(() => void this.file.sync(), TRACE_SYNC_INTERVAL_MS);
     const { destination, caption } = this.options;
+    const unheld: Piece[] = earlier ? [{ type: 'earlier', earlier }] : [];
+    const holdEarlier = (): void => void this.held.push(...unheld.splice(0));
     const spooling: TraceObserver = {
       ...observer,
       keeping: { destination, caption },
@@ -111,6 +121,7 @@ export class Spool {
       },
       onOverflow: () => (this.holdsMore = true),
       onAdvising: async (recording) => {
+        holdEarlier();
         await Promise.all([this.flush(), observer.onAdvising?.(recording)]);
         this.isTiming = true;
       },
@@ -125,11 +136,14 @@ export class Spool {
       if (recording?.session.trace?.calls.length) {
         const { status, durationNs, warnings, advice, trace } = recording.session;
         const outcome = { status, durationNs, warnings, advice, complete: trace.complete, isPartial: this.holdsMore };
+        holdEarlier();
         this.held.push({ type: 'outcome', ...outcome });
       } else {
         this.discard();
       }
-      return recording;
+      return earlier && recording?.session.trace
+        ? { ...recording, session: { ...recording.session, earlier } }
+        : recording;
     } finally {
       clearInterval(timer);
       this.isTiming = false;

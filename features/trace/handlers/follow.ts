@@ -2,9 +2,11 @@
 import { messageOf } from '~/core/errors';
 import type { RecordRequest } from '~/core/ipc';
 import type { Progress, Recording } from '~/core/session/events';
-import type { TraceOptions } from '~/core/session/trace/launch';
+import type { EarlierTrace } from '~/core/session/schema';
+import type { TraceOptions, TracePlan } from '~/core/session/trace/launch';
 import { formatSpan } from '~/core/units/format';
 import type { WindowContext } from '~/electron/context';
+import type { Tab } from '~/electron/tabs/tab';
 import type { Engine } from '~/engine/host/client';
 import { patternFinder } from '~/features/advice/handlers';
 import { Spool } from '~/features/recovery/measure/spool';
@@ -23,17 +25,29 @@ function recordingProgress(elapsedNs: number, durationNs: number): Progress {
   return { fraction: Math.min(elapsedNs / durationNs, 1), label: `Recording ${formatSpan(durationNs)}` };
 }
 
-export async function follow(context: WindowContext, prepare: PrepareTrace): Promise<void> {
+interface Following {
+  /** The new trace is to be compared with this one. */
+  earlier: EarlierTrace | null;
+  /** Gives the plan that is carried out. */
+  settle(asked: TracePlan): TracePlan;
+}
+
+export async function follow(
+  context: WindowContext,
+  tab: Tab,
+  prepare: PrepareTrace,
+  { earlier, settle }: Following,
+): Promise<void> {
   const { feed, analysis, machine, recorder, tabs } = context;
   const engine = machine.engine();
-  const [plan, recorded] =
+  const asked =
     typeof prepare === 'function'
-      ? [parseTraceOptions(await prepare(engine)), null]
-      : [parseWindowOptions(prepare.program, prepare.options), prepare];
-  const [spool, tab] = [new Spool({ warn: tabs.warn }), tabs.create()];
-  tab.set({ recorded });
+      ? parseTraceOptions(await prepare(engine))
+      : parseWindowOptions(prepare.program, prepare.options);
+  const plan = settle(asked);
+  const spool = new Spool({ warn: tabs.warn });
   // A paused program's output goes where it always did.
-  let output = recorded ? null : NO_OUTPUT;
+  let output = plan.pid === undefined ? NO_OUTPUT : null;
   let startedMs: number | null = null;
   const tick = (): void => {
     if (startedMs === null) return;
@@ -64,7 +78,7 @@ export async function follow(context: WindowContext, prepare: PrepareTrace): Pro
       },
       onOutput: (stream, text) => (output = withOutput(output ?? NO_OUTPUT, stream, text)),
     };
-    const recording = await spool.trace(engine, plan, observer);
+    const recording = await spool.trace(engine, plan, observer, earlier);
     if (recording) show(recording);
   } catch (error) {
     if (decoder.hasFailed) {

@@ -2,22 +2,22 @@ import { messageOf } from '~/core/errors';
 import type { WindowContext, WindowHandlers } from '~/electron/context';
 import type { calls } from '../calls';
 import type { jobs } from '../jobs';
-import { follow, type PrepareTrace } from './follow';
+import { Launches } from './again';
 import { timelineHandlers } from './timeline';
 
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
-  const { tasks, analysis, dialogs, machine, tabs, recorder, workspace } = context;
-  const start = (kind: 'tracing' | 'recording', prepare: PrepareTrace): Promise<void> =>
-    workspace.start(kind, 'trace the program', () => follow(context, prepare));
+  const { tasks, analysis, dialogs, machine, tabs, recorder } = context;
+  const launches = new Launches(context);
   return {
+    menu: { 'trace-again': () => launches.repeat(false), 'trace-changed': () => launches.repeat(true) },
     calls: {
       ...timelineHandlers(context),
-      trace: (options) => start('tracing', async () => options),
-      traceAgain: () => context.push('command', { name: 'trace' }),
-      record: (request) => start('recording', request),
+      trace: (options) => launches.start(async () => options),
+      traceAgain: ({ edit }) => launches.repeat(edit),
+      record: (request) => launches.start(request),
       examples: () => machine.engine().call('examples', null),
       traceExample: ({ name, mode, ...options }) =>
-        start('tracing', async (engine) => ({
+        launches.start(async (engine) => ({
           command: await engine.call('buildExample', { name, mode }),
           ...options,
         })),

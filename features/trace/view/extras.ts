@@ -1,11 +1,11 @@
 import type { PageExtras } from '~/renderer/page-extras';
 import { LaunchDialog } from './launch/launch-dialog';
-import { openLaunchForm, useLaunch } from './launch/store';
+import { openLaunchForm, openRelaunchForm, useLaunch } from './launch/store';
 import { RecordDialog } from './record/record-dialog';
-import { openRecordForm } from './record/store';
+import { openRecordForm, openRerecordForm } from './record/store';
 
 export const extras: PageExtras = {
   dialogs: [LaunchDialog, RecordDialog],
-  commands: { trace: openLaunchForm, record: openRecordForm },
+  commands: { trace: openLaunchForm, relaunch: openRelaunchForm, record: () => openRecordForm(), rerecord: openRerecordForm },
   forms: { launch: useLaunch },
 };

@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { EMPTY_FORM, errorsOf, splitArguments } from './form';
+import { makeSession } from '~/e2e/support/sessions';
+import { parseTraceOptions } from '../../analysis/options';
+import { missingFrom, optionsFrom } from '../../analysis/relaunch';
+import { EMPTY_FORM, errorsOf, formOf, optionsOf, splitArguments } from './form';
 
 test('arguments are grouped as in a shell, and never expanded', () => {
   expect(splitArguments(String.raw`a "b c" d\ e '' $HOME "${'${x}'} \"q\"" *.png #1 ~ it\'s '|'`)).toEqual([
@@ -36,4 +39,47 @@ test('a program is not started with the mask of a forgotten secret', () => {
   for (const line of ['--password ***', 'rtsp://***@camera', '-u ***', '***@camera'])
     expect(errorsOf({ ...EMPTY_FORM, arguments: line }).arguments, line).toContain('Type each again');
   expect(errorsOf({ ...EMPTY_FORM, arguments: '--banner *** --password mine' })).toEqual({});
+});
+
+function sessionOf({ settings, budgetNs }, more = {}) {
+  return { ...makeSession(), settings: { budgetNs, governor: null }, trace: { settings, window: null }, ...more };
+}
+
+test('a form that is filled from a launch gives that launch again', () => {
+  const word = fc.string({ unit: fc.constantFrom(...'a $#*?\'"\\|&;=é') });
+  const options = fc.record(
+    {
+      command: fc.array(word).map((words) => ['./app', ...words]),
+      environment: fc.array(word.map((value) => `NAME=${value}`)),
+      folder: fc.constant('/my work'),
+      deviceTimes: fc.constantFrom('auto', 'sampled', 'all', 'off'),
+      frameKernel: fc.constant('blur'),
+      budget: fc.constantFrom('30fps', '1us', '2s'),
+      limit: fc.constantFrom('1G', '1.3M', '20M'),
+      advice: fc.boolean(),
+      capture: fc.boolean(),
+    },
+    { requiredKeys: ['command'] },
+  );
+  fc.assert(
+    fc.property(options, (given) => {
+      const plan = parseTraceOptions(given);
+      expect(parseTraceOptions(optionsOf(formOf(optionsFrom(sessionOf(plan), plan))))).toEqual(plan);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+test('a form that is filled from a file asks for its secrets, hides nothing, and says where it ran', () => {
+  const command = ['./app', '--password', 'hunter22', 'two\nlines'];
+  const plan = parseTraceOptions({ command, environment: ['API_TOKEN=hunter22'] });
+  const host = { ...makeSession().host, remote: 'rock@board' };
+  const form = formOf(optionsFrom(sessionOf(plan)));
+  expect(JSON.stringify(form)).not.toContain('hunter');
+  expect(form.arguments).toContain('two\\x0alines');
+  expect(Object.keys(errorsOf(form))).toEqual(['arguments', 'environment']);
+  expect(missingFrom(sessionOf(plan, { host }), { name: host.name, remote: null })).toEqual([
+    'It ran on rock@board, and will now run on this computer.',
+    expect.stringContaining('the folder'),
+  ]);
 });

@@ -2,8 +2,8 @@
 import { parse } from 'shell-quote';
 import { InputError, messageOf } from '~/core/errors';
 import { EMPTY_FORMS } from '~/core/forms';
-import { quoted } from '~/core/text';
-import type { TraceOptions } from '~/core/session/trace/launch';
+import { quoted, shellWord } from '~/core/text';
+import { DEVICE_TIMES_CHOICES, type TraceOptions } from '~/core/session/trace/launch';
 import { hasMask, MASK } from '~/core/secrets';
 import { parseTraceOptions } from '../../analysis/options';
 
@@ -47,6 +47,19 @@ export function optionsOf(form: LaunchForm): TraceOptions {
   };
 }
 
+export function formOf(options: TraceOptions): LaunchForm {
+  const { command, folder = '', environment = [], frameKernel = '', budget = '', limit = '' } = options;
+  return {
+    ...{ ...EMPTY_FORM, folder, frameKernel, budget, limit },
+    program: command[0] ?? '',
+    arguments: command.slice(1).map(shellWord).join(' '),
+    environment: environment.join('\n'),
+    timing: DEVICE_TIMES_CHOICES.find((name) => name === options.deviceTimes) ?? EMPTY_FORM.timing,
+    advice: options.advice !== false,
+    capture: options.capture ?? false,
+  };
+}
+
 /** Each field is tried by itself, with the parser of the command line. */
 export function errorsOf(form: LaunchForm): Errors {
   const errors: Errors = {};
@@ -57,6 +70,10 @@ export function errorsOf(form: LaunchForm): Errors {
       errors[field] = messageOf(error);
     }
   }
-  if (hasMask(form.arguments)) errors.arguments ??= `Secrets are not kept. Type each again in place of ${MASK}.`;
+  const retype = `Secrets are not kept. Type each again in place of ${MASK}.`;
+  // A word that has the mask is quoted when the form is filled from a trace.
+  if (!errors.arguments && [form.arguments, splitArguments(form.arguments).join(' ')].some(hasMask))
+    errors.arguments = retype;
+  if (form.environment.split('\n').some(hasMask)) errors.environment ??= retype;
   return errors;
 }

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
-import { listed } from '~/core/text';
+import { listed, printable } from '~/core/text';
 import { TRACE_DEFAULTS } from '../../analysis/options';
 import { CaptureBox } from '~/features/replay/view/capture-box';
 import { bridge } from '~/renderer/bridge';
+import { Notice } from '~/renderer/parts/notice';
 import { Segmented } from '~/renderer/parts/segmented';
 import { Switch } from '~/renderer/parts/switch';
 import { TextField } from '~/renderer/settings/text-field';
@@ -11,7 +12,7 @@ import { useShared } from '~/renderer/shared-state';
 import { openRecordForm } from '../record/store';
 import { Examples } from './examples';
 import { errorsOf, type LaunchForm } from './form';
-import { editLaunch, traceProgram, useCanTrace, useLaunch } from './store';
+import { editLaunch, traceProgram, useCanTrace, useLaunch, useRelaunch } from './store';
 
 const DEVICE_TIMES = { auto: 'Auto', sampled: 'Sampled', all: 'All', off: 'Off' };
 const DEVICE_TIME_HINTS = {
@@ -22,8 +23,9 @@ const DEVICE_TIME_HINTS = {
 };
 
 export function LaunchDialog(): ReactNode {
+  const title = useRelaunch((again) => (again ? 'Trace again' : 'Trace a program'));
   return (
-    <Dialog name="trace" title="Trace a program" className="launch">
+    <Dialog name="trace" title={title} className="launch">
       <Form />
     </Dialog>
   );
@@ -47,8 +49,25 @@ function forgotten(names: readonly string[]): string {
   return names.length > 0 ? `Last time you set ${listed(names)}. Values may be secrets, so they are not kept.` : '';
 }
 
+/** A field may hide the end of a long value, so all that is about to run is also shown whole. */
+function WhatWillRun({ form, missing }: { form: LaunchForm; missing: readonly string[] }): ReactNode {
+  const lines = [...form.environment.split('\n'), `${form.program} ${form.arguments}`].filter((line) => line.trim());
+  return (
+    <section className="relaunch" aria-label="What will run">
+      <h3>This will run, and be compared with the trace before</h3>
+      <pre className="code-block">{lines.map(printable).join('\n')}</pre>
+      {missing.length > 0 && (
+        <Notice tone="note" title="Check it first">
+          {missing.join(' ')}
+        </Notice>
+      )}
+    </section>
+  );
+}
+
 function Form(): ReactNode {
-  const form = useLaunch((state) => state.form);
+  const [own, again] = [useLaunch((state) => state.form), useRelaunch()];
+  const form = again?.form ?? own;
   const board = useShared(({ remote }) => remote?.address);
   const errors = errorsOf(form);
   const ready = useCanTrace() && form.program.trim() !== '' && Object.keys(errors).length === 0;
@@ -70,7 +89,7 @@ function Form(): ReactNode {
   );
   const dismiss = (
     <>
-      <button type="button" className="link" onClick={openRecordForm}>
+      <button type="button" className="link" onClick={() => openRecordForm(again?.against)}>
         Is it running already?
       </button>
       <CloseButton />
@@ -143,10 +162,14 @@ function Form(): ReactNode {
         </div>
         <CaptureBox on={form.capture} onChange={(capture) => editLaunch({ capture })} />
       </div>
+      {again ? (
+        <WhatWillRun {...again} />
+      ) : (
       <section aria-label="Examples">
         <h3>Or try an example</h3>
         <Examples />
       </section>
+      )}
     </DialogForm>
   );
 }

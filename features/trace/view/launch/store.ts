@@ -3,16 +3,28 @@ import type { ExampleMode } from '~/core/session/trace/launch';
 import { bridge } from '~/renderer/bridge';
 import { useShared } from '~/renderer/shared-state';
 import { closeDialog, openDialog } from '~/renderer/shell/dialog';
-import { EMPTY_FORM, optionsOf, type LaunchForm } from './form';
+import type { Relaunch } from '../../analysis/relaunch';
+import { EMPTY_FORM, formOf, optionsOf, type LaunchForm } from './form';
 
-/** Only the user fills the form. A command from an opened file never gets into it. */
+/** Only the user fills this form, which is remembered. A command from an opened file never gets into it. */
 export const useLaunch = create<{ form: LaunchForm }>(() => ({ form: EMPTY_FORM }));
 
+/** While a launch is being repeated, the dialog has this form instead. */
+export const useRelaunch = create<(Omit<Relaunch, 'options'> & { form: LaunchForm }) | null>(() => null);
+
 export function editLaunch(changes: Partial<LaunchForm>): void {
-  useLaunch.setState(({ form }) => ({ form: { ...form, ...changes } }));
+  const again = useRelaunch.getState();
+  if (again) useRelaunch.setState({ ...again, form: { ...again.form, ...changes } });
+  else useLaunch.setState(({ form }) => ({ form: { ...form, ...changes } }));
 }
 
 export function openLaunchForm(): void {
+  useRelaunch.setState(null);
+  openDialog('trace');
+}
+
+export function openRelaunchForm({ options, ...rest }: Relaunch): void {
+  useRelaunch.setState({ ...rest, form: formOf(options) }, true);
   openDialog('trace');
 }
 
@@ -22,7 +34,8 @@ export function useCanTrace(): boolean {
 
 export function traceProgram(): void {
   closeDialog('trace');
-  void bridge.call('trace', optionsOf(useLaunch.getState().form));
+  const again = useRelaunch.getState();
+  void bridge.call('trace', optionsOf((again ?? useLaunch.getState()).form));
 }
 
 export function traceExample(name: string, mode: ExampleMode): void {

@@ -20,6 +20,11 @@ export function optionsOf(form: RecordForm): WindowOptions {
   };
 }
 
+export function formOf(options: WindowOptions): RecordForm {
+  const { duration = '', frameKernel = '', budget = '', limit = '', governor, capture = false } = options;
+  return { duration, frameKernel, budget, limit, pinsClocks: governor !== undefined, capture };
+}
+
 /** Each field is tried by itself, with the parser of the command line. */
 export function errorsOf(form: RecordForm): Partial<Record<TypedField, string>> {
   const errors: Partial<Record<TypedField, string>> = {};

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { governorObstacle } from '~/core/ipc';
 import { printable } from '~/core/text';
 import type { PausedProgram } from '~/core/session/trace/launch';
+import { formatDate } from '~/core/units/date';
 import { formatBytes, formatNs } from '~/core/units/format';
 import { CaptureBox } from '~/features/replay/view/capture-box';
 import { Notice } from '~/renderer/parts/notice';
@@ -34,13 +35,12 @@ function NonePaused(): ReactNode {
 
 function ProgramRow({ program, picked }: { program: PausedProgram; picked: boolean }): ReactNode {
   const { pid, startedAt, settings } = program;
-  const since = new Date(startedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   return (
     <label>
       <input type="radio" name="paused" checked={picked} onChange={() => useRecord.setState({ pid })} />
       <code title={commandLine(settings.command)}>{shortCommandLine(settings.command)}</code>
       <span className="hint">
-        pid {pid}, since {since}
+        pid {pid}, since {formatDate(startedAt, 'local')}
       </span>
     </label>
   );

@@ -1,0 +1,114 @@
+// What became of the earlier trace's findings, and the kernels and lines that changed.
+import { only, type Block } from '~/core/report/blocks';
+import { figureOf, type Cell, type Tone } from '~/core/report/cells';
+import { WINDOW } from '~/core/report/reader';
+import { tableOf, type Field, type Table } from '~/core/report/table';
+import { printable } from '~/core/text';
+import { formatNs } from '~/core/units/format';
+import { formatSpeed } from '~/core/units/ratio';
+import { ruleTitle } from '~/features/advice/analysis/titles';
+import {
+  FINDING_VERDICTS,
+  type FindingVerdict,
+  type FollowUp,
+  type NamedFinding,
+  type SessionComparison,
+} from '../analysis/types';
+import { changesBySize, formatInterval } from '../analysis/wording';
+
+const TONES: Partial<Record<FindingVerdict, Tone>> = {
+  'came-true': 'ok',
+  helped: 'ok',
+  partly: 'warning',
+  'did-not': 'problem',
+};
+
+const FINDING: Field<NamedFinding>[] = [
+  { title: 'finding', text: true, cell: ({ rule }) => ({ text: ruleTitle(rule), tone: 'strong' }) },
+  { title: 'where', text: true, cell: ({ kernel, place }) => (kernel === null ? place : printable(kernel)) },
+  {
+    title: 'predicted',
+    cell: ({ predictedNs, boundNs }) =>
+      boundNs === null
+        ? figureOf(predictedNs, 'ns')
+        : { text: `at most ${formatNs(boundNs)}`, tone: 'soft', help: 'An upper bound, and no prediction' },
+  },
+];
+
+function titled<Item>(title: string, items: readonly Item[], fields: Field<Item>[], more: Partial<Table> = {}): Block[] {
+  return items.length > 0 ? [tableOf(items, fields, { title, caption: `${title}:`, notes: more.notes, hint: more.hint })] : [];
+}
+
+function findingBlocks({ findings }: FollowUp): Block[] {
+  const hint =
+    'Times are per frame. Each finding is judged by the parts of the frame or the kernel that it is about, and no ' +
+    'saving counts twice. Three quarters of a prediction have to be saved for it to come true.';
+  const why: Field<(typeof findings)[number]> = { title: 'note', text: true, cell: ({ reason }) => ({ text: reason ?? '', tone: 'soft' }) };
+  return titled(
+    'Earlier findings',
+    findings,
+    [
+      ...FINDING,
+      { title: 'saved', cell: ({ savedNs }) => figureOf(savedNs, 'ns', { tone: 'strong' }) },
+      {
+        title: 'verdict',
+        text: true,
+        cell: ({ verdict }) => ({ text: FINDING_VERDICTS[verdict], tone: TONES[verdict] ?? 'soft', badge: true }),
+      },
+      ...(findings.some(({ reason }) => reason) ? [why] : []),
+    ],
+    { hint },
+  );
+}
+
+interface Timed {
+  name: string;
+  beforeNs: number | null;
+  afterNs: number | null;
+  help?: string;
+}
+
+function changeCell({ beforeNs, afterNs, help }: Timed): Cell {
+  if (!beforeNs || !afterNs) return { text: beforeNs ? 'gone' : 'new', tone: 'soft' };
+  return { text: formatSpeed(afterNs / beforeNs), tone: afterNs < beforeNs ? 'ok' : 'problem', help };
+}
+
+function timeFields(subject: string): Field<Timed>[] {
+  return [
+    { title: subject, text: true, cell: ({ name }) => name },
+    { title: 'before', cell: ({ beforeNs }) => figureOf(beforeNs, 'ns') },
+    { title: 'after', cell: ({ afterNs }) => figureOf(afterNs, 'ns') },
+    { title: 'change', cell: changeCell },
+  ];
+}
+
+function changedKernels({ cells, unmatched }: SessionComparison): Timed[] {
+  const isKernel = ({ variant }: { variant: string }): boolean => variant === 'kernel';
+  return [
+    ...changesBySize(cells.filter(isKernel)).map((result) => ({
+      ...{ name: result.metric, beforeNs: result.before.medianNs, afterNs: result.after.medianNs },
+      help: formatInterval(result) ?? undefined,
+    })),
+    ...unmatched.filter(isKernel).map(({ metric, side, figure: { medianNs } }) => ({
+      name: metric,
+      beforeNs: side === 'before' ? medianNs : null,
+      afterNs: side === 'after' ? medianNs : null,
+    })),
+  ];
+}
+
+export function followUpBlocks(comparison: SessionComparison, followUp: FollowUp): Block[] {
+  const lines = followUp.lines.map(({ before, after, beforeNs, afterNs }) => ({
+    name: before && after && before !== after ? `${after} (was ${before})` : (after ?? before ?? ''),
+    beforeNs: before === null ? null : beforeNs,
+    afterNs: after === null ? null : afterNs,
+  }));
+  const hint = 'Lines are matched by their function, their order and their work, since an edit moves them.';
+  return [
+    ...findingBlocks(followUp),
+    ...titled('New findings', followUp.newFindings, FINDING),
+    // A document has the kernels among its changes.
+    ...only(WINDOW, titled('Kernels that changed', changedKernels(comparison), timeFields('kernel'))),
+    ...titled('Lines that changed', lines, timeFields('line'), { hint }),
+  ];
+}
