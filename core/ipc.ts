@@ -91,6 +91,8 @@ export interface SharedState {
   origin: Origin | null;
   /** This is when the trace began that the replay or sweep on show was made from. That trace is open in another tab. */
   traceBehind: string | null;
+  /** The Start tab has a kernel in its workbench, which Save writes to a file. */
+  savesKernel: boolean;
   /** Null unless the session on show was traced by this window. */
   output: ProgramOutput | null;
   /** This window has started a trace, which can be repeated from any tab. */
@@ -125,6 +127,7 @@ export const INITIAL_STATE: SharedState = {
   session: null,
   origin: null,
   traceBehind: null,
+  savesKernel: false,
   output: null,
   hasTraced: false,
   phase: 'idle',
@@ -139,6 +142,10 @@ export function canStop({ phase }: SharedState): boolean {
   return phase !== 'idle' && phase !== 'stopping';
 }
 
+export function canSave({ phase, session, savesKernel }: SharedState): boolean {
+  return phase === 'idle' && (session !== null || savesKernel);
+}
+
 export function canChangeMachine({ phase, pending }: SharedState): boolean {
   return phase === 'idle' && !pending;
 }
@@ -150,7 +157,9 @@ export function canMeasureFixes({ phase, pending, session }: SharedState): boole
 
 /** Gives when the trace began whose captured frame can be replayed: the one on show, or the one behind it. */
 export function capturedTraceOf({ session, traceBehind }: SharedState): string | null {
-  return session && hasCapture(session) ? session.startedAt : traceBehind;
+  if (!session || session.trace) return session && hasCapture(session) ? session.startedAt : null;
+  const isCaptured = session.settings.kernel?.traced?.captured ?? (session.kind === 'run' && session.replay);
+  return isCaptured ? traceBehind : null;
 }
 
 export function canReplay(state: SharedState): boolean {

@@ -3,6 +3,7 @@ import {
   canChangeMachine,
   canMeasureFixes,
   canReplay,
+  canSave,
   canStop,
   comparisonObstacle,
   governorObstacle,
@@ -25,7 +26,7 @@ const THEME_LABELS = { system: 'Follow the System', light: 'Light', dark: 'Dark'
 function enabledIn(state: SharedState): Partial<Record<Command, boolean>> {
   const { phase, session, machine, pending } = state;
   const idle = phase === 'idle';
-  const canSave = idle && session !== null;
+  const hasSession = idle && session !== null;
   const canRun = idle && Boolean(machine?.survey?.devices.length);
   const canRepeat = canChangeMachine(state) && Boolean(session?.trace ?? state.traceBehind ?? state.hasTraced);
   return {
@@ -36,10 +37,10 @@ function enabledIn(state: SharedState): Partial<Record<Command, boolean>> {
     'previous-tab': idle && state.tabs.length > 0,
     'close-tab': session !== null,
     'close-others': idle && state.tabs.length > (session ? 1 : 0),
-    caption: canSave,
-    save: canSave,
-    'save-as': canSave,
-    export: canSave || (idle && Boolean(state.comparisonSet?.sessions.length)),
+    caption: hasSession,
+    save: canSave(state),
+    'save-as': canSave(state),
+    export: hasSession || (idle && Boolean(state.comparisonSet?.sessions.length)),
     run: canRun && !pending,
     performance: !pending && governorObstacle(state) === null,
     compare: comparisonObstacle(state) === null,

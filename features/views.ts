@@ -17,11 +17,13 @@ for (const [path, { views }] of Object.entries(parts)) {
 
 const inOrder = listed(byFolder).flat();
 const follows = (view: View): boolean => inOrder.some(({ id }) => id === view.after);
+const withFollowers = (view: View): View[] => [
+  view,
+  ...inOrder.filter(({ after }) => after === view.id).flatMap(withFollowers),
+];
 
 /**
  * An experiment with no view of its own has the standard page. The side list, the menu and the overview's headlines
  * all follow this list.
  */
-export const VIEWS = inOrder
-  .filter((view) => !follows(view))
-  .flatMap((view) => [view, ...inOrder.filter(({ after }) => after === view.id)]) as [View, ...View[]];
+export const VIEWS = inOrder.filter((view) => !follows(view)).flatMap(withFollowers) as [View, ...View[]];

@@ -1,5 +1,22 @@
 // The user's own kernel, and how to run it.
 import * as z from 'zod';
+import { siteSchema } from './trace/sites';
+
+export const MOST_LONGER = 4;
+
+const sizes = z.array(z.int().nonnegative());
+
+const tracedOriginSchema = z.object({
+  /** This is the trace's `startedAt`. */
+  trace: z.string(),
+  /** This is the row of a launch in the trace's `calls`, and `site` its place in the user's program. */
+  call: z.int(),
+  site: siteSchema.nullable(),
+  /** Present if it runs in the trace's captured frame, which launches it so. The other options then add to these. */
+  captured: z
+    .object({ buildOptions: z.string(), global: sizes, local: sizes.nullable(), args: z.array(z.string()) })
+    .optional(),
+});
 
 /** The options are as the user typed them, on the command line or in the window. */
 export const kernelOptionsSchema = z.strictObject({
@@ -27,9 +44,18 @@ export const kernelOptionsSchema = z.strictObject({
   exhaustive: z.boolean().optional(),
   /** Also tries the options for faster maths. */
   fastMaths: z.boolean().optional(),
+  /** The user has asked so many times to measure for longer what cannot be told. */
+  longer: z.int().min(1).max(MOST_LONGER).optional(),
+  /** Present if the kernel came from a trace. */
+  traced: tracedOriginSchema.optional(),
 });
 
 export type KernelOptions = z.infer<typeof kernelOptionsSchema>;
+
+export type TracedOrigin = z.infer<typeof tracedOriginSchema>;
+
+/** This stands for the source of a captured kernel that has none. */
+export const BINARY_ONLY = '/* The capture has this kernel only as a binary or as IL. */';
 
 /** An anonymous copy has this in place of each kernel's source. */
 export const NO_SOURCE = '/* The source is left out of this session. */';

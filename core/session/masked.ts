@@ -1,17 +1,32 @@
 // Masks the secrets in a whole session: one that is about to be saved or reported, whoever recorded it.
 import { maskBuildOptions, maskProse, quotedSecretsMask, withoutSecrets } from '../secrets';
 import type { Recording } from './events';
+import type { KernelOptions } from './kernel-options';
 import type { MeasuredSession, Session, TraceSession } from './schema';
 import { withCleanTexts } from '../diagnostics/warnings';
 import { orNull } from '../errors';
 
+export function maskedKernel(kernel: KernelOptions): KernelOptions {
+  const { buildOptions, traced } = kernel;
+  const captured = traced?.captured && {
+    ...traced.captured,
+    buildOptions: maskBuildOptions(traced.captured.buildOptions),
+  };
+  return {
+    ...kernel,
+    ...(buildOptions && { buildOptions: maskBuildOptions(buildOptions) }),
+    ...(captured && { traced: { ...traced, captured } }),
+  };
+}
+
 function maskedBase(
-  { title, notes, host, warnings }: Session,
+  { title, notes, draft, host, warnings }: Session,
   maskMessage: (text: string) => string,
-): Pick<Session, 'title' | 'notes' | 'host' | 'warnings'> {
+): Pick<Session, 'title' | 'notes' | 'draft' | 'host' | 'warnings'> {
   return {
     title: maskProse(title),
     notes: maskProse(notes),
+    ...(draft && { draft: maskedKernel(draft) }),
     host: { ...host, remote: host.remote && maskProse(host.remote) },
     warnings: warnings.map((warning) => withCleanTexts(warning, maskMessage)),
   };
@@ -23,9 +38,7 @@ function maskedRun(session: MeasuredSession): MeasuredSession {
   return {
     ...session,
     ...maskedBase(session, maskProse),
-    settings: kernel?.buildOptions
-      ? { ...settings, kernel: { ...kernel, buildOptions: maskBuildOptions(kernel.buildOptions) } }
-      : settings,
+    settings: { ...settings, kernel: kernel && maskedKernel(kernel) },
   };
 }
 

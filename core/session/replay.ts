@@ -38,6 +38,8 @@ export type OutputCheck = z.infer<typeof outputCheckSchema>;
 
 /** What a run keeps of the captured frame that it played. It holds none of the frame's contents. */
 export const replaySchema = z.object({
+  /** The trace's `startedAt`. */
+  trace: z.string().optional(),
   /** The frame's number in its trace. */
   frame: count,
   commands: count,

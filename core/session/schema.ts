@@ -176,6 +176,8 @@ export const baseSchema = z.object({
   /** The user's own words, as are the notes. */
   title: z.string(),
   notes: z.string(),
+  /** What the window's workbench holds, if that was edited. No result is of it. */
+  draft: kernelOptionsSchema.optional(),
   /** The measured machine. */
   host: z.object({
     name: z.string(),

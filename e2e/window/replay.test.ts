@@ -29,21 +29,16 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*Complete/s);
   await check('trace');
 
-  // The window's own trace is replayed with no warning, but it is not lost without a word.
-  await page.getByRole('button', { name: /^Replay frame \d+…$/ }).press('Enter');
-  await check('dialog');
-  await button('Replay').press('Enter');
-  await eventually(() => app.asked()).toEqual(['Save the results before replaying?']);
+  // The window's own trace is replayed with no warning.
   await app.menu('replay');
+  await check('dialog');
   await app.runToEnd(button('Replay'));
+  expect(await app.asked()).toEqual([]);
+  expect(await app.tabs()).toEqual([expect.stringMatching(/^Trace of/), 'Replay of a frame (unsaved)']);
   expect(await panel()).toContain('identical');
   await check('replay');
-  await app.show('Overview');
-  expect(await panel()).toContain('The replayed frame');
-  await check('overview');
-  await app.show('Trace');
   await app.answer({ button: "Don't save" });
-  await button('Back to the trace').press('Enter');
+  await app.menu('close-tab');
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*calls/s);
   await app.save(path);
 
@@ -58,6 +53,8 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   await page.keyboard.press('Escape');
 
   // The main process asks, whatever the page does.
+  await app.menu('close-tab');
+  await eventually(() => app.tabs()).toEqual([]);
   await app.open(path);
   await app.answer({ button: 'Cancel' });
   const before = (await app.asked()).length;
@@ -66,6 +63,7 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   expect((await app.asked()).slice(before)).toEqual([WARNING, WARNING]);
   expect(await statusOf(app)).toContain('captured.clgauge');
 
+  await app.show('Tables');
   await page.getByRole('radio', { name: 'Kernels' }).check();
   const tune = page.getByRole('cell').getByRole('button', { name: 'Tune' });
   await tune.scrollIntoViewIfNeeded();
@@ -84,12 +82,23 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   expect(await panel()).not.toContain('no longer match');
   await check('sweep');
 
-  // An edit is checked against the captured output, though the trace is no longer on show.
+  // A saved sweep says that its trace is closed, and finds it again once it is open.
+  const swept = join(useFolder(), 'swept.clgauge');
+  await app.save(swept);
+  await app.answer({ button: "Don't save" });
+  await app.menu('close-others');
+  await eventually(panel).toContain('Its trace is not open');
+  expect(await button('Sweep').isDisabled()).toBe(true);
+  await app.menu('close-tab');
+  await eventually(() => app.tabs()).toEqual([]);
+  for (const file of [path, swept]) await app.open(file);
+
+  // An edit is checked against the captured output, though the trace is not on show.
   const editor = page.getByRole('textbox', { name: 'Kernel source', exact: true });
   const source = (await editor.locator('.cm-line').allTextContents()).join('\n');
   await editor.fill(source.replace('{', '{ if (get_global_id(0) == 5) return;'));
-  await app.runToEnd(button('Sweep'));
+  await app.runToEnd(button('Sweep'), 'Run them');
   expect(await panel()).toMatch(/edited source[^]*differ/i);
-  expect((await app.asked()).filter((question) => question === WARNING)).toHaveLength(3);
+  expect((await app.asked()).filter((question) => question === WARNING)).toHaveLength(4);
   await check('edited');
 });

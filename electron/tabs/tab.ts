@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import type { Origin, SharedState } from '~/core/ipc';
 import type { Caption } from '~/core/session/caption';
 import type { Recording } from '~/core/session/events';
+import { madeFromOf } from '~/core/session/kinds';
 import type { Session } from '~/core/session/schema';
 import { TableStore, type TableMemory } from './table-store';
 
@@ -104,7 +105,7 @@ export class Tab {
   }
 
   /** Takes what the user is typing, such as a title. The page and the recovery file hear of it at the next pause. */
-  typed(changes: Partial<Caption>): void {
+  typed(changes: Partial<Caption & Pick<Session, 'draft'>>): void {
     if (!this.recording) return;
     this.change({ ...this.recording, session: { ...this.recording.session, ...changes } });
     clearTimeout(this.typing);
@@ -176,6 +177,7 @@ export class Tab {
   ): void {
     if (recoveryFile !== this.recoveryFile) this.dropRecoveryFile();
     [this.recording, this.recoveryFile, this.path] = [recording, recoveryFile, path];
+    this.madeFrom = madeFromOf(recording.session) ?? this.madeFrom;
     this.set({ session: recording.session, origin: { ...origin, fileName: path && basename(path) } });
   }
 }

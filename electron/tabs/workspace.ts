@@ -19,6 +19,8 @@ const STOP_TO_OPEN = {
 export class Workspace {
   /** Gives a tab the unsaved session that the last window kept for it. */
   recoverKept: (id: string, tab: Tab) => Promise<void> = async () => {};
+  /** Carries out Save on the Start tab, which has no session. */
+  saveStart: () => Promise<void> = async () => {};
   private readonly saving: Saving;
   private readonly lastShown: Tab | undefined;
   /** Of several quick changes of tab, only the last is carried out. */
@@ -107,7 +109,8 @@ export class Workspace {
 
   async save({ askForPath }: { askForPath: boolean }): Promise<void> {
     await this.services.tasks.inTurn('save the session', async () => {
-      if (!this.services.recorder.underWay) await this.saving.write(askForPath);
+      const { recorder, tabs } = this.services;
+      if (!recorder.underWay) await (tabs.shown === tabs.start ? this.saveStart() : this.saving.write(askForPath));
     });
   }
 

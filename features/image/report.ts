@@ -61,7 +61,6 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
 export const report = experimentReport({
   name: 'image',
   title: 'Image',
-  embedded: true,
   blocks,
   headline: (session) =>
     bestOf(

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { CallTable } from '~/core/ipc';
 import { trusted } from '~/core/rpc';
-import { kernelOptionsSchema } from '~/core/session/kernel-options';
+import { kernelOptionsSchema, type KernelOptions } from '~/core/session/kernel-options';
 import { text } from '~/core/window-calls';
 import type { KernelOffer } from './analysis/from-trace';
 import type { Inspection } from './analysis/inspection';
@@ -11,19 +11,30 @@ export const calls = {
     args: z.object({ kernel: kernelOptionsSchema, device: text.nullable() }),
     reply: trusted<Inspection>(),
   },
-  /** Gives null if the user cancelled. */
-  chooseKernelFile: { args: z.null(), reply: trusted<KernelOffer | null>() },
+  /** The file comes back as the command "kernel". Unless `isHere`, it goes to the Start tab. */
+  chooseKernelFile: { args: z.object({ isHere: z.boolean() }), reply: trusted() },
+  saveKernelFile: { args: kernelOptionsSchema, reply: trusted() },
   /** Gives the path of a file of data for an argument, or null if the user cancelled. */
   chooseDataFile: { args: z.null(), reply: trusted<string | null>() },
-  /** Names the sources that closing the window would lose. */
-  unsweptKernels: { args: z.object({ sources: z.array(z.string()) }), reply: trusted() },
-  /** Gives those sources back to the page that follows a crashed one. */
-  recallKernels: { args: z.null(), reply: trusted<string[]>() },
-  /** `object` is a row of the trace's `objects`, and `call` the row of its launch in `calls`. */
-  kernelFromTrace: { args: z.object({ object: z.int32(), call: z.int32() }), reply: trusted<KernelOffer>() },
+  /** Keeps what a tab's workbench holds. Null stands for what was swept. */
+  keepDraft: { args: z.object({ tab: z.int(), draft: kernelOptionsSchema.nullable() }), reply: trusted() },
+  /** Gives what the Start tab's workbench last held. */
+  recallDraft: { args: z.null(), reply: trusted<KernelOptions | null>() },
+  /**
+   * `object` is a row of the trace's `objects`, and `call` the row of its launch in `calls`. It gives null if there is
+   * no such kernel, or the user would rather keep an edit.
+   */
+  kernelFromTrace: {
+    args: z.object({ object: z.int32(), call: z.int32() }),
+    reply: trusted<Extract<KernelOffer, { kernel: unknown }> | null>(),
+  },
 } satisfies CallTable;
 
 declare module '~/core/ipc' {
+  interface SharedState {
+    /** This is the kernel that Tune last brought into the workbench of the trace on show. */
+    broughtKernel?: KernelOptions;
+  }
   interface CallTables {
     kernel: typeof calls;
   }

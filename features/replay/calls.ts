@@ -14,6 +14,8 @@ export const calls = {
     args: z.strictObject({ ...target, kernel: kernelOptionsSchema.partial().extend({ call: row }).optional() }),
     reply: trusted(),
   },
+  /** Shows the tab of the trace that the sweep or replay on show was made from. */
+  showTrace: { args: z.null(), reply: trusted() },
 } satisfies CallTable;
 
 declare module '~/core/ipc' {

@@ -46,7 +46,6 @@ async function start(context: WindowContext, wanted: string, task: string, work:
     const engine = machine.engine();
     if (!recorder.handOver(engine)) return;
     const [spool, tab] = [new Spool({ warn: tabs.warn }), tabs.create()];
-    tab.madeFrom = wanted;
     const show = (recording: Recording): void => tabs.showRecorded(tab, recording, spool);
     await work(engine, trace, spool, {
       show,
@@ -60,8 +59,10 @@ async function start(context: WindowContext, wanted: string, task: string, work:
 }
 
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
+  const { tabs, workspace } = context;
   return {
     calls: {
+      showTrace: async () => void (tabs.trace && (await workspace.show(tabs.trace.id))),
       replay: ({ trace, ...options }) =>
         start(context, trace, 'replay the frame', async (engine, recording, spool, { onProgress, show }) => {
           const replayed = await replay(engine, recording, options, onProgress);

@@ -26,7 +26,7 @@ const FIELDS: Record<string, string> = {
   workbench:
     'kernel label captured.label captured.builds.name args.name unwritten.argument maths.differences.argument noVerdict.argument noVerdict.give',
   trace: 'settings.frameKernel exit.signal apis unrecorded calls.name frames.estimates.reason notes.text',
-  replay: 'tracedDevice first.command first.kernel omissions adaptations',
+  replay: 'trace tracedDevice first.command first.kernel omissions adaptations',
   'trace.devices': DEVICE,
   'trace.capture': 'omissions.what',
   'trace.kernels': 'name label',

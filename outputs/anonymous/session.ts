@@ -61,7 +61,7 @@ function changes(
 
   const byPaths: Record<string, Change> = {
     'title notes host.kernel': caption,
-    earlier: () => undefined,
+    'earlier draft': () => undefined,
     'host.name': () => 'anonymous',
     'host.remote settings.device trace.settings.folder': () => null,
     'trace.settings.command': ([program = '']: string[]) => [(keepsNames && program.split('/').at(-1)) || 'program'],

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { canStop } from '~/core/ipc';
+import { canSave, canStop } from '~/core/ipc';
 import { COMMANDS } from '~/core/menus';
 import type { ExperimentInfo } from '~/core/session/schema';
 import { bridge } from '../bridge';
@@ -22,7 +22,6 @@ function runKind(form: Form, catalog: readonly ExperimentInfo[]): string {
 
 export function TopBar(): ReactNode {
   const phase = useShared((state) => state.phase);
-  const hasSession = useShared(({ session }) => session !== null);
   const catalog = useShared(({ machine }) => machine?.catalog);
   const kind = useSettings(({ form }) => catalog && runKind(form, catalog));
   const busy = useShared((state) => state.busy);
@@ -53,7 +52,7 @@ export function TopBar(): ReactNode {
       <button title={COMMANDS.open.keys} onClick={() => void bridge.call('open', null)}>
         Open
       </button>
-      <button disabled={!idle || !hasSession} title={COMMANDS.save.keys} onClick={() => void bridge.call('save', null)}>
+      <button disabled={!useShared(canSave)} title={COMMANDS.save.keys} onClick={() => void bridge.call('save', null)}>
         Save
       </button>
     </header>

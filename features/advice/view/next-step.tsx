@@ -4,11 +4,9 @@ import { choose } from '~/renderer/choices';
 import { CompareButton } from '~/features/governor/view/compare-button';
 import { showBoardPage, type Page as BoardPage } from '~/features/board/view/pages';
 import { TuneButton } from '~/features/kernel/view/tune-button';
-import { showKernelsPage, type Page as KernelsPage } from '~/features/kernel/view/pages';
 
 function show(id: string, page: string | undefined): void {
   if (id === 'board' && page) showBoardPage(page as BoardPage);
-  else if (id === 'kernels' && page) showKernelsPage(page as KernelsPage);
   else choose({ view: id });
 }
 

@@ -1,5 +1,6 @@
 // The Board view's pages, and the ways to them from elsewhere.
 import { isComparison } from '~/features/governor/analysis';
+import { compareOnOwnWork } from '~/features/kernel/view/actions';
 import type { SharedState } from '~/core/ipc';
 import { choose, chooseForNextRun, useChoice } from '~/renderer/choices';
 import { startRunWith } from '~/renderer/settings/store';
@@ -34,7 +35,7 @@ export function showBoardPage(page: Page): void {
 
 export function compareGovernors(): void {
   chooseForNextRun({ view: 'board', [CHOICE]: 'comparison' });
-  startRunWith({ governor: 'compare' });
+  if (!compareOnOwnWork()) startRunWith({ governor: 'compare' });
 }
 
 export function measureDvfs(): void {

@@ -25,7 +25,6 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
 export const report = experimentReport({
   name: 'fill',
   title: 'Fill',
-  embedded: true,
   blocks,
   headline: (session) => bestOf(shippedCells(session, 'fill'), (sides) => `Filling ${sides} ints`, fillAnswer(session)),
 });

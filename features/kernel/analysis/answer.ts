@@ -6,6 +6,7 @@ import { counted, listed, withCommas } from '~/core/text';
 import { formatBytes, formatNs, formatShare } from '~/core/units/format';
 import { changeClause, savingClause } from '~/features/tune/analysis/wording';
 import { noVerdictSentence } from './guesses';
+import { finalistSizes } from './next-sweep';
 import { verdictOfSpeedUp } from './speed-up';
 import { variantName, type Best, type Configuration, type Workbench } from '~/core/session/workbench';
 import { formatSpeed, formatSpeedRange, speedAgainst } from '~/core/units/ratio';
@@ -81,13 +82,7 @@ export function howToFindOut(
   inWindow = false,
 ): string | null {
   if (!workbench?.best || verdictOfBest(workbench.best) !== 'cannot tell') return null;
-  const locals = ranked(workbench).flatMap(({ fate, local }) =>
-    fate === 'finalist' && local ? [local.join('x')] : [],
-  );
-  // Sizes that follow -D values suit only their own build, so they stay as they were typed.
-  const typed = settings.kernel?.local ?? '';
-  const follows = /[^\d\s,;x×*km]/i.test(typed.replace(/\bnull\b/gi, ''));
-  const local = settingName(inWindow, 'local', follows ? typed : [...new Set(locals)].join(',') || 'NULL');
+  const local = settingName(inWindow, 'local', finalistSizes(workbench, settings.kernel?.local));
   const longer = `sweep the finalists for longer with ${local} and ${settingName(inWindow, 'exhaustive')}`;
   const steps = [
     'stop other work on the machine',

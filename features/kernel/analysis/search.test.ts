@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { LEAST_SHARE } from '~/core/stats/verdict';
 import { howToFindOut, workbenchAnswer } from './answer';
 import { randomStream } from './contents';
 import { Search } from './search';
@@ -8,7 +9,11 @@ import { variantName } from '~/core/session/workbench';
 const LIMITS = { maxItems: 1024, maxSides: [1024, 1024, 64], required: null, freeLocalBytes: 0 };
 
 /** A device whose clock moves only by what is launched. `timeOf` gives a configuration's true time. */
-async function race(global, timeOf, { seed = 0, noise = 0.1, exhaustive = false, stopAt = Infinity, wrong = '' } = {}) {
+async function race(
+  global,
+  timeOf,
+  { seed = 0, noise = 0.1, exhaustive = false, longer = 0, stopAt = Infinity, wrong = '' } = {},
+) {
   const random = randomStream(seed);
   const entries = [null, ...legalLocalSizes({ global, limits: LIMITS, args: [] })].map((local) => {
     return {
@@ -41,7 +46,7 @@ async function race(global, timeOf, { seed = 0, noise = 0.1, exhaustive = false,
     report: async () => {},
     state: () => (bursts >= stopAt ? 'stopped' : 'running'),
     elapsedNs: () => nowNs,
-  }).run(exhaustive);
+  }).run(exhaustive, longer);
   const workbench = { kernel: 'k', global, args: [], configurations: entries, best, unwritten: [], notes: [] };
   const answer = workbenchAnswer({ workbench, status: 'complete' });
   const nextStep = howToFindOut({ workbench, settings: { governor: null } });
@@ -129,4 +134,16 @@ test('a stop keeps the figures so far, and claims no winner', async () => {
   const { best, entries, answer } = await race([1920, 1080], gpu, { stopAt: 7 });
   expect([best, entries.filter(({ medianNs }) => medianNs !== null).length]).toEqual([null, 7]);
   expect(answer).toMatch(/^After 7 of .* that is not confirmed\.$/);
+});
+
+test('a sweep that cannot tell takes more rounds each time that it is asked to measure longer', async () => {
+  // The gain lies at the very edge of what counts, so no number of rounds decides it.
+  const timeOf = (local) => (local ? 1e6 * (1 - LEAST_SHARE) : 1e6);
+  const rounds = [];
+  for (const longer of [0, 1, 2]) {
+    const { best, finalRounds } = await race([2], timeOf, { noise: 1, longer });
+    expect(best.verdict).toBe('cannot tell');
+    rounds.push(Math.max(...finalRounds.values()));
+  }
+  expect(rounds).toEqual([32, 384, 1536]);
 });

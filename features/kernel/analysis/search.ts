@@ -58,6 +58,11 @@ const LATER_LOOKS: Record<'usual' | 'exhaustive', Look[]> = {
   ],
 };
 
+/** Gives how many times the rounds and the time a sweep may take. Four times as many rounds halve an interval. */
+export function longerBy(longer = 0): number {
+  return 4 ** longer;
+}
+
 /** A low guess at what a configuration costs to measure in full: six bursts, each with its warm-ups. */
 function fullCostNs(launchNs: number): number {
   return MIN_ROUNDS * Math.min(Math.max(6 * launchNs, 5e6), Math.max(2 * launchNs, 30e6));
@@ -81,13 +86,18 @@ export class Search {
     private readonly runner: SearchRunner,
   ) {}
 
-  async run(exhaustive: boolean): Promise<Best | null> {
+  async run(exhaustive: boolean, longer = 0): Promise<Best | null> {
     const startNs = this.runner.elapsedNs();
     if (exhaustive) await this.measureAll();
     else await this.tryOut();
     const leaders = exhaustive ? this.ranking().slice(0, FINALISTS) : await this.race();
     const field = await this.confirm(leaders, (this.runner.elapsedNs() - startNs) * CONFIRMING_SHARE);
-    return this.decide(field, LATER_LOOKS[exhaustive ? 'exhaustive' : 'usual'], this.runner.elapsedNs() - startNs);
+    const times = longerBy(longer - 1);
+    const looks =
+      longer > 0
+        ? LATER_LOOKS.exhaustive.map(({ rounds, leastNs }) => ({ rounds: rounds * times, leastNs: leastNs * times }))
+        : LATER_LOOKS[exhaustive ? 'exhaustive' : 'usual'];
+    return this.decide(field, looks, this.runner.elapsedNs() - startNs);
   }
 
   private get stopped(): boolean {

@@ -107,7 +107,10 @@ async function runSweep(
   boardLog.attend(governorSwitch.current, true);
   try {
     if (first && !findings.noVerdict) {
-      best = await new Search(entries, seeded, runner).run(settings.kernel?.exhaustive ?? false);
+      best = await new Search(entries, seeded, runner).run(
+        settings.kernel?.exhaustive ?? false,
+        settings.kernel?.longer,
+      );
     }
     const name = !outvotedIn(runner) && (best?.verdict === 'helps' ? best.variant : best?.baseline);
     const advised = entries.find(({ variant }) => variant === name);

@@ -10,10 +10,13 @@ import { editedBlocks, mathsText } from './whole-frame';
 const NO_MATHS = 'The kernel has no floats, or is built with these options already.';
 
 export function detailBlocks(workbench: Workbench): Block[] {
+  return [...editedBlocks(workbench), ...trialBlocks(workbench)];
+}
+
+export function trialBlocks(workbench: Workbench): Block[] {
   const { maths, captured } = workbench;
   const trials = maths?.length === 0 ? [NO_MATHS] : (maths ?? []).map((trial) => mathsText(workbench, trial));
   return [
-    ...editedBlocks(workbench),
     ...list(trials, { caption: `Faster maths${captured ? ', at the captured sizes' : ''}:` }),
     ...list(whySlow(workbench), { caption: 'What limits it:' }),
   ];

@@ -1,80 +1,73 @@
-import { checkKernelOptions } from '../analysis/check';
-import type { KernelOffer } from '../analysis/from-trace';
-import { namedArguments } from '../analysis/named-arguments';
-import type { KernelOptions } from '~/core/session/kernel-options';
 import { capturedTraceOf } from '~/core/ipc';
+import { BINARY_ONLY, type KernelOptions } from '~/core/session/kernel-options';
+import type { Workbench } from '~/core/session/workbench';
 import { sweepGovernor, tune } from '~/features/replay/view/actions';
 import { includedFiles } from '~/features/trace/analysis/program-sources';
 import { bridge } from '~/renderer/bridge';
-import { chooseForNextRun } from '~/renderer/choices';
-import { startRunWith } from '~/renderer/settings/store';
+import { choose, chooseForNextRun } from '~/renderer/choices';
+import { deviceOption, startRunWith } from '~/renderer/settings/store';
 import { useShared } from '~/renderer/shared-state';
-import { build, signatureOf, useBuilds, type Signature } from './build';
-import { capturedKernel, changesTo } from './captured';
-import { loadDraft, useDrafts, type CapturedKernel, type DraftOrigin } from './draft';
-import { errorIn, forParameters, isSame, overrideError, overrideOf, tidied } from './options';
-import { showKernelsPage } from './pages';
+import { checkKernelOptions } from '../analysis/check';
+import { namedArguments } from '../analysis/named-arguments';
+import { longerSweep, withoutFrame } from '../analysis/next-sweep';
+import { kernelNamesIn } from '../analysis/revision';
 import { adviceOf } from '../report/standing';
+import { build, forgetBuild, signatureOf, useBuilds, type Signature } from './build';
+import { isTraceOpen, keepDraft, kernelOfTab, loadDraft, sweptKernel, useDrafts } from './draft';
+import { errorIn, forParameters, isSame, overrideError, overrideOf, tidied } from './options';
 
 /** What a run would be given: the draft as its fields show it. */
 export function kernelOf(draft: KernelOptions, kernels: readonly Signature[]): KernelOptions {
-  const signature = signatureOf(kernels, draft);
+  const signature = draft.traced?.captured ? undefined : signatureOf(kernels, draft);
   return tidied(signature ? { ...forParameters(draft, signature.parameters), name: signature.name } : draft);
 }
 
 /** Gives the first error in the draft's fields. */
 export function obstacleIn(draft: KernelOptions, kernels: readonly Signature[]): string | undefined {
+  if (draft.traced?.captured) return errorIn(draft);
   const parameters = signatureOf(kernels, draft)?.parameters ?? [];
   const errors = parameters.map((parameter, index) => overrideError(parameter, overrideOf(draft, parameter, index)));
   return errors.find(Boolean) ?? errorIn(kernelOf(draft, kernels));
 }
 
-/** Earlier results may have pushed the errors out of sight. */
-function showErrors(): void {
-  document.querySelector('.bench')?.scrollIntoView({ block: 'nearest' });
-}
-
-/** Null unless it builds and its fields are sound, so that nobody gives up a session for a run that cannot start. */
+/** Gives null unless it builds and its fields are sound. */
 async function readyKernel(): Promise<KernelOptions | null> {
-  const built = await build({ again: true });
-  const [{ draft }, { kernels }] = [useDrafts.getState(), useBuilds.getState()];
-  if (built && !obstacleIn(draft, kernels)) return kernelOf(draft, kernels);
-  showErrors();
+  const { draft: before, identity } = useDrafts.getState();
+  // A captured source may need headers that only the traced machine has. Its binary can still be swept.
+  const needsNoBuild = before.traced?.captured && (before.source === BINARY_ONLY || includedFiles(before.source)[0]);
+  const built = needsNoBuild || (await build({ again: true }));
+  const [now, { kernels }] = [useDrafts.getState(), useBuilds.getState()];
+  if (now.identity !== identity) return null;
+  if (built && !obstacleIn(now.draft, kernels)) return kernelOf(now.draft, kernels);
+  document.querySelector('.diagnostics, [aria-invalid=true]')?.scrollIntoView({ block: 'nearest' });
   return null;
 }
 
-/** Only an edited source must build here. The captured one may need headers that only its capture has. */
-async function sweepCaptured(captured: CapturedKernel): Promise<void> {
-  const isEdited = useDrafts.getState().draft.source !== captured.offered.source;
-  const isUnbuilt = isEdited && !(await build({ again: true })) && includedFiles(captured.offered.source).length === 0;
-  const { draft, captured: now } = useDrafts.getState();
-  if (now !== captured) return;
-  if (isUnbuilt || errorIn(draft)) return showErrors();
-  useDrafts.setState({ captured: { ...captured, sent: draft } });
-  showKernelsPage('workbench');
-  tune({ ...changesTo(captured, draft), fastMaths: draft.fastMaths ?? false, call: captured.call });
+function startSweep(kernel: KernelOptions): void {
+  const { traced, source, fastMaths = false, ...options } = kernel;
+  if (!traced?.captured)
+    return startRunWith({ experiments: ['kernel'], variants: undefined, governor: sweepGovernor(), kernel });
+  tune({ ...options, ...(source !== BINARY_ONLY && { source }), fastMaths, call: traced.call });
 }
 
 export async function sweep(): Promise<void> {
-  const captured = capturedKernel();
-  if (captured) return sweepCaptured(captured);
   const kernel = await readyKernel();
-  if (!kernel) return;
-  showKernelsPage('workbench');
-  startRunWith({ experiments: ['kernel'], variants: undefined, governor: sweepGovernor(), kernel });
+  if (kernel) startSweep(kernel);
+}
+
+export function measureLonger(swept: KernelOptions, workbench: Workbench): void {
+  startSweep(longerSweep(swept, workbench));
 }
 
 /** A frame takes one configuration: what a sweep of this very kernel advises, or else the first. */
-function narrowed(kernel: KernelOptions): KernelOptions {
-  const { session } = useShared.getState();
-  const isSwept =
-    session &&
-    !session.trace &&
-    session.settings.kernel &&
-    isSame(kernelOf(session.settings.kernel, useBuilds.getState().kernels), kernel);
-  const best = isSwept && session.workbench ? adviceOf(session.workbench) : undefined;
+function narrowed(given: KernelOptions): KernelOptions {
+  const state = useShared.getState();
+  const [swept, workbench] = [sweptKernel(state), state.session?.workbench];
+  const isSwept = swept && (swept === given || isSame(kernelOf(swept, useBuilds.getState().kernels), given));
+  const best = isSwept && workbench ? adviceOf(workbench) : undefined;
   // A frame runs on the global size that was given.
   const advised = best?.globalChange ? { ...best, local: null } : best;
+  const kernel = tidied(withoutFrame(given));
   const { builds, locals } = checkKernelOptions(kernel);
   const defines = Object.entries(advised?.defines ?? builds[0] ?? {}).map(([name, value]) => `${name}=${value}`);
   // Without a global size the frame has a grid of its own, which the sweep's local size need not divide.
@@ -82,41 +75,60 @@ function narrowed(kernel: KernelOptions): KernelOptions {
   return { ...kernel, defines, local, alsoLocal: undefined };
 }
 
+function startFrame(kernel: KernelOptions, options: { governor?: string } = {}): void {
+  // Sizes alone would leave the kernel without a width and a height.
+  startRunWith({ experiments: ['frame'], variants: undefined, sizes: undefined, kernel: narrowed(kernel), ...options });
+}
+
 export async function measureFrame(): Promise<void> {
   const kernel = await readyKernel();
   if (!kernel) return;
   chooseForNextRun({ view: 'frame' });
-  // Sizes alone would leave the kernel without a width and a height.
-  startRunWith({ experiments: ['frame'], variants: undefined, sizes: undefined, kernel: narrowed(kernel) });
+  startFrame(kernel);
 }
 
-export async function acceptKernel(offer: KernelOffer, origin?: DraftOrigin): Promise<void> {
-  showKernelsPage('workbench');
-  if ('reason' in offer) return useDrafts.setState({ refusal: offer.reason });
-  loadDraft(offer.kernel, offer.notes, origin);
+/**
+ * Compares the governors on the kernel or the captured frame that the tab on show has measured. A captured kernel is
+ * measured in its own frame. It gives false if the tab has neither.
+ */
+export function compareOnOwnWork(): boolean {
+  const state = useShared.getState();
+  const [kernel, trace] = [sweptKernel(state), capturedTraceOf(state)];
+  if (trace !== null && !state.session?.trace)
+    void bridge.call('replay', { trace, device: deviceOption(), governor: 'compare' });
+  else if (kernel) startFrame(kernel, { governor: 'compare' });
+  else return false;
+  return true;
+}
+
+export function openKernelFile(): void {
+  const state = useShared.getState();
+  void bridge.call('chooseKernelFile', { isHere: kernelOfTab(state) !== undefined });
+}
+
+/** A file that has the workbench's traced kernel is taken as an edit of it. */
+export async function acceptFile(file: KernelOptions): Promise<void> {
+  const { draft } = useDrafts.getState();
+  const isEdit = draft.traced && kernelNamesIn(file.source).includes(draft.name ?? '');
+  const kernel = isEdit ? { ...draft, source: file.source, path: file.path } : file;
+  forgetBuild();
+  loadDraft(kernel);
+  keepDraft({ draft: kernel });
+  choose({ view: 'workbench' });
   await build();
 }
 
-export async function openKernelFile(): Promise<void> {
-  const offer = await bridge.call('chooseKernelFile', null);
-  if (offer) await acceptKernel(offer);
-}
-
 export async function openTracedKernel(object: number, call: number): Promise<void> {
-  const trace = capturedTraceOf(useShared.getState());
   const offer = await bridge.call('kernelFromTrace', { object, call });
-  if (trace === null) await acceptKernel(offer, { isTraced: true });
-  else if ('kernel' in offer) {
-    // The notes tell of what is made up, and here nothing is.
-    await acceptKernel({ ...offer, notes: [] }, { isTraced: true, captured: { trace, call, offered: offer.kernel } });
-  } else {
-    // There is no source to show, but the captured binary can be swept.
-    showKernelsPage('workbench');
-    return tune({ call });
-  }
+  if (!offer || !isTraceOpen(useShared.getState(), offer.kernel)) return;
+  const { kernel, notes } = offer;
+  forgetBuild();
+  loadDraft(kernel, notes);
+  choose({ view: 'workbench' });
+  await build();
   const { draft } = useDrafts.getState();
   const signature = useBuilds.getState().kernels.find(({ name }) => name === draft.name);
-  // Whatever was typed into the arguments during the build stays as it is.
-  if (!signature || !('kernel' in offer) || draft.args !== offer.kernel.args) return;
-  useDrafts.setState({ draft: { ...draft, args: namedArguments(draft.args ?? [], signature.parameters) } });
+  // Whatever the user has typed into the arguments stays as it is.
+  if (!signature || !draft.args?.every((text) => /^\d+=./.test(text)) || draft.args !== kernel.args) return;
+  useDrafts.setState({ draft: { ...draft, args: namedArguments(draft.args, signature.parameters) } });
 }

@@ -2,11 +2,14 @@
 import { create } from 'zustand';
 import { messageOf } from '~/core/errors';
 import type { Inspection, InspectionRequest } from '../analysis/inspection';
-import type { KernelOptions } from '~/core/session/kernel-options';
+import { BINARY_ONLY, type KernelOptions } from '~/core/session/kernel-options';
 import { bridge } from '~/renderer/bridge';
 import { deviceOption } from '~/renderer/settings/store';
 import { useShared } from '~/renderer/shared-state';
-import { useDrafts } from './draft';
+import { keepPerTab } from '~/renderer/tab-state';
+import { withoutFrame } from '../analysis/next-sweep';
+import { revised } from '../analysis/revision';
+import { keepDraft, kernelOfTab, useDrafts } from './draft';
 import { errorIn, tidied } from './options';
 
 export type Signature = Inspection['kernels'][number];
@@ -22,7 +25,9 @@ interface Builds {
 /** The pause is long enough that a build does not start between two keys. */
 const TYPING_PAUSE_MS = 700;
 
-export const useBuilds = create<Builds>(() => ({ building: false, last: null, kernels: [] }));
+const UNBUILT: Builds = { building: false, last: null, kernels: [] };
+
+export const useBuilds = create<Builds>(() => UNBUILT);
 let pause: number | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -33,7 +38,7 @@ export function signatureOf(kernels: readonly Signature[], { name }: KernelOptio
 
 /** The request has only what bears on the build and on the defaults. A field that has an error is left out. */
 function requestOf(draft: KernelOptions): InspectionRequest {
-  const { source, path, buildOptions, global, defines } = tidied(draft);
+  const { source, path, buildOptions, global, defines } = tidied(withoutFrame(draft));
   const sound = [{ global }, { defines }].filter((field) => !errorIn(field));
   return { kernel: Object.assign({ source, path, buildOptions }, ...sound), device: deviceOption() ?? null };
 }
@@ -50,8 +55,8 @@ async function inspect(request: InspectionRequest): Promise<Inspection> {
 }
 
 async function buildNow(again: boolean): Promise<boolean> {
-  if (useShared.getState().phase !== 'idle') return false;
-  const { draft, generation } = useDrafts.getState();
+  const { draft, identity } = useDrafts.getState();
+  if (useShared.getState().phase !== 'idle' || draft.source === BINARY_ONLY) return false;
   const request = requestOf(draft);
   const question = JSON.stringify(request);
   const { last } = useBuilds.getState();
@@ -60,7 +65,7 @@ async function buildNow(again: boolean): Promise<boolean> {
   useBuilds.setState({ building: true });
   const inspection = await inspect(request);
   const now = useDrafts.getState();
-  const isWanted = now.generation === generation && JSON.stringify(requestOf(now.draft)) === question;
+  const isWanted = now.identity === identity && JSON.stringify(requestOf(now.draft)) === question;
   useBuilds.setState({
     building: false,
     ...(isWanted && { last: { question, source: draft.source, inspection } }),
@@ -75,21 +80,52 @@ async function buildNow(again: boolean): Promise<boolean> {
  */
 export function build({ again = false } = {}): Promise<boolean> {
   window.clearTimeout(pause);
-  const { generation } = useDrafts.getState();
-  // The kernel of a session that was opened meanwhile is not what the user asked to build.
-  const built = queue.then(() => useDrafts.getState().generation === generation && buildNow(again));
+  const { identity } = useDrafts.getState();
+  // The kernel of a tab that was shown meanwhile is not what the user asked to build.
+  const built = queue.then(() => useDrafts.getState().identity === identity && buildNow(again));
   queue = built;
   return built;
 }
 
-export function edit(changes: Partial<KernelOptions>): void {
-  useDrafts.setState(({ draft }) => ({ draft: { ...draft, ...changes }, edited: true }));
+function buildSoon(): void {
   window.clearTimeout(pause);
   pause = window.setTimeout(build, TYPING_PAUSE_MS);
 }
 
-useDrafts.subscribe(({ generation }, before) => {
-  if (generation === before.generation) return;
+/** The editor can undo what this does to the source. */
+export function replaceDraft(draft: KernelOptions): void {
+  keepDraft({ draft, cut: null, replaced: null });
+  buildSoon();
+}
+
+export function edit(changes: Partial<KernelOptions>): void {
+  keepDraft({ draft: { ...useDrafts.getState().draft, ...changes } });
+  buildSoon();
+}
+
+/** `removed` is the text that the change took out. */
+export function editSource(source: string, removed: string): void {
+  const before = useDrafts.getState();
+  const after = revised(before, source, removed);
+  if (after.replaced !== before.replaced) useBuilds.setState(UNBUILT);
+  keepDraft(after);
+  buildSoon();
+}
+
+/** Forgets the last build, for a kernel that is about to be loaded. */
+export function forgetBuild(): void {
+  useBuilds.setState(UNBUILT);
+}
+
+// The tab that a sweep opens has the source that was built just before.
+keepPerTab(useBuilds, (left) => {
+  const state = useShared.getState();
+  const isSwept = state.origin?.source === 'run' && kernelOfTab(state)?.source === left.last?.source;
+  return isSwept ? left : UNBUILT;
+});
+
+useShared.subscribe(({ tab }, before) => {
+  if (tab === before.tab) return;
   window.clearTimeout(pause);
-  useBuilds.setState({ last: null, kernels: [] });
+  useBuilds.setState({ building: false });
 });

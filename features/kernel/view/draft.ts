@@ -1,116 +1,58 @@
-// What is typed into the workbench. It outlives the view, and every session.
-import { measuredOf } from '~/core/session/kinds';
+// What each tab has in its workbench. The main process keeps every edit, in the tab's session or for the Start tab.
 import { create } from 'zustand';
 import type { SharedState } from '~/core/ipc';
 import type { KernelOptions } from '~/core/session/kernel-options';
+import { measuredOf } from '~/core/session/kinds';
 import { bridge } from '~/renderer/bridge';
 import { useShared } from '~/renderer/shared-state';
+import { keepPerTab } from '~/renderer/tab-state';
+import type { Revision } from '../analysis/revision';
+import { SAMPLE } from '../analysis/sample';
 import { isSame } from './options';
-import { SAMPLE } from './sample';
 
-export interface CapturedKernel {
-  /** The trace began at this time, and `call` is the row of one of the kernel's launches in it. */
-  trace: string;
-  call: number;
-  /** This is the draft as the trace gave it. */
-  offered: KernelOptions;
-  /** These are the draft as it was last sent to be swept, and as the sweep on show had it. */
-  sent?: KernelOptions;
-  swept?: KernelOptions;
-}
-
-interface Drafts {
-  draft: KernelOptions;
-  /** Rises whenever the draft is replaced by another, rather than edited. */
-  generation: number;
-  edited: boolean;
-  /** The source as it came from a file, a trace or a session, where it still is. */
-  original: string | null;
-  /** Edited drafts that another kernel took the place of, the latest last. */
-  setAside: KernelOptions[];
-  captured: CapturedKernel | null;
-  /** The draft came from a trace, which has its buffers' sizes but not their contents. */
-  isTraced: boolean;
-  /** What a trace could not bring. */
+interface Drafts extends Revision {
+  /** Stands for one text with its undo history, and is replaced when another is loaded. */
+  identity: object;
+  /** These say what a trace could not bring. */
   notes: string[];
-  /** Why the last file or traced kernel could not be opened. */
-  refusal: string | null;
 }
 
-export type DraftOrigin = Partial<Pick<Drafts, 'captured' | 'isTraced'>>;
-
-export const useDrafts = create<Drafts>(() => ({
-  draft: SAMPLE,
-  generation: 0,
-  edited: false,
-  original: SAMPLE.source,
-  setAside: [],
-  captured: null,
-  isTraced: false,
-  notes: [],
-  refusal: null,
-}));
-
-/** Shows another kernel, and builds nothing. What the user had typed is set aside, never dropped. */
-export function loadDraft(kernel: KernelOptions, notes: string[] = [], origin: DraftOrigin = {}): void {
-  useDrafts.setState(({ draft, generation, edited, setAside }) => ({
-    draft: kernel,
-    generation: generation + 1,
-    edited: false,
-    original: kernel.source,
-    setAside: edited && !isSame(draft, kernel) ? [...setAside, draft] : setAside,
-    captured: null,
-    isTraced: false,
-    ...origin,
-    notes,
-    refusal: null,
-  }));
+/** Gives the kernel that the session's results are of. */
+export function sweptKernel({ session }: SharedState): KernelOptions | undefined {
+  return measuredOf(session)?.settings.kernel ?? undefined;
 }
 
-export function takeSetAside(): KernelOptions | undefined {
-  const { setAside } = useDrafts.getState();
-  useDrafts.setState({ setAside: setAside.slice(0, -1) });
-  return setAside.at(-1);
+/** Gives the kernel that a tab's workbench starts with, if it has one of its own. */
+export function kernelOfTab(state: SharedState): KernelOptions | undefined {
+  return state.session?.draft ?? state.broughtKernel ?? sweptKernel(state);
 }
 
-export function bringBack(): void {
-  const kernel = takeSetAside();
-  if (!kernel) return;
-  loadDraft(kernel);
-  useDrafts.setState({ edited: true, original: null });
+function fresh(draft: KernelOptions, notes: string[] = []): Drafts {
+  return { draft, notes, identity: {}, cut: null, replaced: null };
 }
 
-/** Brings back what was typed into a page that crashed. The first was the one on show. */
-export function restoreDrafts(sources: readonly string[]): void {
-  const [draft, ...setAside] = sources.map((source) => ({ source }));
-  if (!draft) return;
-  loadDraft(draft);
-  useDrafts.setState({ edited: true, original: null, setAside });
+export const useDrafts = create<Drafts>(() => fresh(SAMPLE));
+
+keepPerTab(useDrafts, () => fresh(kernelOfTab(useShared.getState()) ?? SAMPLE));
+
+/** Shows another kernel, and builds nothing. */
+export function loadDraft(kernel: KernelOptions, notes?: string[]): void {
+  useDrafts.setState(fresh(kernel, notes));
 }
 
-/** Saving an opened file again does not change this. */
-export function openedFileOf({ origin, session }: SharedState): string | undefined {
-  return origin?.source === 'file' ? session?.startedAt : undefined;
+/** Takes the user's change. A draft that is as it was swept need not be kept. */
+export function keepDraft(changes: Pick<Revision, 'draft'> | Revision): void {
+  useDrafts.setState(changes);
+  const [state, { draft }] = [useShared.getState(), changes];
+  const swept = sweptKernel(state);
+  void bridge.call('keepDraft', { tab: state.tab, draft: swept && isSame(swept, draft) ? null : draft });
 }
 
-/** The main process asks about drafts that were never swept before the window closes. */
-function reportUnswept(): void {
-  const { draft, original, setAside } = useDrafts.getState();
-  const safe = [original, SAMPLE.source, measuredOf(useShared.getState().session)?.settings.kernel?.source];
-  const typed = new Set([draft, ...setAside].map(({ source }) => source));
-  void bridge.call('unsweptKernels', { sources: [...typed].filter((text) => text.trim() && !safe.includes(text)) });
+export function useIsCaptured(): boolean {
+  return useDrafts(({ draft }) => draft.traced?.captured !== undefined);
 }
 
-useDrafts.subscribe(reportUnswept);
-
-useShared.subscribe((state, before) => {
-  if (state.session?.startedAt !== before.session?.startedAt) {
-    const { captured } = useDrafts.getState();
-    if (captured)
-      useDrafts.setState({ captured: { ...captured, swept: state.traceBehind ? captured.sent : undefined } });
-    reportUnswept();
-  }
-  const kernel = measuredOf(state.session)?.settings.kernel;
-  const file = openedFileOf(state);
-  if (kernel && file && file !== openedFileOf(before)) loadDraft(kernel);
-});
+/** Says whether the trace that a kernel came from is on show, or open in another tab. */
+export function isTraceOpen({ session, traceBehind }: SharedState, { traced }: KernelOptions): boolean {
+  return traced !== undefined && [session?.startedAt, traceBehind].includes(traced.trace);
+}

@@ -2,8 +2,8 @@ import { useId, type ReactNode } from 'react';
 import { bridge } from '~/renderer/bridge';
 import { Panel } from '~/renderer/parts/panel';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
+import { namedArguments } from '../analysis/named-arguments';
 import { edit, signatureOf, useBuilds, type Signature } from './build';
-import { addedOptions, useCapturedKernel, withAddedOptions } from './captured';
 import { useDrafts } from './draft';
 import { errorIn, isFor, isSame, overrideError, overrideOf, withFile, withOverride } from './options';
 
@@ -70,7 +70,6 @@ function madeUp({ kind }: Signature['parameters'][number], value: string): strin
 
 function Arguments({ signature }: { signature: Signature | undefined }): ReactNode {
   const draft = useDrafts((drafts) => drafts.draft);
-  const isTraced = useDrafts((drafts) => drafts.isTraced);
   const session = useShared((state) => state.session);
   // Until it is built, an opened session's kernel shows what its sweep was given.
   const swept =
@@ -102,7 +101,7 @@ function Arguments({ signature }: { signature: Signature | undefined }): ReactNo
         action={action}
         label={parameter.name}
         detail={parameter.type}
-        mark={isTraced && 'kind' in parameter ? madeUp(parameter, value) : undefined}
+        mark={draft.traced && 'kind' in parameter ? madeUp(parameter, value) : undefined}
         value={value}
         {...known}
         onChange={(typed) => edit({ args: withOverride(draft, parameter, index, typed) })}
@@ -113,15 +112,18 @@ function Arguments({ signature }: { signature: Signature | undefined }): ReactNo
 
 /** A capture has the arguments, so they are only shown. */
 function CapturedArguments({ signature }: { signature: Signature | undefined }): ReactNode {
-  const draft = useDrafts((drafts) => drafts.draft);
+  const captured = useDrafts(({ draft }) => draft.traced?.captured?.args) ?? [];
+  const swept = useShared(({ session }) => session?.workbench?.args);
+  const named = namedArguments(captured, signature?.parameters ?? []).map((text) => text.split(/=(.*)/));
+  const rows = swept?.map(({ name, value }) => [name, value.replace(/, as captured$/, '')]) ?? named;
   return (
     <>
       <p className="hint">As captured, with the program’s own data.</p>
       <dl className="captured-arguments">
-        {signature?.parameters.map((parameter, index) => (
+        {rows.map(([name, value], index) => (
           <div key={index}>
-            <dt title={parameter.type}>{parameter.name}</dt>
-            <dd>{overrideOf(draft, parameter, index)}</dd>
+            <dt title={signature?.parameters[index]?.type}>{name}</dt>
+            <dd title={value}>{value}</dd>
           </div>
         ))}
       </dl>
@@ -188,8 +190,8 @@ export function LaunchPanel(): ReactNode {
   });
   const buffers = signature?.parameters.filter(({ kind }) => kind === 'buffer') ?? [];
   const measuring = useIsMeasuring();
-  const captured = useCapturedKernel();
-  const isCaptured = captured !== null;
+  const captured = draft.traced?.captured;
+  const isCaptured = captured !== undefined;
   const picker =
     kernels.length > 1 && !isCaptured ? (
       <select
@@ -211,7 +213,7 @@ export function LaunchPanel(): ReactNode {
         <Field
           label="Global size"
           help="Such as 4096, 1920x1080, or arithmetic on -D values: 1920/VECx1080"
-          placeholder={signature?.global ?? 'The default'}
+          placeholder={captured?.global.join('x') ?? signature?.global ?? 'The default'}
           {...bound('global')}
         />
         <h3>Arguments</h3>
@@ -221,13 +223,8 @@ export function LaunchPanel(): ReactNode {
         <Field
           label="Build options"
           help="Such as -cl-fast-relaxed-math or -I /a/folder"
-          placeholder="None"
+          placeholder={isCaptured ? 'Added to the program’s' : 'None'}
           {...bound('buildOptions')}
-          {...(captured && {
-            placeholder: 'As captured',
-            value: addedOptions(captured, draft),
-            onChange: (typed: string) => edit({ buildOptions: withAddedOptions(captured, typed) }),
-          })}
         />
         <h3>Search</h3>
         <Field

@@ -25,11 +25,14 @@ export function tidied(options: KernelOptions): KernelOptions {
     frameArgs: text(options.frameArgs),
     exhaustive: options.exhaustive || undefined,
     fastMaths: options.fastMaths || undefined,
+    traced: options.traced,
   };
 }
 
 export function isSame(a: KernelOptions, b: KernelOptions): boolean {
-  return JSON.stringify(tidied(a)) === JSON.stringify(tidied(b));
+  const textOf = (options: KernelOptions): string =>
+    JSON.stringify({ ...tidied(options), traced: [options.traced?.call, Boolean(options.traced?.captured)] });
+  return textOf(a) === textOf(b);
 }
 
 function valueIn(override: string): string {

@@ -3,18 +3,17 @@ import type { ReactNode } from 'react';
 import { withControlNames } from '~/core/diagnostics/controls';
 import { intervalOf, intervalText } from '~/core/report/cells';
 import type { Chart } from '~/core/report/chart';
+import type { KernelOptions } from '~/core/session/kernel-options';
 import type { Result, SweepSession } from '~/core/session/schema';
 import type { Workbench } from '~/core/session/workbench';
 import { formatNs } from '~/core/units/format';
 import { formatSpeed } from '~/core/units/ratio';
-import { CopyButton } from '~/renderer/parts/blocks';
 import { Marks } from '~/renderer/parts/marks';
 import { Panel } from '~/renderer/parts/panel';
-import { howToFindOut, speedUpInterval, verdictOfBest } from '../analysis/answer';
+import { speedUpInterval, verdictOfBest } from '../analysis/answer';
 import { guessesNote } from '../analysis/guesses';
-import { advisedCall } from '../report/details';
 import { barsOf, withResults } from '../report/ranking';
-import { adviceOf } from '../report/standing';
+import { Advice } from './advice';
 
 function whyNoWinner({ status }: SweepSession, { outvoted }: Workbench): string {
   if (status === 'running')
@@ -44,16 +43,20 @@ function Contender({ result, role, longestNs }: { result: Result; role: string; 
   );
 }
 
-export function Verdict({ session, workbench }: { session: SweepSession; workbench: Workbench }): ReactNode {
+interface Props {
+  session: SweepSession;
+  workbench: Workbench;
+  swept: KernelOptions | null;
+}
+
+export function Verdict({ session, workbench, swept }: Props): ReactNode {
   const { best, configurations, notes } = workbench;
-  const { alsoLocal } = session.settings.kernel ?? {};
+  const { alsoLocal } = swept ?? {};
   const [pick, baseline] = [best?.variant, best?.baseline].map((name) =>
     configurations.find(({ variant }) => variant === name),
   );
   const title = `Best against ${baseline?.local ? baseline.variant : 'the driver’s choice'}`;
-  const note = [howToFindOut(session, true), guessesNote(workbench), ...notes.map(withControlNames)]
-    .filter(Boolean)
-    .join(' ');
+  const note = [guessesNote(workbench), ...notes.map(withControlNames)].filter(Boolean).join(' ');
   if (!best || !pick || !baseline) {
     return (
       <Panel title={title} note={note}>
@@ -75,12 +78,6 @@ export function Verdict({ session, workbench }: { session: SweepSession; workben
   const speedUp = pick === baseline ? undefined : formatSpeed(1 / best.speedUp);
   const interval = speedUpInterval(best) ?? 'too few rounds for an interval';
   const detail = speedUp && `${speedUp}, ${interval}`;
-  const advice = {
-    helps: 'Launch it like this',
-    'does not help': `No gain: keep ${baseline.variant}`,
-    'cannot tell': `Cannot tell: keep ${baseline.variant} for now`,
-  }[verdict];
-  const call = advisedCall(workbench, adviceOf(workbench) ?? baseline);
   return (
     <Panel title={title} note={note} chart={{ charts: () => [saved], detail }}>
       {speedUp && (
@@ -92,13 +89,7 @@ export function Verdict({ session, workbench }: { session: SweepSession; workben
       {results.map((result) => (
         <Contender key={result.variant} result={result} role={roleOf(result.variant)} longestNs={longestNs} />
       ))}
-      <div className="row soft">
-        <span className="spacer">{advice}</span>
-        <CopyButton className="small" text={`${call}\n`} />
-      </div>
-      <pre className="listing" tabIndex={0} aria-label="Enqueue call">
-        {call}
-      </pre>
+      {session.status !== 'running' && <Advice workbench={workbench} verdict={verdict} swept={swept} />}
     </Panel>
   );
 }

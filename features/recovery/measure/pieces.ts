@@ -54,6 +54,7 @@ export type Piece =
       type: 'edit';
       frameKernel: string | null;
       frameLoop?: FrameLoop;
+      draft?: Session['draft'];
       measured?: Pick<TraceSession, 'advice' | 'warnings'>;
     } & Caption);
 

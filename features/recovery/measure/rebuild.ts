@@ -107,14 +107,17 @@ export async function rebuild(
   else recording = await reopen(measured(), source.path, startedAt);
 
   // An earlier release may have written the spool.
-  recording = { ...recording, session: sessionSchema.parse(upgradeJson({ ...recording.session, ...(earlier && { earlier }) })) };
+  recording = {
+    ...recording,
+    session: sessionSchema.parse(upgradeJson({ ...recording.session, ...(earlier && { earlier }) })),
+  };
   if (!edit) return { recording: withPatternSites(recording), isPartial };
-  const { title, notes, frameKernel, frameLoop } = edit;
+  const { title, notes, frameKernel, frameLoop, draft } = edit;
   const { trace } = recording.session;
   if (trace && (trace.settings.frameKernel !== frameKernel || (frameLoop && trace.settings.frameLoop !== frameLoop)))
     recording = withFrameKernel(recording, frameKernel, frameLoop);
   const { session } = recording;
   const figures = edit.measured && { ...edit.measured, advice: upgradeAdvice(edit.measured.advice) };
   const edited = session.trace && !isPartial ? { ...session, ...figures } : session;
-  return { recording: withPatternSites({ ...recording, session: { ...edited, title, notes } }), isPartial };
+  return { recording: withPatternSites({ ...recording, session: { ...edited, title, notes, draft } }), isPartial };
 }

@@ -153,13 +153,13 @@ export class Spool {
     }
   }
 
-  /** Keeps the session's title, its notes, the kernel that marks its frames and its fixes' figures, as they are now. */
+  /** Keeps the session's title, its notes, its draft, the kernel that marks its frames and its fixes' figures, as they are now. */
   edit(session: Session): void {
-    const { advice, warnings } = maskedSession(session);
+    const { advice, warnings, draft } = maskedSession(session);
     // What was measured for a part of the records does not hold for all of them.
     const measured = advice && !this.holdsMore ? { advice, warnings } : undefined;
     const { frameKernel = null, frameLoop } = session.trace?.settings ?? {};
-    this.held.push({ ...editOf(session, frameKernel), frameLoop, measured });
+    this.held.push({ ...editOf(session, frameKernel), frameLoop, measured, draft });
     this.isWorthKeeping = true;
     if (!this.isTiming) void this.flush();
   }

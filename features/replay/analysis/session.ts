@@ -132,6 +132,7 @@ export function replayOf(
   const first = check.mismatches.find(({ cause }) => cause === 'different') ?? check.mismatches[0];
   const commands = frame.steps.slice(frame.firstStep).filter((step) => 'queue' in step && 'waitsFor' in step);
   return {
+    trace: recording.session.startedAt,
     frame: frame.number,
     commands: commands.length,
     frameNs,

@@ -6,7 +6,6 @@ import { hasCapture } from '~/core/session/captured/recording';
 import type { MeasuredSession, RunSettings, TraceSession } from '~/core/session/schema';
 import { emptyTables } from '~/core/session/tables';
 import type { TraceData } from '~/core/session/trace';
-import { objectFacts } from '~/core/session/trace/facts';
 import type { Together } from '~/core/session/tuning';
 import type { Workbench } from '~/core/session/workbench';
 import { parseRunOptions, type RunOptions } from '~/core/settings';
@@ -21,6 +20,7 @@ import type { RunObserver } from '~/features/run/measure/client';
 import { cellsOf } from '../analysis/cells';
 import { chosenKernels, targetOf, type TracedKernel } from '../analysis/targets';
 import { readBuilds } from './builds';
+import { capturedKernel, originOf, rowOfKernel } from './offer';
 import { jobOf, sweepCaptured, type Swept, type TuneOptions } from './sweep-captured';
 import { sweepTraced } from './sweep-traced';
 import { tuneTogether } from './tune-kernel';
@@ -30,21 +30,19 @@ export interface TuneRequest extends Pick<RunOptions, 'device' | 'cpus' | 'gover
   kernel?: TuneOptions & { call?: number };
 }
 
-const NO_SOURCE = '/* The capture has this kernel only as a binary or as IL. */';
 /** The window draws this often while a sweep goes on. */
 const UPDATE_MS = 700;
 
 function kernelsFor(
-  { trace }: TraceSession,
+  session: TraceSession,
   data: TraceData,
   wanted: NonNullable<TuneRequest['kernel']>,
 ): TracedKernel[] {
-  const kernels = chosenKernels(trace, wanted, (call) => {
-    const object = data.calls.object[call] ?? -1;
-    const own = trace.kernels.filter(({ name }) => name === objectFacts(data, object).name);
-    return own.find(({ program }) => program === data.objects.parent[object]) ?? own[0];
-  });
-  const words = wanted.source?.split(/\W+/);
+  const kernels = chosenKernels(session.trace, wanted, (call) =>
+    rowOfKernel(session, data, data.calls.object[call] ?? -1),
+  );
+  // A macro may make the name of a kernel that was picked by its launch.
+  const words = wanted.call === undefined ? wanted.source?.split(/\W+/) : undefined;
   const edited = kernels.filter(({ row }) => words?.includes(row.name) ?? true);
   const labels = kernels.map(({ row }) => printable(row.label));
   if (edited.length === 0) throw new InputError(`The edited source does not have ${listed(labels, 'or')}.`);
@@ -81,7 +79,13 @@ export async function tuneTrace(
   const asTraced = (why: string | null): Promise<Recording<MeasuredSession>> =>
     sweepTraced(
       engine,
-      { trace: { header: traced.trace, tables: data }, kernels, options, why },
+      {
+        trace: { header: traced.trace, tables: data },
+        kernels,
+        options,
+        why,
+        originOf: (row) => originOf(traced, row),
+      },
       { ...settings, device: String(device.index) },
       observer,
     );
@@ -100,8 +104,8 @@ export async function tuneTrace(
     { device, access },
     jobs.flatMap(({ builds }) => builds),
   );
-  const source = options.source ?? jobs[0]!.builds[0].source?.text ?? NO_SOURCE;
-  const kernel: RunSettings['kernel'] = { ...options, source, name: targets[0]!.row.name };
+  const offered = capturedKernel(traced, capture, targets[0]!);
+  const kernel: RunSettings['kernel'] = { ...options, ...offered, source: options.source ?? offered.source };
   const sweep = { tables: emptyTables() } as Recording<MeasuredSession>;
   const tell = (event: SessionEvent): void => {
     sweep.session = applyRunEvent(sweep.session ?? null, event);

@@ -4,6 +4,7 @@ import type { FrameRounds } from '~/core/session/tuning';
 import { TARGET_PRECISION } from '~/core/stats/estimate';
 import { balancedOrder, Sampler } from '~/core/stats/sampler';
 import { NOISE_SHARE } from '~/core/stats/verdict';
+import { longerBy } from '~/features/kernel/analysis/search';
 import { isRefusal } from '~/features/replay/analysis/played';
 import type { Player, Variant } from '~/features/replay/measure/player';
 import { frameSaving } from '../analysis/frame-saving';
@@ -22,6 +23,7 @@ export async function frameRounds(
   player: Player,
   variants: { captured: Variant; changed: Variant },
   untilMs: number,
+  longer?: number,
 ): Promise<FrameRounds> {
   const rounds: FrameRounds = { capturedNs: [], changedNs: [] };
   const latest = { captured: 0, changed: 0 };
@@ -41,7 +43,8 @@ export async function frameRounds(
     },
   });
   const wantsRound = (count: number): boolean =>
-    count < LEAST_ROUNDS || (count < MOST_ROUNDS && performance.now() < untilMs && !isSettled(rounds));
+    count < LEAST_ROUNDS ||
+    (count < MOST_ROUNDS * longerBy(longer) && performance.now() < untilMs && !isSettled(rounds));
   await sampler.repeat(() => (wantsRound(sampler.rounds) ? ['captured', 'changed'] : []));
   return rounds;
 }

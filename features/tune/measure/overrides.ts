@@ -45,6 +45,16 @@ function valueOf(frame: CapturedFrame, argument: KernelArgument, sides = 2): Arg
   return { kind: 'sampler', normalized: object.normalized, addressing, linear: object.filter !== FILTER_NEAREST };
 }
 
+/** Gives the largest launch's arguments as overrides by index. */
+export function capturedOverrides(frame: CapturedFrame, { largest }: Target): string[] {
+  return largest.args.map((argument, index) => {
+    const object = objectOf(frame, argument);
+    const first = object ? largest.args.findIndex((each) => objectOf(frame, each) === object) : index;
+    const isShared = first < index && object?.kind !== 'sampler';
+    return `${index}=${formatValue(isShared ? { kind: 'same', as: String(first) } : valueOf(frame, argument))}`;
+  });
+}
+
 export function describedArguments(
   frame: CapturedFrame,
   { largest }: Target,

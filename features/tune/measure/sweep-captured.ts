@@ -7,6 +7,7 @@ import type { Workbench } from '~/core/session/workbench';
 import { counted, printable } from '~/core/text';
 import { checkKernelOptions, type ParsedOptions } from '~/features/kernel/analysis/check';
 import { indexOfArgument } from '~/features/kernel/analysis/plan-arguments';
+import { longerBy } from '~/features/kernel/analysis/search';
 import { isRefusal } from '~/features/replay/analysis/played';
 import type { Player } from '~/features/replay/measure/player';
 import { sourceOf, withDefines } from '../analysis/code';
@@ -141,7 +142,7 @@ export async function sweepCaptured(
   const context: Context = {
     ...{ player, base, target, triesUntilMs: Infinity, untilMs: Infinity },
     inspector: new Inspector(player, base, target, code?.parameters ?? [], unchecked),
-    confirmsUntilMs: () => performance.now() + CONFIRMING_MS,
+    confirmsUntilMs: () => performance.now() + CONFIRMING_MS * longerBy(options.longer),
     onProgress: (phase, share) => onUpdate({ ...workbench, configurations: configurationsOf(entries) }, phase, share),
   };
 
@@ -173,6 +174,7 @@ export async function sweepCaptured(
     sizesFor: ({ defines }: Build) => parsed.sizesFor(defines),
     most: isHopeless ? 0 : isBrief ? Math.ceil(SIZES_EACH / parsed.builds.length) : Infinity,
     exhaustive: options.exhaustive ?? false,
+    longer: options.longer,
   };
   const tuned = await tuneKernel(context, plan, (all) => (entries = all));
   const triesMaths = options.fastMaths ?? !(other ?? parsed.locals);

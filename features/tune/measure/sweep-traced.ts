@@ -1,6 +1,7 @@
 // Sweeps a trace's kernels without a capture: on their traced sizes and scalars, and made-up contents.
 import { InputError } from '~/core/errors';
 import { applyRunEvent, type Recording, type SessionEvent } from '~/core/session/events';
+import type { TracedOrigin } from '~/core/session/kernel-options';
 import type { MeasuredSession, RunSettings } from '~/core/session/schema';
 import { appendRows } from '~/core/session/tables';
 import type { RecordedTrace } from '~/core/session/trace/header';
@@ -20,6 +21,7 @@ interface Traced {
   options: TuneOptions;
   /** This says why a capture that the trace has is of no use. */
   why: string | null;
+  originOf(row: TracedKernel['row']): TracedOrigin;
 }
 
 const MADE_UP =
@@ -43,7 +45,7 @@ function join(all: Recording<MeasuredSession>, { session, tables }: Recording<Me
 /** A kernel that cannot be swept is only noted, unless none can. */
 export async function sweepTraced(
   engine: Engine,
-  { trace, kernels, options, why }: Traced,
+  { trace, kernels, options, why, originOf }: Traced,
   settings: RunSettings,
   observer: RunObserver,
 ): Promise<Recording<MeasuredSession>> {
@@ -64,6 +66,7 @@ export async function sweepTraced(
     }
     const { args = [], buildOptions = '' } = offer.kernel;
     const kernel = { ...offer.kernel, ...given, name: row.name, args: [...args, ...(options.args ?? [])] };
+    kernel.traced = originOf(row);
     kernel.fastMaths ??= !(options.local ?? options.defines ?? options.source ?? options.buildOptions);
     kernel.buildOptions = `${buildOptions} ${options.buildOptions ?? ''}`.trim();
     const swept = Object.keys(checkKernelOptions(kernel).builds[0] ?? {});

@@ -21,6 +21,7 @@ export interface Plan {
   /** At most so many of the likeliest sizes are tried for each build, unless the user names them. */
   most: number;
   exhaustive: boolean;
+  longer?: number | undefined;
   /** These configurations have had their turn before, and this one was the best of them. */
   earlier?: { tried: readonly string[]; best: string | null } | undefined;
 }
@@ -127,7 +128,7 @@ export async function tuneKernel(context: Context, plan: Plan, onEntries?: (entr
       : [];
   const seeded = new Set([baseline, ...entries.filter(isSeeded), ...likeliest]);
   const runner = new CapturedRunner(context);
-  const found = await new Search(entries, [...seeded], runner).run(plan.exhaustive);
+  const found = await new Search(entries, [...seeded], runner).run(plan.exhaustive, plan.longer);
   const best = found?.baseline === baseline.variant ? found : null;
   for (const entry of entries) if (entry.globalChange === 'rounded') Object.assign(entry, gridOf(target, entry.sizing));
 
@@ -136,7 +137,12 @@ export async function tuneKernel(context: Context, plan: Plan, onEntries?: (entr
   if (!best || !winner?.sizing || best.verdict === 'does not help' || 1 - 1 / best.speedUp < LEAST_SHARE) return tuned;
   await context.onProgress('timing the whole frame with', 1);
   const { variant } = await runner.frameOf(winner);
-  const rounds = await frameRounds(player, { captured: base.variant, changed: variant }, context.confirmsUntilMs());
+  const rounds = await frameRounds(
+    player,
+    { captured: base.variant, changed: variant },
+    context.confirmsUntilMs(),
+    plan.longer,
+  );
   const change = sizeChangeOf(target.largest, winner.sizing);
   return { ...tuned, confirmed: { change, rounds, apply: await changeOf(context, winner) } };
 }

@@ -55,7 +55,7 @@ function bestWay(
     verdict: `${opening} ${best.name}, at ${formatNs(medianNs)}; ${loser.name} is ${formatSpeed(loser.total.medianNs / Math.max(medianNs, 1))}.`,
     evidence,
     ...(beatsUsual ? { before: usual.kernel.source.trim(), after: local + best.kernel.source.trim() } : {}),
-    next: { to: 'view', id: 'kernels', page: experiment },
+    next: { to: 'view', id: experiment },
   };
 }
 

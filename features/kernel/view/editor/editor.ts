@@ -1,4 +1,4 @@
-// The one CodeMirror editor. It outlives the view, and so do its undo history and its cursor.
+// The one CodeMirror editor. It outlives the view, and keeps an undo history and a cursor for each tab.
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { lintGutter, setDiagnostics, type Diagnostic as Mark } from '@codemirror/lint';
@@ -11,10 +11,11 @@ import {
   highlightSpecialChars,
   keymap,
   lineNumbers,
+  type ViewUpdate,
 } from '@codemirror/view';
 import type { BuildMessage } from '../../analysis/inspection';
 import { useShared } from '~/renderer/shared-state';
-import { edit, useBuilds } from '../build';
+import { editSource, useBuilds } from '../build';
 import { useDrafts } from '../draft';
 import { openclC } from './opencl-c';
 import { theme } from './theme';
@@ -23,6 +24,9 @@ import { theme } from './theme';
 const KEYS = [...defaultKeymap, ...historyKeymap, ...searchKeymap].filter(
   ({ key }) => key !== 'Mod-Enter' && key !== 'Mod-g',
 );
+
+/** So many lines are in sight on the smallest screen. */
+const FIRST_LINES = 10;
 
 const lock = new Compartment();
 let editor: { host: HTMLElement; view: EditorView } | undefined;
@@ -40,6 +44,17 @@ const typeOverSelection = EditorView.domEventHandlers({
   },
 });
 
+function hasDraft(state: EditorState): boolean {
+  return state.toText(useDrafts.getState().draft.source).eq(state.doc);
+}
+
+function onUpdate({ docChanged, changes, startState, state }: ViewUpdate): void {
+  if (!docChanged || hasDraft(state)) return;
+  let removed = '';
+  changes.iterChangedRanges((from, to) => (removed += startState.sliceDoc(from, to)));
+  editSource(state.doc.toString(), removed);
+}
+
 function freshState(): EditorState {
   return EditorState.create({
     doc: useDrafts.getState().draft.source,
@@ -48,7 +63,7 @@ function freshState(): EditorState {
       [history(), search({ top: true }), bracketMatching(), keymap.of(KEYS), openclC, theme, lock.of(locked())],
       typeOverSelection,
       EditorView.contentAttributes.of({ 'aria-label': 'Kernel source', tabindex: '0' }),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && edit({ source: state.doc.toString() })),
+      EditorView.updateListener.of(onUpdate),
     ],
   });
 }
@@ -75,13 +90,37 @@ function markErrors(view: EditorView): void {
   view.dispatch(setDiagnostics(view.state, marks));
 }
 
+/** Scrolls to the cursor, which starts at the kernel: a library's source has a licence and many macros before that. */
+function showKernel(view: EditorView): void {
+  const { name = '' } = useDrafts.getState().draft;
+  const { doc, selection } = view.state;
+  const found = /^\w+$/.test(name) ? doc.toString().search(new RegExp(`\\bvoid\\s+${name}\\s*\\(`)) : -1;
+  const isNew = selection.main.head === 0 && found > 0 && doc.lineAt(found).number > FIRST_LINES;
+  if (isNew) view.dispatch({ selection: { anchor: doc.lineAt(found).from } });
+  view.dispatch({
+    effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: isNew ? 'start' : 'nearest' }),
+  });
+}
+
 /** In a shadow root CodeMirror adopts its style sheets; elsewhere it adds a <style>, which the policy forbids. */
 function createEditor(): NonNullable<typeof editor> {
   const host = document.createElement('div');
   const root = host.attachShadow({ mode: 'open' });
   const view = new EditorView({ state: freshState(), parent: root, root });
   markErrors(view);
-  useDrafts.subscribe((now, before) => now.generation !== before.generation && view.setState(freshState()));
+  const states = new WeakMap<object, EditorState>();
+  useDrafts.subscribe(({ identity, draft }, before) => {
+    if (identity !== before.identity) {
+      states.set(before.identity, view.state);
+      // A sweep's tab goes on where the editor was.
+      const next = states.get(identity) ?? (hasDraft(view.state) ? view.state : freshState());
+      if (next !== view.state) view.setState(next);
+      view.dispatch({ effects: lock.reconfigure(locked()) });
+      showKernel(view);
+    } else if (draft.source !== before.draft.source && !hasDraft(view.state)) {
+      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: draft.source } });
+    }
+  });
   useBuilds.subscribe((now, before) => now.last && now.last !== before.last && markErrors(view));
   useShared.subscribe(
     (now, before) => now.phase !== before.phase && view.dispatch({ effects: lock.reconfigure(locked()) }),
@@ -94,12 +133,16 @@ export function mountEditor(parent: HTMLElement | null): void {
   if (!parent) return;
   editor ??= createEditor();
   parent.append(editor.host);
-  editor.view.requestMeasure();
+  showKernel(editor.view);
 }
 
 export function goTo(diagnostic: BuildMessage): void {
   const range = editor && rangeOf(editor.view.state.doc, diagnostic);
   if (!range) return;
-  editor?.view.dispatch({ selection: { anchor: range.from }, scrollIntoView: true });
+  editor?.host.scrollIntoView({ block: 'nearest' });
+  editor?.view.dispatch({
+    selection: { anchor: range.from },
+    effects: EditorView.scrollIntoView(range.from, { yMargin: 40 }),
+  });
   editor?.view.focus();
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { BuildMessage } from '../../analysis/inspection';
 import { counted } from '~/core/text';
+import { bridge } from '~/renderer/bridge';
 import { Panel } from '~/renderer/parts/panel';
 import { useCanRun } from '~/renderer/settings/store';
 import { useIsMeasuring } from '~/renderer/shared-state';
@@ -40,23 +41,27 @@ function Message({ diagnostic }: { diagnostic: BuildMessage }): ReactNode {
   );
 }
 
-export function SourcePanel(): ReactNode {
+/** The children are the buttons that measure it. */
+export function SourcePanel({ children }: { children: ReactNode }): ReactNode {
   const path = useDrafts(({ draft }) => draft.path);
   const inspection = useBuilds(({ last }) => last?.inspection);
   const { text, failed } = useStatus();
+  const measuring = useIsMeasuring();
   const controls = (
     <div className="row">
       <span className="hint source-name" title={path}>
         {path?.split('/').at(-1)}
       </span>
-      <span className={failed ? 'mark error' : 'hint'} role="status" aria-label="Build status">
-        {text}
-      </span>
-      <button disabled={!useCanRun()} onClick={() => void build({ again: true })}>
-        Build
+      <button className="small" disabled={measuring} title="Open a .cl file" onClick={openKernelFile}>
+        Open…
       </button>
-      <button disabled={useIsMeasuring()} onClick={() => void openKernelFile()}>
-        Open a .cl file
+      <button
+        className="small"
+        disabled={measuring}
+        title="Save the source as a .cl file"
+        onClick={() => void bridge.call('saveKernelFile', useDrafts.getState().draft)}
+      >
+        Save as…
       </button>
     </div>
   );
@@ -78,6 +83,16 @@ export function SourcePanel(): ReactNode {
           </pre>
         </details>
       )}
+      <div className="row bench-buttons">
+        <button disabled={!useCanRun()} onClick={() => void build({ again: true })}>
+          Build
+        </button>
+        <span className={failed ? 'mark error' : 'hint'} role="status" aria-label="Build status">
+          {text}
+        </span>
+        <span className="spacer" />
+        {children}
+      </div>
     </Panel>
   );
 }

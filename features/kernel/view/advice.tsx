@@ -1,0 +1,77 @@
+// What to do about a sweep's result, and where in the user's program.
+import type { ReactNode } from 'react';
+import type { KernelOptions } from '~/core/session/kernel-options';
+import type { Site } from '~/core/session/trace/sites';
+import type { Workbench } from '~/core/session/workbench';
+import type { Verdict } from '~/core/stats/verdict';
+import { printable } from '~/core/text';
+import { isUsersCall } from '~/features/advice/analysis/libraries/apply';
+import { TraceSiteLink } from '~/features/replay/view/trace-site-link';
+import { isOwn, lineText } from '~/features/trace/analysis/sites/wording';
+import { TraceAgainButton } from '~/features/trace/view/launch/trace-again-button';
+import { CopyButton } from '~/renderer/parts/blocks';
+import { useCanRun } from '~/renderer/settings/store';
+import { advisedCall } from '../report/details';
+import { adviceOf } from '../report/standing';
+import { measureLonger } from './actions';
+import { useIsTraceOpen } from './origin';
+
+function WhereToChange({ site }: { site: Site | null | undefined }): ReactNode {
+  const link = site && isOwn(site) && <TraceSiteLink site={site}>{lineText(site)}</TraceSiteLink>;
+  if (isUsersCall(site ?? null)) return link ? <>At {link}, launch it like this:</> : 'Launch it like this:';
+  return (
+    <>
+      {printable(site?.library ?? '')} launches it{link && <> for {link}</>}, so this is a change to its source:
+    </>
+  );
+}
+
+function LongerButton({ swept, workbench }: { swept: KernelOptions; workbench: Workbench }): ReactNode {
+  const hasData = useIsTraceOpen(swept) || !swept.traced?.captured;
+  return (
+    <button
+      disabled={!useCanRun() || !hasData}
+      title="Sweeps only the finalists, for as many more rounds as it takes to tell"
+      onClick={() => measureLonger(swept, workbench)}
+    >
+      Measure longer
+    </button>
+  );
+}
+
+interface Props {
+  workbench: Workbench;
+  verdict: Verdict;
+  /** This is null for the further kernels of a sweep, whose options the session lacks. */
+  swept: KernelOptions | null;
+}
+
+export function Advice({ workbench, verdict, swept }: Props): ReactNode {
+  const isOpen = useIsTraceOpen(swept ?? { source: '' });
+  const advised = adviceOf(workbench);
+  if (!advised) return null;
+  const call = advisedCall(workbench, advised);
+  const size = advised.local ? advised.variant : 'the driver’s choice';
+  // A traced launch that stays as it is needs no code.
+  const isAsTraced = verdict !== 'helps' && workbench.captured;
+  const text = {
+    helps: <WhereToChange site={swept?.traced?.site} />,
+    'does not help': `No gain: keep ${size}.`,
+    'cannot tell': `Cannot tell: keep ${size} for now.`,
+  }[verdict];
+  return (
+    <>
+      <p className="sweep-advice">{text}</p>
+      {!isAsTraced && (
+        <pre className="listing" tabIndex={0} aria-label="Enqueue call">
+          {call}
+        </pre>
+      )}
+      <div className="row">
+        {verdict === 'cannot tell' && swept && <LongerButton swept={swept} workbench={workbench} />}
+        {!isAsTraced && <CopyButton text={`${call}\n`} />}
+        {isOpen && <TraceAgainButton />}
+      </div>
+    </>
+  );
+}
