@@ -1,3 +1,4 @@
+import { refusal } from './diagnostics/refusal';
 import * as z from 'zod';
 import { DeviceError, InputError } from './errors';
 import { printable, quoted } from './text';
@@ -108,7 +109,14 @@ export function defaultDevice(devices: readonly Device[]): Device | undefined {
 /** Finds the device that the user means by a number, a type, or part of a device's or platform's name. */
 export function pickDevice({ devices, failure }: Pick<Survey, 'devices' | 'failure'>, wanted: string | null): Device {
   const fallback = defaultDevice(devices);
-  if (!fallback) throw new DeviceError(`${failure ?? 'No OpenCL device was found.'} Run "clgauge doctor" for help.`);
+  if (!fallback) {
+    const none = 'No OpenCL device was found.';
+    throw refusal(
+      (inWindow) => (inWindow ? none : `${failure ?? none} Run "clgauge doctor" for help.`),
+      DeviceError,
+      'doctor',
+    );
+  }
   if (wanted === null) return fallback;
 
   const text = wanted.trim().toLowerCase();

@@ -1,4 +1,15 @@
 import * as z from 'zod';
+import { DRIVER_SETTINGS, type DriverSetting } from './driver-settings';
+
+const driverSettingSchema = z.enum(Object.keys(DRIVER_SETTINGS) as DriverSetting[]);
+
+export const driverSettingsSchema = z.partialRecord(
+  driverSettingSchema,
+  z
+    .string()
+    .max(4096)
+    .regex(/^[^\0]*$/),
+);
 
 /** One thing that `clgauge doctor` looked at. */
 export const checkSchema = z.object({
@@ -14,4 +25,14 @@ export const checkSchema = z.object({
 
 export type Check = z.infer<typeof checkSchema>;
 
-export type Explanation = Required<Pick<Check, 'message' | 'fix'>>;
+/** A check as the window shows it. */
+export const windowCheckSchema = checkSchema.extend({
+  /** The fix needs these, and only root can run them. */
+  commands: z.array(z.string()).optional(),
+  /** A button with this label gives a driver setting this value. */
+  offer: z.object({ label: z.string(), setting: driverSettingSchema, value: z.string() }).optional(),
+});
+
+export type WindowCheck = z.infer<typeof windowCheckSchema>;
+
+export type Explanation = Required<Pick<Check, 'message' | 'fix'>> & Pick<WindowCheck, 'commands' | 'offer'>;

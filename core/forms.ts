@@ -46,6 +46,8 @@ const launchFormSchema = z.object({
 export const formsSchema = z.object({
   run: runFormSchema.catch(runFormSchema.parse({})),
   launch: launchFormSchema.catch(launchFormSchema.parse({})),
+  /** The names of the banners that are folded. */
+  folded: names,
   /** Null means the default device. Numbers change with the drivers, so they only tell identical devices apart. */
   device: deviceSchema.pick({ index: true, name: true, platform: true }).nullable().catch(null),
 });
@@ -55,7 +57,7 @@ export type Forms = z.infer<typeof formsSchema>;
 export const EMPTY_FORMS = formsSchema.parse({});
 
 /** Gives what may be written to disk: no option that would change governors, and no value that may be a secret. */
-export function lastingPart({ run, launch, device }: Forms): Forms {
+export function lastingPart({ run, launch, folded, device }: Forms): Forms {
   // A line with nothing but signs after its name may be the padded end of a pasted key.
   const variables = launch.environment.match(/(?<=^\s*)[A-Za-z_]\w*(?==(?!=*$))/gm);
   return {
@@ -69,6 +71,7 @@ export function lastingPart({ run, launch, device }: Forms): Forms {
       capture: false,
       forgottenVariables: variables ?? launch.forgottenVariables,
     },
+    folded,
     device,
   };
 }

@@ -1,11 +1,10 @@
 // The state that the main process shares with the page, and the bridge between the two.
 import type { Board, Reading } from './board';
 import type { Survey } from './device';
-import type { Check } from './doctor';
 import { isGovernable, type GovernorChange, type GovernorState } from './governor';
 import type { Question } from './remote/question';
 import type { Args, Caller, Reply, RpcTable, Joined } from './rpc';
-import type { CommandBlock } from './diagnostics/causes';
+import type { CommandBlock, Remedy } from './diagnostics/causes';
 import { hasCapture } from './session/captured/recording';
 import type { Progress } from './session/events';
 import type { LostSession } from './session/lost';
@@ -16,10 +15,8 @@ import type { calls } from './window-calls';
 /** What this machine offers. */
 export interface Machine {
   catalog: ExperimentInfo[];
-  /** Null if the engine could not be reached; `checks` then says why. */
+  /** Null if the engine could not be reached. The Doctor view then says why. */
   survey: Survey | null;
-  /** The doctor's findings, when there is no device. */
-  checks: Check[];
 }
 
 /** Where the session on show came from, and whether it is safe on disk. */
@@ -110,7 +107,7 @@ export interface SharedState {
   /** What crashes have left unsaved. */
   lost: LostSession[];
   /** Why the last run, open, save or change of governors failed. */
-  failure: { title: string; message: string; blocks?: CommandBlock[] } | null;
+  failure: { title: string; message: string; blocks?: CommandBlock[]; remedy?: Remedy } | null;
 }
 
 export const INITIAL_STATE: SharedState = {

@@ -36,6 +36,7 @@ export const COMMANDS = {
   'zoom-reset': { label: '&Actual Size', keys: 'Ctrl+0' },
   'full-screen': { label: '&Full Screen', keys: 'F11' },
   shortcuts: { label: '&Keyboard Shortcuts', keys: 'F1' },
+  doctor: { label: '&Doctor', keys: 'F8' },
   bundle: { label: 'Save a &Bundle for a Bug Report…', keys: undefined },
   about: { label: '&About clgauge', keys: undefined },
 };
@@ -74,7 +75,7 @@ export const MENUS: { label: string; groups: (Command | Slot)[][] }[] = [
       ['zoom-in', 'zoom-out', 'zoom-reset', 'full-screen'],
     ],
   },
-  { label: '&Help', groups: [['shortcuts', 'bundle', 'about']] },
+  { label: '&Help', groups: [['shortcuts', 'doctor', 'bundle', 'about']] },
 ];
 
 export function isCommand(entry: Command | Slot): entry is Command {

@@ -1,5 +1,4 @@
 import type { Reading } from '~/core/board';
-import { messageOf } from '~/core/errors';
 import type { Machine } from '~/core/ipc';
 import { WHOLE_BOARD } from '~/core/tracks';
 import type { Row } from '~/core/session/tables';
@@ -18,6 +17,8 @@ export class MeasuredMachine {
   history: Row<'clocks'>[] = [];
   /** These are called whenever the window turns to another machine, or loses a board. */
   readonly onLeave: (() => void)[] = [];
+  /** These are given each new engine, before it is asked for anything else. */
+  readonly onStart: ((engine: Engine) => void)[] = [];
   private connected: Engine | null = null;
   /** While a board is chosen, this is its engine, or the reason that it has none. */
   private substitute: Engine | Error | null = null;
@@ -37,6 +38,7 @@ export class MeasuredMachine {
     if (this.substitute instanceof Error) throw this.substitute;
     if (this.connected && (this.connected.alive || this.substitute)) return this.connected;
     const engine = (this.connected = this.substitute ?? this.connect());
+    for (const listener of this.onStart) listener(engine);
     engine.listen((message) => message.type === 'readings' && this.record(engine, message.readings));
     engine.tell('watch', { intervalMs: READING_INTERVAL_MS });
     return engine;
@@ -95,9 +97,9 @@ export class MeasuredMachine {
     try {
       const engine = this.engine();
       const [catalog, survey] = await Promise.all([engine.catalog, engine.call('survey', null)]);
-      return { catalog, survey, checks: survey.devices.length > 0 ? [] : await engine.call('doctor', null) };
-    } catch (error) {
-      return { catalog: [], survey: null, checks: [{ id: 'engine', status: 'problem', message: messageOf(error) }] };
+      return { catalog, survey };
+    } catch {
+      return { catalog: [], survey: null };
     }
   }
 

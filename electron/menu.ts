@@ -53,6 +53,7 @@ function enabledIn(state: SharedState): Partial<Record<Command, boolean>> {
     replay: canReplay(state),
     stop: canStop(state),
     rescan: idle && machine !== null,
+    doctor: idle,
     bundle: idle && machine !== null,
     connect: canChangeMachine(state),
     disconnect: canChangeMachine(state) && state.remote !== null,

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { driverSettingsSchema } from '~/core/doctor';
 import { orNull } from '~/core/errors';
 import { EMPTY_FORMS, formsSchema } from '~/core/forms';
 import { stageTimeSchema } from '~/core/stage-times';
@@ -46,6 +47,8 @@ const storedSchema = z.object({
   runTimes: z.array(z.object({ device: z.string(), stages: z.array(stageTimeSchema) })).catch([]),
   /** Where the user has found a trace's source files, the latest first. `scope` says for which traces that holds. */
   movedSources: z.array(z.object({ scope: z.string(), from: z.string(), to: path })).catch([]),
+  /** Each machine's driver settings, by its address. This machine's is empty. */
+  drivers: z.record(z.string(), driverSettingsSchema).catch({}),
   forms: formsSchema.catch(EMPTY_FORMS),
 });
 

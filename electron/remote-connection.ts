@@ -95,7 +95,7 @@ export class RemoteConnection {
   }
 
   private markDown(address: string, detail: string): void {
-    this.machine.useNone(new DeviceError(`${address} is not connected.`), { catalog: [], survey: null, checks: [] });
+    this.machine.useNone(new DeviceError(`${address} is not connected.`), { catalog: [], survey: null });
     this.show({ address, status: 'down', detail });
   }
 

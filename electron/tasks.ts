@@ -6,6 +6,7 @@ import type { StateFeed } from './state-feed';
 /** What the banner shows of an error. Commands to run by hand leave the message, since the banner lays them out. */
 export function failureOf(title: string, error: unknown): SharedState['failure'] {
   const cause = codedCause(error);
+  if (cause?.code === 'in-window') return { title, message: cause.text, remedy: cause.remedy };
   if (cause?.code !== 'needs-root') return { title, message: messageOf(error) };
   return { title, message: messageOf(error).replace(blocksText(cause.blocks), ''), blocks: cause.blocks };
 }

@@ -4,9 +4,10 @@ import type { Forms } from '~/core/forms';
 import { PAGE_EXTRAS } from '~/features/page-extras';
 import { bridge } from './bridge';
 import { useSettings } from './settings/store';
+import { useFolded } from './shell/banner';
 
 const STORES = Object.entries<StoreApi<{ form: unknown }>>(
-  Object.assign({ run: useSettings }, ...PAGE_EXTRAS.map(({ forms }) => forms)),
+  Object.assign({ run: useSettings, folded: useFolded }, ...PAGE_EXTRAS.map(({ forms }) => forms)),
 );
 
 function remember(): void {

@@ -6,7 +6,12 @@ export interface CommandBlock {
   commands: string[];
 }
 
+/** What the window offers as a button beside a failure. */
+export type Remedy = 'doctor';
+
 export type Cause =
+  /** The message names an option or a command, and `text` is what the window says in its place. */
+  | { code: 'in-window'; text: string; remedy?: Remedy }
   /** An OpenCL call returned an error. */
   | { code: 'call-failed'; call: string }
   /** A governor's file did not read back what was written, as when a daemon overwrites it at once. */

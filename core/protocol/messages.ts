@@ -40,11 +40,20 @@ function message<Type extends string, Shape extends z.ZodRawShape>(
 
 /** A client acts on no other cause, so any other is dropped. */
 const cause: z.ZodType<Cause | undefined> = z
-  .object({ code: z.literal('needs-root'), blocks: z.array(z.object({ caption: text, commands: z.array(text) })) })
+  .discriminatedUnion('code', [
+    z.object({ code: z.literal('needs-root'), blocks: z.array(z.object({ caption: text, commands: z.array(text) })) }),
+    z.object({ code: z.literal('in-window'), text, remedy: z.literal('doctor').optional() }),
+  ])
   .optional()
   .catch(undefined);
 
-const progress = z.object({ fraction: z.number(), label: text.transform(printable), activity: text.optional(), elapsedNs: z.number().nonnegative().optional(), provisional: z.array(resultSchema).optional() });
+const progress = z.object({
+  fraction: z.number(),
+  label: text.transform(printable),
+  activity: text.optional(),
+  elapsedNs: z.number().nonnegative().optional(),
+  provisional: z.array(resultSchema).optional(),
+});
 
 const CONNECTION = [
   message('hello', { protocol: count, version: text, catalog: z.array(experimentInfoSchema) }),

@@ -1,3 +1,4 @@
+import { rootFix } from '~/core/diagnostics/root-fix';
 import { statSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import type { Explanation } from '~/core/doctor';
@@ -27,11 +28,19 @@ function openToGroup(path: string): string {
 }
 
 /** Why this user cannot open a GPU's node; null if they can. The node is not opened: that could power the GPU up. */
-export function findDenial({ path, present }: Pick<GpuNode, 'path' | 'present'>): Explanation | null {
+export function findDenial({ path, present }: Pick<GpuNode, 'path' | 'present'>, inWindow = false): Explanation | null {
   if (!present) {
+    const trigger = 'sudo udevadm trigger';
     return {
       message: `The kernel has a GPU, but ${path} does not exist, as in a container that was not given it.`,
-      fix: `Pass it in, as with "docker run --device ${path}". Outside a container, run "sudo udevadm trigger".`,
+      ...rootFix(
+        inWindow,
+        {
+          terminal: `Pass it in, as with "docker run --device ${path}". Outside a container, run "${trigger}".`,
+          window: 'Give the container that device. Outside a container, have it made again:',
+        },
+        trigger,
+      ),
     };
   }
   const { mode, gid } = statSync(boardPath(path));
@@ -49,5 +58,7 @@ export function findDenial({ path, present }: Pick<GpuNode, 'path' | 'present'>)
     return { message, fix: `You joined the ${group.name} group after this login began. Log out and in again.` };
   }
   const command = `sudo usermod -aG ${group.name} ${userName()}`;
-  return { message, fix: `Add yourself to the ${group.name} group with "${command}", then log out and in again.` };
+  const [join, then] = [`Add yourself to the ${group.name} group`, 'then log out and in again'];
+  const texts = { terminal: `${join} with "${command}", ${then}.`, window: `${join}, ${then}.` };
+  return { message, ...rootFix(inWindow, texts, command) };
 }

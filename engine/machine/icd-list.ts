@@ -1,3 +1,4 @@
+import { driverSettingName } from '~/core/driver-settings';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder, readStart, realPath } from './host-files';
@@ -32,7 +33,7 @@ function namedBy(origin: string, library: string): Icd {
 }
 
 /** ocl-icd takes OCL_ICD_VENDORS as a folder, an .icd file or a library. */
-function listVendors(environment: NodeJS.ProcessEnv): IcdList {
+function listVendors(environment: NodeJS.ProcessEnv, inWindow: boolean): IcdList {
   const standard = environment.OPENCL_VENDOR_PATH || STANDARD_VENDORS;
   const chosen = environment.OCL_ICD_VENDORS;
   const place = chosen || standard;
@@ -48,11 +49,11 @@ function listVendors(environment: NodeJS.ProcessEnv): IcdList {
   }
   if (/\.so(\.|$)/.test(chosen)) return { place, icds: [namedBy('OCL_ICD_VENDORS', chosen)], fault: null };
   const cause = readStart(chosen, 0).value ? 'is neither a folder nor an .icd file' : reason;
-  return { place, icds: [], fault: `OCL_ICD_VENDORS names ${chosen}, which ${cause}.` };
+  return { place, icds: [], fault: `${driverSettingName(inWindow, 'vendors')} names ${chosen}, which ${cause}.` };
 }
 
-export function listIcds(environment = process.env): IcdList {
-  const vendors = listVendors(environment);
+export function listIcds(environment = process.env, inWindow = false): IcdList {
+  const vendors = listVendors(environment, inWindow);
   const extra = (environment.OCL_ICD_FILENAMES ?? '').split(':').filter(Boolean);
   return { ...vendors, icds: [...extra.map((library) => namedBy('OCL_ICD_FILENAMES', library)), ...vendors.icds] };
 }

@@ -1,4 +1,5 @@
 // Judges a shared library from outside. Loading one here could crash the very command that should explain it.
+import { rootFix } from '~/core/diagnostics/root-fix';
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -17,6 +18,7 @@ export interface Fault {
   /** Finishes a sentence that begins with the library's name. */
   cause: string;
   fix: string;
+  commands?: string[];
 }
 
 /** The cache ends in a table of NUL-terminated paths, in every version of its format. */
@@ -78,14 +80,21 @@ function findLinkFault(path: string): Fault | null {
 }
 
 /** Why this library cannot be loaded into this process; null if nothing is seen to be wrong with it. */
-export function findLibraryFault(name: string): Fault | null {
+export function findLibraryFault(name: string, inWindow = false): Fault | null {
   const path = findLibrary(name);
   if (path === null) {
     return name.includes('/')
       ? { cause: 'does not exist', fix: 'Install the driver, or correct the path.' }
       : {
           cause: 'is not on the library path',
-          fix: 'Install the driver and run "sudo ldconfig", or give the full path of the library.',
+          ...rootFix(
+            inWindow,
+            {
+              terminal: 'Install the driver and run "sudo ldconfig", or give the full path of the library.',
+              window: 'Give the full path of the library, or install the driver and have Linux list it.',
+            },
+            'sudo ldconfig',
+          ),
         };
   }
   const header = readStart(path, ELF_HEADER_BYTES);
@@ -105,12 +114,12 @@ export function findLibraryFault(name: string): Fault | null {
 }
 
 /** Adds the error that loading a library gave to its fault. The error's words come last, as the files tell more plainly what to do. */
-export function explainLoad(name: string, error: string | null | undefined): Fault | null {
-  const fault = findLibraryFault(name);
+export function explainLoad(name: string, error: string | null | undefined, inWindow = false): Fault | null {
+  const fault = findLibraryFault(name, inWindow);
   if (!error) return fault;
   if (fault) return { ...fault, cause: `${fault.cause}. Loading it gave: ${error}` };
   const fix = /undefined symbol|version `.*' not found/.test(error)
-    ? 'It was built for other libraries than it gets. Check LD_LIBRARY_PATH, or install a build made for this release.'
+    ? `It was built for other libraries than it gets. ${inWindow ? 'Install' : 'Check LD_LIBRARY_PATH, or install'} a build made for this release.`
     : 'Check that it is the driver for this device, and that its kernel driver is loaded.';
   return { cause: `is there, but cannot be used: ${error}`, fix };
 }

@@ -1,3 +1,4 @@
+import { NAMED_BY_VARIABLE } from '~/core/driver-settings';
 import type { Survey } from '~/core/device';
 import { messageOf } from '~/core/errors';
 import { listed } from '~/core/text';
@@ -28,7 +29,7 @@ export function discover(): Discovery {
   const named = process.env.CLGAUGE_OPENCL_LIBRARY;
   if (named) {
     const discovery = inspect(named);
-    return { ...discovery, failure: discovery.failure && `${discovery.failure} CLGAUGE_OPENCL_LIBRARY names it.` };
+    return { ...discovery, failure: discovery.failure && `${discovery.failure} ${NAMED_BY_VARIABLE}` };
   }
   const tried: Discovery[] = [];
   for (const library of LIBRARIES) {

@@ -1,5 +1,6 @@
 // Offers what crashes have left unsaved. Each stays on disk, and on offer, until it is saved or discarded.
 import { isDeepStrictEqual } from 'node:util';
+import type { LostSession } from '~/core/session/lost';
 import type { WindowContext, WindowHandlers } from '~/electron/context';
 import type { Tab } from '~/electron/tabs/tab';
 import type { calls } from './calls';
@@ -8,6 +9,7 @@ import { discardLost, listLost } from './measure/lost';
 import { recover } from './measure/recover';
 import { Spool } from './measure/spool';
 
+const RECOVER = 'recover the session';
 const DISCARD = {
   title: 'Unsaved work',
   message: 'Discard this unsaved work?',
@@ -34,21 +36,26 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
     tab.recovered(recording, spool, path);
   }
   workspace.recoverKept = (id, tab) => recoverInto(tab, id, tab.path).finally(() => setImmediate(refresh));
+  async function recoverAsTab(lost: LostSession): Promise<void> {
+    const [tab, path] = [tabs.create(), lost.kind === 'file' ? lost.destination : null];
+    await recoverInto(tab, lost.id, path);
+    // The file has come back as a tab too, but without these edits.
+    const stale = tabs.open.find((each) => path && each.path === path && !tabs.entryOf(each).unsaved);
+    workspace.present(tab);
+    if (stale) tabs.remove(stale);
+  }
+  /** One that cannot be recovered stays on offer, and does not keep the others back. */
+  async function recoverEach(all: readonly LostSession[]): Promise<void> {
+    await tasks.inTurn(RECOVER, async () => {
+      if (all.length === 0 || !(await workspace.mayInterrupt())) return;
+      for (const lost of all) await recoverAsTab(lost).catch((error: unknown) => tasks.report(RECOVER, error));
+    });
+    await refresh();
+  }
   return {
     calls: {
-      async recover({ id }) {
-        const lost = feed.state.lost.find((each) => each.id === id);
-        await tasks.inTurn('recover the session', async () => {
-          if (!lost || !(await workspace.mayInterrupt())) return;
-          const [tab, path] = [tabs.create(), lost.kind === 'file' ? lost.destination : null];
-          await recoverInto(tab, id, path);
-          // The file has come back as a tab too, but without these edits.
-          const stale = tabs.open.find((each) => path && each.path === path && !tabs.entryOf(each).unsaved);
-          workspace.present(tab);
-          if (stale) tabs.remove(stale);
-        });
-        await refresh();
-      },
+      recover: ({ id }) => recoverEach(feed.state.lost.filter((each) => each.id === id)),
+      recoverAll: () => recoverEach([...feed.state.lost].sort((a, b) => Date.parse(a.keptAt) - Date.parse(b.keptAt))),
       async discardLost({ id }) {
         await tasks.inTurn('discard the session', async () => {
           const isOffered = feed.state.lost.some((each) => each.id === id);

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { canChangeMachine } from '~/core/ipc';
 import { bridge } from '../bridge';
-import { Notice } from '../parts/notice';
 import { useShared } from '../shared-state';
+import { Banner } from '../shell/banner';
 
 /** This is shown while a board is chosen and not connected. */
 export function RemoteBanner(): ReactNode {
@@ -14,9 +14,9 @@ export function RemoteBanner(): ReactNode {
   if (status === 'connecting') {
     const cancel = <button onClick={() => void bridge.call('cancelConnecting', null)}>Cancel</button>;
     return (
-      <Notice tone="note" title={`Connecting to ${address}`} action={cancel}>
+      <Banner key="connecting" tone="note" title={`Connecting to ${address}`} action={cancel}>
         {detail}
-      </Notice>
+      </Banner>
     );
   }
   const actions = (
@@ -34,8 +34,8 @@ export function RemoteBanner(): ReactNode {
     detail === '' ||
     warnings?.some((each) => each.code === 'engine-lost' && 'reason' in each && each.reason === detail);
   return (
-    <Notice tone={detail ? 'problem' : 'warning'} title="Not connected" action={actions}>
+    <Banner key={detail} tone={detail ? 'problem' : 'warning'} title="Not connected" action={actions}>
       {isTold ? `Nothing can be measured on ${address} until you reconnect.` : detail}
-    </Notice>
+    </Banner>
   );
 }

@@ -1,9 +1,12 @@
 import type { ReactNode } from 'react';
 import type { DiagnosticReader } from '~/core/diagnostics/reader';
 import { warningText, type Warning } from '~/core/diagnostics/warnings';
-import { Notice } from '../parts/notice';
+import { START_TAB } from '~/core/ipc';
+import { useChoices } from '../choices';
 import { RemoteBanner } from '../remote/remote-banner';
 import { useDiagnosticReader, useShared } from '../shared-state';
+import { Banner } from './banner';
+import { DoctorButton } from './doctor-button';
 import { Extras } from './extras';
 import { FailureBanner } from './failure-banner';
 
@@ -17,23 +20,54 @@ export function isUnbannered(code: string): boolean {
   return code !== 'cpu-fallback' && code !== 'engine-lost';
 }
 
-/** Shows the notices that must be seen from every view. */
+/** Where the machine and the session both lack the GPU, one banner and one fold serve for both. */
+function CpuBanner(): ReactNode {
+  const ofMachine = textOf(
+    'cpu-fallback',
+    useShared(({ machine }) => machine?.survey?.warnings),
+    useDiagnosticReader(),
+  );
+  const ofSession = useShared(({ session }) =>
+    textOf('cpu-fallback', session?.warnings, { remote: session?.host.remote ?? null, inWindow: true }),
+  );
+  const name = useShared(({ session, remote }) => (ofMachine ? (remote?.address ?? 'here') : session?.startedAt));
+  const isOnStart = useShared(({ tab }) => tab === START_TAB);
+  const isExplained = useChoices(({ view }) => view === 'doctor') && isOnStart;
+  if (!(ofSession ?? ofMachine) || isExplained) return null;
+  return (
+    <Banner
+      tone="loud"
+      name={`cpu-fallback ${name}`}
+      title={ofSession ? 'This session did not measure the GPU' : 'The GPU is out of reach'}
+      action={ofMachine && <DoctorButton />}
+    >
+      {ofSession ?? ofMachine}
+    </Banner>
+  );
+}
+
+function EndedEarlyBanner(): ReactNode {
+  const text = useShared(({ session }) =>
+    textOf('engine-lost', session?.warnings, { remote: session?.host.remote ?? null, inWindow: true }),
+  );
+  const startedAt = useShared(({ session }) => session?.startedAt);
+  return (
+    text && (
+      <Banner tone="problem" name={`engine-lost ${startedAt}`} title="Ended early" isTitleSaid>
+        {text}
+      </Banner>
+    )
+  );
+}
+
+/** Shows the notices that must be seen from every view. The latest failure comes first, so that it is never out of sight. */
 export function Banners(): ReactNode {
-  const here = useDiagnosticReader();
-  const there = { ...here, remote: useShared(({ session }) => session?.host.remote ?? null) };
-  const ofMachine = useShared(({ machine }) => textOf('cpu-fallback', machine?.survey?.warnings, here));
-  const ofSession = useShared(({ session }) => textOf('cpu-fallback', session?.warnings, there));
-  const lost = useShared(({ session }) => textOf('engine-lost', session?.warnings, there));
   return (
     <section className="banners" aria-label="Notices">
-      {(ofSession ?? ofMachine) && (
-        <Notice tone="loud" title={ofSession ? 'This session did not measure the GPU' : 'The GPU is out of reach'}>
-          {ofSession ?? ofMachine}
-        </Notice>
-      )}
-      {lost && <Notice tone="problem">{lost}</Notice>}
-      <RemoteBanner />
       <FailureBanner />
+      <CpuBanner />
+      <EndedEarlyBanner />
+      <RemoteBanner />
       <Extras place="banners" />
     </section>
   );

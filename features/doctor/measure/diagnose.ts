@@ -1,5 +1,5 @@
 import type { Survey } from '~/core/device';
-import type { Check } from '~/core/doctor';
+import type { WindowCheck } from '~/core/doctor';
 import { printable } from '~/core/text';
 import { checkClocks } from './checks/clocks';
 import { checkCpuOnly } from './checks/cpu-only';
@@ -15,7 +15,7 @@ import { checkRusticl } from './checks/rusticl';
 import { gatherEvidence, type MachineEvidence } from './evidence';
 
 /** The checks run from the library down to the clocks, so that the first problem shown is the first to fix. */
-const CHECKS: readonly ((evidence: MachineEvidence) => Check[])[] = [
+const CHECKS: readonly ((evidence: MachineEvidence) => WindowCheck[])[] = [
   checkLibrary,
   checkIcdFiles,
   checkGpuDriver,
@@ -30,12 +30,14 @@ const CHECKS: readonly ((evidence: MachineEvidence) => Check[])[] = [
 ];
 
 /** Explains what a survey found, from files alone: no driver is loaded into this process. */
-export function diagnose(survey: Survey): Check[] {
-  const evidence = gatherEvidence(survey);
+export function diagnose(survey: Survey, inWindow = false): WindowCheck[] {
+  const evidence = gatherEvidence(survey, inWindow);
   // Messages quote file names and drivers' output.
-  return CHECKS.flatMap((check) => check(evidence)).map(({ message, fix, ...rest }) => ({
+  return CHECKS.flatMap((check) => check(evidence)).map(({ message, fix, commands, offer, ...rest }) => ({
     ...rest,
     message: printable(message),
     ...(fix !== undefined && { fix: printable(fix) }),
+    ...(inWindow && commands && { commands: commands.map((command) => printable(command)) }),
+    ...(inWindow && offer && { offer }),
   }));
 }

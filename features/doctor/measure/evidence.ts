@@ -8,6 +8,8 @@ import { findLibmali, type Libmali } from './libmali';
 /** What several checks need, gathered once. */
 export interface MachineEvidence {
   survey: Survey;
+  /** Whether the checks are worded for the window. */
+  inWindow: boolean;
   vendors: IcdList;
   nodes: GpuNode[];
   deviceTreeGpus: DeviceTreeGpu[];
@@ -20,12 +22,13 @@ export interface MachineEvidence {
   severity: Check['status'];
 }
 
-export function gatherEvidence(survey: Survey): MachineEvidence {
-  const vendors = listIcds();
+export function gatherEvidence(survey: Survey, inWindow: boolean): MachineEvidence {
+  const vendors = listIcds(process.env, inWindow);
   const libmali = findLibmali(survey, vendors.icds);
   const gpuWorks = survey.devices.some(({ type }) => type === 'gpu');
   return {
     survey,
+    inWindow,
     vendors,
     nodes: findGpuNodes(),
     deviceTreeGpus: findDeviceTreeGpus(),

@@ -2,8 +2,8 @@ import { useState, type ReactNode } from 'react';
 import { worded } from '~/core/diagnostics/warnings';
 import { governorObstacle } from '~/core/ipc';
 import { bridge } from '~/renderer/bridge';
-import { Notice } from '~/renderer/parts/notice';
 import { useDiagnosticReader, useShared } from '~/renderer/shared-state';
+import { Banner } from '~/renderer/shell/banner';
 import { UNDONE } from './performance-switch';
 
 /** Give it its text as a key, so that other news shows again. */
@@ -11,9 +11,14 @@ function Dismissable({ title, text }: { title?: string; text: string }): ReactNo
   const [dismissed, setDismissed] = useState(false);
   if (dismissed) return null;
   return (
-    <Notice tone="warning" title={title} action={<button onClick={() => setDismissed(true)}>Dismiss</button>}>
+    <Banner
+      tone="warning"
+      title={title ?? 'Governors'}
+      isTitleSaid={!title}
+      action={<button onClick={() => setDismissed(true)}>Dismiss</button>}
+    >
       {text}
-    </Notice>
+    </Banner>
   );
 }
 
@@ -35,15 +40,15 @@ export function GovernorBanners(): ReactNode {
   return (
     <>
       {waiting && (
-        <Notice tone="note" title="Waiting for authorisation">
+        <Banner tone="note" title="Waiting for authorisation">
           Changing governors takes root. Answer the password prompt, or cancel it to leave them as they are.
-        </Notice>
+        </Banner>
       )}
       {worded(warnings, reader).map(({ code, message }) =>
         code === UNDONE ? (
-          <Notice key={message} tone="problem" action={again}>
+          <Banner key={message} tone="problem" title="Governors changed back" isTitleSaid action={again}>
             {message}
-          </Notice>
+          </Banner>
         ) : (
           <Dismissable key={message} text={message} />
         ),

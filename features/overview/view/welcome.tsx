@@ -15,6 +15,7 @@ import { STATUS_WORDS } from '~/renderer/remote/board-badge';
 import { startRun, useCanRun, usePickedDevice } from '~/renderer/settings/store';
 import { useDiagnosticReader, useIsMeasuring, useMachineName, useShared } from '~/renderer/shared-state';
 import { openDialog } from '~/renderer/shell/dialog';
+import { DoctorButton } from '~/renderer/shell/doctor-button';
 import { RecentFiles } from './recent-files';
 
 interface WayProps {
@@ -110,10 +111,8 @@ export function Welcome(): ReactNode {
       </div>
       {obstacle?.isFault && (
         <div className="row">
-          <button className="primary" onClick={() => choose({ view: 'doctor' })}>
-            Ask the doctor
-          </button>
-          <span className="soft">{survey?.failure}</span>
+          <DoctorButton primary />
+          <span className="soft">It finds the cause, and says what to do.</span>
         </div>
       )}
       {warnings.map(({ message }) => (

@@ -1,6 +1,6 @@
 import type { Domain } from '~/core/board';
 import { describeHeldDown } from '~/features/board/analysis/clock-limits';
-import type { Check } from '~/core/doctor';
+import type { WindowCheck } from '~/core/doctor';
 import { isGovernable } from '~/core/governor';
 import { counted, listed } from '~/core/text';
 import { formatHz } from '~/core/units/format';
@@ -16,10 +16,10 @@ function describe({ label, currentHz, governor }: Domain): string[] {
   return currentHz === null ? [] : [`${label} at ${formatHz(currentHz)}${governor ? ` (${governor})` : ''}`];
 }
 
-export function checkClocks({ gpuWorks }: MachineEvidence): Check[] {
+export function checkClocks({ gpuWorks }: MachineEvidence): WindowCheck[] {
   const board = readBoard();
   const { domains, thermal, throttled, reasons } = board;
-  const checks: Check[] = [];
+  const checks: WindowCheck[] = [];
   const warn = (id: string, message: string, fix: string): number =>
     checks.push({ id, status: 'warning', message, fix });
 

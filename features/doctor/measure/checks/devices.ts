@@ -1,11 +1,29 @@
+import { NAMED_BY_VARIABLE } from '~/core/driver-settings';
+import { INSTALL_POCL } from '../pocl';
+import { rootFix } from '~/core/diagnostics/root-fix';
 import { defaultDevice, deviceTypeLabel, loadFailures } from '~/core/device';
-import type { Check } from '~/core/doctor';
+import type { WindowCheck } from '~/core/doctor';
 import { counted, listed } from '~/core/text';
 import type { MachineEvidence } from '../evidence';
 
 const QUOTED_CHARACTERS = 300;
 
-export function checkDevices({ survey, hasDriver }: MachineEvidence): Check[] {
+function remedy(hasDriver: boolean, inWindow: boolean): ReturnType<typeof rootFix> {
+  if (hasDriver) {
+    const report = inWindow
+      ? 'press “Save a bundle” and report this'
+      : 'report this with "clgauge doctor --bundle FILE"';
+    return { fix: `A driver is installed, so fix any problem above. If there is none, ${report}.` };
+  }
+  const lead = "Fix any problem above, or install your GPU's driver.";
+  const texts = {
+    terminal: `${lead} "${INSTALL_POCL}" gives a CPU device.`,
+    window: `${lead} This gives a CPU device:`,
+  };
+  return rootFix(inWindow, texts, INSTALL_POCL);
+}
+
+export function checkDevices({ survey, hasDriver, inWindow }: MachineEvidence): WindowCheck[] {
   const { devices, platforms, failure, driverOutput, library } = survey;
   const first = defaultDevice(devices);
   if (first) {
@@ -14,7 +32,10 @@ export function checkDevices({ survey, hasDriver }: MachineEvidence): Check[] {
   }
   const printed = driverOutput.replace(/\s+/g, ' ').trim().slice(-QUOTED_CHARACTERS);
   // The checks above have told why the library or a driver did not load.
-  const rest = loadFailures(survey.loads).reduce((text, told) => text.replace(told, ''), failure ?? '');
+  const rest = [...loadFailures(survey.loads), ...(inWindow ? [NAMED_BY_VARIABLE] : [])].reduce(
+    (text, told) => text.replace(told, ''),
+    failure ?? '',
+  );
   const sentences = [
     (library !== null && rest.trim()) || 'There is no OpenCL device to measure.',
     platforms.length > 0 && `Without a device: ${listed(platforms.map(({ name }) => name))}.`,
@@ -25,9 +46,7 @@ export function checkDevices({ survey, hasDriver }: MachineEvidence): Check[] {
       id: 'devices',
       status: 'problem',
       message: sentences.filter(Boolean).join(' '),
-      fix: hasDriver
-        ? 'A driver is installed, so fix any problem above. If there is none, report this with "clgauge doctor --bundle FILE".'
-        : `Fix any problem above, or install your GPU's driver. "sudo apt-get install pocl-opencl-icd" gives a CPU device.`,
+      ...remedy(hasDriver, inWindow),
     },
   ];
 }

@@ -1,10 +1,10 @@
-import type { Check } from '~/core/doctor';
+import type { WindowCheck } from '~/core/doctor';
 import { findDenial } from '~/engine/machine/access';
 import type { MachineEvidence } from '../evidence';
 
-export function checkGpuAccess({ nodes, severity }: MachineEvidence): Check[] {
+export function checkGpuAccess({ nodes, severity, inWindow }: MachineEvidence): WindowCheck[] {
   return nodes.map((node) => {
-    const denial = findDenial(node);
+    const denial = findDenial(node, inWindow);
     return denial
       ? { id: 'gpu-access', status: severity, ...denial }
       : {

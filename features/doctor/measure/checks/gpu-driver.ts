@@ -1,4 +1,5 @@
-import type { Check, Explanation } from '~/core/doctor';
+import { rootFix } from '~/core/diagnostics/root-fix';
+import type { WindowCheck, Explanation } from '~/core/doctor';
 import { driverlessGpu, type DeviceTreeGpu } from '~/engine/machine/device-tree-gpus';
 import { exists } from '~/engine/machine/files';
 import type { MachineEvidence } from '../evidence';
@@ -32,14 +33,17 @@ const FAMILIES: Family[] = [
 /** panthor asks the GPU itself, which cannot be done from here. */
 const PANTHOR_ARCHITECTURES = new Map([['rockchip,rk3588-mali', 'arch10.8']]);
 
-function explainPanthor({ compatibles: [chip = ''] }: DeviceTreeGpu, log: string): Explanation {
+type KernelLog = ReturnType<typeof rootFix>;
+
+function explainPanthor({ compatibles: [chip = ''] }: DeviceTreeGpu, log: KernelLog): Explanation {
   const architecture = PANTHOR_ARCHITECTURES.get(chip) ?? null;
   const firmware = `arm/mali/${architecture ?? 'arch*'}/${CSF_FIRMWARE}`;
   const initramfs = 'If panthor is built in, or loads from the initramfs, that needs the file too.';
   if (hasPanthorFirmware(architecture)) {
     return {
       message: `panthor did not take it, although its firmware, ${firmware}, is there.`,
-      fix: `${initramfs} ${log}`,
+      ...log,
+      fix: `${initramfs} ${log.fix}`,
     };
   }
   return {
@@ -48,9 +52,14 @@ function explainPanthor({ compatibles: [chip = ''] }: DeviceTreeGpu, log: string
   };
 }
 
-function explain(gpu: DeviceTreeGpu, family: Family | undefined): Explanation {
+function explain(gpu: DeviceTreeGpu, family: Family | undefined, inWindow: boolean): Explanation {
   const words = [gpu.id, ...(family?.drivers ?? [])].map((word) => `-e ${word}`).join(' ');
-  const log = `"sudo dmesg | grep -i ${words}" shows the kernel's reason.`;
+  const dmesg = `sudo dmesg | grep -i ${words}`;
+  const log = rootFix(
+    inWindow,
+    { terminal: `"${dmesg}" shows the kernel's reason.`, window: "The kernel's log has its reason:" },
+    dmesg,
+  );
   if (family?.module === 'lima') {
     return { message: 'It has no OpenCL with any driver.', fix: 'Only the CPU can be measured on this board.' };
   }
@@ -61,29 +70,40 @@ function explain(gpu: DeviceTreeGpu, family: Family | undefined): Explanation {
     };
   }
   if (gpu.state === 'waiting') {
+    const list = 'sudo cat /sys/kernel/debug/devices_deferred';
     return {
       message: 'It waits for a device that has no driver either, such as its regulator or its clock.',
-      fix: '"sudo cat /sys/kernel/debug/devices_deferred" names that device. Load its driver.',
+      ...rootFix(
+        inWindow,
+        {
+          terminal: `"${list}" names that device. Load its driver.`,
+          window: 'Load the driver of the device that this names:',
+        },
+        list,
+      ),
     };
   }
   const loaded = family?.drivers.find((name) => exists(`/sys/bus/platform/drivers/${name}`));
   if (family && !loaded) {
+    const load = `sudo modprobe ${family.module}`;
+    const rest =
+      "and look for a blacklist in /etc/modprobe.d. If there is no such module, boot a kernel that has it, or the board maker's.";
     return {
       message: 'No driver for it is loaded.',
-      fix: `Try "sudo modprobe ${family.module}", and look for a blacklist in /etc/modprobe.d. If there is no such module, boot a kernel that has it, or the board maker's.`,
+      ...rootFix(inWindow, { terminal: `Try "${load}", ${rest}`, window: `Load ${family.module}, ${rest}` }, load),
     };
   }
   if (loaded === 'panthor') return explainPanthor(gpu, log);
-  return { message: loaded ? `The driver ${loaded} is loaded, but did not take it.` : '', fix: log };
+  return { message: loaded ? `The driver ${loaded} is loaded, but did not take it.` : '', ...log };
 }
 
 /** Such a GPU has neither a node in /dev nor a clock, so nothing else would show it. */
-export function checkGpuDriver({ deviceTreeGpus, severity }: MachineEvidence): Check[] {
+export function checkGpuDriver({ deviceTreeGpus, severity, inWindow }: MachineEvidence): WindowCheck[] {
   const gpu = driverlessGpu(deviceTreeGpus);
   if (!gpu) return [];
   const family = FAMILIES.find(({ compatible }) => gpu.compatibles.some((name) => compatible.test(name)));
-  const { message, fix } = explain(gpu, family);
+  const { message, ...remedy } = explain(gpu, family, inWindow);
   const found = `The device tree has a ${family?.name ?? 'GPU'} (${gpu.id}), but no kernel driver is bound to it.`;
   const status = family?.module === 'lima' ? 'warning' : severity;
-  return [{ id: 'gpu-driver', status, message: `${found} ${message}`.trim(), fix }];
+  return [{ id: 'gpu-driver', status, message: `${found} ${message}`.trim(), ...remedy }];
 }

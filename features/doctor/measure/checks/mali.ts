@@ -1,9 +1,9 @@
-import type { Check, Explanation } from '~/core/doctor';
+import { rootFix } from '~/core/diagnostics/root-fix';
+import type { WindowCheck, Explanation } from '~/core/doctor';
 import type { GpuNode } from '~/engine/machine/gpu';
 import { findDenial } from '~/engine/machine/access';
 import type { MachineEvidence } from '../evidence';
 import { CSF_FIRMWARE, hasKbaseFirmware } from '../firmware';
-import type { IcdList } from '~/engine/machine/icd-list';
 import { hasSpareKbase, readKbase } from '../kbase';
 import type { Libmali } from '../libmali';
 import { findLibraryFault } from '~/engine/machine/libraries';
@@ -21,34 +21,43 @@ function installMatching({ gpu, release }: LibmaliName): string {
   return `Install the board maker's libmali for the ${gpuName(gpu)} and ${driver}.`;
 }
 
-function leaveOpenDriver(driver: string, { deviceTreeGpus }: MachineEvidence): string {
+function leaveOpenDriver(driver: string, { deviceTreeGpus, inWindow }: MachineEvidence): Omit<Explanation, 'message'> {
   if (driver === 'lima') {
-    return 'A Mali-400 or 450 has no OpenCL with either driver. Remove libmali; only the CPU can be measured.';
+    return { fix: 'A Mali-400 or 450 has no OpenCL with either driver. Remove libmali; only the CPU can be measured.' };
   }
-  const rusticl = 'remove libmali and use Rusticl ("sudo apt-get install ocl-icd-libopencl1 mesa-opencl-icd")';
+  const commands = ['sudo apt-get install ocl-icd-libopencl1 mesa-opencl-icd'];
+  const rusticl = `remove libmali and use Rusticl (${inWindow ? 'installed as below' : `"${commands[0]}"`})`;
+  const tool = (name: string): string => (inWindow ? name : `"sudo ${name}"`);
   if (!hasSpareKbase(deviceTreeGpus)) {
-    return `Either ${rusticl}, or get kbase: from the board maker's kernel or, if you run that already, its overlay for Arm's driver.`;
+    return {
+      commands,
+      fix: `Either ${rusticl}, or get kbase: from the board maker's kernel or, if you run that already, its overlay for Arm's driver.`,
+    };
   }
   // To unbind one driver and load the other can hang the board: only the overlay describes the GPU's power for kbase.
-  return (
+  const fix =
     'This kernel has kbase too, and an overlay of the device tree chooses between the two. ' +
-    'On Radxa OS, enable the Mali overlay (rk3588-mali-enable on an RK3588) in "sudo rsetup". ' +
-    `On Armbian, turn the overlay panthor-gpu off in "sudo armbian-config". Then reboot. Or ${rusticl}.`
-  );
+    `On Radxa OS, enable the Mali overlay (rk3588-mali-enable on an RK3588) in ${tool('rsetup')}. ` +
+    `On Armbian, turn the overlay panthor-gpu off in ${tool('armbian-config')}. Then reboot. Or ${rusticl}.`;
+  return { fix, commands };
 }
 
 function explainNoKbase({ path }: Libmali, evidence: MachineEvidence): Explanation {
   const needs = `libmali${path ? ` (${path})` : ''} works only with Arm's kernel driver, kbase`;
   const open = evidence.nodes.find(({ driver }) => OPEN_DRIVERS.includes(driver));
   if (!open) {
+    const [load, or] = [
+      'sudo modprobe mali_kbase',
+      "or boot the board maker's kernel. In a container, pass /dev/mali0 in.",
+    ];
     return {
       message: `${needs}, and there is no /dev/mali0: that driver is not loaded.`,
-      fix: `Try "sudo modprobe mali_kbase", or boot the board maker's kernel. In a container, pass /dev/mali0 in.`,
+      ...rootFix(evidence.inWindow, { terminal: `Try "${load}", ${or}`, window: `Load it, ${or}` }, load),
     };
   }
   return {
     message: `${needs}, but this kernel drives the GPU with ${open.driver}, so the two do not match.`,
-    fix: leaveOpenDriver(open.driver, evidence),
+    ...leaveOpenDriver(open.driver, evidence),
   };
 }
 
@@ -64,22 +73,25 @@ function findMismatch(libmali: Libmali, kernel: LibmaliName, output: MaliOutput)
   return output.wrongGpu && `libmali does not match the ${gpuName(kernel.gpu)}. It says: "${output.wrongGpu}"`;
 }
 
-function explainUnused(path: string, vendors: IcdList): Explanation {
-  const fault = findLibraryFault(path);
+function explainUnused(path: string, evidence: MachineEvidence): Explanation {
+  const fault = findLibraryFault(path, evidence.inWindow);
   if (fault) return { message: `libmali is installed as ${path}, which ${fault.cause}.`, fix: fault.fix };
   return {
     message: `libmali is installed as ${path}, but no .icd file tells the loader of it.`,
-    fix: `Register it: ${registration(path, vendors)}`,
+    ...registration(path, evidence),
   };
 }
 
 /** Why libmali offers no device although kbase runs. Null where another check has the cause. */
-function explainNoDevice(libmali: Libmali, node: GpuNode, { survey, vendors }: MachineEvidence): Explanation | null {
+function explainNoDevice(libmali: Libmali, node: GpuNode, evidence: MachineEvidence): Explanation | null {
+  const { survey, vendors, inWindow } = evidence;
+  const commands = ['sudo dmesg | grep -i mali'];
+  const log = inWindow ? 'The log' : `"${commands[0]}"`;
   const kernel = readKbase();
   const output = readMaliOutput(survey.driverOutput);
   const mismatch = findMismatch(libmali, kernel, output);
   if (mismatch) return { message: mismatch, fix: installMatching(kernel) };
-  if (libmali.route === 'none' && libmali.path) return explainUnused(libmali.path, vendors);
+  if (libmali.route === 'none' && libmali.path) return explainUnused(libmali.path, evidence);
 
   const badIcd = vendors.icds.some(({ library, flaw }) => flaw !== null && /mali/i.test(library ?? ''));
   const neverLoaded = !output.spoke && (badIcd || (libmali.path !== null && findLibraryFault(libmali.path) !== null));
@@ -88,7 +100,8 @@ function explainNoDevice(libmali: Libmali, node: GpuNode, { survey, vendors }: M
   if (kernel.gpu && needsFirmware(kernel.gpu) && !hasKbaseFirmware()) {
     return {
       message: `libmali offers no device, and /lib/firmware has no ${CSF_FIRMWARE}. A ${gpuName(kernel.gpu)} cannot start without that firmware, unless the kernel has it built in.`,
-      fix: `Put the ${CSF_FIRMWARE} of your kernel's release in /lib/firmware and reboot. "sudo dmesg | grep -i mali" shows whether it loads.`,
+      fix: `Put the ${CSF_FIRMWARE} of your kernel's release in /lib/firmware and reboot. ${log} shows whether it loads.`,
+      commands,
     };
   }
   // Differing releases often work together, so they are blamed last.
@@ -102,7 +115,8 @@ function explainNoDevice(libmali: Libmali, node: GpuNode, { survey, vendors }: M
     message: output.failed
       ? 'libmali could not start on /dev/mali0, although you may open it. It may not match the kernel.'
       : 'libmali offers no device and gives no reason. Some builds of it leave OpenCL out.',
-    fix: `"sudo dmesg | grep -i mali" shows the kernel's side. ${installMatching(kernel)}`,
+    fix: `${log} shows the kernel's side. ${installMatching(kernel)}`,
+    commands,
   };
 }
 
@@ -120,7 +134,7 @@ function explain(evidence: MachineEvidence): Explanation | null {
   };
 }
 
-export function checkMali(evidence: MachineEvidence): Check[] {
+export function checkMali(evidence: MachineEvidence): WindowCheck[] {
   const device = evidence.survey.devices.find(({ platform, name }) => /^ARM\b/.test(platform) && /mali/i.test(name));
   if (device)
     return [{ id: 'libmali', status: 'ok', message: `libmali works with this kernel: it offers ${device.name}.` }];
