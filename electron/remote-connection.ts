@@ -1,4 +1,5 @@
-import { DeviceError, messageOf } from '~/core/errors';
+import { windowMessage } from '~/core/diagnostics/refusal';
+import { DeviceError } from '~/core/errors';
 import { canChangeMachine, type RemoteBoard } from '~/core/ipc';
 import type { Ask } from '~/core/remote/question';
 import { connectBoard, DeclinedError } from '~/engine/remote/connect';
@@ -40,7 +41,7 @@ export class RemoteConnection {
       this.machine.use(engine);
       throw await engine.lost;
     } catch (error) {
-      if (!signal.aborted) this.markDown(address, error instanceof DeclinedError ? '' : messageOf(error));
+      if (!signal.aborted) this.markDown(address, error instanceof DeclinedError ? '' : windowMessage(error));
     }
   }
 

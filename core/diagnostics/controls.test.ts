@@ -20,8 +20,8 @@ test.each([
   ],
   ['"--device-times sampled" times them', '“Device times” at “sampled” times them'],
   ['Use --governor performance, or none.', 'Use “Performance” in the run settings, or none.'],
-  ['with --delay and --duration.', 'with “Record a running program” and “Duration”.'],
-  ['sweep its work sizes with "clgauge kernel".', 'sweep its work sizes with “Workbench”.'],
+  ['with --delay and --duration.', 'with “Start after” and “Record for”.'],
+  ['Trace it without --capture for those.', 'For those, untick “Capture a frame” and trace again.'],
   ['if (--limit) return;', 'if (--limit) return;'],
   ['for (; --name_count; i--) x = a--local;', 'for (; --name_count; i--) x = a--local;'],
 ])('%s', (text, shown) => expect(withControlNames(text)).toBe(shown));

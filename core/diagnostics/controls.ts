@@ -1,12 +1,13 @@
 // A setting is an option on the command line, and a control in the window.
 import { listed } from '../text';
+import { REMEDIES } from './remedies';
 
 const CONTROLS: Record<string, string> = {
   'also-local': 'Your local size',
   arg: 'Arguments',
-  delay: 'Record a running program',
+  delay: 'Start after',
   'device-times': 'Device times',
-  duration: 'Duration',
+  duration: 'Record for',
   exhaustive: 'Exhaustive',
   'fast-maths': 'Also try faster maths',
   frame: 'Frame size',
@@ -38,10 +39,13 @@ const WITH_VALUE =
   /("?)--(global|local|frame-args|frame-loop|device-times|governor(?= performance)) (\d(?:\S*[^\s,.])?|\w+,\w+|inner|outer|sampled|off|performance)\1/g;
 const OPTION = new RegExp(`(?<=^|\\s|\\((?=--no-))--(${Object.keys(CONTROLS).join('|')})(?![\\w-])`, 'g');
 
-/** For text that was made without its reader. Only what is typed on a command line is swapped, never the words around it. */
+/**
+ * This is for text that a session keeps, which was made before anyone knew its reader. A remedy is looked up whole.
+ * Otherwise only what is typed on a command line is swapped, never the words around it.
+ */
 export function withControlNames(text: string): string {
-  return text
-    .replaceAll('"clgauge kernel"', '“Workbench”')
+  return Object.values(REMEDIES)
+    .reduce((said, { terminal, window }) => said.replaceAll(terminal, window), text)
     .replace(OVERRIDES, (flags) => settingName(true, 'arg', listed(flags.split(/ ?--arg /).slice(1))))
     .replace(WITH_VALUE, (_, _quote, option: string, value: string) => settingName(true, option, value))
     .replace(OPTION, (_, option: string) => settingName(true, option));

@@ -9,12 +9,12 @@ export function refusal(sentence: Sentence, Kind: new (message: string) => Error
   return withCause(new Kind(sentence(false)), { code: 'in-window', text: sentence(true), remedy });
 }
 
-export function windowMessage(error: unknown): string {
+/** Gives null for an error that has one sentence for all. */
+export function windowText(error: unknown): string | null {
   const cause = codedCause(error);
-  return cause?.code === 'in-window' ? cause.text : messageOf(error);
+  return cause?.code === 'in-window' ? cause.text : null;
 }
 
-/** Lets an error's sentence be a part of another's. */
-export function sentenceOf(error: unknown): Sentence {
-  return (inWindow) => (inWindow ? windowMessage(error) : messageOf(error));
+export function windowMessage(error: unknown): string {
+  return windowText(error) ?? messageOf(error);
 }

@@ -1,3 +1,4 @@
+import { refusal } from '~/core/diagnostics/refusal';
 import { spawn } from 'node:child_process';
 import { delimiter, join } from 'node:path';
 import { DeviceError } from '~/core/errors';
@@ -18,9 +19,9 @@ function plainNode(distDir: string): string {
     isRunnable,
   );
   if (found) return found;
-  throw new DeviceError(
+  throw refusal((inWindow) => inWindow ? 'Cannot start the engine without Node.js. Install version 18 or later.' :
     'Cannot start the engine: there is no "node" on the PATH. Install Node.js 18 or later, name it in CLGAUGE_NODE, ' +
-      'or start clgauge with --engine in-process.',
+      'or start clgauge with --engine in-process.', DeviceError,
   );
 }
 

@@ -1,4 +1,5 @@
 // The entries that a captured frame adds to a session file. Opening a session reads neither.
+import { refusal } from '~/core/diagnostics/refusal';
 import { open } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { constants, deflateRaw, inflateRaw } from 'node:zlib';
@@ -140,7 +141,7 @@ export async function loadCapture({ session, capture, captureFile }: Recording):
   const summary = session.trace?.capture;
   if (!captureFile) {
     const reason = summary?.state === 'none' ? `: ${noCaptureReason(summary.cause)}` : '';
-    throw new InputError(`This session has no captured frame${reason}. Capture one with "clgauge trace --capture".`);
+    throw refusal((inWindow) => `This session has no captured frame${reason}. ${inWindow ? 'Tick “Capture a frame” and trace again' : 'Capture one with "clgauge trace --capture"'}.`);
   }
   return inFile(captureFile, readCapture).catch((error: unknown) => {
     throw new InputError(printable(`Cannot use the captured frame of ${captureFile.path}: ${causeOf(error)}.`));

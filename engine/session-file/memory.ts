@@ -1,4 +1,5 @@
 // Node dies when its memory runs out, and the window with it. These functions check for room first.
+import { refusal } from '~/core/diagnostics/refusal';
 import { getHeapStatistics } from 'node:v8';
 import { columnMemory } from '~/core/column-memory';
 import { formatBytes } from '~/core/units/format';
@@ -24,9 +25,9 @@ const ALWAYS_BYTES = 64 * 2 ** 20;
 export function expectMemory(bytes: number): void {
   const available = bytes > ALWAYS_BYTES ? availableBytes() : Infinity;
   if (bytes <= available) return;
-  throw new Error(
+  throw refusal((inWindow) =>
     `its trace needs ${formatBytes(bytes)} of memory, and ${formatBytes(available)} is available. Free some, or open it ` +
-      'on a larger machine. "clgauge report" prints its summary without that memory',
+      `on a larger machine${inWindow ? '' : '. "clgauge report" prints its summary without that memory'}`, Error,
   );
 }
 

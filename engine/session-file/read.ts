@@ -1,3 +1,4 @@
+import { refusal, windowText } from '~/core/diagnostics/refusal';
 import { open, stat, type FileHandle } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { InputError } from '~/core/errors';
@@ -76,6 +77,6 @@ export async function readSession(path: string, options: ReadOptions = {}): Prom
     const file = await open(path);
     return await unpack(path, file, options).finally(() => file.close());
   } catch (error) {
-    throw new InputError(printable(`Cannot open ${path}: ${causeOf(error)}.`));
+    throw refusal((inWindow) => printable(`Cannot open ${path}: ${(inWindow && windowText(error)) || causeOf(error)}.`));
   }
 }

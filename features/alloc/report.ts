@@ -33,7 +33,7 @@ const IN_PROCESS: Block = {
   heading: 'Measured in-process',
   text:
     'The driver shared the memory allocator of the program that ran it. Electron replaces malloc, so a buffer can ' +
-    'cost several times what it would in a C program. Measure without --engine in-process before relying on these figures.',
+    'cost several times what it would in a C program. Open clgauge afresh and measure again before relying on these figures.',
 };
 
 /** The steps of a buffer's life, and what Linux did for it. */

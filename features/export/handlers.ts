@@ -1,8 +1,9 @@
 // Writes exports of the session on show, and images of charts.
+import { windowMessage } from '~/core/diagnostics/refusal';
 import { clipboard } from 'electron';
 import { dirname, join, parse } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { InputError, messageOf } from '~/core/errors';
+import { InputError } from '~/core/errors';
 import { SESSION_COPY, type ExportRequest, type ExportOutcome } from '~/core/export';
 import type { Recording } from '~/core/session/events';
 import { sessionFileName } from '~/core/session/file-name';
@@ -16,7 +17,7 @@ import type { calls } from './calls';
 import { formatNamed, type jobs } from './jobs';
 
 export function orFailure<Reply>(work: () => Promise<Reply>): Promise<Reply | ExportOutcome> {
-  return work().catch((error: unknown) => ({ done: false, message: messageOf(error) }));
+  return work().catch((error: unknown) => ({ done: false, message: windowMessage(error) }));
 }
 
 /** Asks where to write, and writes. It gives null if the user cancelled. */

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { withControlNames } from '~/core/diagnostics/controls';
 import { bridge } from '../bridge';
 import { Commands } from '../parts/commands';
 import { useShared } from '../shared-state';
@@ -22,7 +21,7 @@ export function FailureBanner(): ReactNode {
   ));
   return (
     <Banner key={title + message} tone="problem" title={title} action={actions} details={details}>
-      {withControlNames(message)}
+      {message}
     </Banner>
   );
 }

@@ -8,7 +8,7 @@ import { formatNs } from '~/core/units/format';
 import { combinedSavingNs } from './combined';
 import type { Advice, Checked, Finding } from './finding';
 import { findingSites } from './finding-sites';
-import { TIME_IT, TRY_IT } from './gate';
+import { timeIt, TRY_IT } from './gate';
 import { isGuessed, largestParts } from './largest-parts';
 import { inUsersTerms } from './libraries/apply';
 import { RULES } from './list';
@@ -28,12 +28,12 @@ function failed(cause: string): Judgement {
 }
 
 /** A bound, or a saving that is too small, is no verdict if it was taken from a guess. A proxy backs an estimate or a loss. */
-function unguessed(judgement: Judgement): Judgement {
+function unguessed(judgement: Judgement, inWindow: boolean): Judgement {
   if (!judgement?.savingRangeNs || judgement.savingRangeNs[1] < 0) return judgement;
   if ('verdict' in judgement ? judgement.savingKind !== 'bound' : judgement.unjudged) return judgement;
   const reason =
     `Host times suggest a saving of at most ${formatNs(judgement.savingRangeNs[1])} a frame, but the trace has no ` +
-    `device times to show that. ${TIME_IT}`;
+    `device times to show that. ${timeIt(inWindow)}`;
   return { reason, unjudged: true };
 }
 
@@ -46,7 +46,7 @@ function withCause(judgement: Judgement, benchmarks: readonly (Benchmark | undef
   return { ...without(judgement, 'cause'), reason: `${judgement.reason} ${TRY_IT}`, unjudged: true };
 }
 
-function judged(rule: Rule, session: Session): Judgement {
+function judged(rule: Rule, session: Session, inWindow: boolean): Judgement {
   if (!('find' in rule)) return rule.judge(session);
   if (!session.trace || !session.advice) return null;
   const { trace, advice } = session;
@@ -58,20 +58,21 @@ function judged(rule: Rule, session: Session): Judgement {
     return { reason: 'What the session keeps for this rule cannot be read. Trace the program again.', unjudged: true };
   }
   const benchmarks = benchmarksOf(advice, rule.name);
-  const given = withCause(rule.judge(pattern.data, benchmarks, session), benchmarks);
-  const judgement = rule.restsOn && isGuessed(trace, rule.restsOn) ? unguessed(given) : given;
+  const given = withCause(rule.judge(pattern.data, benchmarks, session, inWindow), benchmarks);
+  const judgement = rule.restsOn && isGuessed(trace, rule.restsOn) ? unguessed(given, inWindow) : given;
   if (!judgement || !('savingKind' in judgement) || tracerNs(trace) === 0) return judgement;
   const text = `The traced frame is ${formatNs(tracerNs(trace))} longer than this one. That is the tracer's own work.`;
   return { ...judgement, evidence: [...judgement.evidence, text] };
 }
 
-export function advise(session: Session, rules = RULES): Advice {
+/** For the window, a next step names a control, and not a command. */
+export function advise(session: Session, rules = RULES, inWindow = false): Advice {
   const findings: Finding[] = [];
   const checked: Checked[] = [];
   for (const rule of rules) {
     let judgement: Judgement;
     try {
-      judgement = inUsersTerms(rule.name, judged(rule, session), session);
+      judgement = inUsersTerms(rule.name, judged(rule, session, inWindow), session, inWindow);
     } catch (error) {
       judgement = failed(messageOf(error));
     }

@@ -53,6 +53,7 @@ export interface Finding {
   next?:
     | { to: 'workbench'; kernel: number; call: number }
     | { to: 'governor-comparison' }
+    | { to: 'doctor' }
     | { to: 'view'; id: string; page?: string };
 }
 

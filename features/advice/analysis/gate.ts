@@ -1,4 +1,5 @@
 // Turns a traced frame's saving into its verdict: a finding, "does not help" or "cannot tell".
+import { settingName } from '~/core/diagnostics/controls';
 import { rangeText } from '~/core/results/verdict-text';
 import { LEAST_SHARE, verdictOf } from '~/core/stats/verdict';
 import { formatNs, formatShare } from '~/core/units/format';
@@ -11,7 +12,10 @@ import type { Measured } from './saving';
 
 /** How to find out what no measuring of clgauge's can tell. */
 export const TRY_IT = 'To find out, make the change, trace again and compare the two traces.';
-export const TIME_IT = 'To find out, trace again with --device-times sampled.';
+
+export function timeIt(inWindow: boolean): string {
+  return `To find out, trace again with ${settingName(inWindow, 'device-times', 'sampled')}.`;
+}
 
 type Wording = Omit<Draft, 'savingNsPerFrame' | 'savingKind' | 'savingRangeNs'>;
 

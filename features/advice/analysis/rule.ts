@@ -81,7 +81,7 @@ export interface PatternRule<Pattern> {
   restsOn?: Part;
   requests?(pattern: Pattern): RuleRequest[];
   /** `benchmarks` follows the requests that were made when the pattern was found. One that was not measured is undefined. */
-  judge(pattern: Pattern, benchmarks: (Benchmark | undefined)[], session: TraceSession): Judgement;
+  judge(pattern: Pattern, benchmarks: (Benchmark | undefined)[], session: TraceSession, inWindow: boolean): Judgement;
 }
 
 export type Rule = SessionRule | PatternRule<unknown>;

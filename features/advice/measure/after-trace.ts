@@ -1,4 +1,5 @@
 // The client's side of advice: it finds the patterns in a finished trace, and has the engine measure them.
+import { REMEDIES } from '~/core/diagnostics/remedies';
 import { performance } from 'node:perf_hooks';
 import { undecidedRequests, withMoreRounds } from '../analysis/longer';
 import { benchmarkWithId, hasRounds, STOPPED, type AdviceRecord } from '~/core/session/advice';
@@ -130,7 +131,7 @@ export async function adviseAfterTrace(traced: Recording, measuring: Measuring):
   const isIdle = requests.length === 0 && !mayTune(recording.session);
   if (isIdle || !recording.session.trace || !recording.trace) return recording;
   const without = (unmeasured: string): Recording => withAdvice(recording, { unmeasured });
-  if (!plan.advice) return without('Measuring was switched off for this trace (--no-advice).');
+  if (!plan.advice) return without(REMEDIES.adviceOff.terminal);
   const { trace } = recording.session;
   // A paused program that has ended may be a service, which is started again at once.
   if (plan.pid !== undefined || (trace.window && !trace.exit))

@@ -1,3 +1,4 @@
+import { DoctorButton } from '~/renderer/shell/doctor-button';
 import type { ReactNode } from 'react';
 import type { Finding } from '../analysis/finding';
 import { choose } from '~/renderer/choices';
@@ -12,6 +13,7 @@ function show(id: string, page: string | undefined): void {
 
 export function NextStep({ next }: { next: NonNullable<Finding['next']> }): ReactNode {
   if (next.to === 'workbench') return <TuneButton object={next.kernel} call={next.call} />;
+  if (next.to === 'doctor') return <DoctorButton />;
   if (next.to === 'governor-comparison') return <CompareButton />;
   return (
     <button onClick={() => show(next.id, next.page)}>

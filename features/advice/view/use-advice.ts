@@ -8,7 +8,7 @@ const known = new WeakMap<Session, Advice>();
 
 function adviceOf({ session, phase }: SharedState): Advice | null {
   if (!session || phase === 'advising' || (phase !== 'idle' && session.status === 'running')) return null;
-  if (!known.has(session)) known.set(session, advise(session));
+  if (!known.has(session)) known.set(session, advise(session, undefined, true));
   return known.get(session) ?? null;
 }
 

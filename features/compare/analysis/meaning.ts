@@ -1,4 +1,5 @@
 // Whether two results of one name measure the same thing.
+import { REMEDIES } from '~/core/diagnostics/remedies';
 import type { Session } from '~/core/session/schema';
 import type { Trace } from '~/core/session/trace';
 import { timesWholeFrames, type ResultSeries } from './series';
@@ -61,7 +62,7 @@ export function obstacleBetween(before: Measured, after: Measured): string | nul
     return `The method of ${key.experiment} differs (${was ?? 'unknown'}, then ${is ?? 'unknown'}). Measure both with one version of clgauge.`;
   }
   if (lacksCoreOnOneSide(before.session, after.session)) {
-    return "One ran Intel's CPU runtime a core short, as clgauge 0.1.0 and --engine in-process do. Measure that one again.";
+    return `One ran Intel's CPU runtime a core short, ${REMEDIES.inProcess.terminal}. Measure that one again.`;
   }
   if (isSlowedOnOneSide(before.session, after.session)) {
     return 'Only one trace had device times, which slow this driver. Trace both with the same --device-times.';

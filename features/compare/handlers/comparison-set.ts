@@ -1,6 +1,7 @@
+import { windowMessage } from '~/core/diagnostics/refusal';
 import { basename } from 'node:path';
 import { compareSessions } from '../analysis/compare';
-import { InputError, messageOf } from '~/core/errors';
+import { InputError } from '~/core/errors';
 import {
   comparedSession,
   EMPTY_SET,
@@ -21,7 +22,7 @@ function against(baseline: Entry, entry: Entry, comparisons: number): Pick<Compa
   try {
     return { comparison: compareSessions([baseline.digest], [entry.digest], { comparisons }), refusal: null };
   } catch (error) {
-    return { comparison: null, refusal: messageOf(error) };
+    return { comparison: null, refusal: windowMessage(error) };
   }
 }
 
@@ -67,7 +68,7 @@ export class ComparedSessions {
         try {
           this.put(await this.context.analysis.jobs<typeof jobs>(path)('digestFile', path), basename(path));
         } catch (error) {
-          problems.push(messageOf(error));
+          problems.push(windowMessage(error));
         }
       }
       this.compare({ reading: null, problems });
@@ -88,7 +89,7 @@ export class ComparedSessions {
         this.tabIds.set(held, tab.id);
         added.push(held);
       } catch (error) {
-        problems.push(messageOf(error));
+        problems.push(windowMessage(error));
       }
     }
     added.sort((a, b) => a.digest.session.startedAt.localeCompare(b.digest.session.startedAt));

@@ -1,4 +1,6 @@
 // Fits the user's kernel to the `frame` experiment: which arguments are the frame's, and whether it can be checked.
+import { settingName } from '~/core/diagnostics/controls';
+import { refusal, type Sentence } from '~/core/diagnostics/refusal';
 import type { Warning } from '~/core/diagnostics/warnings';
 import { DeviceError, InputError } from '~/core/errors';
 import { unwrittenNotes } from '~/features/kernel/analysis/answer';
@@ -31,9 +33,9 @@ function frameArguments(parameters: readonly Declared[], typed: string | undefin
   const areBuffers =
     input !== undefined && output !== undefined && [input, output].every((index) => buffers.includes(index));
   if (areBuffers && input !== output && (named?.length ?? 2) === 2) return [input, output];
-  throw new InputError(
+  throw refusal((inWindow) =>
     "A frame's kernel needs two buffers, one to read the frame from and one to write to: images and work in place " +
-      'are not supported. Name the two like --frame-args src,dst.',
+      `are not supported. Name the two like ${settingName(inWindow, 'frame-args', 'src,dst')}.`,
   );
 }
 
@@ -69,9 +71,9 @@ function partialFrame(share: number | null, frame: FrameSpec, global: readonly n
 
 async function prepareFrame(kernel: KernelOptions, { frame }: RunSettings, context: PrepareContext): Promise<UserWork> {
   const checked = checkKernelOptions(kernel);
-  if (!frame) throw new InputError('A kernel runs on one size of frame. Give --frame, and not only --sizes.');
+  if (!frame) throw refusal((inWindow) => `A kernel runs on one size of frame. Give ${settingName(inWindow, 'frame')}, and not only ${settingName(inWindow, 'sizes')}.`);
   if (checked.builds.length > 1 || (checked.locals?.length ?? 0) > 1) {
-    throw new InputError('A frame takes one local size, and one value for each -D. "clgauge kernel" finds the best.');
+    throw refusal((inWindow) => `A frame takes one local size, and one value for each -D. ${inWindow ? 'A sweep' : '"clgauge kernel"'} finds the best.`);
   }
   const builds = await buildAll(context.pool, kernel, checked.builds, () =>
     context.journal.update({ fraction: 0, activity: 'building', label: 'building the kernel' }),
@@ -113,9 +115,10 @@ async function prepareFrame(kernel: KernelOptions, { frame }: RunSettings, conte
   const nameOf = (index: number): string => plan.args[index]?.name ?? '';
   const [written, target] = [first.outputs.find(({ index }) => index === output), plan.args[output]];
   const carried = first.outputs.find((each) => each.carried || each.index === input);
-  const refuse = (fault: string): InputError => new InputError(`The kernel cannot be a frame's: ${fault}`);
+  const refuse = (fault: Sentence): Error => refusal((inWindow) => `The kernel cannot be a frame's: ${fault(inWindow)}`);
   if (first.overread[0] !== undefined) {
-    throw refuse(`it reads past the end of ${nameOf(first.overread[0])}. Check --frame, --global and its sizes.`);
+    const name = nameOf(first.overread[0]);
+    throw refuse((inWindow) => `it reads past the end of ${name}. Check ${settingName(inWindow, 'frame')}, ${settingName(inWindow, 'global')} and its sizes.`);
   }
   if (
     !written ||
@@ -123,7 +126,7 @@ async function prepareFrame(kernel: KernelOptions, { frame }: RunSettings, conte
     plan.args.some((each) => each.kind === 'same' && [input, output].includes(each.index))
   ) {
     throw refuse(
-      `it does not write to a buffer of its own in ${nameOf(output)}. Name its input and output like --frame-args src,dst.`,
+      (inWindow) => `it does not write to a buffer of its own in ${nameOf(output)}. Name its input and output like ${settingName(inWindow, 'frame-args', 'src,dst')}.`,
     );
   }
   if (carried)

@@ -1,4 +1,6 @@
 // Decides what each of a kernel's arguments is given: its default, or the user's override.
+import { settingName } from '~/core/diagnostics/controls';
+import { refusal } from '~/core/diagnostics/refusal';
 import { InputError } from '~/core/errors';
 import { counted, listed, quoted, withCommas } from '~/core/text';
 import { formatBytes } from '~/core/units/format';
@@ -231,8 +233,10 @@ export function planArguments(
       return { ...binding, name, type, value: formatValue(value), guess };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const fault = given.has(index) ? 'cannot have that value' : `has no default, and needs --arg ${name}=VALUE`;
-      throw new InputError(`The argument ${name} (${type}) ${fault}. ${error.message}`);
+      throw refusal((inWindow) => {
+        const fault = given.has(index) ? 'cannot have that value' : `has no default, and needs ${settingName(inWindow, 'arg', inWindow ? 'a value' : `${name}=VALUE`)}`;
+        return `The argument ${name} (${type}) ${fault}. ${error.message}`;
+      });
     }
   });
 
@@ -250,9 +254,9 @@ export function planArguments(
 
   const memories = planned.filter((argument) => argument.kind === 'memory');
   if (memoryBytes(planned) > MAX_ARGUMENT_BYTES) {
-    throw new InputError(
+    throw refusal((inWindow) =>
       `The arguments come to ${formatBytes(memoryBytes(planned))}, and the limit is ${formatBytes(MAX_ARGUMENT_BYTES)}. ` +
-        'Give a smaller --global, or smaller sizes with --arg.',
+        `Give a smaller ${settingName(inWindow, 'global')}, or smaller sizes with ${settingName(inWindow, 'arg')}.`,
     );
   }
   const buffers = memories.filter(({ image }) => !image);

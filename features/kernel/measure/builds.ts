@@ -1,4 +1,6 @@
 // Has the worker build the user's kernel with each combination of -D values.
+import { settingName } from '~/core/diagnostics/controls';
+import { refusal } from '~/core/diagnostics/refusal';
 import { basename } from 'node:path';
 import { OPENINGS } from '~/core/diagnostics/openings';
 import { DeviceError, InputError, messageOf } from '~/core/errors';
@@ -54,7 +56,7 @@ function chosenKernel({ kernels }: Build, wanted: string | undefined): BuiltKern
   if (names.length === 0) throw new InputError('The source builds, but has no kernel function.');
   if (!kernel) {
     const fault = wanted ? `has no kernel ${quoted(wanted)}` : `has ${names.length} kernels`;
-    throw new InputError(`The source ${fault}. Choose ${listed(names, 'or')} with --name.`);
+    throw refusal((inWindow) => `The source ${fault}. Choose ${listed(names, 'or')} with ${settingName(inWindow, 'name')}.`);
   }
   const { name, parameters } = kernel;
   if (parameters) return { ...kernel, parameters };

@@ -1,4 +1,6 @@
 // Has the worker examine a configuration, and works out what to give a buffer that is too small.
+import { settingName } from '~/core/diagnostics/controls';
+import { refusal } from '~/core/diagnostics/refusal';
 import { InputError } from '~/core/errors';
 import { counted, printable, withCommas } from '~/core/text';
 import type { Override } from '../analysis/argument';
@@ -41,9 +43,9 @@ function isFatal({ verb, index }: Overrun, { args }: KernelPlan): boolean {
 function refuseShortFile({ verb, index, neededBytes }: Overrun, { args }: KernelPlan): void {
   const { name, bytes, contents } = args[index] as MemoryArgument;
   if (contents.kind !== 'file') return;
-  throw new InputError(
+  throw refusal((inWindow) =>
     `The kernel ${verb} past the end of ${name}: ${printable(contents.path)} has ${counted(bytes, 'byte')} of data, and it ` +
-      `needs ${withCommas(neededBytes)}. Check the file, --global and the arguments that give sizes.`,
+      `needs ${withCommas(neededBytes)}. Check the file, ${settingName(inWindow, 'global')} and the arguments that give sizes.`,
   );
 }
 

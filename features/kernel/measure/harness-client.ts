@@ -1,4 +1,6 @@
 // The supervisor's hold on the worker's kernel harness. It sets a new worker up again after a failure, and knows when to give up.
+import { settingName } from '~/core/diagnostics/controls';
+import { refusal } from '~/core/diagnostics/refusal';
 import { codedCause } from '~/core/diagnostics/causes';
 import { DeviceError, InputError, messageOf } from '~/core/errors';
 import { memoryBytes } from '../analysis/plan-arguments';
@@ -107,7 +109,7 @@ export class HarnessClient {
     const noRoom = await worker.call('loadKernel', this.plans, this.timeoutFactor).catch((error: unknown) => {
       throw this.signal.aborted ? error : new DeviceError(`Cannot make the kernel's arguments. ${messageOf(error)}`);
     });
-    if (noRoom) throw new InputError(`${noRoom.tooLarge} Give a smaller --global, or smaller sizes with --arg.`);
+    if (noRoom) throw refusal((inWindow) => `${noRoom.tooLarge} Give a smaller ${settingName(inWindow, 'global')}, or smaller sizes with ${settingName(inWindow, 'arg')}.`);
     if (this.reference) await worker.call('adoptKernel', this.reference, this.timeoutFactor);
     return (this.loaded = worker);
   }

@@ -1,4 +1,5 @@
 // All that comes before a sweep's first figure. What is wrong with the user's input shows here, before there is a session.
+import { REMEDIES } from '~/core/diagnostics/remedies';
 import { OPENINGS } from '~/core/diagnostics/openings';
 import type { Device } from '~/core/device';
 import { InputError } from '~/core/errors';
@@ -195,7 +196,7 @@ export async function prepare(
   const [failed = entries[0]] = line;
   const advice =
     failed && harness.hung.has(failed)
-      ? ' If one launch rightly takes so long, give a smaller --global or set CLGAUGE_HANG_SECONDS.'
+      ? ` If one launch rightly takes so long, give a smaller --global or ${REMEDIES.longerWait.terminal}.`
       : failed && screening.refused.has(failed)
         ? ' A smaller --global, or other -D values or sizes of local memory, may run.'
         : crashAdvice(args);

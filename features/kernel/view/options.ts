@@ -1,5 +1,5 @@
 // The workbench's fields, as the options of a kernel.
-import { messageOf } from '~/core/errors';
+import { windowMessage } from '~/core/diagnostics/refusal';
 import { checkKernelOptions } from '../analysis/check';
 import type { Parameter } from '../analysis/inspection';
 import type { KernelOptions } from '~/core/session/kernel-options';
@@ -71,7 +71,7 @@ export function overrideError(parameter: Parameter, value: string): string | und
     checkOverride(parameter, value);
     return undefined;
   } catch (error) {
-    return messageOf(error);
+    return windowMessage(error);
   }
 }
 
@@ -81,6 +81,6 @@ export function errorIn(fields: Partial<KernelOptions>): string | undefined {
     checkKernelOptions(tidied({ source: ';', ...fields }));
     return undefined;
   } catch (error) {
-    return messageOf(error);
+    return windowMessage(error);
   }
 }

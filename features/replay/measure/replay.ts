@@ -1,4 +1,5 @@
 // Replays a trace's captured frame: checks its output, times it, and gives a session of its own.
+import { refusal } from '~/core/diagnostics/refusal';
 import { performance } from 'node:perf_hooks';
 import { pickDevice, type Device, type Survey } from '~/core/device';
 import { DeviceError, InputError } from '~/core/errors';
@@ -40,8 +41,9 @@ function deviceFor(survey: Survey, traced: Device | null, wanted: string | null)
 
 function failure({ refused, reason }: Refusal, { name }: Device): Error {
   if (refused === 'stopped') return new StoppedError("The replay was stopped before the frame's output was checked.");
-  const hint = refused === 'hung' ? ' A kernel may never end there. CLGAUGE_HANG_SECONDS sets a longer wait.' : '';
-  return new DeviceError(`Cannot replay the frame on ${printable(name)}. ${reason}${hint}`);
+  const failed = `Cannot replay the frame on ${printable(name)}. ${reason}`;
+  if (refused !== 'hung') return new DeviceError(failed);
+  return refusal((inWindow) => `${failed} A kernel may never end there. ${inWindow ? '“Longest wait” in the Doctor' : 'CLGAUGE_HANG_SECONDS'} sets a longer wait.`, DeviceError, 'doctor');
 }
 
 /** The user stopped a replay that had nothing to keep yet. */

@@ -1,7 +1,8 @@
+import { settingName } from '~/core/diagnostics/controls';
+import { refusal } from '~/core/diagnostics/refusal';
 import { performance } from 'node:perf_hooks';
 import { mainPower } from '~/core/board';
 import { pickDevice, type Device } from '~/core/device';
-import { InputError } from '~/core/errors';
 import type { GovernorControl } from '~/core/governor';
 import type { RunSettings, MeasuredSession } from '~/core/session/schema';
 import { chooseCpus } from '~/features/board/measure/cpus';
@@ -153,7 +154,7 @@ export async function run(
   governors: GovernorControl,
 ): Promise<void> {
   if (settings.experiments.includes('kernel') && settings.governor === 'compare') {
-    throw new InputError('A sweep cannot compare governors. Use --governor performance, or none.');
+    throw refusal((inWindow) => `A sweep cannot compare governors. Use ${settingName(inWindow, 'governor', 'performance')}, or none.`);
   }
   const { signal } = sink;
   const startedMs = performance.now();

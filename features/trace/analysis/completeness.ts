@@ -1,20 +1,21 @@
 // Says why a trace is empty or lacks a part of the run, and what to do about it.
+import { REMEDIES } from '~/core/diagnostics/remedies';
 import { printable } from '~/core/text';
 import type { TraceHeader, StopCause } from '~/core/session/trace/header';
 import { someOf } from './wording';
 
-const SHORTER = 'record a shorter stretch with --delay and --duration';
+const SHORTER = REMEDIES.shorter.terminal;
 
 const STOPS: Record<StopCause, string> = {
-  limit: 'The recording reached its size limit. Raise it with --limit.',
-  disk: `The recording ended when the disk that held its records had no more room to spare. Free some space, name another disk in TMPDIR, or ${SHORTER}.`,
+  limit: `The recording reached its size limit. ${REMEDIES.raiseLimit.terminal}`,
+  disk: `The recording ended when the disk that held its records had no more room to spare. ${REMEDIES.otherDisk.terminal} or ${SHORTER}.`,
   streams: `The recording ended because too many threads and processes used OpenCL. Trace one of the processes, or ${SHORTER}.`,
   overrun:
-    'The recording ended because calls came faster than they could be stored, or clgauge was no longer there to store them. Leave clgauge running with a core to spare, or name a faster disk in TMPDIR.',
+    `The recording ended because calls came faster than they could be stored, or clgauge was no longer there to store them. ${REMEDIES.fasterDisk.terminal}`,
   'tracer-memory':
     'The recording ended because the tracer got no memory inside the program, or one call was too large to record. Raise the limits on the memory of the program, if it has any.',
-  memory: `The recording ended at the most that this machine has the memory to analyse. Free some memory, trace from a larger machine with --remote, or ${SHORTER}.`,
-  save: `The recording ended at the most that the disk has room to save. Free some space, name a file on another disk with -o, or ${SHORTER}.`,
+  memory: `The recording ended at the most that this machine has the memory to analyse. Free some memory, ${REMEDIES.largerMachine.terminal}, or ${SHORTER}.`,
+  save: `The recording ended at the most that the disk has room to save. ${REMEDIES.otherFile.terminal} or ${SHORTER}.`,
   rows: `The recording ended at the most rows that a session can hold. To see a later part of the run, ${SHORTER}.`,
   text: `The recording ended at the most source code, options and arguments that a session can hold. To see a later part of the run, ${SHORTER}.`,
 };
@@ -25,7 +26,7 @@ function untracedText(untraced: TraceHeader['untraced']): string {
   const names = untraced.map(({ pid, name }) => `${printable(name)} (pid ${pid})`);
   return (
     `${someOf(names)} ran without the tracer, so any OpenCL calls made there are missing. The tracer cannot follow into ` +
-    'a cleared environment, another user or a static program. Put "clgauge trace --" directly before the command that uses OpenCL.'
+    `a cleared environment, another user or a static program. ${REMEDIES.traceDirectly.terminal}`
   );
 }
 

@@ -1,4 +1,5 @@
 // What a reader must know to judge the figures, in plain words.
+import { REMEDIES } from '~/core/diagnostics/remedies';
 import { counted, quoted } from '~/core/text';
 import { formatNs } from '~/core/units/format';
 import { untimedCauses, type UntimedCause } from '~/core/session/trace/header';
@@ -189,7 +190,7 @@ function disturbedNote({ calls: { header }, loop }: NoteInputs): string | false 
   return (
     (header.disturbed ?? []).some(({ startNs, endNs }) => startNs < edgesNs.at(-1)! && endNs > edgesNs[0]!) &&
     `Capturing slowed ${loop.how === 'none' ? 'this run' : 'every frame'}, so these times are not the program's own. ` +
-      'Trace it without --capture for those.'
+      REMEDIES.withoutCapture.terminal
   );
 }
 

@@ -1,4 +1,5 @@
 // Which kernels of a trace to tune, and their launches in its captured frame.
+import { refusal } from '~/core/diagnostics/refusal';
 import { sum } from 'simple-statistics';
 import { InputError } from '~/core/errors';
 import { groupsOf } from '~/core/groups';
@@ -76,7 +77,7 @@ export function chosenKernels(
     ? `The trace has no kernel ${quoted(wanted)}`
     : `No kernel takes over ${formatShare(LEAST_SHARE)} of the frame`;
   const labels = all.slice(0, 12).map(({ row }) => printable(row.label));
-  throw new InputError(`${fault}. Choose ${listed(labels, 'or')} with --name.`);
+  throw refusal((inWindow) => `${fault}. Choose ${listed(labels, 'or')} with ${inWindow ? '“Tune”' : '--name'}.`);
 }
 
 export function shapeOf({ global, local, offset }: Launch): string {

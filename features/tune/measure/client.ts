@@ -1,4 +1,6 @@
 // Tunes a trace's kernels, and gives a sweep. With a capture they run on their real data, in their frame.
+import { settingName } from '~/core/diagnostics/controls';
+import { refusal } from '~/core/diagnostics/refusal';
 import { pickDevice } from '~/core/device';
 import { InputError } from '~/core/errors';
 import { applyRunEvent, type Recording, type SessionEvent } from '~/core/session/events';
@@ -48,7 +50,7 @@ function kernelsFor(
   if (edited.length === 0) throw new InputError(`The edited source does not have ${listed(labels, 'or')}.`);
   const { args, global, unchecked } = wanted;
   if (new Set(edited.map(({ row }) => row.name)).size > 1 && (args?.length || global || unchecked?.length)) {
-    throw new InputError(`Arguments and a global size are for one kernel. Choose ${listed(labels, 'or')} with --name.`);
+    throw refusal((inWindow) => `Arguments and a global size are for one kernel. Choose ${listed(labels, 'or')} with ${settingName(inWindow, 'name')}.`);
   }
   return edited;
 }
@@ -70,7 +72,7 @@ export async function tuneTrace(
     [],
   );
   if (settings.governor === 'compare')
-    throw new InputError('A sweep cannot compare governors. Use --governor performance, or none.');
+    throw refusal((inWindow) => `A sweep cannot compare governors. Use ${settingName(inWindow, 'governor', 'performance')}, or none.`);
 
   // The session's own variables are not used: a file from elsewhere could have them load code of its choosing.
   const found = await engine.call('survey', null);

@@ -1,4 +1,6 @@
 // A sweep of the kernels of a captured frame, as the user asks for it.
+import { settingName } from '~/core/diagnostics/controls';
+import { refusal } from '~/core/diagnostics/refusal';
 import { dirname } from 'node:path';
 import { DeviceError, InputError } from '~/core/errors';
 import type { Capture } from '~/core/session/captured';
@@ -60,8 +62,8 @@ export function jobOf(capture: Capture, target: Target, options: TuneOptions): J
   const builds: Job['builds'] = [{ name, source, defines: {}, isCaptured: true, code: null }];
   if (isEdited || more || options.defines?.length) {
     if (text === undefined) {
-      throw new InputError(
-        `The capture has no source for ${printable(name)}, so it cannot be built anew. Give one with --source.`,
+      throw refusal((inWindow) =>
+        `The capture has no source for ${printable(name)}, so it cannot be built anew. ${inWindow ? 'Put one in the editor' : 'Give one with --source'}.`,
       );
     }
     for (const defines of parsed.builds) {
@@ -75,8 +77,8 @@ export function jobOf(capture: Capture, target: Target, options: TuneOptions): J
     }
   }
   if (parsed.global && target.launch.workSizes > 1) {
-    throw new InputError(
-      `The frame launches ${printable(name)} with ${counted(target.launch.workSizes, 'work size')}, so --global cannot replace them.`,
+    throw refusal((inWindow) =>
+      `The frame launches ${printable(name)} with ${counted(target.launch.workSizes, 'work size')}, so ${settingName(inWindow, 'global')} cannot replace them.`,
     );
   }
   return { target, builds, parsed, isEdited };

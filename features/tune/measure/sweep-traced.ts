@@ -1,4 +1,5 @@
 // Sweeps a trace's kernels without a capture: on their traced sizes and scalars, and made-up contents.
+import { REMEDIES } from '~/core/diagnostics/remedies';
 import { InputError } from '~/core/errors';
 import { applyRunEvent, type Recording, type SessionEvent } from '~/core/session/events';
 import type { TracedOrigin } from '~/core/session/kernel-options';
@@ -50,7 +51,7 @@ export async function sweepTraced(
   observer: RunObserver,
 ): Promise<Recording<MeasuredSession>> {
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  const madeUp = why ? `${why} ${MADE_UP}.` : `${MADE_UP}: trace it with --capture to tune it on the real data.`;
+  const madeUp = why ? `${why} ${MADE_UP}.` : `${MADE_UP}: ${REMEDIES.withCapture.terminal} to tune it on the real data.`;
   const workbenches: Workbench[] = [];
   const refusals: string[] = [];
   let all: Recording<MeasuredSession> | undefined;

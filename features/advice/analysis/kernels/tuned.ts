@@ -145,7 +145,7 @@ const FITS = {
 };
 
 /** Gives the finding for the changes that help, with one figure for them all. Gives null if none does. */
-export function tunedSizes(session: TraceSession): Judgement {
+export function tunedSizes(session: TraceSession, inWindow: boolean): Judgement {
   const { kernels = [], together = null } = session.advice?.tuning ?? {};
   const improved = kernels
     .filter((kernel): kernel is Improved => kernel.best !== null)
@@ -184,7 +184,7 @@ export function tunedSizes(session: TraceSession): Judgement {
         ...changed.map((kernel) => launchEvidence(kernel, session, kernel === first)),
         replayEvidence(rounds, others.length > 0 ? 'with all these changes' : 'with the change'),
         FITS[change.fit],
-        left.length > 0 && `There was no time to tune ${listed(left)}: "clgauge advise FILE --seconds 30" goes on.`,
+        left.length > 0 && `There was no time to tune ${listed(left)}: ${inWindow ? '“Measure the Fixes”' : '"clgauge advise FILE --seconds 30"'} goes on.`,
       ],
       parts: ['compute'],
       // Once most of a kernel's time is saved, it need not be named as a hot one too.

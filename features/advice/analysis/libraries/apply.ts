@@ -15,9 +15,9 @@ import { pyOpenCl } from './pyopencl';
 
 export const LIBRARIES: readonly Library[] = [openCv, pyOpenCl, clBlast, ffmpeg, ...BINDINGS];
 
-function caseOf(site: Site, { traced, kernel }: Pick<Draft, 'traced' | 'kernel'>): Case {
+function caseOf(site: Site, { traced, kernel }: Pick<Draft, 'traced' | 'kernel'>, inWindow: boolean): Case {
   const [library, entry] = site.through ? [site.through, null] : [site.library, site.entry];
-  return { ...traced, site, library: printable(library ?? ''), entry: printable(entry ?? ''), kernel: kernel ?? '' };
+  return { ...traced, site, inWindow, library: printable(library ?? ''), entry: printable(entry ?? ''), kernel: kernel ?? '' };
 }
 
 function libraryOf(library: string | null): Library | undefined {
@@ -90,12 +90,12 @@ function remedied(
 }
 
 /** A finding on several kernels may name the user's own first, and then a library's. */
-function withOthersKernels(rule: string, draft: Draft, session: TraceSession): Draft {
+function withOthersKernels(rule: string, draft: Draft, session: TraceSession, inWindow: boolean): Draft {
   const { trace } = session;
   const notes = evidenceIn(draft).flatMap(({ call }) => {
     const [site, row] = [keptSite(trace, call), trace.kernels.find((each) => each.call === call)];
     if (!site?.library || !row) return [];
-    const found = caseOf(site, { kernel: row.name, traced: draft.traced });
+    const found = caseOf(site, { kernel: row.name, traced: draft.traced }, inWindow);
     const remedy = remedyFor(rule, found);
     return remedy === AS_IT_IS
       ? []
@@ -104,26 +104,26 @@ function withOthersKernels(rule: string, draft: Draft, session: TraceSession): D
   return { ...draft, evidence: [...draft.evidence, ...notes] };
 }
 
-function findingInTerms(rule: string, draft: Draft, session: TraceSession): Judgement {
+function findingInTerms(rule: string, draft: Draft, session: TraceSession, inWindow: boolean): Judgement {
   const site = evidenceIn(draft)
     .map(({ call }) => keptSite(session.trace, call))
     .find(Boolean);
   const isOnKernels = draft.kernel !== undefined && draft.fault !== undefined && draft.parts?.includes('compute');
-  const own = isOnKernels ? withOthersKernels(rule, draft, session) : draft;
+  const own = isOnKernels ? withOthersKernels(rule, draft, session, inWindow) : draft;
   if (!site?.library) return own;
-  const found = caseOf(site, draft);
+  const found = caseOf(site, draft, inWindow);
   const remedy = draft.fault === undefined ? AS_IT_IS : remedyFor(rule, found);
   return remedy === AS_IT_IS ? reworded(rule, own, found) : remedied(rule, draft, draft.fault!, remedy, session);
 }
 
 /** What cannot be told says how to find out, which must be within the user's reach too. */
-function refusalInTerms(rule: string, refusal: Refusal, session: TraceSession): Judgement {
+function refusalInTerms(rule: string, refusal: Refusal, session: TraceSession, inWindow: boolean): Judgement {
   const { fault, call, savingRangeNs, cause } = refusal;
   const calls = call === undefined ? callsIn(session.advice?.patterns[rule]) : [call];
   const sites = calls.map((each) => keptSite(session.trace, each));
   const [site] = sites;
   if (!refusal.unjudged || !site || !sites.every((each) => each?.library)) return refusal;
-  const found = caseOf(site, refusal);
+  const found = caseOf(site, refusal, inWindow);
   const remedy = remedyFor(rule, found);
   if (remedy === AS_IT_IS) return refusal;
   if (remedy.reach === 'none' && (fault || TECHNIQUES.has(rule)))
@@ -136,10 +136,10 @@ function refusalInTerms(rule: string, refusal: Refusal, session: TraceSession): 
   return { reason, unjudged: true, ...(cause && { cause }), ...(savingRangeNs && { savingRangeNs }) };
 }
 
-export function inUsersTerms(rule: string, judgement: Judgement, session: Session): Judgement {
+export function inUsersTerms(rule: string, judgement: Judgement, session: Session, inWindow = false): Judgement {
   const { trace } = session;
   if (!judgement || !trace?.sites.length) return judgement;
   return 'verdict' in judgement
-    ? findingInTerms(rule, judgement, { ...session, trace })
-    : refusalInTerms(rule, judgement, { ...session, trace });
+    ? findingInTerms(rule, judgement, { ...session, trace }, inWindow)
+    : refusalInTerms(rule, judgement, { ...session, trace }, inWindow);
 }

@@ -10,6 +10,7 @@ export interface Case extends Traced {
   library: string;
   entry: string;
   kernel: string;
+  inWindow: boolean;
 }
 
 export interface Remedy {

@@ -71,7 +71,7 @@ export const importInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
   requests: ({ trying, copyNs }) =>
     trying ? [{ proxy: 'import', params: TRIAL, variants: trying, ...TRIAL, upperBoundNs: copyNs }] : [],
 
-  judge({ extension, trying, bytes, copyNs, copies }, [trial], session) {
+  judge({ extension, trying, bytes, copyNs, copies }, [trial], session, inWindow) {
     const kind = trying ? trying.find((each) => trial?.rounds[each]) : extension;
     const causes = causesIn(trial);
     if (!kind) {
@@ -88,7 +88,7 @@ export const importInsteadOfCopy: PatternRule<z.infer<typeof patternSchema>> = {
       fault: `Every frame copies ${formatBytes(bytes)} that this device could import`,
       evidence: [
         ...copies.map(citedEvidence),
-        `${offer} An import has costs of its own, which "clgauge run transfer" measures.`,
+        `${offer} An import has costs of its own, which ${inWindow ? '“Run”' : '"clgauge run transfer"'} measures.`,
         causes && kind !== extension && `A dma-buf could not be imported here. ${causes}`,
       ],
       parts: ['transfer'],

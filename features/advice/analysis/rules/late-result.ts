@@ -10,7 +10,7 @@ import { busyParts } from '~/features/trace/analysis/host/busy';
 import { Role } from '~/features/trace/analysis/meanings';
 import { affordableFrames } from '../drift/activities';
 import { spreadOver } from '../drift/statistics';
-import { estimate, TIME_IT } from '../gate';
+import { estimate, timeIt } from '../gate';
 import { placeSchema, placesOf } from '../host/places';
 import { askingCall, SHORTEST_NS, stretchesIn, typicalStretches, type Stretch } from '../host/stretches';
 import { advice, type PatternRule } from '../rule';
@@ -106,12 +106,12 @@ export const lateResult: PatternRule<LateResult> = {
   name: 'late-result',
   pattern: schema,
   find,
-  judge({ lateNs, share, mostNs, place, sleepNs, busyNs, polls, kernels: [kernel] }, _, session) {
+  judge({ lateNs, share, mostNs, place, sleepNs, busyNs, polls, kernels: [kernel] }, _, session, inWindow) {
     const { busy, frames, kernels } = session.trace;
     const isTimed = kernel ? kernels.some(({ name, timedLaunches }) => name === kernel && timedLaunches > 0) : busy;
     if (!isTimed) {
       const slept = formatNs(medianBy(lateNs, Number));
-      const reason = `The host sleeps ${slept} a frame before it asks for a result, and the trace has no device times to show when that was ready. ${TIME_IT}`;
+      const reason = `The host sleeps ${slept} a frame before it asks for a result, and the trace has no device times to show when that was ready. ${timeIt(inWindow)}`;
       return { reason, unjudged: true };
     }
     const what = `the host ${polls ? 'sleeps between polls' : 'sleeps before it asks'} for ${kernel ? `the result of ${printable(kernel)}` : 'a result'}`;

@@ -61,7 +61,7 @@ export const littleCore: PatternRule<z.infer<typeof patternSchema>> = {
       othersNs: medianFrameNs(othersNs),
     };
   },
-  judge({ share, call, core, big, littleNs, othersNs }, _, { trace }) {
+  judge({ share, call, core, big, littleNs, othersNs }, _, { trace }, inWindow) {
     const [busyNs, partsNs] = [trace.frames.busyNs, busyParts(trace.frames)];
     const hostNs = partsNs.host + partsNs.allocate + partsNs.transfer + partsNs.launch;
     if (hostNs < LEAST_SHARE * busyNs) {
@@ -76,7 +76,8 @@ export const littleCore: PatternRule<z.infer<typeof patternSchema>> = {
       const times = `A frame took ${formatNs(littleNs)} on the little cores, and ${formatNs(othersNs)} on the others`;
       if (littleNs - othersNs < LEAST_SHARE * busyNs) {
         // Linux moves a thread to a big core when it has more to do, so those frames are no fair trial.
-        const cure = `To find out, trace it under taskset -c ${big.join(',')} and compare the two traces.`;
+        const way = inWindow ? `trace the “Program” taskset, with -c ${big.join(',')} and your command as its “Arguments”,` : `trace it under taskset -c ${big.join(',')}`;
+        const cure = `To find out, ${way} and compare the two traces.`;
         return { reason: `${times}, where it may have had more to do. ${cure}`, unjudged: true };
       }
       evidence.push({ text: `${times}.`, call });

@@ -57,9 +57,9 @@ export const localSize: PatternRule<Fault[]> = {
     return faults.length > 0 || hasCapture(session) ? faults : null;
   },
 
-  judge(faults, _, session) {
+  judge(faults, _, session, inWindow) {
     const { trace } = session;
-    const tuned = tunedSizes(session);
+    const tuned = tunedSizes(session, inWindow);
     if (tuned) return tuned;
     const all = faults.flatMap((fault) => {
       const row = trace.kernels.find(({ call }) => call === fault.call);

@@ -114,26 +114,29 @@ function typesText(types: number): string {
   return types === ALL_TYPES || names.length === 0 ? 'OpenCL' : listed(names, 'or');
 }
 
-const CHECK_DRIVER = 'Run "clgauge doctor", which checks the driver and your access to it.';
 const USE_IT =
   'Turn its use of OpenCL on. In OpenCV, pass UMat in place of Mat, and set OPENCV_OPENCL_DEVICE for a device that is no GPU.';
 const FIX_CALL = 'Check the status of this call in the program, and correct what it is given.';
 
-function deviceStep({ missedTypes }: Fallback, { warnings }: TraceSession): string {
-  if (missedTypes === ALL_TYPES || warnings.some(({ code }) => code === 'no-opencl')) return CHECK_DRIVER;
-  return `This machine has other devices, which "clgauge devices" lists. Ask for one of those; OpenCV takes it from OPENCV_OPENCL_DEVICE, such as :CPU:0. If the ${typesText(missedTypes)} device should be there, run "clgauge doctor".`;
+function openDoctor(inWindow: boolean): string {
+  return `${inWindow ? 'Open the Doctor' : 'Run "clgauge doctor"'}, which checks the driver and your access to it.`;
 }
 
-function wording(fallback: Fallback, session: TraceSession): [why: string, next: string] {
+function deviceStep({ missedTypes }: Fallback, { warnings }: TraceSession, inWindow: boolean): string {
+  if (missedTypes === ALL_TYPES || warnings.some(({ code }) => code === 'no-opencl')) return openDoctor(inWindow);
+  return `This machine has other devices, which ${inWindow ? 'the top bar' : '"clgauge devices"'} lists. Ask for one of those; OpenCV takes it from OPENCV_OPENCL_DEVICE, such as :CPU:0. If the ${typesText(missedTypes)} device should be there, ${inWindow ? 'open the Doctor' : 'run "clgauge doctor"'}.`;
+}
+
+function wording(fallback: Fallback, session: TraceSession, inWindow: boolean): [why: string, next: string] {
   const texts: Record<Fallback['cause'], [why: string, next: string]> = {
     'no-library': [
       'the program loaded no OpenCL library',
       'It may need an option or a build with OpenCL, or OpenCL’s loader may be missing. OpenCV loads it only for a UMat.',
     ],
     'no-call': ['the program loaded OpenCL and never called it', USE_IT],
-    platform: ['the program found no OpenCL platform', CHECK_DRIVER],
-    device: [`the program found no ${typesText(fallback.missedTypes)} device`, deviceStep(fallback, session)],
-    context: ['the program could not create a context', CHECK_DRIVER],
+    platform: ['the program found no OpenCL platform', openDoctor(inWindow)],
+    device: [`the program found no ${typesText(fallback.missedTypes)} device`, deviceStep(fallback, session, inWindow)],
+    context: ['the program could not create a context', openDoctor(inWindow)],
     queue: ['the program could not create a queue', FIX_CALL],
     build: ['the build of its program failed', 'Correct the source or the options for this device’s compiler.'],
     kernel: ['the program could not create its kernel', 'Check the kernel’s name, and that its program was built.'],
@@ -163,13 +166,15 @@ export const noKernelRan: PatternRule<Fallback> = {
   name: 'no-kernel-ran',
   pattern: schema,
   find,
-  judge(fallback, _, session) {
-    const [why, next] = wording(fallback, session);
+  judge(fallback, _, session, inWindow) {
+    const [why, next] = wording(fallback, session, inWindow);
+    const needsDoctor = ['platform', 'device', 'context'].includes(fallback.cause);
     return {
       verdict: `No kernel ran, since ${why}.`,
       ...{ fault: `No kernel ran, since ${why}`, traced: { variant: fallback.cause } },
       evidence: [...evidenceOf(fallback), advice(next)],
       kernel: fallback.build?.kernels[0],
+      ...(inWindow && needsDoctor && { next: { to: 'doctor' } }),
       aboutNs: Math.max(session.trace.frames.medianNs, 1),
     };
   },

@@ -1,3 +1,4 @@
+import { settingName } from '~/core/diagnostics/controls';
 import { sum } from 'simple-statistics';
 import * as z from 'zod';
 import { busyHost } from '~/features/trace/analysis/host/busy';
@@ -183,10 +184,10 @@ export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
     ];
   },
 
-  judge(pattern, [benchmark], session) {
+  judge(pattern, [benchmark], session, inWindow) {
     if ('dependence' in pattern) {
       if (pattern.dependence === 'mid-frame' && session.trace.frames.other?.loop === 'inner') {
-        const reason = `${DEPENDENCES['mid-frame']}, but those steps may be frames of their own. To find out, trace with --frame-loop inner.`;
+        const reason = `${DEPENDENCES['mid-frame']}, but those steps may be frames of their own. To find out, trace with ${settingName(inWindow, 'frame-loop', 'inner')}.`;
         return { reason, unjudged: true };
       }
       return { reason: `${DEPENDENCES[pattern.dependence]}, so overlapping its frames could change its results.` };

@@ -6,7 +6,7 @@ import { counted, printable } from '~/core/text';
 import { kernelTitle, rowOfLaunch } from '~/features/trace/analysis/kernel-sizes';
 import type { TraceData } from '~/core/session/trace';
 import { formatBytes, formatNs, formatRate } from '~/core/units/format';
-import { bound, gate, ofFrame, TIME_IT } from '../gate';
+import { bound, gate, ofFrame, timeIt } from '../gate';
 import { tooFew, waitedNs as waitedInFrameNs, walksMemory } from '../kernels/load';
 import { groupFault } from '../kernels/work-groups';
 import { hasSharedWaits } from '../largest-parts';
@@ -133,7 +133,7 @@ function fillEvidence({ runNs, scale }: Candidate, benchmark: Benchmark | undefi
   return `If it only fills its buffer, ${outcome} here, with a 16-byte pattern.`;
 }
 
-function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, session: TraceSession): Judgement {
+function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, session: TraceSession, inWindow: boolean): Judgement {
   const { runNs, bytes, waitedNs, call, scale } = candidate;
   const name = printable(candidate.label);
   const fix = `Tuning ${name}`;
@@ -159,7 +159,7 @@ function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, ses
     const pace = `At best it takes ${formatNs(candidate.fastestNs)}, and ${copies}.`;
     if ('reason' in most) return { ...most, reason: `${most.reason} ${pace}` };
     return {
-      reason: `${fix} may save nothing, or up to ${ofFrame(most.ns, session)}. ${pace} ${tuned ? `${tuned} To find out more, try an edit with "clgauge kernel FILE --source".` : 'To find out, sweep its work sizes with "clgauge kernel".'}`,
+      reason: `${fix} may save nothing, or up to ${ofFrame(most.ns, session)}. ${pace} ${tuned ? `${tuned} To find out more, try an edit with ${inWindow ? '“Tune”' : '"clgauge kernel FILE --source"'}.` : `To find out, sweep its work sizes with ${inWindow ? '“Tune”' : '"clgauge kernel"'}.`}`,
       unjudged: true,
       ...{ fault: `${fix} may save nothing, or up to ${ofFrame(most.ns, session)}`, call, kernel },
       next: { to: 'workbench', kernel: candidate.object, call },
@@ -210,12 +210,12 @@ export const slowKernel: PatternRule<Candidate[]> = {
       upperBoundNs: waitedNs / 2,
     })),
 
-  judge(candidates, benchmarks, session) {
+  judge(candidates, benchmarks, session, inWindow) {
     if (candidates.length === 0) {
       const compute = ofFrame(session.trace.frames.partsNs.compute, session);
-      return { reason: `Kernels take about ${compute}, and host times cannot tell which. ${TIME_IT}`, unjudged: true };
+      return { reason: `Kernels take about ${compute}, and host times cannot tell which. ${timeIt(inWindow)}`, unjudged: true };
     }
-    const judged = candidates.map((candidate, at) => judgeKernel(candidate, benchmarks[at], session));
+    const judged = candidates.map((candidate, at) => judgeKernel(candidate, benchmarks[at], session, inWindow));
     return (
       judged.find((each) => each && 'verdict' in each) ??
       judged.find((each) => each && 'unjudged' in each) ??

@@ -1,5 +1,6 @@
 // Programs that run under "trace --paused". Each is found through its launcher, which holds its ring open. That
 // works across a service's private /tmp and /dev, and for just those whom Linux lets into the service's processes.
+import { refusal } from '~/core/diagnostics/refusal';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readlinkSync } from 'node:fs';
@@ -72,7 +73,7 @@ export function exitOf(ring: Ring, launcherPid: number): ProgramExit | null {
 /** Only one window of a program is open at a time. The lock is a socket's name, so no death can leave it held. */
 export async function lockPaused(pid: number): Promise<Paused & { unlock(): void }> {
   const paused = findPaused().find(({ note }) => note.pid === pid);
-  if (!paused) throw new InputError(`Process ${pid} no longer runs under "clgauge trace --paused".`);
+  if (!paused) throw refusal((inWindow) => `Process ${pid} no longer runs ${inWindow ? 'paused' : 'under "clgauge trace --paused"'}.`);
   const name = createHash('sha256').update(readlinkSync(paused.ringPath).replace(/ \(deleted\)$/, ''));
   const lock = createServer((visitor) => visitor.destroy()).listen(`\0clgauge-window-${name.digest('hex')}`);
   await once(lock, 'listening').catch(() => {
