@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ChartBlock } from '~/core/report/blocks';
-import { barEnd, cssColour, type BarChart } from '~/core/report/chart';
+import { cssColour, type BarChart } from '~/core/report/chart';
 import { barLayout } from '~/core/report/layout';
 import { formatNs } from '~/core/units/format';
 import { KeyMarker } from '~/renderer/charts/keys';
@@ -8,24 +8,23 @@ import { Panel } from '~/renderer/parts/panel';
 
 /** The Frame view's chart with no axis and in half its height, so that the clocks fit under it. */
 export function StrategyBars({ block, chart }: { block: ChartBlock; chart: BarChart & { label: string } }): ReactNode {
-  const { guide, keys } = barLayout(chart);
-  const endNs = Math.max(...chart.bars.map(barEnd), guide?.value ?? 0);
-  const percent = (ns: number): string => `${(100 * ns) / endNs}%`;
+  const { x, bars, guide, keys, notes } = barLayout(chart);
+  const percent = (ns: number): string => `${(100 * ns) / x.domain[1]}%`;
   return (
     <Panel
       title="Transfer against compute"
-      note={[`${block.title}, for each strategy.`, ...(block.notes ?? []).filter((note) => note.startsWith('*'))].join(' ')}
+      note={[`${block.title}, for each strategy.`, ...notes].join(' ')}
       chart={{ charts: () => block.charts }}
     >
       <figure className="strategies" aria-label={chart.label}>
-        {chart.bars.map(({ label, parts, text }) => {
+        {bars.map(({ label, parts, edges, isCut, text }) => {
           const words = parts.flatMap(({ name, value }) => (value > 0 ? `${name} ${formatNs(value)}` : [])).join(', ');
           return (
             <div key={label}>
               <span>{label}</span>
-              <div className="parts-bar" role="img" aria-label={words} title={words}>
-                {parts.map(({ name, value }) => (
-                  <i key={name} style={{ width: percent(value), backgroundColor: cssColour(name) }} />
+              <div className={isCut ? 'parts-bar cut' : 'parts-bar'} role="img" aria-label={words} title={words}>
+                {parts.map(({ name }, at) => (
+                  <i key={name} style={{ width: percent(edges[at + 1]! - edges[at]!), backgroundColor: cssColour(name) }} />
                 ))}
                 {guide && <b style={{ left: percent(guide.value) }} />}
               </div>
