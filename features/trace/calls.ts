@@ -5,7 +5,7 @@ import { trusted } from '~/core/rpc';
 import { EXAMPLE_MODES, pausedProgramSchema, type Example, type PausedProgram } from '~/core/session/trace/launch';
 import { resolution, row, text } from '~/core/window-calls';
 import { MAX_COLUMNS, MAX_SLICE_LANES } from './analysis/timeline/model';
-import type { Details, Found, FrameBars, Outline, Slice } from './analysis/timeline/model';
+import type { Details, Found, FrameBars, Outline, Slice, Totals } from './analysis/timeline/model';
 
 const words = z.array(z.string().max(100_000)).max(10_000).readonly();
 const rows = z.array(row).max(MAX_SLICE_LANES);
@@ -47,6 +47,7 @@ const aim = z.union([
     step: step.optional(),
   }),
   z.object({ lane: row, timeNs: z.number(), reachNs: z.number() }),
+  z.object({ flaggedFromNs: z.number(), step }),
 ]);
 
 const search = z.object({ text, from: z.union([z.object({ call: row }), z.object({ timeNs: z.number() })]), step });
@@ -72,11 +73,13 @@ export const calls = {
   choosePath: { args: z.object({ kind: z.enum(['program', 'folder']) }), reply: trusted<string | null>() },
   /** Analyses the trace anew, with frames marked by this kernel, or with null by its own loop. */
   frameKernel: { args: z.object({ name: text.nullable(), loop: z.enum(FRAME_LOOPS).optional() }), reply: trusted() },
-  // Without a trace the next four give null.
+  // Without a trace the next five give null.
   frameBars: { args: z.object({ limit: resolution }), reply: trusted<FrameBars | null>() },
   timelineOutline: { args: z.null(), reply: trusted<Outline | null>() },
   timelineSlice: { args: sliceRequest, reply: trusted<Slice | null>(), synchronous: true },
   timelineDetails: { args: aim, reply: trusted<Details | null>() },
+  /** It also gives null once a later question has taken its place. */
+  timelineTotals: { args: z.object({ fromNs: z.number(), toNs: z.number() }), reply: trusted<Totals | null>() },
   timelineSearch: { args: search, reply: trusted<Found>() },
 } satisfies CallTable;
 

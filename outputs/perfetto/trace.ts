@@ -43,7 +43,7 @@ function* frameEvents(tracks: Tracks, pid: number, source: TraceSource, budgetNs
       ...Object.fromEntries([...PARTS, ...hostColumns].map((part) => [`${part} ns`, Math.round(frames[part][row]!)])),
       Estimated: PARTS.filter((part) => isEstimate(part, row)).join(', '),
     });
-  yield* tracks.spans(source.frameSpans(budgetNs), () => ({ pid, name: 'Frames' }), label);
+  yield* tracks.spans(source.frameSpans([]), () => ({ pid, name: 'Frames' }), label);
 }
 
 function* rangeEvents(tracks: Tracks, pid: number, source: TraceSource): Generator<string> {

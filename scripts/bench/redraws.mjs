@@ -45,7 +45,7 @@ function watchRedraws() {
 export async function timeRedraws({ page, electron }, between) {
   const canvas = page.locator('canvas');
   await canvas.hover();
-  await canvas.focus();
+  await canvas.press('0');
   const { x, y, width, height } = (await canvas.boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
   const middle = { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
   /**

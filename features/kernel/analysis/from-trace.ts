@@ -37,7 +37,7 @@ function optionsOf({ header, tables }: RecordedTrace, program: number, before: n
 }
 
 /** A program's source, or that of each program linked into it. */
-function sourcesOf(trace: RecordedTrace, program: number, before: number): Unit[] {
+export function sourcesOf(trace: RecordedTrace, program: number, before: number): Unit[] {
   return unitsOf(trace.tables, program).map(({ origin, source, program: own, linkedInto }) => {
     if (origin && origin !== 'source' && origin !== 'linked') throw new InputError(NO_SOURCE[origin]);
     if (!source) throw new InputError('comes from a program whose source is not in the trace');

@@ -1,8 +1,12 @@
-// Enough of C's preprocessor to read a kernel. The driver decides every #if, and whether the source builds.
+// Enough of C's preprocessor to read a kernel. The driver decides whether the source builds, and every #if where it can be asked.
 import { directiveOf, opensBranch } from './branches';
+import { holds } from './conditions';
 
 /** A header's text, and the name by which its own includes are sought. Null if there is none. */
 export type FindHeader = (name: string, from: string | null) => { path: string; text: string } | null;
+
+/** The branches that a driver takes, by number. Without a driver, this says whether its own macros count as defined. */
+type Branches = ReadonlySet<number> | { driverDefines: boolean };
 
 interface Macro {
   /** The parameters are null for a macro without brackets. */
@@ -16,6 +20,7 @@ const TOKEN =
 /** These limits stop macros that double themselves, and headers that include each other. */
 const MAX_STEPS = 3e6;
 const MAX_DEPTH = 100;
+const DRIVER_MACRO = /^(?:__|cl_|cles_|CL_|FP_FAST_)/;
 const OBEYED = /^(?:define|undef|include|pragma (?:OPENCL|pack))\b/;
 
 function tokensOf(text: string): string[] {
@@ -83,8 +88,10 @@ class Preprocessor {
   private readonly macros = new Map<string, Macro>();
   private steps = 0;
 
-  read(lines: readonly string[], taken: ReadonlySet<number>): void {
+  read(lines: readonly string[], taken: Branches): void {
     const open: boolean[] = [];
+    // For each open #if, this says whether one of its branches has been taken.
+    const settled: boolean[] = [];
     let branch = 0;
     let code: string[] = [];
     const flush = (): void => {
@@ -100,13 +107,33 @@ class Preprocessor {
       }
       // A macro's arguments may have conditions among them, so code is gathered across those.
       if (/^(?:el|endif)/.test(directive)) open.pop();
-      if (opensBranch(directive)) open.push(taken.has(branch++));
-      else if (live && OBEYED.test(`${directive} ${rest}`)) {
+      if (opensBranch(directive)) {
+        const level = open.length;
+        const isPassed = directive.startsWith('el') && settled[level] === true;
+        const takes =
+          'has' in taken
+            ? taken.has(branch++)
+            : (open.at(-1) ?? true) && !isPassed && this.meets(directive, rest, taken.driverDefines);
+        settled[level] = isPassed || takes;
+        open.push(takes);
+      } else if (live && OBEYED.test(`${directive} ${rest}`)) {
         flush();
         this.obey(directive, rest);
       }
     }
     flush();
+  }
+
+  private meets(directive: string, rest: string, driverDefines: boolean): boolean {
+    const isDrivers = (name: string): boolean => driverDefines && DRIVER_MACRO.test(name);
+    const isDefined = (name: string): boolean => this.macros.has(name) || isDrivers(name);
+    if (directive === 'else') return true;
+    if (directive.endsWith('def')) return isDefined(rest) !== directive.endsWith('ndef');
+    const asked = rest.replace(/\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))/g, (_, bracketed?: string, bare?: string) =>
+      isDefined(bracketed ?? bare ?? '') ? ' 1 ' : ' 0 ',
+    );
+    // A driver's macro is mostly a version, which is then the newest.
+    return holds(this.expand(tokensOf(asked), []).map((token) => (isDrivers(token) ? '999' : token)));
   }
 
   private obey(directive: string, rest: string): void {
@@ -161,11 +188,7 @@ class Preprocessor {
 }
 
 /** The tokens of the branches that are `taken`, with macros expanded. `lines` come from `flatten`. */
-export function preprocess(
-  lines: readonly string[],
-  defines: Record<string, string>,
-  taken: ReadonlySet<number>,
-): string[] {
+export function preprocess(lines: readonly string[], defines: Record<string, string>, taken: Branches): string[] {
   const preprocessor = new Preprocessor();
   const preamble = Object.entries(defines).map(([name, value]) => `#define ${name} ${value}`);
   preprocessor.read([...preamble, ...lines], taken);

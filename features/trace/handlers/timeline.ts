@@ -1,10 +1,12 @@
 // Answers the page's questions about the trace on show.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Handlers } from '~/core/rpc';
 import type { TraceData } from '~/core/session/trace';
 import type { WindowContext } from '~/electron/context';
 import { detailsOf } from '../analysis/timeline/details';
 import { frameBars } from '../analysis/timeline/frame-bars';
 import { Timeline } from '../analysis/timeline/timeline';
+import { totalsOf } from '../analysis/timeline/totals';
 import type { calls } from '../calls';
 import type { jobs } from '../jobs';
 
@@ -27,6 +29,7 @@ export function timelineHandlers({ tabs, analysis }: WindowContext): Handlers<Ti
     if (indexed.mustSearch(text)) indexed.remember(text, await job('findCalls', { trace, data, text }));
     return indexed;
   }
+  let lastTotals = 0;
   return {
     timelineOutline: async () => (await timeline())?.outline ?? null,
     timelineSlice: async (request) => (await timeline(request.search))?.slice(request) ?? null,
@@ -34,6 +37,15 @@ export function timelineHandlers({ tabs, analysis }: WindowContext): Handlers<Ti
     async timelineDetails(aim) {
       const indexed = await timeline();
       return indexed && detailsOf(indexed, aim);
+    },
+    async timelineTotals(range) {
+      const own = ++lastTotals;
+      const indexed = await timeline();
+      for (const steps = indexed && totalsOf(indexed, range); steps && own === lastTotals; await nextTurn()) {
+        const { done, value } = steps.next();
+        if (done) return value;
+      }
+      return null;
     },
     frameBars({ limit }) {
       const frames = tabs.shown.recording?.trace?.frames;

@@ -1,6 +1,6 @@
 // Where one call came from, in words.
-import { NONE, type TraceTables } from '~/core/session/trace/tables';
-import { siteOf, sitesOf } from '.';
+import type { TraceTables } from '~/core/session/trace/tables';
+import { siteOf } from '.';
 import { isOwn, libraryText, lineText, placeText } from './wording';
 
 /** The user's own line comes first. A call without a stack has no facts. */
@@ -12,9 +12,4 @@ export function sourceFacts(tables: TraceTables, call: number): Record<string, s
     From: site.callers.map(placeText).join(', from ') || null,
     Made: libraryText(site) ?? (isOwn(site) ? null : `inside ${lineText(site)}`),
   };
-}
-
-export function stackLines(tables: TraceTables, call: number): { text: string; isOwn: boolean }[] {
-  const levels = sitesOf(tables).levels(tables.calls.stack[call] ?? NONE);
-  return levels.map(({ place, owner }) => ({ text: placeText(place), isOwn: owner.kind === 'user' }));
 }

@@ -5,13 +5,15 @@ import { formatNs, formatShare } from '~/core/units/format';
 import { commandOf, eventsOf } from '../calls';
 import { descheduledIn, gapBefore } from '../host/gaps';
 import { busyNsOf } from '../host/late';
+import { isDisturbed } from '../loop/disturbed';
 import { isEnqueue, Role } from '../meanings';
 import { PARTS, type Part } from '~/core/session/trace/summary';
 import { NONE } from '~/core/session/trace/tables';
 import { outsideNames, statusText } from '../wording';
-import { callArguments, kernelArguments } from './arguments';
+import { kernelArguments } from './argument-values';
+import { namedArguments } from './arguments';
 import { firstWhere } from '../numbers';
-import { sourceFacts, stackLines } from '../sites/call-source';
+import { siteOf, sitesOf } from '../sites';
 import { formatMoment } from './format';
 import { TONES, type Target, type Details, type Item, type Link } from './model';
 import type { TraceSource } from './source';
@@ -29,7 +31,7 @@ export function detailsOf(timeline: Timeline, target: Target): Details | null {
   const { source } = timeline;
   const { kind, row } = item;
   const tone = TONES[timeline.lanes[kind].spans.tones[timeline.rowOf(item)]!]!;
-  if (kind === 'frame') return { ...located, tone, sections: frameSections(source, row), kernel: null, links: [] };
+  if (kind === 'frame') return { ...located, tone, sections: frameSections(timeline, row), kernel: null, links: [] };
   if (kind === 'range') return { ...located, tone, sections: rangeSections(source, row), kernel: null, links: [] };
 
   const kernel = source.kernelName(row) ? source.data.calls.object[row]! : null;
@@ -38,16 +40,28 @@ export function detailsOf(timeline: Timeline, target: Target): Details | null {
     { title: 'Command', facts: deviceFacts(source, row) },
   ];
   const sections = [
-    { title: 'Source', facts: sourceFacts(source.data, row) },
+    ...(kernel === null ? [] : [kernelArguments(source, row)]),
+    { title: 'Arguments', facts: namedArguments(source, row) },
     ...(kind === 'call' ? sides : sides.reverse()),
-    { title: 'Arguments', facts: callArguments(source, row) },
-    { title: 'Kernel arguments', facts: kernel === null ? {} : kernelArguments(source, row) },
     { title: 'Before it, outside OpenCL', facts: kind === 'call' ? gapFacts(source, row) : {} },
   ].filter(({ facts }) => Object.values(facts).some(Boolean));
-  return { ...located, tone, sections, stack: stackLines(source.data, row), kernel, links: linksOf(timeline, item) };
+  const levels = sitesOf(source.data).levels(source.data.calls.stack[row] ?? NONE);
+  const stack = levels.map(({ place, owner }) => ({ place, isOwn: owner.kind === 'user' }));
+  return { ...located, tone, sections, site: siteOf(source.data, row), stack, kernel, links: linksOf(timeline, item) };
 }
 
-function frameSections({ trace, data: { frames } }: TraceSource, row: number): Details['sections'] {
+/** Says which of the late or slow frames this one is, or why it is in no figure. */
+function standingFacts({ index: { guide }, source }: Timeline, row: number): Facts {
+  if (isDisturbed(source.trace.frames, row)) return { Note: 'A capture slowed it, so it is in no figure' };
+  const place = guide?.flagged.indexOf(row) ?? NONE;
+  if (!guide || place < 0) return {};
+  const { why, count } = guide.outline.flagged;
+  return { [why === 'outlier' ? 'Slow frame' : 'Late frame']: `${withCommas(place + 1)} of ${withCommas(count)}` };
+}
+
+function frameSections(timeline: Timeline, row: number): Details['sections'] {
+  const { trace } = timeline.source;
+  const { frames } = timeline.source.data;
   const totalNs = frames.endNs[row]! - frames.startNs[row]!;
   // The estimates that are listed are those of the usual frame. Any other's allocation may hold one of first use.
   const isEstimate = (part: Part): boolean =>
@@ -60,9 +74,14 @@ function frameSections({ trace, data: { frames } }: TraceSource, row: number): D
     sleeping: formatNs(sleeping),
     descheduled: formatNs(descheduled),
   };
+  const times = {
+    Start: formatMoment(frames.startNs[row]!),
+    Duration: formatNs(totalNs),
+    'Median frame': formatNs(trace.frames.medianNs),
+  };
   const busy = trace.frames.paced && { Busy: formatNs(busyNsOf(frames, row)) };
   return [
-    { title: 'Frame', facts: { Start: formatMoment(frames.startNs[row]!), Duration: formatNs(totalNs), ...busy } },
+    { title: 'Frame', facts: { ...times, ...busy, ...standingFacts(timeline, row) } },
     { title: 'Parts', facts: Object.fromEntries(PARTS.map((part) => [part, share(part)])) },
     ...(trace.frames.hostNs ? [{ title: 'Host', facts: host }] : []),
   ];

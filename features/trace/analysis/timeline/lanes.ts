@@ -1,7 +1,7 @@
 // Answers for any range of a lane in a time that depends on the columns asked for, and not on the spans within them.
 import { columnMemory } from '~/core/column-memory';
 import { firstWhere } from '../numbers';
-import { TONES, type Columns, type LaneSlice } from './model';
+import { TONES, type Columns, type LaneSlice, type TimeRange } from './model';
 import { endOf, pack, type Packing, type Spans } from './packing';
 
 /** A span of at least this many columns is drawn by itself. */
@@ -87,6 +87,16 @@ export class Lanes {
     const aheadNs = after < end ? startNs[rows[after]!]! - timeNs : Infinity;
     if (Math.min(behindNs, aheadNs) > reachNs) return -1;
     return rows[behindNs <= aheadNs ? after - 1 : after]!;
+  }
+
+  /** The rows that begin within a range, and the one that reaches into it. */
+  rowsWithin(lane: number, { fromNs, toNs }: TimeRange): Int32Array {
+    const { rows } = this.packing;
+    const { startNs } = this.spans;
+    const [first, end] = this.bounds(lane);
+    const from = firstWhere(end, (at) => startNs[rows[at]!]! >= fromNs, first);
+    const to = firstWhere(end, (at) => startNs[rows[at]!]! >= toNs, from);
+    return rows.subarray(from > first && endOf(this.spans, rows[from - 1]!) > fromNs ? from - 1 : from, to);
   }
 
   /** The row before or after this one in its lane; -1 at either end. */

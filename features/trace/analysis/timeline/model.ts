@@ -1,6 +1,7 @@
 // What the window may ask of a trace's timeline, and what it is told. It never holds the trace itself.
+import type { OwnPlace, Site } from '~/core/session/trace/sites';
 
-/** A span's colour: a kind of cost, a call that only waits, or a frame that is on time or late. */
+/** A span's colour: a kind of cost, a call that only waits, or a frame that is usual, or late or slow. */
 export const TONES = ['host', 'allocate', 'transfer', 'launch', 'compute', 'wait', 'frame', 'late'] as const;
 export type Tone = (typeof TONES)[number];
 
@@ -11,6 +12,8 @@ export interface TimeRange {
 
 /** The frames, a thread's ranges, a thread or a queue. Spans that overlap lie in separate lanes, which are numbered through all groups. */
 export interface LaneGroup {
+  /** It stays the same while a trace grows. */
+  id: string;
   kind: 'frames' | 'ranges' | 'thread' | 'queue';
   name: string;
   detail: string;
@@ -25,8 +28,21 @@ export interface Counter {
   high: number;
 }
 
+export interface FrameOutline {
+  /** Three frames in a row that are near the median. */
+  typical: TimeRange;
+  /** Frames are late against a budget or a paced loop's period. With neither, the outliers are flagged as slow. */
+  flagged: { why: 'budget' | 'period' | 'outlier'; limitNs: number; count: number };
+  /** Each bar covers some frames, and has the row and the busy time of the slowest. */
+  bars: (TimeRange & { frame: number; busyNs: number; isFlagged: boolean })[];
+}
+
 export interface Outline {
   endNs: number;
+  /** It is null without a loop. */
+  frames: FrameOutline | null;
+  /** From the first command's call to the end of the last work, or the whole trace if there is none. */
+  work: TimeRange;
   /** From the first frame's start to the last one's end; null without a loop. */
   loop: TimeRange | null;
   /** What the time before and after the loop is called. */
@@ -83,8 +99,11 @@ export interface Item {
   row: number;
 }
 
-/** An item, the one before or after it in its lane, or whatever is nearest to a point. */
-export type Target = { item: Item; step?: -1 | 1 } | { lane: number; timeNs: number; reachNs: number };
+/** An item or its neighbour in its lane, whatever is nearest to a point, or the late or slow frame beside a moment. */
+export type Target =
+  | { item: Item; step?: -1 | 1 }
+  | { lane: number; timeNs: number; reachNs: number }
+  | { flaggedFromNs: number; step: -1 | 1 };
 
 export interface Place extends TimeRange {
   lane: number;
@@ -100,15 +119,43 @@ export interface Link extends Located {
   relation: 'command' | 'call' | 'awaited' | 'creation';
 }
 
+/** Names and values under a heading. */
+export interface Section {
+  title: string;
+  facts: Record<string, string | null>;
+  /** The declared types of the facts that are a kernel's parameters. */
+  types?: Record<string, string>;
+  note?: string;
+}
+
 export interface Details extends Located {
   tone: Tone;
-  /** Each section lists names and values under a heading. */
-  sections: { title: string; facts: Record<string, string | null> }[];
+  sections: Section[];
+  /** Where in the program a call was made. */
+  site?: Site | null;
   /** A call's stack, the innermost function first. */
-  stack?: { text: string; isOwn: boolean }[];
+  stack?: { place: OwnPlace; isOwn: boolean }[];
   /** For a launch, its kernel's row of `objects`. */
   kernel: number | null;
   links: Link[];
+}
+
+export interface Total {
+  count: number;
+  ns: number;
+}
+
+/** What lies in a stretch of time. Each list has the costliest few. A partial time leaves out commands that were not timed. */
+export interface Totals {
+  /** The frames that lie wholly within it. */
+  frames: Total;
+  /** The time in which any command ran. It is null without device times. */
+  busy: { ns: number; isPartial: boolean } | null;
+  /** These are sums over all threads, and over all queues. */
+  kinds: { tone: Tone; inCallsNs: number; onDeviceNs: number }[];
+  calls: (Total & { name: string })[];
+  kernels: (Total & { name: string; isPartial: boolean })[];
+  lines: (Total & { site: Site })[];
 }
 
 export interface SearchRequest {

@@ -2,9 +2,10 @@
 import { columnMemory } from '~/core/column-memory';
 import { printable } from '~/core/text';
 import { formatBytes, formatNs } from '~/core/units/format';
-import { lateTest } from '../host/late';
+import type { Declared } from '~/features/kernel/analysis/declarations';
+import { tracedParameters } from '~/features/kernel/analysis/traced-signature';
 import { commandName, isEnqueue, meaningOf, Role, type Meaning } from '../meanings';
-import { objectFacts } from '~/core/session/trace/facts';
+import { textFacts } from '~/core/session/trace/facts';
 import { isEndedRange, rangeName } from '~/core/session/trace/marks';
 import { NONE, OBJECT_KINDS } from '~/core/session/trace/tables';
 import type { Trace, TraceData } from '~/core/session/trace';
@@ -26,6 +27,7 @@ export class TraceSource {
   /** The rows of `objects` that are queues. */
   readonly queues: number[] = [];
   private readonly names = new Map<number, string>();
+  private readonly parameters = new Map<string, Declared[] | null>();
   private readonly rangeNames = new Map<number, string>();
 
   constructor(
@@ -58,9 +60,22 @@ export class TraceSource {
 
   /** The name is empty for an object that has none. */
   nameOf(object: number): string {
-    const text = this.data.objects.text[object] ?? NONE;
-    if (!this.names.has(text)) this.names.set(text, objectFacts(this.data, object).name ?? '');
+    return this.nameIn(this.data.objects.text[object] ?? NONE);
+  }
+
+  /** The name in an object's row of `texts`. */
+  nameIn(text: number): string {
+    if (!this.names.has(text)) this.names.set(text, textFacts(this.data, text).name ?? '');
     return this.names.get(text)!;
+  }
+
+  /** A kernel's parameters, if its source is in the trace. */
+  parametersOf(kernel: number): Declared[] | null {
+    const key = `${this.data.objects.parent[kernel]} ${this.nameOf(kernel)}`;
+    if (!this.parameters.has(key)) {
+      this.parameters.set(key, tracedParameters({ header: this.trace, tables: this.data }, kernel));
+    }
+    return this.parameters.get(key)!;
   }
 
   /** The name is empty unless the call is a launch. */
@@ -127,15 +142,19 @@ export class TraceSource {
     };
   }
 
-  frameSpans(budgetNs: number | null, tones?: Uint8Array): Spans {
+  /** `flagged` has the rows of the frames that are late or slow. */
+  frameSpans(flagged: Iterable<number>, tones?: Uint8Array): Spans {
     const { startNs, endNs } = this.data.frames;
-    const isLate = lateTest(this.data.frames, this.trace.frames, budgetNs);
+    if (!tones) {
+      tones = tonesOf(startNs.length, () => FRAME);
+      for (const row of flagged) tones[row] = LATE;
+    }
     const looped = this.trace.frames.loop !== 'none';
     return {
       startNs,
       untilNs: endNs,
       durations: false,
-      tones: tones ?? tonesOf(startNs.length, (row) => (isLate?.(row) ? LATE : FRAME)),
+      tones,
       label: (row) => `Frame ${this.trace.frames.warmUp + row + 1}: ${formatNs(endNs[row]! - startNs[row]!)}`,
       groups: 1,
       group: (row) => (looped && startNs[row]! <= endNs[row]! ? 0 : NONE),

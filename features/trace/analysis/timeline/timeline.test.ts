@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { makeTrace, TraceBuilder } from '~/e2e/support/traces';
 import { detailsOf } from './details';
-import { formatMoment } from './format';
+import { formatMoment, rulerLabels } from './format';
 import { frameBars } from './frame-bars';
 import { BOX_COLUMNS, Lanes } from './lanes';
 import { TONES } from './model';
@@ -130,7 +130,7 @@ test('overlapping commands and a callback’s calls get lanes of their own, and 
   expect(commands).toEqual({ enqueued: 3, shown: 2 });
   expect(calls.map((row) => timeline.locate({ kind: 'command', row })?.place.lane)).toEqual([3, 2, undefined]);
   expect(timeline.locate({ kind: 'call', row: nested }).place.lane).toBe(1);
-  expect(detailsOf(timeline, { item: { kind: 'call', row: calls[2] } }).sections[1].facts).toEqual({
+  expect(detailsOf(timeline, { item: { kind: 'call', row: calls[2] } }).sections.at(-1).facts).toEqual({
     'Device times': 'Left out: a stamp is zero',
   });
   expect(detailsOf(timeline, { item: { kind: 'call', row: 999 } })).toBeNull();
@@ -200,7 +200,12 @@ test('a selection tells its arguments as they stood, its stamps, and what it wai
   expect(Object.fromEntries(command.sections.map(({ title, facts }) => [title, facts]))).toMatchObject({
     Command: { 'Ran for': '2 µs', Started: '6 µs after the call began' },
     Call: { Status: 'CL_SUCCESS', Duration: '1 µs' },
-    Arguments: { 'Global size': '1920×1080', 'Local size': '16×8', 'Wait list': '1 event', Queue: 'Queue 1' },
+    Arguments: {
+      global_work_size: '1920×1080',
+      local_work_size: '16×8',
+      event_wait_list: '1 event',
+      command_queue: 'Queue 1',
+    },
     'Kernel arguments': {
       0: expect.stringMatching(/^buffer 0x\w+, 2 MiB, READ_WRITE \| ALLOC_HOST_PTR$/),
       1: '1069547520, or 1.5 as a float (4 B)',
@@ -259,9 +264,18 @@ test('thinned frame times keep each bar’s slowest frame', () => {
 });
 
 test('a moment has the digits that its step needs', () => {
-  expect([formatMoment(1_204_750_000, 50_000), formatMoment(2e8, 1e8), formatMoment(1500)]).toEqual([
-    '1.204 75 s',
+  expect([formatMoment(1_204_750_000, 50_000), formatMoment(2e8, 1e8), formatMoment(1500, 1)]).toEqual([
+    '1.20475 s',
     '200 ms',
     '1.500 µs',
   ]);
+});
+
+test('the ruler has a round base time, and offsets in one unit', () => {
+  expect(rulerLabels([1.534e9, 1.5342e9, 1.5344e9], 2e5)).toEqual({
+    base: '1.53 s',
+    labels: ['+4.0 ms', '+4.2 ms', '+4.4 ms'],
+  });
+  expect(rulerLabels([2e9, 2.0005e9, 2.001e9], 5e5)).toEqual({ base: '2 s', labels: ['+0', '+0.5 ms', '+1.0 ms'] });
+  expect(rulerLabels([0, 5e8, 1e9], 5e8)).toEqual({ base: null, labels: ['0', '0.5 s', '1.0 s'] });
 });

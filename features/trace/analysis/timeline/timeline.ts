@@ -5,14 +5,27 @@ import { objectFacts } from '~/core/session/trace/facts';
 import { NONE, STILL_RUNNING } from '~/core/session/trace/tables';
 import type { Trace, TraceData } from '~/core/session/trace';
 import { commandOf } from '../calls';
+import { isEnqueue, isWait } from '../meanings';
 import { outsideNames } from '../wording';
 import { firstWhere } from '../numbers';
 import { callBits, CallSet, type CallBits } from './call-set';
 import type { TrackSeries } from '~/core/tracks';
 import { mainSeries } from '~/features/board/analysis/select';
 import { counterOf, counterSlice } from './counters';
+import { flaggedBeside, frameGuide, type FrameGuide } from './frame-guide';
 import { Lanes, type LaneIndex } from './lanes';
-import type { Target, Found, Item, Located, Outline, SearchRequest, Slice, SliceRequest, LaneGroup } from './model';
+import type {
+  Target,
+  Found,
+  Item,
+  Located,
+  Outline,
+  SearchRequest,
+  Slice,
+  SliceRequest,
+  LaneGroup,
+  TimeRange,
+} from './model';
 import { endOf } from './packing';
 import { findCalls } from './search';
 import { TraceSource } from './source';
@@ -24,6 +37,17 @@ const FEW_THREADS = 6;
 export interface TimelineIndex extends Record<Item['kind'], LaneIndex> {
   failed: CallBits;
   enqueued: number;
+  guide: FrameGuide | null;
+}
+
+function workOf(source: TraceSource): TimeRange {
+  const { calls, commands } = source.data;
+  const first = calls.api.findIndex((api) => isEnqueue(source.roles[api]!));
+  if (first < 0) return { fromNs: 0, toNs: source.trace.endNs };
+  let last = calls.api.length - 1;
+  while (!isEnqueue(source.role(last)) && !isWait(source.role(last))) last--;
+  const toNs = Math.max(calls.startNs[last]! + calls.durationNs[last]!, commands.endNs.at(-1) || 0);
+  return { fromNs: calls.startNs[first]!, toNs };
 }
 
 function enqueuedIn(source: TraceSource): number {
@@ -52,7 +76,8 @@ export class Timeline {
   ) {
     const source = (this.source = new TraceSource(trace, data));
     const { startNs, status } = data.calls;
-    const frame = new Lanes(source.frameSpans(settings.budgetNs, built?.frame.tones), built?.frame);
+    const guide = built ? built.guide : frameGuide(data.frames, trace.frames, settings.budgetNs);
+    const frame = new Lanes(source.frameSpans(guide?.flagged ?? [], built?.frame.tones), built?.frame);
     const call = new Lanes(source.callSpans(built?.call.tones), built?.call);
     const command = new Lanes(source.commandSpans(built?.command.tones), built?.command);
     const range = new Lanes(source.rangeSpans(built?.range.tones), built?.range);
@@ -64,6 +89,7 @@ export class Timeline {
       command: command.index,
       failed: callBits(status.length, (row) => status[row] !== 0 && status[row] !== STILL_RUNNING),
       enqueued: enqueuedIn(source),
+      guide,
     };
     this.kinds =
       trace.threads.length > FEW_THREADS
@@ -74,6 +100,8 @@ export class Timeline {
     const { frames } = data;
     this.outline = {
       endNs: trace.endNs,
+      frames: guide?.outline ?? null,
+      work: workOf(source),
       loop: this.lanes.frame.count > 0 ? { fromNs: frames.startNs[0]!, toNs: frames.endNs.at(-1)! } : null,
       outside: outsideNames(trace),
       laneGroups: this.kinds.flatMap((kind) => this.laneGroupsOf(kind)).filter(({ lanes }) => lanes > 0),
@@ -122,6 +150,12 @@ export class Timeline {
 
   /** Finds the item that a target points at, or null if there is nothing there. */
   resolve(target: Target): Item | null {
+    if ('flaggedFromNs' in target) {
+      const { guide } = this.index;
+      return (
+        guide && this.itemAt('frame', flaggedBeside(guide, this.source.data.frames, target.flaggedFromNs, target.step))
+      );
+    }
     if ('lane' in target) {
       const [kind, own] = this.split(target.lane);
       return this.itemAt(kind, this.lanes[kind].rowAt(own, target.timeNs, target.reachNs));
@@ -175,23 +209,30 @@ export class Timeline {
     const lanes = this.lanes[kind];
     switch (kind) {
       case 'frame':
-        return [{ kind: 'frames', name: 'Frames', detail: '', lanes: lanes.count }];
+        return [{ id: 'frames', kind: 'frames', name: 'Frames', detail: '', lanes: lanes.count }];
       case 'range':
         return threads.map(({ tid }, at) => ({
+          id: `ranges ${at}`,
           kind: 'ranges',
-          name: 'Ranges',
+          name: 'Named ranges',
           detail: `thread ${tid}`,
           lanes: lanes.lanesIn(at),
         }));
       case 'call':
         return threads.map(({ tid, process, name }, at) => {
           const owner = processes.length > 1 ? `, process ${processes[process]?.pid}` : '';
-          return { kind: 'thread', name: `Thread ${tid}`, detail: name + owner, lanes: lanes.lanesIn(at) };
+          return {
+            id: `thread ${at}`,
+            kind: 'thread',
+            name: `Thread ${tid}`,
+            detail: name + owner,
+            lanes: lanes.lanesIn(at),
+          };
         });
       case 'command':
         return source.queues.map((queue, at) => {
           const detail = devices[objectFacts(source.data, queue).device ?? NONE]?.name ?? '';
-          return { kind: 'queue', name: source.queueName(queue), detail, lanes: lanes.lanesIn(at) };
+          return { id: `queue ${at}`, kind: 'queue', name: source.queueName(queue), detail, lanes: lanes.lanesIn(at) };
         });
     }
   }

@@ -1,13 +1,16 @@
 // Draws calls, commands and frames: singly where they are wide enough, and else as columns as tall as they are busy.
+import { formatNs } from '~/core/units/format';
 import { shortLabel } from '../../analysis/meanings';
 import type { LaneSlice, Slice } from '../../analysis/timeline/model';
-import { GUTTER, LANE } from './layout';
+import { GUTTER, LANE, type Track } from './layout';
 import type { Palette } from './palette';
 import { exactX, fitted, hair, snap, xOf, yOf, type Loaded, type Scene } from './scene';
 
 /** A column that holds anything at all is at least this tall. */
 const STUB = 3;
 const MIN_LABEL_WIDTH = 22;
+/** From this height a box has its time under its name. */
+const TWO_LINES = 32;
 
 let sheet: { pen: OffscreenCanvasRenderingContext2D; image: ImageData } | null = null;
 
@@ -38,18 +41,18 @@ export function paintColumns({ lanes }: Slice, columns: number, { tones }: Palet
   return pen.canvas;
 }
 
-export function drawLanes(scene: Scene, { request, slice, columns }: Loaded): void {
-  const { pen, layout } = scene;
+export function drawLanes(scene: Scene, { request, slice, columns }: Loaded, track: Track): void {
+  const { pen } = scene;
   const left = exactX(scene, request.fromNs);
   const width = exactX(scene, request.fromNs + request.columns * request.nsPerColumn) - left;
   pen.imageSmoothingEnabled = false;
-  slice.lanes.forEach(({ boxes }, at) => {
-    const top = layout.laneTops[request.lanes[at]!];
-    if (top === undefined) return;
-    const [y, height] = [yOf(scene, top), snap(scene, LANE)];
+  for (const band of track.lanes) {
+    const at = request.lanes.indexOf(band.lane);
+    if (at < 0) continue;
+    const [y, height] = [yOf(scene, band.top), snap(scene, band.height)];
     pen.drawImage(columns, 0, at * LANE, request.columns, LANE, snap(scene, left), y, snap(scene, width), height);
-    drawBoxes(scene, boxes, y, height);
-  });
+    drawBoxes(scene, slice.lanes[at]!.boxes, y, height);
+  }
 }
 
 function drawBoxes(scene: Scene, boxes: LaneSlice['boxes'], y: number, height: number): void {
@@ -68,17 +71,23 @@ function drawBoxes(scene: Scene, boxes: LaneSlice['boxes'], y: number, height: n
 
     const textLeft = Math.max(left, GUTTER) + 4;
     const room = Math.min(right, scene.width) - 3 - textLeft;
-    if (room < MIN_LABEL_WIDTH) continue;
+    if (room < MIN_LABEL_WIDTH || height < LANE - 1) continue;
     pen.fillStyle = colours.ink;
-    pen.fillText(labelFor(scene, boxes.label[at]!, room), textLeft, y + height / 2);
     tone = -1;
+    if (height < TWO_LINES) {
+      pen.fillText(labelFor(scene, boxes.label[at]!, room), textLeft, y + height / 2);
+      continue;
+    }
+    const time = formatNs(boxes.endNs[at]! - boxes.startNs[at]!);
+    pen.fillText(labelFor(scene, boxes.label[at]!.replace(`: ${time}`, ''), room), textLeft, y + height / 2 - 7);
+    if (fitted(scene, time, room) === time) pen.fillText(time, textLeft, y + height / 2 + 7);
   }
 }
 
 /** Short of room, a name first loses what it shares with its neighbours. */
 function labelFor(scene: Scene, label: string, room: number): string {
   if (fitted(scene, label, room) === label) return label;
-  const short = shortLabel(label).replace(/^Frame \d+: /, '');
+  const short = shortLabel(label).replace(/^Frame (\d+: )?/, '');
   const text = fitted(scene, short, room);
   // A time without its unit would be misread.
   return text !== short && /^\d/.test(short) ? '' : text;

@@ -1,5 +1,5 @@
 import type { Details, Place, TimeRange } from '../../analysis/timeline/model';
-import { LANE, RULER } from './layout';
+import { GUTTER, RULER, type Band } from './layout';
 import { fill, hair, snap, xOf, yOf, type CanvasPoint, type Scene } from './scene';
 
 const ARROW = 4;
@@ -9,14 +9,17 @@ export function drawBand(scene: Scene, { fromNs, toNs }: TimeRange): void {
   const { pen, palette, height } = scene;
   const [left, right] = [xOf(scene, fromNs), xOf(scene, toNs)];
   pen.globalAlpha = 0.07;
-  fill(scene, palette.focus, left, RULER, right - left, height);
+  if (right > GUTTER) fill(scene, palette.focus, Math.max(GUTTER, left), RULER, right - Math.max(GUTTER, left), height);
   pen.globalAlpha = 0.7;
-  for (const x of [left, right]) fill(scene, palette.focus, x, RULER, hair(scene), height);
+  for (const x of [left, right]) if (x >= GUTTER) fill(scene, palette.focus, x, RULER, hair(scene), height);
   pen.globalAlpha = 1;
 }
 
-function topOf(scene: Scene, { lane }: Place): number {
-  return yOf(scene, scene.layout.laneTops[lane] ?? 0);
+/** A lane that has scrolled under the pinned ones is put above the canvas. */
+function bandOf(scene: Scene, { lane }: Place): Band {
+  const { top = 0, height = 0, isPinned = false } = scene.layout.lanes[lane] ?? {};
+  if (isPinned) return { top: snap(scene, top), height };
+  return { top: yOf(scene, top) + height / 2 < scene.layout.pinnedHeight ? -height : yOf(scene, top), height };
 }
 
 function outline(scene: Scene, place: Place, thickness: number): void {
@@ -26,16 +29,18 @@ function outline(scene: Scene, place: Place, thickness: number): void {
   const width = Math.max(right - left, 2 * hair(scene));
   pen.strokeStyle = palette.ink;
   pen.lineWidth = edge;
-  pen.strokeRect(left - edge / 2, topOf(scene, place) - edge / 2, width + edge, snap(scene, LANE) + edge);
+  const { top, height } = bandOf(scene, place);
+  pen.strokeRect(left - edge / 2, top - edge / 2, width + edge, snap(scene, height) + edge);
 }
 
 /** Draws an arrow that leaves one box at a moment, runs along the edge of the other's lane, and points into that at another moment. */
 function arrow(scene: Scene, from: Place, fromNs: number, to: Place, toNs: number, dashed: boolean): void {
   const { pen, palette } = scene;
   const half = hair(scene) / 2;
-  const down = from.lane <= to.lane;
-  const start = { x: xOf(scene, fromNs) + half, y: topOf(scene, from) + (from.lane < to.lane ? LANE : 0) };
-  const tip: CanvasPoint = { x: xOf(scene, toNs) + half, y: topOf(scene, to) + (down ? 0 : LANE) };
+  const [tail, head] = [bandOf(scene, from), bandOf(scene, to)];
+  const down = tail.top <= head.top;
+  const start = { x: xOf(scene, fromNs) + half, y: tail.top + (tail.top < head.top ? tail.height : 0) };
+  const tip: CanvasPoint = { x: xOf(scene, toNs) + half, y: head.top + (down ? 0 : head.height) };
   const back = down ? -1 : 1;
   const level = snap(scene, tip.y + back * (ARROW + 4)) + half;
   pen.strokeStyle = pen.fillStyle = palette.ink;
@@ -47,6 +52,8 @@ function arrow(scene: Scene, from: Place, fromNs: number, to: Place, toNs: numbe
 }
 
 export function drawSelection(scene: Scene, { item, place, links }: Details): void {
+  scene.pen.save();
+  scene.pen.clip(new Path2D(`M${GUTTER} ${RULER}H${scene.width}V${scene.height}H${GUTTER}z`));
   // A wait list holds the command back, and a wait holds the call's return back.
   const command = item.kind === 'command' ? place : links.find(({ relation }) => relation === 'command')?.place;
   for (const { relation, place: other } of links) {
@@ -57,4 +64,5 @@ export function drawSelection(scene: Scene, { item, place, links }: Details): vo
     else arrow(scene, other, other.toNs, command ?? place, command?.fromNs ?? place.toNs, true);
   }
   outline(scene, place, 2);
+  scene.pen.restore();
 }

@@ -5,12 +5,15 @@ import { nsPerPixel, timeAt, type CanvasPoint } from './scene';
 import {
   clearSelection,
   fitSelection,
+  goToFlagged,
   keepSelectionInSight,
+  mark,
   pan,
   select,
   showEnd,
   showRange,
   shownRange,
+  showTypical,
   useTimeline,
   zoom,
 } from './store';
@@ -27,8 +30,9 @@ async function moveSelection(surface: Surface, along: -1 | 0 | 1, across: -1 | 0
   const { selection } = useTimeline.getState();
   const range = shownRange();
   const { fromNs, toNs } = selection?.place ?? range;
-  const lane = selection ? selection.place.lane + across : surface.lanesAt(RULER, surface.viewport.height)[0];
-  if (lane === undefined || lane < 0) return;
+  const [first] = surface.lanesAt(RULER, surface.viewport.height);
+  const lane = selection && across ? surface.laneBeside(selection.place.lane, across) : first;
+  if (lane === undefined) return;
   const target =
     selection && along
       ? { item: selection.item, step: along }
@@ -52,6 +56,10 @@ function keysOf(surface: Surface): Record<string, () => unknown> {
     End: showEnd,
     0: () => showRange({ fromNs: 0, toNs: Number.MAX_SAFE_INTEGER }),
     f: fitSelection,
+    t: showTypical,
+    n: () => goToFlagged(1),
+    p: () => goToFlagged(-1),
+    m: () => mark(shownRange()),
     Escape: clearSelection,
   };
 }
@@ -73,6 +81,7 @@ export function listen(surface: Surface, signal: AbortSignal): void {
     act: (event: HTMLElementEventMap[Name]) => void,
   ): void => canvas.addEventListener(name, act, { signal, passive: false });
   let press: { start: CanvasPoint; last: CanvasPoint; dragging: boolean; marking: boolean } | null = null;
+  let wasDrag = false;
 
   on('keydown', (event) => {
     const act = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
@@ -91,31 +100,40 @@ export function listen(surface: Surface, signal: AbortSignal): void {
   on('pointerdown', ({ button, offsetX: x, offsetY: y, shiftKey, pointerId }) => {
     if (button !== 0 || x < GUTTER) return;
     canvas.setPointerCapture(pointerId);
+    wasDrag = false;
     press = { start: { x, y }, last: { x, y }, dragging: false, marking: shiftKey || y < RULER };
   });
   on('pointermove', ({ offsetX: x, offsetY: y }) => {
     if (!press) return surface.hover({ x, y });
     press.dragging ||= Math.hypot(x - press.start.x, y - press.start.y) > SLOP;
     if (!press.dragging) return;
+    wasDrag = true;
     surface.hover(null);
     if (press.marking) {
       showRange(shownRange()); // A range that followed the program would slide away under the pointer.
-      const ends = [press.start.x, x].map((each) => timeAt(surface.viewport, each));
-      useTimeline.setState({ selection: null, marked: { fromNs: Math.min(...ends), toNs: Math.max(...ends) } });
+      const ends = [press.start.x, Math.max(GUTTER, Math.min(x, surface.viewport.width))].map((each) =>
+        timeAt(surface.viewport, each),
+      );
+      useTimeline.setState({ dragged: { fromNs: Math.min(...ends), toNs: Math.max(...ends) } });
     } else {
       pan((press.last.x - x) / plotWidth());
       surface.scrollBy(press.last.y - y);
     }
     press.last = { x, y };
   });
-  on('pointerup', ({ offsetX: x, offsetY: y }) => {
-    if (!press || press.dragging) return;
+  // The first click of two may open the panel and so move the picture, and the second must not select anew.
+  on('click', ({ offsetX: x, offsetY: y, detail }) => {
+    if (wasDrag || detail > 1 || x < GUTTER) return;
     const { viewport } = surface;
     const [lane] = y < RULER ? [] : surface.lanesAt(y);
     if (lane === undefined) return clearSelection();
     void select({ lane, timeNs: timeAt(viewport, x), reachNs: SLOP * nsPerPixel(viewport) }, { orClear: true });
   });
-  on('lostpointercapture', () => (press = null));
+  on('lostpointercapture', () => {
+    const { dragged } = useTimeline.getState();
+    if (dragged) mark(dragged);
+    press = null;
+  });
   on('pointerleave', () => surface.hover(null));
   on('dblclick', fitSelection);
 }

@@ -1,45 +1,128 @@
 // Where things lie on the timeline, in CSS pixels from its top left before scrolling.
-import type { Counter, Outline, LaneGroup } from '../../analysis/timeline/model';
-import { firstWhere } from '../../analysis/numbers';
+import type { Counter, LaneGroup, Outline } from '../../analysis/timeline/model';
 
-export const GUTTER = 124;
-export const RULER = 26;
+export const GUTTER = 148;
+export const RULER = 24;
+/** A lane is at least this tall, and grows where there is room. */
 export const LANE = 22;
+const TALLEST_LANE = 46;
 const LANE_GAP = 2;
-const PADDING = 7;
-const COUNTER = 36;
+const PADDING = 8;
+/** A folded track and the head of the unfolded clocks have this height. */
+export const HEAD = 26;
+const FOLDED_LANE = 12;
+/** Spans take the topmost free lane, so the first few stand for all. */
+const MOST_FOLDED_LANES = 8;
+const COUNTER = 38;
+const FOLDED_CLOCKS = 52;
 
-interface Band {
+export interface Band {
   top: number;
   height: number;
 }
 
+export interface LaneBand extends Band {
+  lane: number;
+  isPinned: boolean;
+}
+
+export interface Track extends Band {
+  id: string;
+  kind: LaneGroup['kind'] | 'clocks';
+  name: string;
+  detail: string;
+  isFolded: boolean;
+  /** The user has pinned it. It is `isPinned` only if there is also room to hold it in sight. */
+  wantsPin: boolean;
+  isPinned: boolean;
+  lanes: LaneBand[];
+  /** In a folded track, they all have its whole height. */
+  counters: (Band & { index: number; counter: Counter })[];
+}
+
+export interface TrackChoices {
+  /** By a track's id. The clocks are folded unless this says otherwise. */
+  folded: Record<string, boolean>;
+  pinned: readonly string[];
+}
+
 export interface TimelineLayout {
-  laneGroups: (Band & { group: LaneGroup })[];
-  counters: (Band & { counter: Counter })[];
-  laneTops: number[];
+  /** From the top down, the pinned ones first. */
+  tracks: Track[];
+  /** By lane number. The lanes of a folded track share one band. */
+  lanes: LaneBand[];
+  /** Where the part that scrolls begins. */
+  pinnedHeight: number;
   height: number;
 }
 
-export function layoutOf(outline: Outline): TimelineLayout {
-  const laneTops: number[] = [];
-  let height = RULER;
-  const band = (size: number): Band => ({ top: (height += size) - size, height: size });
-  const laneGroups = outline.laneGroups.map((group) => {
-    for (let lane = 0; lane < group.lanes; lane++) laneTops.push(height + PADDING + lane * (LANE + LANE_GAP));
-    return { group, ...band(2 * PADDING + group.lanes * (LANE + LANE_GAP) - LANE_GAP) };
+type Group = Pick<Track, 'id' | 'kind' | 'name' | 'detail'> & { first: number; lanes: number };
+
+function groupsOf({ laneGroups, counters }: Outline): Group[] {
+  let first = 0;
+  const groups = laneGroups.map((group) => ({ ...group, first: (first += group.lanes) - group.lanes }));
+  const name = counters.some(({ unit }) => unit === 'Hz') ? 'Clocks' : 'Sensors';
+  return counters.length > 0
+    ? [...groups, { id: 'clocks', kind: 'clocks', name, detail: '', first, lanes: 0 }]
+    : groups;
+}
+
+/** Lanes share half of the window's height. They go by the window, so that nothing moves when a panel opens. */
+function laneHeightFor({ laneGroups }: Outline, windowHeight: number): number {
+  const lanes = laneGroups.reduce((sum, group) => sum + group.lanes, 0);
+  const spare = windowHeight / 2 - RULER - FOLDED_CLOCKS - 2 * PADDING * laneGroups.length;
+  return Math.floor(Math.max(LANE, Math.min(spare / lanes - LANE_GAP, windowHeight / 16, TALLEST_LANE)));
+}
+
+export function layoutOf(outline: Outline, { folded, pinned }: TrackChoices, windowHeight: number): TimelineLayout {
+  const laneHeight = laneHeightFor(outline, windowHeight);
+  const groups = groupsOf(outline);
+  const pins = pinned.flatMap((id) => groups.find((group) => group.id === id) ?? []);
+  const lanes: LaneBand[] = [];
+  let [top, pinnedHeight] = [RULER, RULER];
+  const tracks = [...pins, ...groups.filter((group) => !pins.includes(group))].map((group): Track => {
+    const isClocks = group.kind === 'clocks';
+    const isFolded = folded[group.id] ?? isClocks;
+    const [shut, open] = isClocks
+      ? [FOLDED_CLOCKS, HEAD + outline.counters.length * COUNTER]
+      : [HEAD, 2 * PADDING + group.lanes * (laneHeight + LANE_GAP) - LANE_GAP];
+    const height = isFolded ? shut : open;
+    const wantsPin = pins.includes(group);
+    const isPinned = wantsPin && top === pinnedHeight && top + height <= windowHeight / 3;
+    const own = Array.from({ length: group.lanes }, (_, at) => ({
+      lane: group.first + at,
+      top: top + (isFolded ? (HEAD - FOLDED_LANE) / 2 : PADDING + at * (laneHeight + LANE_GAP)),
+      height: isFolded ? FOLDED_LANE : laneHeight,
+      isPinned,
+    }));
+    for (const band of own) lanes[band.lane] = band;
+    const counters = (isClocks ? outline.counters : []).map((counter, index) => ({
+      ...(isFolded ? { top, height } : { top: top + HEAD + index * COUNTER, height: COUNTER }),
+      index,
+      counter,
+    }));
+    top += height;
+    if (isPinned) pinnedHeight = top;
+    const drawn = isFolded ? own.slice(0, MOST_FOLDED_LANES) : own;
+    return { ...group, top: top - height, height, isFolded, wantsPin, isPinned, lanes: drawn, counters };
   });
-  const counters = outline.counters.map((counter) => ({ counter, ...band(COUNTER) }));
-  return { laneGroups, counters, laneTops, height };
+  return { tracks, lanes, pinnedHeight, height: top };
 }
 
-/** The lanes that reach into a stretch of the height. */
-export function lanesBetween({ laneTops }: TimelineLayout, top: number, bottom: number): number[] {
-  const first = firstWhere(laneTops.length, (lane) => laneTops[lane]! + LANE + LANE_GAP > top);
-  const end = firstWhere(laneTops.length, (lane) => laneTops[lane]! > bottom, first);
-  return Array.from({ length: end - first }, (_, at) => first + at);
+/** The tracks that reach into a stretch of the canvas's height, each with those of its lanes and counters that do. */
+export function tracksBetween(layout: TimelineLayout, scrollTop: number, from: number, to = from): Track[] {
+  return layout.tracks.flatMap((track) => {
+    const [upper, lower] = track.isPinned
+      ? [from, to]
+      : [Math.max(from, layout.pinnedHeight) + scrollTop, to + scrollTop];
+    const reaches = ({ top, height }: Band): boolean => top + height + LANE_GAP > upper && top <= lower;
+    if (upper > lower || track.top + track.height <= upper || track.top > lower) return [];
+    return { ...track, lanes: track.lanes.filter(reaches), counters: track.counters.filter(reaches) };
+  });
 }
 
-export function countersBetween({ counters }: TimelineLayout, from: number, to: number): number[] {
-  return counters.flatMap(({ top, height }, at) => (top + height > from && top <= to ? at : []));
+/** The lane above or below this one as they are shown. A folded track counts as one. */
+export function laneBeside({ tracks, lanes }: TimelineLayout, lane: number, step: -1 | 1): number | undefined {
+  const shown = tracks.flatMap((track) => (track.isFolded ? track.lanes.slice(0, 1) : track.lanes));
+  return shown[shown.findIndex(({ top }) => top === lanes[lane]?.top) + step]?.lane;
 }

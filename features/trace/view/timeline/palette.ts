@@ -11,7 +11,7 @@ export interface ToneColours {
   pixel: number;
 }
 
-export type Palette = Record<(typeof NAMES)[number], string> & { tones: ToneColours[] };
+export type Palette = Record<(typeof NAMES)[number], string> & { tones: ToneColours[]; lines: string[] };
 
 export function readPalette(): Palette {
   const probe = document.body.appendChild(document.createElement('i'));
@@ -24,7 +24,8 @@ export function readPalette(): Palette {
     const pixel = new Uint32Array(Uint8Array.of(red, green, blue, 255).buffer)[0]!;
     return { fill, pixel, ink: 0.3 * red + 0.59 * green + 0.11 * blue > 130 ? '#10141a' : '#ffffff' };
   });
-  const palette = { ...Object.fromEntries(NAMES.map((name) => [name, resolve(name)])), tones } as Palette;
+  const lines = [0, 2, 4, 3, 5, 6, 7, 8].map((line) => resolve(`line-${line}`));
+  const palette = { ...Object.fromEntries(NAMES.map((name) => [name, resolve(name)])), tones, lines } as Palette;
   probe.remove();
   return palette;
 }

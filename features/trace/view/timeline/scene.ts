@@ -1,6 +1,6 @@
 // All that one picture of the timeline is drawn from.
 import type { Slice, SliceRequest, TimeRange } from '../../analysis/timeline/model';
-import { GUTTER, type TimelineLayout } from './layout';
+import { GUTTER, type TimelineLayout, type Track } from './layout';
 import type { Palette } from './palette';
 import { spanOf } from './range';
 
@@ -30,6 +30,7 @@ export interface Scene extends Viewport {
   pen: CanvasRenderingContext2D;
   palette: Palette;
   layout: TimelineLayout;
+  inSight: Track[];
   loaded: Loaded | null;
 }
 

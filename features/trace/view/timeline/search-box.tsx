@@ -38,12 +38,16 @@ export function SearchBox(): ReactNode {
         onChange={({ target }) => void search(target.value)}
         onKeyDown={onKey}
       />
-      <button aria-label="Previous" title="Shift+Enter" disabled={!found?.count} onClick={() => void goToFound(-1)}>
-        ‹
-      </button>
-      <button aria-label="Next" title="Enter" disabled={!found?.count} onClick={() => void goToFound(1)}>
-        ›
-      </button>
+      {text && (
+        <>
+          <button aria-label="Previous" title="Shift+Enter" disabled={!found?.count} onClick={() => void goToFound(-1)}>
+            ‹
+          </button>
+          <button aria-label="Next" title="Enter" disabled={!found?.count} onClick={() => void goToFound(1)}>
+            ›
+          </button>
+        </>
+      )}
     </div>
   );
 }

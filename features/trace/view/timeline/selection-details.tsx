@@ -1,8 +1,11 @@
-import type { ReactNode } from 'react';
-import type { Details, Link } from '../../analysis/timeline/model';
-import { Facts } from '~/renderer/parts/facts';
-import { TuneButton } from '~/features/kernel/view/tune-button';
-import { clearSelection, fitSelection, showOnTimeline } from './store';
+// What is known of a selected call, command, frame or named range.
+import { Fragment, type ReactNode } from 'react';
+import type { Site } from '~/core/session/trace/sites';
+import { SiteLink } from '~/features/source/view/site-link';
+import { Tip } from '~/renderer/parts/tip';
+import { isOwn, libraryText, lineText, placeText } from '../../analysis/sites/wording';
+import type { Details, Link, Section } from '../../analysis/timeline/model';
+import { showOnTimeline } from './store';
 
 const RELATIONS: Record<Link['relation'], string> = {
   command: 'Its command',
@@ -11,49 +14,74 @@ const RELATIONS: Record<Link['relation'], string> = {
   creation: 'Made by',
 };
 
-export function SelectionDetails({ details }: { details: Details }): ReactNode {
-  const { title, tone, sections, links, kernel, stack = [], item: selected } = details;
+export function OwnLine({ site }: { site: Site }): ReactNode {
   return (
-    <div className="selection" role="group" aria-label="Selection">
+    <p className="own-line">
+      {isOwn(site) && <SiteLink site={site}>{placeText(site)}</SiteLink>}
+      {site.callers.map((caller, at) => (
+        <Fragment key={at}>
+          {' '}
+          <span className="soft">from</span> <SiteLink site={caller} />
+        </Fragment>
+      ))}{' '}
+      <span className="soft">{libraryText(site) ?? (!isOwn(site) && `inside ${lineText(site)}`)}</span>
+    </p>
+  );
+}
+
+function SectionFacts({ title, facts, types, note }: Section): ReactNode {
+  const known = Object.entries(facts).filter(([, value]) => value);
+  return (
+    <div>
       <div className="row">
-        <h3 aria-live="polite">
-          <i className="swatch" style={{ background: `var(--${tone})` }} />
-          {title}
-        </h3>
-        {links.map(({ relation, item, title: other }, at) => (
-          <button key={at} className="link" onClick={() => void showOnTimeline(item)}>
-            <span className="soft">{RELATIONS[relation]}</span> {other}
-          </button>
-        ))}
-        <span className="spacer" />
-        {kernel !== null && <TuneButton object={kernel} call={selected.row} />}
-        <button title="F" onClick={fitSelection}>
-          Zoom to it
-        </button>
-        <button title="Esc" onClick={clearSelection}>
-          Clear
-        </button>
+        <h3>{title}</h3>
+        <Tip about={title}>{note}</Tip>
       </div>
-      <div className="selection-facts">
-        {sections.map(({ title: heading, facts }) => (
-          <div key={heading}>
-            <h4>{heading}</h4>
-            <Facts facts={facts} />
+      <dl className="facts">
+        {known.map(([name, value]) => (
+          <div key={name}>
+            <dt>
+              {title === 'Parts' && <i className="swatch" style={{ background: `var(--${name})` }} />}
+              {name}
+            </dt>
+            <dd>
+              {value} {types?.[name] && <small className="soft">{types[name]}</small>}
+            </dd>
           </div>
         ))}
-      </div>
+      </dl>
+    </div>
+  );
+}
+
+export function SelectionDetails({ details: { sections, links, stack = [] } }: { details: Details }): ReactNode {
+  return (
+    <>
+      {sections.map((section) => (
+        <SectionFacts key={section.title} {...section} />
+      ))}
+      {links.length > 0 && (
+        <div className="related">
+          <h3>Related</h3>
+          {links.map(({ relation, item, title }, at) => (
+            <button key={at} className="link" onClick={() => void showOnTimeline(item)}>
+              <span className="soft">{RELATIONS[relation]}</span> {title}
+            </button>
+          ))}
+        </div>
+      )}
       {stack.length > 1 && (
         <details className="call-stack">
           <summary>Stack</summary>
           <ol>
-            {stack.map(({ text, isOwn }, at) => (
+            {stack.map(({ place, isOwn }, at) => (
               <li key={at} className={isOwn ? undefined : 'soft'}>
-                {text}
+                {isOwn ? <SiteLink site={place}>{placeText(place)}</SiteLink> : placeText(place)}
               </li>
             ))}
           </ol>
         </details>
       )}
-    </div>
+    </>
   );
 }

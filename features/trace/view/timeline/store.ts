@@ -5,7 +5,9 @@ import { bridge } from '~/renderer/bridge';
 import { choose } from '~/renderer/choices';
 import { isTracing, useShared } from '~/renderer/shared-state';
 import { keepPerTab } from '~/renderer/tab-state';
+import type { TrackChoices } from './layout';
 import { around, scaled, shifted, spanOf, within } from './range';
+import { isTall } from './window-size';
 
 /** How much of a running program is shown, until the user zooms. */
 const LIVE_SPAN_NS = 5e9;
@@ -17,12 +19,16 @@ export interface TimelineState {
   /** While the program runs, the range keeps to the trace's end. */
   following: boolean;
   selection: Details | null;
-  /** A stretch of time that is picked out, with its length. */
+  /** A stretch of time that is picked out and added up, and one that the pointer is still dragging out. */
   marked: TimeRange | null;
+  dragged: TimeRange | null;
+  /** Nothing has been selected yet. */
+  isFresh: boolean;
+  tracks: TrackChoices;
   search: string;
   /** The last answer, and what was searched for. */
   found: (Found & { text: string }) | null;
-  /** The timeline has been asked to scroll into sight, and has not done so yet. */
+  /** The timeline has been asked to take the focus, and has not done so yet. */
   summoned: boolean;
 }
 
@@ -32,6 +38,9 @@ const INITIAL: TimelineState = {
   following: true,
   selection: null,
   marked: null,
+  dragged: null,
+  isFresh: true,
+  tracks: { folded: {}, pinned: [] },
   search: '',
   found: null,
   summoned: false,
@@ -50,11 +59,23 @@ function isFollowing(): boolean {
   return getState().following && isTracing(useShared.getState());
 }
 
+function typicalRange(): TimeRange {
+  const { outline } = getState();
+  return outline ? scaled(outline.frames?.typical ?? outline.work, 1.04) : { fromNs: 0, toNs: endNs() };
+}
+
 export function shownRange(): TimeRange {
-  const { range } = getState();
+  const { range, following } = getState();
   const toNs = endNs();
-  if (isFollowing()) return within({ fromNs: toNs - (range ? spanOf(range) : LIVE_SPAN_NS), toNs }, toNs);
-  return within(range ?? { fromNs: 0, toNs }, toNs);
+  // A user who zoomed while following keeps the end in sight when the program is over.
+  if (isFollowing() || (following && range)) {
+    return within({ fromNs: toNs - (range ? spanOf(range) : LIVE_SPAN_NS), toNs }, toNs);
+  }
+  return within(range ?? typicalRange(), toNs);
+}
+
+export function showTypical(): void {
+  showRange(typicalRange());
 }
 
 export function showRange(range: TimeRange): void {
@@ -86,7 +107,7 @@ export function fitSelection(): void {
   const { selection, marked } = getState();
   const twins = selection?.links.filter(({ relation }) => relation === 'command' || relation === 'call') ?? [];
   const range = selection ? around([selection, ...twins].map(({ place }) => place)) : marked;
-  if (range) showRange(scaled(range, selection && isOfCall(selection.item) ? 2.5 : 1.2));
+  if (range) showRange(scaled(range, selection && isOfCall(selection.item) ? 2.5 : 1.3));
 }
 
 /** Pans only if the selection is out of sight. */
@@ -102,25 +123,47 @@ let lastAim = 0;
 /** Gives false if there was nothing there, or the user has moved on. The selection then stays, unless `orClear`. */
 export async function select(target: Target, { orClear = false } = {}): Promise<boolean> {
   const own = ++lastAim;
+  setState({ isFresh: false });
   const selection = await bridge.call('timelineDetails', target);
   if (own !== lastAim) return false;
   if (selection || orClear) setState({ selection, marked: null });
   return selection !== null;
 }
 
-export function clearSelection(): void {
+export function mark(range: TimeRange | null): void {
   lastAim++;
-  setState({ selection: null, marked: null });
+  setState({ selection: null, marked: range && spanOf(range) > 0 ? range : null, dragged: null, isFresh: false });
 }
 
-/** Opens the Trace view at a call, a command or a frame, which is selected, or at a stretch of time, which is marked. */
+export function clearSelection(): void {
+  mark(null);
+}
+
+/** Selects the next or previous late frame, from the selection or else from the middle of the range on show. */
+export async function goToFlagged(step: -1 | 1): Promise<void> {
+  const { fromNs, toNs } = shownRange();
+  const place = getState().selection?.place;
+  const flaggedFromNs = place && place.toNs >= fromNs && place.fromNs <= toNs ? place.fromNs : (fromNs + toNs) / 2;
+  if (await select({ flaggedFromNs, step })) fitSelection();
+}
+
+export function fold(id: string, isFolded: boolean): void {
+  setState(({ tracks }) => ({ tracks: { ...tracks, folded: { ...tracks.folded, [id]: isFolded } } }));
+}
+
+export function pin(id: string, isPinned: boolean): void {
+  const { tracks } = getState();
+  const others = tracks.pinned.filter((each) => each !== id);
+  setState({ tracks: { ...tracks, pinned: isPinned ? [...others, id] : others } });
+}
+
+/** Opens the timeline at a call, a command or a frame, which is selected, or at a stretch of time, which is marked. */
 export async function showOnTimeline(target: Item | TimeRange): Promise<void> {
   choose({ view: 'trace' });
   if ('kind' in target) {
     if (!(await select({ item: target }))) return;
   } else {
-    clearSelection();
-    setState({ marked: target });
+    mark(target);
   }
   fitSelection();
   setState({ summoned: true });
@@ -171,4 +214,12 @@ export async function refresh(): Promise<void> {
     setState({ selection: again?.place.fromNs === selection?.place.fromNs ? again : null });
   }
   if (found && text === getState().search) await search(text);
+  if (outline && getState().isFresh && isTall(innerHeight) && !isTracing(useShared.getState()))
+    await introduce(outline);
+}
+
+/** A tall window has room to spare, and so opens with the details of a typical frame, or the totals of all the work. */
+async function introduce({ frames, work }: Outline): Promise<void> {
+  if (!frames) return mark(work);
+  await select({ lane: 0, timeNs: (frames.typical.fromNs + frames.typical.toNs) / 2, reachNs: spanOf(frames.typical) });
 }

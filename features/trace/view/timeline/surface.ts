@@ -3,7 +3,7 @@ import type { Outline, SliceRequest } from '../../analysis/timeline/model';
 import { bridge } from '~/renderer/bridge';
 import { draw } from './draw';
 import { paintColumns } from './draw-lanes';
-import { GUTTER, lanesBetween, RULER, LANE, type TimelineLayout } from './layout';
+import { GUTTER, laneBeside, RULER, tracksBetween, type TimelineLayout } from './layout';
 import { readPalette } from './palette';
 import type { Loaded, CanvasPoint, Viewport } from './scene';
 import { orderFor } from './slices';
@@ -54,8 +54,12 @@ export class Surface {
 
   /** The lanes between two heights of the canvas. */
   lanesAt(top: number, bottom = top): number[] {
-    const { scrollTop } = this.scroller;
-    return this.content ? lanesBetween(this.content.layout, scrollTop + top, scrollTop + bottom) : [];
+    const tracks = this.content ? tracksBetween(this.content.layout, this.scroller.scrollTop, top, bottom) : [];
+    return tracks.flatMap(({ lanes }) => lanes.map(({ lane }) => lane));
+  }
+
+  laneBeside(lane: number, step: -1 | 1): number | undefined {
+    return this.content ? laneBeside(this.content.layout, lane, step) : undefined;
   }
 
   scrollBy(pixels: number): void {
@@ -63,9 +67,11 @@ export class Surface {
   }
 
   scrollToLane(lane: number): void {
-    const top = (this.content?.layout.laneTops[lane] ?? NaN) - this.scroller.scrollTop;
-    const height = this.scroller.clientHeight;
-    if (top < RULER || top + LANE > height) this.scrollBy(top - height / 2);
+    const { lanes = [], pinnedHeight = RULER } = this.content?.layout ?? {};
+    const band = lanes[lane];
+    if (!band || band.isPinned) return;
+    const [top, height] = [band.top - this.scroller.scrollTop, this.scroller.clientHeight];
+    if (top < pinnedHeight || top + band.height > height) this.scrollBy(top - (pinnedHeight + height) / 2);
   }
 
   private resize({ devicePixelContentBoxSize: [box] }: ResizeObserverEntry): void {
@@ -73,6 +79,8 @@ export class Surface {
     const ratio = devicePixelRatio;
     this.size = { width: box.inlineSize / ratio, height: box.blockSize / ratio, ratio };
     Object.assign(this.canvas, { width: box.inlineSize, height: box.blockSize });
+    const { selection } = useTimeline.getState();
+    if (selection) this.scrollToLane(selection.place.lane);
     this.paint(); // A canvas is blank once it has been resized.
   }
 
@@ -104,8 +112,9 @@ export class Surface {
     const { palette, viewport } = this;
     const { outline, layout } = this.content;
     const state = useTimeline.getState();
-    const loaded = (this.loaded = this.load(orderFor(viewport, layout, state.found?.text ?? '')));
-    draw({ ...viewport, pen, palette, layout, loaded }, outline, state, this.pointer);
+    const inSight = tracksBetween(layout, viewport.scrollTop, RULER, viewport.height);
+    const loaded = (this.loaded = this.load(orderFor(viewport, inSight, state.found?.text ?? '')));
+    draw({ ...viewport, pen, palette, layout, inSight, loaded }, outline, state, this.pointer);
     this.canvas.dataset.range = `${Math.round(viewport.range.fromNs)} ${Math.round(viewport.range.toNs)}`;
     this.canvas.ariaBusy = String(!loaded);
   }

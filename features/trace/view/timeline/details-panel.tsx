@@ -1,0 +1,70 @@
+// The panel beside or below the timeline, which is open while something is selected.
+import type { ReactNode } from 'react';
+import { create } from 'zustand';
+import { formatNs } from '~/core/units/format';
+import { TuneButton } from '~/features/kernel/view/tune-button';
+import { Splitter } from '~/renderer/parts/splitter';
+import { spanOf } from './range';
+import { RangeTotals } from './range-totals';
+import { OwnLine, SelectionDetails } from './selection-details';
+import { clearSelection, fitSelection, useTimeline } from './store';
+import { isTall, type WindowSize } from './window-size';
+
+/** The panel's share of the window's width when it is on the right, and of its height when it is below. */
+const useShares = create(() => ({ right: 0.32, below: 0.36 }));
+const [LEAST, MOST_SHARE] = [{ right: 220, below: 100 }, 0.6];
+
+function close(): void {
+  clearSelection();
+  useTimeline.setState({ summoned: true });
+}
+
+export function DetailsPanel({ window }: { window: WindowSize }): ReactNode {
+  const selection = useTimeline((state) => state.selection);
+  const marked = useTimeline((state) => state.marked);
+  const [side, room] = isTall(window.height) ? (['below', window.height] as const) : (['right', window.width] as const);
+  const size = Math.max(LEAST[side], room * useShares((shares) => shares[side]));
+  if (!selection && !marked) return null;
+  const kind = selection?.item.kind;
+  const stretch = kind === 'frame' || kind === 'range' ? selection!.place : marked;
+  return (
+    <>
+      <Splitter
+        label="Size of the details"
+        side={side}
+        size={size}
+        least={LEAST[side]}
+        most={MOST_SHARE * room}
+        onResize={(to) => useShares.setState({ [side]: to / room })}
+      />
+      <div
+        className="selection"
+        role="group"
+        aria-label="Selection"
+        style={{ flexBasis: size }}
+        onKeyDown={({ key }) => key === 'Escape' && !document.querySelector(':popover-open') && close()}
+      >
+        <div className="selection-head">
+          <h2 aria-live="polite">
+            {selection && <i className="swatch" style={{ background: `var(--${selection.tone})` }} />}
+            {selection?.title ?? `${formatNs(spanOf(marked!))} selected`}
+          </h2>
+          {selection?.site && <OwnLine site={selection.site} />}
+          <span className="selection-buttons">
+            {selection && selection.kernel !== null && (
+              <TuneButton object={selection.kernel} call={selection.item.row} />
+            )}
+            <button title="Zoom to it (F)" onClick={fitSelection}>
+              Zoom
+            </button>
+            <button className="close" aria-label="Close the details" title="Close (Esc)" onClick={close} />
+          </span>
+        </div>
+        <div className="selection-body" tabIndex={0}>
+          {selection && <SelectionDetails details={selection} />}
+          {stretch && <RangeTotals range={stretch} summary={kind !== 'frame'} />}
+        </div>
+      </div>
+    </>
+  );
+}
