@@ -6,7 +6,7 @@ import { cli } from '../support/cli';
 import { pocl } from '../support/drivers';
 import { useFolder } from '../support/use-board';
 import { PYTHON, tracedCase } from './support';
-import { expectNoTimingRule, linesOf, wordsOf } from './timing';
+import { linesOf, wordsOf } from './timing';
 
 describe('no-kernel-ran', () => {
   test.each([
@@ -65,7 +65,6 @@ test('build-once names the option that changes', async () => {
   expect(linesOf(finding('build-once'))[0]).toContain('clBuildProgram');
   const fixed = await tracedCase('baked_size.c', ['fixed', 20]);
   expect(fixed.finding('build-once')).toBeUndefined();
-  expectNoTimingRule(fixed.report);
 });
 
 test('leak counts the events that are never released, at the launch that makes them', async () => {
@@ -76,12 +75,10 @@ test('leak counts the events that are never released, at the launch that makes t
   expect(linesOf(finding('leak'))).toContainEqual(expect.stringContaining('&done'));
   const fixed = await tracedCase('event_leak.c', ['fixed', 20]);
   expect(fixed.report.trace.leaks.map(({ kind }) => kind)).not.toContain('event');
-  expectNoTimingRule(fixed.report);
 });
 
 test('stutter names the kernel that only the late frames run', async () => {
   const { finding } = await tracedCase('stutter.c', ['slow', 35]);
   expect(finding('stutter').kernel).toBe('survey');
   expect(linesOf(finding('stutter'))).toContainEqual(expect.stringContaining('if (surveys)'));
-  expectNoTimingRule((await tracedCase('stutter.c', ['fixed', 35])).report);
 });

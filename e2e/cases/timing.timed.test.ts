@@ -39,6 +39,9 @@ test.each([
   ['nested.c', 'fixed', 10, {}],
   ['cpu_fallback.py', 'fixed', 12, {}],
   ['creeping.c', 'fixed', 100, {}],
+  ['baked_size.c', 'fixed', 20, {}],
+  ['event_leak.c', 'fixed', 20, {}],
+  ['stutter.c', 'fixed', 35, {}],
 ])('none of them is found in %s %s %i %j', async (file, mode, frames, env) => {
   expectNoTimingRule((await tracedCase(file, [mode, frames], { env })).report);
 });
