@@ -130,9 +130,9 @@ async function prepareFrame(kernel: KernelOptions, { frame }: RunSettings, conte
     );
   }
   if (carried)
-    throw refuse(`it works in place on ${nameOf(carried.index)}, so one frame's output depends on the last.`);
+    throw refuse(() => `it works in place on ${nameOf(carried.index)}, so one frame's output depends on the last.`);
   if (written.repeats !== 'exactly')
-    throw refuse(`${nameOf(output)} differs from one launch to the next, so it cannot be checked.`);
+    throw refuse(() => `${nameOf(output)} differs from one launch to the next, so it cannot be checked.`);
 
   const user = {
     // This goes to the worker with every burst.
