@@ -1,4 +1,4 @@
-// What a real host does between its calls. Other tests may take the cores meanwhile, so little rests on a duration.
+// What a real host does between its calls. Some of these crowd a core on purpose, which would disturb other tests.
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
