@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { WAIT_US = 5000 };
+/* Mesa 26's threads sleep about ten times more for each command on such a queue. */
+enum { WAIT_US = 5000, SLEEPS = 10 };
 
 static void wait_after_command(struct call *call) {
   if (!getenv("FAULT_SERIALISING") || strncmp(call->name, "clEnqueue", 9)) return;
@@ -18,7 +19,7 @@ static void wait_after_command(struct call *call) {
   info(queue, CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
   if (!(properties & CL_QUEUE_PROFILING_ENABLE)) return;
   finish(queue);
-  usleep(WAIT_US);
+  for (int left = SLEEPS; left > 0; left--) usleep(WAIT_US / SLEEPS);
 }
 
 HOOKS(NULL, wait_after_command)
