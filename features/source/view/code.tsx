@@ -74,6 +74,8 @@ export function Code({ label, path, text, line, margin, onPick }: Props): ReactN
       view.dispatch({ selection: { anchor: from }, userEvent: 'select' });
       view.focus();
     });
+    // A step to another file takes away the text or the link that had the focus.
+    if (document.activeElement === document.body) view.focus();
     return () => {
       shown = null;
       view.destroy();

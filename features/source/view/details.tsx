@@ -143,7 +143,8 @@ export function LineDetails(props: { subject: Subject; place: OwnPlace; path?: s
       <div className="source-words">
         <div className="row">
           <h2 aria-live="polite">
-            {where} <span className="soft">{[spot && within && `in ${within}`, inside].filter(Boolean).join(', ')}</span>
+            {where}{' '}
+            <span className="soft">{[spot && within && `in ${within}`, inside].filter(Boolean).join(', ')}</span>
           </h2>
           {place.line !== null && (
             <button className="small" onClick={copy}>

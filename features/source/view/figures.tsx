@@ -6,7 +6,7 @@ import { PARTS } from '~/core/session/trace/summary';
 import { formatNs, formatShare } from '~/core/units/format';
 import type { Finding } from '~/features/advice/analysis/finding';
 import type { SourceIndex } from '../calls';
-import { keyOf, LEAST_SHARE, type Costs, type Spot } from '../analysis/costs';
+import { costsOf, keyOf, LEAST_SHARE, type Costs, type Spot } from '../analysis/costs';
 import type { LineFigures } from './margin';
 
 /** All that the view knows of the trace on show. */
@@ -16,14 +16,24 @@ export interface Subject {
   index: SourceIndex;
   costs: Costs;
   findings: readonly Finding[];
+  findingsByKey: ReadonlyMap<string, Finding[]>;
 }
 
 export function timeTitle({ frames }: Trace): string {
   return frames.loop === 'none' ? 'Time' : 'Per frame';
 }
 
-export function findingsAt({ findings }: Subject, key: string): Finding[] {
-  return findings.filter(({ sites }) => sites.some((site) => keyOf(site) === key));
+export function findingsAt({ findingsByKey }: Subject, key: string): Finding[] {
+  return findingsByKey.get(key) ?? [];
+}
+
+export function subjectOf(tab: number, trace: Trace, index: SourceIndex, findings: readonly Finding[]): Subject {
+  const findingsByKey = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    for (const key of new Set(finding.sites.map(keyOf)))
+      findingsByKey.set(key, [...(findingsByKey.get(key) ?? []), finding]);
+  }
+  return { tab, trace, index, costs: costsOf(trace, index.groups), findings, findingsByKey };
 }
 
 /** Most lines of start-up take next to nothing, and would only clutter the margin. */

@@ -18,7 +18,8 @@ function sentences({ name, remote }: Session['host']): Record<Doubt | Refusal | 
     'too-large': `This file is over the limit of ${formatBytes(MOST_FILE_BYTES)}.`,
     slow: 'The file’s folder does not answer.',
     changed: 'The file is newer than the trace, so these times may not fit its lines.',
-    'not-rebuilt': 'The file is newer than the program, so these times may not fit its lines. Build it and trace again.',
+    'not-rebuilt':
+      'The file is newer than the program, so these times may not fit its lines. Build it and trace again.',
     shorter: 'The file is shorter than the one that was traced, so these times do not fit its lines.',
     'other-machine': `The trace is from ${name}, so this machine’s file may be another.`,
   };

@@ -62,10 +62,19 @@ export function FilePane({ subject, place, steps }: Props): ReactNode {
   return (
     <>
       <div className="source-main" data-start-up={margin.hasStartUp}>
-        <Heading name={name} detail={read?.board ? `${read.board}:${read.path}` : (read?.path ?? path)} hasText={hasText}>
+        <Heading
+          name={name}
+          detail={read?.board ? `${read.board}:${read.path}` : (read?.path ?? path)}
+          hasText={hasText}
+        >
           {read?.isVouchedFor && <span className="mark warning">same text, by your word</span>}
           {read && !isTraced && (
-            <Segmented<typeof side> label="Show" options={{ times: 'Times', text: 'Today’s text' }} value={side} onChange={setSide} />
+            <Segmented<typeof side>
+              label="Show"
+              options={{ times: 'Times', text: 'Today’s text' }}
+              value={side}
+              onChange={setSide}
+            />
           )}
           {steps}
           {read && !read.board && (

@@ -9,9 +9,9 @@ import { Notice } from '~/renderer/parts/notice';
 import { isTracing, useShared } from '~/renderer/shared-state';
 import { useQuery } from '~/renderer/use-query';
 import type { View } from '~/renderer/view';
-import { costsOf, firstSpot, keyOf, pathOf } from '../analysis/costs';
+import { firstSpot, keyOf, pathOf } from '../analysis/costs';
 import { findInCode } from './code';
-import type { Subject } from './figures';
+import { subjectOf, type Subject } from './figures';
 import { FilePane, UnlinedPane } from './file-pane';
 import { KernelPane } from './kernel-pane';
 import { kernelsByTime, SourceList } from './source-list';
@@ -91,7 +91,7 @@ function OfTrace({ trace }: { trace: Trace }): ReactNode {
   const advice = useAdvice();
   const picked = useSource(({ target }) => target);
   const subject = useMemo(
-    () => index && { tab, trace, index, costs: costsOf(trace, index.groups), findings: advice?.findings ?? [] },
+    () => index && subjectOf(tab, trace, index, advice?.findings ?? []),
     [tab, trace, index, advice],
   );
   if (!subject) return null;

@@ -24,7 +24,8 @@ export function deviceTime(ns: number | null, estimated: boolean): string {
 export function findingsOfKernel({ findings, trace, index }: Subject, kernel: LaunchedKernel): Subject['findings'] {
   const hasNamesake = index.kernels.some((other) => other !== kernel && other.name === kernel.name);
   return findings.filter(({ kernel: name, evidence }) => {
-    const cites = ({ call }: { call?: number }): boolean => kernel.rows.some((row) => trace.kernels[row]?.call === call);
+    const cites = ({ call }: { call?: number }): boolean =>
+      kernel.rows.some((row) => trace.kernels[row]?.call === call);
     return name === kernel.name && (!hasNamesake || evidence.some(cites));
   });
 }
@@ -48,7 +49,15 @@ function SizeRow({ row, hasLoop, canTune }: { row: Row; hasLoop: boolean; canTun
   );
 }
 
-function KernelDetails({ subject, kernel, canTune }: { subject: Subject; kernel: LaunchedKernel; canTune: boolean }): ReactNode {
+function KernelDetails({
+  subject,
+  kernel,
+  canTune,
+}: {
+  subject: Subject;
+  kernel: LaunchedKernel;
+  canTune: boolean;
+}): ReactNode {
   const { trace, index } = subject;
   const rows = kernel.rows.flatMap((row) => trace.kernels[row] ?? []);
   const launches = index.groups.filter((group) => index.kernels[group.kernel] === kernel);
@@ -113,7 +122,11 @@ export function KernelPane(props: { subject: Subject; kernel?: LaunchedKernel; s
         )}
       </div>
       {kernel && (
-        <KernelDetails subject={subject} kernel={kernel} canTune={hasText || subject.trace.capture?.state === 'captured'} />
+        <KernelDetails
+          subject={subject}
+          kernel={kernel}
+          canTune={hasText || subject.trace.capture?.state === 'captured'}
+        />
       )}
     </>
   );

@@ -21,7 +21,10 @@ interface Entry {
 export function kernelsByTime({ trace, index }: Subject): { kernel: LaunchedKernel; ns: number; estimated: boolean }[] {
   const all = index.kernels.flatMap((kernel) => {
     const rows = kernel.rows.flatMap((row) => trace.kernels[row] ?? []);
-    const ns = rows.reduce((sum, row) => sum + ((trace.frames.loop === 'none' ? row.deviceNs : row.perFrameNs) ?? 0), 0);
+    const ns = rows.reduce(
+      (sum, row) => sum + ((trace.frames.loop === 'none' ? row.deviceNs : row.perFrameNs) ?? 0),
+      0,
+    );
     return rows.length > 0 ? { kernel, ns, estimated: rows.some(({ estimated }) => estimated) } : [];
   });
   return all.sort((a, b) => b.ns - a.ns || a.kernel.rows[0]! - b.kernel.rows[0]!);
@@ -62,7 +65,13 @@ function Group({ title, unit, entries }: { title: string; unit: string; entries:
 }
 
 /** `shown` is a file's path, null for the code without lines, or a kernel. */
-export function SourceList({ subject, shown }: { subject: Subject; shown?: string | null | LaunchedKernel }): ReactNode {
+export function SourceList({
+  subject,
+  shown,
+}: {
+  subject: Subject;
+  shown?: string | null | LaunchedKernel;
+}): ReactNode {
   const files = subject.costs.files.map(({ path, name, perFrameNs, startUpNs, spots }): Entry => {
     const time = perFrameNs > 0 ? formatNs(perFrameNs) : startUpText(subject, startUpNs) && 'start-up';
     const hasFinding = spots.some(({ key }) => findingsAt(subject, key).length > 0);

@@ -107,7 +107,9 @@ export async function buildExample(name: string, mode: ExampleMode, distDir: str
     renameSync(draft, program);
   } else {
     // The digest shows that it is of this very source, however lately that was installed. Its date must say so too.
-    orNull(() => statSync(program).mtimeMs < lastWrittenMs([source, header]) && utimesSync(program, new Date(), new Date()));
+    orNull(
+      () => statSync(program).mtimeMs < lastWrittenMs([source, header]) && utimesSync(program, new Date(), new Date()),
+    );
   }
   return [program, mode];
 }
