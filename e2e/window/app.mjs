@@ -163,7 +163,10 @@ export class App {
     await this.button('Settings').click();
     const dialog = this.page.getByRole('dialog');
     await dialog.waitFor();
-    if (quick !== undefined) await dialog.getByRole('radio', { name: quick ? 'Quick' : 'Full' }).check();
+    const details = dialog.getByRole('button', { name: 'Details' });
+    if ((await details.getAttribute('aria-expanded')) === 'false') await details.click();
+    const depth = dialog.getByRole('radiogroup', { name: 'Depth' });
+    if (quick !== undefined) await depth.getByRole('radio', { name: quick ? 'Quick' : 'Full' }).check();
     for (const [name, text] of Object.entries({
       Sizes: sizes,
       'Frame size': frame,

@@ -18,14 +18,6 @@ export function isTicked({ ticks, quick }: Form, { name, slow }: ExperimentInfo)
   return ticks[name] ?? !(quick && slow);
 }
 
-/** Says whether a run would measure other cases than a plain full or quick one, or judge them by another budget. */
-export function isCustom(form: Form, catalog: readonly ExperimentInfo[]): boolean {
-  const plain = { ...DEFAULT_FORM, quick: form.quick, governor: form.governor };
-  if (Object.keys(errorsOf(form, catalog)).length > 0) return true;
-  const budget = form.budget.trim() || plain.budget;
-  return JSON.stringify(optionsOf({ ...form, budget }, catalog)) !== JSON.stringify(optionsOf(plain, catalog));
-}
-
 export function defaultSizes({ quick }: Form): string {
   return quick ? DEFAULTS.quickSizes : DEFAULTS.sizes;
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { isGovernable } from '~/core/governor';
 import { isComparison } from '~/features/governor/analysis';
 import { LiveGovernor, RestoreButton } from '~/features/governor/view/governor-controls';
+import { useIsRunning } from '~/features/run/view/running';
 import { Answer } from '~/renderer/parts/answer';
 import { Blocks } from '~/renderer/parts/blocks';
 import { useMachineName, useShared } from '~/renderer/shared-state';
@@ -11,6 +12,7 @@ import { pageBlocks } from '../report';
 import { liveAnswer, recordedAnswer } from '../report/answer';
 import { domainsTitle, type ShownBoard } from '../report/tables';
 import { StepCharts, TrackCharts } from './charts';
+import { RunClocks } from './run-clocks';
 import { isAboutClocks, SessionWarnings } from './session-warnings';
 import { TuningSwitches } from './tuning-switches';
 
@@ -46,6 +48,7 @@ export function LivePage(): ReactNode {
   const scanning = useShared(({ machine }) => machine === null);
   const isAway = useShared(({ remote }) => remote !== null && remote.status !== 'connected');
   const name = useMachineName();
+  const isRunning = useIsRunning();
   const series = useQuery('clocks', { of: 'live', buckets: BUCKETS }, board) ?? [];
   if (!board) {
     const lacking = isAway ? 'while it is not connected' : 'without the engine';
@@ -54,6 +57,7 @@ export function LivePage(): ReactNode {
   return (
     <>
       <Answer>{liveAnswer(board, name)}</Answer>
+      {isRunning && <RunClocks />}
       <BoardBlocks board={board} live series={series} steps={stepsSinceBoot(board.domains.filter(isGovernable))} />
     </>
   );
@@ -73,6 +77,7 @@ export function RecordedPage(): ReactNode {
       <Answer>{recordedAnswer(board, series)}</Answer>
       <p className="soft">{source.filter(Boolean).join(' · ')}</p>
       <SessionWarnings session={session} shows={isAboutClocks} />
+      <RunClocks />
       <BoardBlocks board={board} live={false} series={series} steps={steps} />
     </>
   );

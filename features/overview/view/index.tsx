@@ -1,5 +1,7 @@
 import './overview.css';
 import type { ReactNode } from 'react';
+import { RunInProgress } from '~/features/run/view/in-progress';
+import { useIsRunning } from '~/features/run/view/running';
 import { useSide } from '~/features/run/view/side-picker';
 import { useShared } from '~/renderer/shared-state';
 import type { View } from '~/renderer/view';
@@ -10,6 +12,8 @@ import { Welcome } from './welcome';
 function Body({ views }: { views: readonly View[] }): ReactNode {
   const trace = useShared(({ session }) => (session?.kind === 'trace' ? session : null));
   const run = useSide().session;
+  const isRunning = useIsRunning();
+  if (isRunning) return <RunInProgress />;
   if (trace) return <TraceOverview session={trace} />;
   return run && <RunOverview session={run} views={views} />;
 }

@@ -2,11 +2,11 @@ import type { ExperimentReport } from '~/core/report/feature';
 import type { Reader } from '~/core/report/reader';
 import { Blocks, useReader } from '~/renderer/parts/blocks';
 import type { View } from '~/renderer/view';
-import { memo, type ReactNode } from 'react';
+import { memo, useEffect, type ReactNode } from 'react';
 import { resultsOf } from '~/core/results/select';
 import { skipNotes } from '~/core/results/skipped';
 import { measuredOf } from '~/core/session/kinds';
-import { MARKS, type Mark, type MeasuredSession } from '~/core/session/schema';
+import { MARKS, type Mark, type MeasuredSession, type Result } from '~/core/session/schema';
 import { counted } from '~/core/text';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { Answer } from '~/renderer/parts/answer';
@@ -15,7 +15,10 @@ import { Panel } from '~/renderer/parts/panel';
 import { Marks } from '~/renderer/parts/marks';
 import { SidePicker, useSide } from './side-picker';
 import { SkippedCells } from './skipped-cells';
-import { StartButtons } from '~/renderer/parts/start-buttons';
+import { ProvisionalKey } from './provisional-key';
+import { blocksSoFar, useProvisional } from './running';
+import { RunClocks } from '~/features/board/view/run-clocks';
+import { keepForNextRun } from '~/renderer/choices';
 
 /** Gives what goes in the slots of an experiment's report, by name. */
 type Slots = (session: MeasuredSession, reader: Reader) => Record<string, ReactNode>;
@@ -23,48 +26,54 @@ type Slots = (session: MeasuredSession, reader: Reader) => Record<string, ReactN
 interface Props {
   report: ExperimentReport;
   slots?: Slots;
-  /** This is offered while there are no results. */
+  /** A page that is on offer without results, as that of `dvfs` is, has this to start its experiment. */
   start?: ReactNode;
 }
 
+type Shown = Props & { session: MeasuredSession; provisional: Result[] };
+
 /** Within a run, cells are only ever added; so equal counts mean that the experiment has nothing new. */
-function revisionOf({ report, session }: Props & { session: MeasuredSession }): unknown {
+function revisionOf({ report, session, provisional }: Shown): unknown {
   if (session.status !== 'running') return session;
   const counts = [session.results, session.skipped].map(
     (cells) => cells.filter((cell) => cell.experiment === report.name).length,
   );
-  return JSON.stringify([session.startedAt, counts, session.timestamps]);
+  return JSON.stringify([session.startedAt, counts, session.timestamps, provisional.map(({ n }) => n)]);
 }
 
 /** Keeps a pause short by leaving the charts alone while the run is at another experiment. */
-const Settled = memo(
-  function Settled({ report, slots, session }: Props & { session: MeasuredSession }): ReactNode {
+const Figures = memo(
+  function Figures({ report, slots, session, provisional }: Shown): ReactNode {
     const reader = useReader();
-    const blocks = report.blocks(session, reader);
+    const blocks = blocksSoFar(report, session, provisional, reader);
+    const isRunning = session.status === 'running';
     const [first] = blocks;
     const answer = first?.kind === 'text' && first.isAnswer ? first.lines.join(' ') : null;
+    const lack = isRunning ? 'Measuring…' : `Too little of ${report.name} was measured for an answer.`;
     return (
       <>
-        <Answer>{answer ?? `Too little of ${report.name} was measured for an answer.`}</Answer>
+        <Answer>{answer ?? lack}</Answer>
+        {isRunning && <ProvisionalKey />}
         <FailedCells session={session} experiment={report.name} />
-        <Blocks blocks={answer ? blocks.slice(1) : blocks} slots={slots?.(session, reader)} />
+        <Blocks blocks={answer ? blocks.slice(1) : blocks} slots={slots?.(session, reader)} plainCharts={isRunning} />
       </>
     );
   },
   (before, after) => revisionOf(before) === revisionOf(after),
 );
 
-/** An experiment's report, with its empty states, the cells not measured, and the key to its terms. */
-export function ExperimentPage({ report, slots, start = <StartButtons /> }: Props): ReactNode {
+/** An experiment's report, with what was not measured and the key to its terms. */
+export function ExperimentPage({ report, slots, start }: Props): ReactNode {
   const experiment = report.name;
   const { side, session } = useSide();
+  const provisional = useProvisional().filter((result) => result.experiment === experiment);
   const skipped = session?.skipped.filter((skip) => skip.experiment === experiment) ?? [];
   const measured = session !== null && resultsOf(session, { experiment }).length > 0;
   return (
     <>
       {session?.settings.experiments.includes(experiment) && <SidePicker />}
-      {measured ? (
-        <Settled key={side} report={report} slots={slots} session={session} />
+      {session && (measured || provisional.length > 0) ? (
+        <Figures key={side} report={report} slots={slots} session={session} provisional={provisional} />
       ) : (
         <NoResults experiment={experiment} skipped={skipped.length > 0} start={start} />
       )}
@@ -74,16 +83,21 @@ export function ExperimentPage({ report, slots, start = <StartButtons /> }: Prop
   );
 }
 
+/** The view is listed while its experiment may still come, and afterwards only if the run reached it. */
 export function experimentView(report: ExperimentReport, slots?: Slots): View {
-  const { title, headline } = report;
-  const fits: View['fits'] = ({ session }) => measuredOf(session)?.settings.experiments.includes(report.name) ?? false;
-  return {
-    id: title.toLowerCase(),
-    title,
-    fits,
-    headline,
-    Body: () => <ExperimentPage report={report} slots={slots} />,
+  const { name, title, headline } = report;
+  const id = title.toLowerCase();
+  const fits: View['fits'] = (state) => {
+    const session = measuredOf(state.session);
+    if (!session?.settings.experiments.includes(name)) return false;
+    const isOwn = ({ experiment }: { experiment: string }): boolean => experiment === name;
+    return session.status === 'running' || session.results.some(isOwn) || session.skipped.some(isOwn);
   };
+  function Body(): ReactNode {
+    useEffect(() => keepForNextRun({ view: id }), []);
+    return <ExperimentPage report={report} slots={slots} />;
+  }
+  return { id, title, fits, headline, Body };
 }
 
 /** This notice sits under a view's answer, since a failure may be why a strategy is missing from it. */
@@ -109,21 +123,17 @@ function NoResults({
   skipped: boolean;
   start: ReactNode;
 }): ReactNode {
-  const session = useShared((state) => state.session);
+  const isPlanned = useShared(({ session }) => session?.status === 'running' && measuredOf(session)?.settings.experiments.includes(experiment));
+  const isNow = useShared(({ progress }) => progress?.activity === experiment);
   const summary = useShared(({ machine }) => machine?.catalog.find(({ name }) => name === experiment)?.summary);
   const measuring = useIsMeasuring();
-  let answer = 'Nothing has been measured yet.';
-  if (session) {
-    if (session.trace || !session.settings.experiments.includes(experiment))
-      answer = `This session leaves out ${experiment}.`;
-    else if (measuring) answer = `The run has no ${experiment} results yet.`;
-    else if (skipped) answer = `No case of ${experiment} could be measured.`;
-    else answer = `The run ended before it reached ${experiment}.`;
-  }
+  let answer = skipped ? `Nothing of ${experiment} could be measured.` : 'This has not been measured.';
+  if (isPlanned && !skipped) answer = isNow ? 'Measuring…' : `The run has not reached ${experiment} yet.`;
   return (
     <>
       <Answer>{answer}</Answer>
       {summary && <p className="soft">{summary}.</p>}
+      {isPlanned && <RunClocks />}
       {!measuring && !skipped && start}
     </>
   );

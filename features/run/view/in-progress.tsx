@@ -9,6 +9,7 @@ import { Answer } from '~/renderer/parts/answer';
 import { Blocks } from '~/renderer/parts/blocks';
 import { useShared } from '~/renderer/shared-state';
 import { FailedCells } from './experiment-page';
+import { ProvisionalKey } from './provisional-key';
 import { blocksSoFar, useProvisional } from './running';
 import { useSide } from './side-picker';
 
@@ -51,7 +52,11 @@ export function RunInProgress(): ReactNode {
   const still = stillNs > LONG_STILL_NS ? ` The window keeps still for ${formatRough(stillNs)}, to stay out of it.` : '';
   return (
     <>
+      <div className="row">
       <Answer>{progress?.outlook ? `Measuring ${progress.label}.${still}` : 'Measuring…'}</Answer>
+      <span className="spacer" />
+      {!still && <ProvisionalKey />}
+      </div>
       <RunClocks />
       <Charts />
       {session && <FailedCells session={session} />}
