@@ -49,7 +49,7 @@ function steadied(chart: Chart): Chart {
   const smallest = Math.min(...points.map(({ x }) => x));
   const first = points.filter(({ x }) => x === smallest).map(({ y }) => y!);
   const growth = chart.y.unit === 'ns' ? Math.max(smallest, ...(chart.x.ticks ?? [])) / smallest : 1;
-  const decades = [...points.map(({ y }) => y!), Math.min(...first) * growth].map(Math.log10);
+  const decades = [...points.map(({ y }) => y!), Math.max(...first) * growth].map(Math.log10);
   const ends = [Math.floor(Math.min(...decades)), Math.ceil(Math.max(...decades))].map((power) => 10 ** power);
   return { ...chart, y: { ...chart.y, ...logScale(ends) } };
 }
