@@ -194,7 +194,7 @@ export class App {
       const root = /** @type {HTMLElement} */ (document.querySelector('.app'));
       const ended = new Promise((resolve, reject) => {
         new MutationObserver(() => root.dataset.measuring === 'false' && resolve(null)).observe(root, {
-          attributes: true,
+          attributeFilter: ['data-measuring'],
         });
         setTimeout(() => reject(new Error('The run did not end.')), limitMs);
       });

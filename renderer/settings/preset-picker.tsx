@@ -17,7 +17,7 @@ interface Run {
 function ExpectedTime({ form, catalog }: Run): ReactNode {
   const time = useQuery('expectedTime', { ...optionsOf(form, catalog), device: deviceOption() }, null);
   if (!time) return null;
-  const basis = time.isTried ? 'From earlier runs on this device' : 'From the run’s time limits, until it has run here';
+  const basis = time.isTried ? 'From the run’s plan and earlier runs here' : 'A guess from the run’s plan, until it has run here';
   return <span title={basis}>{`${time.isTried ? 'about' : 'roughly'} ${formatRough(time.ns)}`}</span>;
 }
 

@@ -12,6 +12,10 @@ const BUCKETS = 200;
 /** A run that outgrows its axis gets this much more than it needs, so that the axis seldom moves. */
 const HEADROOM = 1.2;
 
+interface Props {
+  height?: 'short' | 'medium';
+}
+
 /** Holds the end of the time axis while the expected end of the run wanders. */
 function useAxisEnd(expectedNs: number): number {
   const [heldNs, hold] = useState(0);
@@ -20,7 +24,7 @@ function useAxisEnd(expectedNs: number): number {
   return heldNs;
 }
 
-function Clocks({ session }: { session: MeasuredSession }): ReactNode {
+function Clocks({ session, height }: Required<Props> & { session: MeasuredSession }): ReactNode {
   const outlook = useShared(({ progress }) => (session.status === 'running' ? progress?.outlook : undefined));
   const recorded = useQuery('runClocks', { buckets: BUCKETS }, outlook ?? session);
   const stretches = stretchesOf(recorded?.spans ?? [], outlook);
@@ -29,7 +33,7 @@ function Clocks({ session }: { session: MeasuredSession }): ReactNode {
   const clocks = recorded.series.filter(({ track }) => track.quantity === 'hz');
   if (clocks.length + stretches.length === 0) return null;
   const shaded = throttledSpans(recorded.series);
-  const chart = { ...runClocksChart(session, clocks, stretches, endNs), shaded, height: 'short' as const };
+  const chart = { ...runClocksChart(session, clocks, stretches, endNs), shaded, height };
   const lacksClocks = session.board.domains.length === 0;
   return (
     <Panel
@@ -44,7 +48,7 @@ function Clocks({ session }: { session: MeasuredSession }): ReactNode {
 }
 
 /** The clocks of the run on show, with each experiment's stretch. It is drawn anew in each of the run's pauses. */
-export function RunClocks(): ReactNode {
+export function RunClocks({ height = 'short' }: Props): ReactNode {
   const session = useShared((state) => measuredOf(state.session));
-  return session && <Clocks session={session} />;
+  return session && <Clocks session={session} height={height} />;
 }

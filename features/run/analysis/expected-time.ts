@@ -41,14 +41,13 @@ function stageNs(stage: StageOutline, times: readonly StageTime[]): number {
 
 export interface ExpectedTime {
   ns: number;
-  /** Whether most of it rests on runs of the same stages, and not on the plan. */
+  /** Whether every stage has run here before, or has its length by design. */
   isTried: boolean;
 }
 
 export function expectedTime(stages: readonly StageOutline[], times: readonly StageTime[]): ExpectedTime {
-  const totalOf = (some: readonly StageOutline[]): number => sum(some.map((stage) => stageNs(stage, times)));
-  const known = stages.filter((stage) => stage.setBy === 'design' || times.some((time) => isSame(time, stage)));
-  return { ns: totalOf([OPENING, ...stages]), isTried: 2 * totalOf(known) >= totalOf(stages) };
+  const isKnown = (stage: StageOutline): boolean => stage.setBy === 'design' || times.some((time) => isSame(time, stage));
+  return { ns: sum([OPENING, ...stages].map((stage) => stageNs(stage, times))), isTried: stages.every(isKnown) };
 }
 
 /** Follows a run's progress, learns from each stage that ends, and tells how the rest will go. */

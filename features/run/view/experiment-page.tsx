@@ -16,7 +16,7 @@ import { Marks } from '~/renderer/parts/marks';
 import { SidePicker, useSide } from './side-picker';
 import { SkippedCells } from './skipped-cells';
 import { ProvisionalKey } from './provisional-key';
-import { blocksSoFar, useProvisional } from './running';
+import { blocksSoFar, revisionOf, useProvisional } from './running';
 import { RunClocks } from '~/features/board/view/run-clocks';
 import { keepForNextRun } from '~/renderer/choices';
 
@@ -31,15 +31,6 @@ interface Props {
 }
 
 type Shown = Props & { session: MeasuredSession; provisional: Result[] };
-
-/** Within a run, cells are only ever added; so equal counts mean that the experiment has nothing new. */
-function revisionOf({ report, session, provisional }: Shown): unknown {
-  if (session.status !== 'running') return session;
-  const counts = [session.results, session.skipped].map(
-    (cells) => cells.filter((cell) => cell.experiment === report.name).length,
-  );
-  return JSON.stringify([session.startedAt, counts, session.timestamps, provisional.map(({ n }) => n)]);
-}
 
 /** Keeps a pause short by leaving the charts alone while the run is at another experiment. */
 const Figures = memo(

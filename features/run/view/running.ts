@@ -32,3 +32,13 @@ export function blocksSoFar(
   const filling = filledIn(session, provisional.filter(({ experiment }) => experiment === report.name));
   return runningBlocks(settled, filling ? report.blocks(filling, reader) : []);
 }
+
+/** Within a run, cells are only ever added; so equal counts mean that the experiment has nothing new. */
+export function revisionOf(shown: { report: ExperimentReport; session: MeasuredSession; provisional: Result[] }): unknown {
+  const { report, session, provisional } = shown;
+  if (session.status !== 'running') return session;
+  const counts = [session.results, session.skipped].map(
+    (cells) => cells.filter((cell) => cell.experiment === report.name).length,
+  );
+  return JSON.stringify([session.startedAt, counts, session.timestamps, provisional.map(({ n }) => n)]);
+}
