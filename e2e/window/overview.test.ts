@@ -41,7 +41,7 @@ test('a small screen has a trace’s picture and three findings, and a run’s t
   expect(await findings.first().innerText()).toContain('clEnqueueMapBuffer');
 
   await app.open(saved('run-mali'));
-  for (const name of ['Allocation cost by size', 'Transfer against compute', 'Clocks and governors']) {
+  for (const name of ['Transfer time at 1 MiB', 'Transfer against compute', 'Clocks and governors']) {
     await eventually(() => isInSight(page.getByRole('region', { name }))).toBe(true);
   }
   expect(await findings.count()).toBe(3);

@@ -59,8 +59,8 @@ export function FindingDetails(props: { finding: Finding; session: Session; answ
           ))}
         </ul>
       )}
-      {sites.length > 0 && (
-        <ul className="finding-sites" aria-label="Lines">
+      {finding.sites.length > 1 && (
+        <ul aria-label="Lines">
           {sites.map((site, at) => (
             <li key={at}>
               <SiteLink site={site}>{siteText(site)}</SiteLink>

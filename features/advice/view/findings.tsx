@@ -4,16 +4,16 @@ import type { ReactNode } from 'react';
 import { withControlNames } from '~/core/diagnostics/controls';
 import type { Session } from '~/core/session/schema';
 import { formatNs, formatShare } from '~/core/units/format';
-import { Figures } from '~/renderer/parts/answer';
 import { Fold } from '~/renderer/parts/fold';
 import { Tip } from '~/renderer/parts/tip';
 import { groupsOf } from '../analysis/brief';
 import { adviceFrameNs } from '../analysis/device/frame';
 import type { Advice, Finding } from '../analysis/finding';
 import { frameWord } from '../analysis/program-frame';
-import { combinedText, outlookText, pacedSavingsText } from '../analysis/wording';
+import { combinedText, pacedSavingsText } from '../analysis/wording';
 import { CheckedFold, FindOut } from './checked-list';
 import { FindingRow } from './finding-row';
+import { LargestParts } from './largest-parts';
 
 interface Props {
   advice: Advice;
@@ -48,14 +48,11 @@ function Together({ advice, session }: Omit<Props, 'answer'>): ReactNode {
 
 export function Findings({ advice, session, answer }: Props): ReactNode {
   const { leading, more, undecided, unhelpful } = groupsOf(advice);
-  const outlook = leading.length === 0 && outlookText(advice, session);
+  const { largestParts: parts = [] } = advice;
+  const frameless = session.trace?.frames.loop === 'none' && parts.length > 0 && session.advice?.unmeasured;
   return (
     <>
-      {outlook && (
-        <p className="outlook">
-          <Figures>{withControlNames(outlook)}</Figures>
-        </p>
-      )}
+      {session.trace && leading.length === 0 && parts.length > 0 && <LargestParts trace={session.trace} parts={parts} />}
       {leading.length > 0 && (
         <section className="leading-findings" aria-labelledby="findings">
           <h2 id="findings">Findings</h2>
@@ -63,6 +60,7 @@ export function Findings({ advice, session, answer }: Props): ReactNode {
           <Together advice={advice} session={session} />
         </section>
       )}
+      {frameless && <p className="soft">{withControlNames(frameless)}</p>}
       {more.length > 0 && (
         <Fold title="More findings" count={more.length}>
           <Rows findings={more} session={session} answer={answer} />
@@ -72,16 +70,4 @@ export function Findings({ advice, session, answer }: Props): ReactNode {
       <CheckedFold title="Does not help here" items={unhelpful} />
     </>
   );
-}
-
-/** Says in a line each how far the figures can be trusted, unless a banner has said it. */
-export function Caveats({ advice, session }: Omit<Props, 'answer'>): ReactNode {
-  const hasBanner = session.warnings.some(({ code }) => code === 'cpu-fallback');
-  return groupsOf(advice)
-    .caveats.filter(({ rule }) => !(hasBanner && rule === 'cpu-device'))
-    .map(({ rule, verdict, evidence }) => (
-      <p key={rule} className="caveat" role="note" data-rule={rule}>
-        {verdict} <Tip about="this caveat">{evidence.map(({ text }) => text).join(' ')}</Tip>
-      </p>
-    ));
 }

@@ -10,7 +10,7 @@ import { closeDialog, Dialog, DialogForm, openDialog } from '~/renderer/shell/di
 
 /** The session's title and notes, at the head of its leading view. `children` end the row. */
 export function SessionCaption({ session, children }: { session: Session; children?: ReactNode }): ReactNode {
-  const { title, notes } = session;
+  const { notes } = session;
   const measuring = useIsMeasuring();
   return (
     <div className="caption">
@@ -22,7 +22,7 @@ export function SessionCaption({ session, children }: { session: Session; childr
           disabled={measuring}
           onClick={() => openDialog('caption')}
         >
-          {title || notes ? 'Edit title and notes' : 'Add a title and notes'}
+          Title and notes…
         </button>
         <button
           className="small"

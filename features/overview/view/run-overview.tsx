@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { withoutRerun } from '~/core/results/verdict-text';
 import type { MeasuredSession } from '~/core/session/schema';
-import { Caveats, Findings } from '~/features/advice/view/findings';
-import { UnsaidWarnings } from '~/features/advice/view/notices';
+import { Caveats, UnsaidWarnings } from '~/features/advice/view/caveats';
+import { Findings } from '~/features/advice/view/findings';
 import { useAdvice } from '~/features/advice/view/use-advice';
 import { dvfsAnswer } from '~/features/dvfs/analysis';
 import { frameAnswer } from '~/features/frame/analysis';
@@ -43,7 +43,7 @@ export function RunOverview({ session, views }: { session: MeasuredSession; view
       </SessionCaption>
       <div className="lead">
         <RunAnswer text={text} session={session} experiment={lead?.experiment} />
-        {advice && <Caveats advice={advice} session={session} />}
+        <Caveats session={session} advice={advice} />
       </div>
       <FailedCells session={session} />
       <RunPicture session={session} />

@@ -1,27 +1,38 @@
 import type { ReactNode } from 'react';
+import type { Block } from '~/core/report/blocks';
+import { formatBytes } from '~/core/units/format';
 import { sizeChart } from '~/core/report/results';
-import { resultsOf } from '~/core/results/select';
+import { resultsOf, sizesOf } from '~/core/results/select';
 import type { MeasuredSession } from '~/core/session/schema';
 import { RunClocks } from '~/features/board/view/run-clocks';
 import { frameSizes } from '~/features/frame/analysis';
 import { frameChart } from '~/features/frame/report';
-import { Blocks, useReader } from '~/renderer/parts/blocks';
+import { Blocks } from '~/renderer/parts/blocks';
 import { StrategyBars } from './strategy-bars';
 
 const BY_SIZE = [
-  { experiment: 'alloc', metric: 'total', colour: 'allocate', title: 'Allocation cost by size' },
-  { experiment: 'transfer', metric: 'to-device', colour: 'transfer', title: 'Time to the device, by size' },
+  { experiment: 'alloc', metric: 'total', colour: 'allocate', subject: 'Allocation cost' },
+  { experiment: 'transfer', metric: 'to-device', colour: 'transfer', subject: 'Transfer time' },
 ];
+
+function costBySize(session: MeasuredSession): Block[] {
+  for (const { experiment, metric, colour, subject } of BY_SIZE) {
+    const [bytes, ...others] = sizesOf(resultsOf(session, { experiment, metric }));
+    if (bytes === undefined) continue;
+    const title = others.length > 0 ? `${subject} by size` : `${subject} at ${formatBytes(bytes)}`;
+    const options = { experiment, metric, colour, title, label: title, notes: ['Both axes are logarithmic.'] };
+    // A document has bars where there is only one size, and so no line to draw.
+    return sizeChart(session, { output: 'html' }, options).map((block) => ({ ...block, title }));
+  }
+  return [];
+}
 
 /** Allocation cost by size, transfer against compute, and the clocks. A run without allocation has its transfers by size. */
 export function RunPicture({ session }: { session: MeasuredSession }): ReactNode {
-  const reader = useReader();
-  const bySize = BY_SIZE.find(({ experiment, metric }) => resultsOf(session, { experiment, metric }).length > 0);
   const [frames] = frameChart(session, frameSizes(session).at(-1) ?? 0);
-  const notes = ['Both axes are logarithmic.'];
   return (
     <div className="run-picture">
-      {bySize && <Blocks blocks={sizeChart(session, reader, { ...bySize, label: bySize.title, notes })} />}
+      <Blocks blocks={costBySize(session)} />
       <div>
         {frames?.kind === 'chart' && frames.charts[0]?.type === 'bars' && (
           <StrategyBars block={frames} chart={frames.charts[0]} />

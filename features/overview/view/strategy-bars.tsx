@@ -6,21 +6,27 @@ import { formatNs } from '~/core/units/format';
 import { KeyMarker } from '~/renderer/charts/keys';
 import { Panel } from '~/renderer/parts/panel';
 
+/** A low screen has so many strategies: the fastest, and the one that programs start from. */
+const MOST_ROWS = 4;
+const USUAL = 'copy';
+
 /** The Frame view's chart with no axis and in half its height, so that the clocks fit under it. */
 export function StrategyBars({ block, chart }: { block: ChartBlock; chart: BarChart & { label: string } }): ReactNode {
-  const { x, bars, guide, keys, notes } = barLayout(chart);
-  const percent = (ns: number): string => `${(100 * ns) / x.domain[1]}%`;
+  const { bars, guide, keys, notes } = barLayout(chart);
+  const leaders = MOST_ROWS - Number(bars.findIndex(({ label }) => label === USUAL) >= MOST_ROWS);
+  const endNs = Math.max(...bars.flatMap(({ edges }) => edges), guide?.value ?? 0);
+  const percent = (ns: number): string => `${(100 * ns) / endNs}%`;
   return (
     <Panel
       title="Transfer against compute"
-      note={[`${block.title}, for each strategy.`, ...notes].join(' ')}
+      note={[`${block.title}. The Frame view has every strategy.`, ...notes].join(' ')}
       chart={{ charts: () => block.charts }}
     >
       <figure className="strategies" aria-label={chart.label}>
-        {bars.map(({ label, parts, edges, isCut, text }) => {
+        {bars.map(({ label, parts, edges, isCut, text }, rank) => {
           const words = parts.flatMap(({ name, value }) => (value > 0 ? `${name} ${formatNs(value)}` : [])).join(', ');
           return (
-            <div key={label}>
+            <div key={label} className={rank < leaders || label === USUAL ? undefined : 'minor'}>
               <span>{label}</span>
               <div className={isCut ? 'parts-bar cut' : 'parts-bar'} role="img" aria-label={words} title={words}>
                 {parts.map(({ name }, at) => (

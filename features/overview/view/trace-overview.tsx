@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { TraceSession } from '~/core/session/schema';
-import { Caveats, Findings } from '~/features/advice/view/findings';
-import { AdvisingNotice, UnsaidWarnings } from '~/features/advice/view/notices';
+import { Caveats, UnsaidWarnings } from '~/features/advice/view/caveats';
+import { Findings } from '~/features/advice/view/findings';
+import { AdvisingNotice } from '~/features/advice/view/advising-notice';
 import { useAdvice } from '~/features/advice/view/use-advice';
 import { AgainLine } from '~/features/compare/view/again-line';
 import { ReplayButton } from '~/features/replay/view/buttons';
@@ -33,7 +34,7 @@ export function TraceOverview({ session }: { session: TraceSession }): ReactNode
       <div className="lead">
         <Answer>{answer}</Answer>
         <AgainLine />
-        {advice && <Caveats advice={advice} session={session} />}
+        <Caveats session={session} advice={advice} />
       </div>
       <TraceAlerts trace={trace} leaks={!advice?.findings.some(({ rule }) => rule === 'leak')} />
       <AdvisingNotice />

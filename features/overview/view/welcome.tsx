@@ -30,13 +30,15 @@ interface WayProps {
 
 function Way({ title, icon, keys, children, ...button }: WayProps): ReactNode {
   return (
-    <button className="way" aria-label={title} aria-description={children} title={keys} {...button}>
+    <div className="way">
       <svg viewBox="0 0 24 24" aria-hidden>
         <path d={icon} />
       </svg>
-      <strong>{title}</strong>
+      <button aria-description={children} title={keys} {...button}>
+        {title}
+      </button>
       <span className="soft">{children}</span>
-    </button>
+    </div>
   );
 }
 

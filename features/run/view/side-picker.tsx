@@ -21,7 +21,7 @@ export function SidePicker(): ReactNode {
   if (!session || !isComparison(session)) return null;
   return (
     <div className="row" data-for-every-chart>
-      <span className="soft">Measured under</span>
+      <span className="soft side-words">Measured under</span>
       <Segmented label="Side of the comparison" options={SIDE_NAMES} value={side} onChange={setSide} />
     </div>
   );
