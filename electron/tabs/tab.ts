@@ -46,6 +46,8 @@ export class Tab {
   state: Partial<SharedState> = {};
   recoveryFile: RecoveryFile | null = null;
   private readonly store: TableStore;
+  /** This is the session as its own file holds it, where that is known. */
+  private inFile: Session | null = null;
   private typing: NodeJS.Timeout | undefined;
 
   constructor(
@@ -110,6 +112,20 @@ export class Tab {
     this.change({ ...this.recording, session: { ...this.recording.session, ...changes } });
     clearTimeout(this.typing);
     this.typing = setTimeout(() => this.publish(), TYPING_PAUSE_MS);
+  }
+
+  /** Drops a draft that has gone into another tab, unless it was saved. If it was the only change, the tab is saved again. */
+  dropDraft(): void {
+    const { inFile, path, recording } = this;
+    if (!this.session?.draft || inFile?.draft) return;
+    const session = { ...this.session, draft: undefined };
+    this.recording = recording && { ...recording, session };
+    this.state.session = session;
+    const isAsSaved = inFile && (Object.keys(session) as (keyof Session)[]).every((key) => session[key] === inFile[key]);
+    if (!isAsSaved || path === null) return this.publish();
+    this.dropRecoveryFile();
+    this.recoveryFile = this.owner.recoveryFileFor(path, session);
+    this.set({ session, origin: { ...this.state.origin!, unsaved: false } });
   }
 
   /** Ends a pause in typing now. */
@@ -177,6 +193,7 @@ export class Tab {
   ): void {
     if (recoveryFile !== this.recoveryFile) this.dropRecoveryFile();
     [this.recording, this.recoveryFile, this.path] = [recording, recoveryFile, path];
+    this.inFile = path !== null && !origin.unsaved ? recording.session : null;
     this.madeFrom = madeFromOf(recording.session) ?? this.madeFrom;
     this.set({ session: recording.session, origin: { ...origin, fileName: path && basename(path) } });
   }

@@ -18,6 +18,8 @@ export const calls = {
   chooseDataFile: { args: z.null(), reply: trusted<string | null>() },
   /** Keeps what a tab's workbench holds. Null stands for what was swept. */
   keepDraft: { args: z.object({ tab: z.int(), draft: kernelOptionsSchema.nullable() }), reply: trusted() },
+  /** Says that a tab's draft is now the kernel of the sweep on show. */
+  draftSwept: { args: z.object({ tab: z.int() }), reply: trusted() },
   /** Gives what the Start tab's workbench last held. */
   recallDraft: { args: z.null(), reply: trusted<KernelOptions | null>() },
   /**

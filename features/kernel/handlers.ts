@@ -102,6 +102,11 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
         if (!onStart.kernel) markStart();
         onStart.typed(draft ?? SAMPLE);
       },
+      draftSwept({ tab: id }) {
+        const tab = tabs.open.find((each) => each.id === id);
+        if (tab?.session?.trace && tab.session.draft) tab.set({ broughtKernel: tab.session.draft });
+        tab?.dropDraft();
+      },
       recallDraft: () => onStart.kernel,
       saveKernelFile: async (kernel) => void (await tasks.inTurn('save the kernel', () => saveSource(kernel))),
       async chooseKernelFile({ isHere }) {

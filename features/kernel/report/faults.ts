@@ -50,10 +50,14 @@ export function alarmBlocks(workbench: Workbench): NoticeBlock[] {
   return [
     ...notice('problem', 'Output left unwritten', unwritten.join(' ')),
     ...notice('problem', 'The first configuration is the odd one out', outvotedNote(workbench, true)),
-    ...faultsOf(workbench).flatMap(({ verb, found: [first, ...others] }) => {
-      const rest = others.length > 0 ? ' The table below has the others.' : '';
-      const heading = `${counted(others.length + 1, 'configuration')} ${verb}`;
-      return first ? notice('problem', heading, withControlNames(`${first.variant}: ${first.reason}${rest}`)) : [];
-    }),
   ];
+}
+
+/** These configurations are out of the running, so they follow the winner. */
+export function faultNotices(workbench: Workbench): NoticeBlock[] {
+  return (workbench.noVerdict ? [] : faultsOf(workbench)).flatMap(({ verb, found: [first, ...others] }) => {
+    const rest = others.length > 0 ? ' The table below has the others.' : '';
+    const heading = `${counted(others.length + 1, 'configuration')} ${verb}`;
+    return first ? notice('problem', heading, withControlNames(`${first.variant}: ${first.reason}${rest}`)) : [];
+  });
 }

@@ -13,7 +13,7 @@ import { longerSweep, withoutFrame } from '../analysis/next-sweep';
 import { kernelNamesIn } from '../analysis/revision';
 import { adviceOf } from '../report/standing';
 import { build, forgetBuild, signatureOf, useBuilds, type Signature } from './build';
-import { isTraceOpen, keepDraft, kernelOfTab, loadDraft, sweptKernel, useDrafts } from './draft';
+import { isTraceOpen, keepDraft, kernelOfTab, loadDraft, noteSending, sweptKernel, useDrafts } from './draft';
 import { errorIn, forParameters, isSame, overrideError, overrideOf, tidied } from './options';
 
 /** What a run would be given: the draft as its fields show it. */
@@ -52,7 +52,9 @@ function startSweep(kernel: KernelOptions): void {
 
 export async function sweep(): Promise<void> {
   const kernel = await readyKernel();
-  if (kernel) startSweep(kernel);
+  if (!kernel) return;
+  noteSending();
+  startSweep(kernel);
 }
 
 export function measureLonger(swept: KernelOptions, workbench: Workbench): void {

@@ -35,6 +35,26 @@ export const useDrafts = create<Drafts>(() => fresh(SAMPLE));
 
 keepPerTab(useDrafts, () => fresh(kernelOfTab(useShared.getState()) ?? SAMPLE));
 
+/** This is the draft that was last sent to be swept, with its tab. */
+let sent: { tab: number; source: string } | null = null;
+const sweptFrom = new Set<number>();
+
+export function noteSending(): void {
+  sent = { tab: useShared.getState().tab, source: useDrafts.getState().draft.source };
+}
+
+// An edit goes with its sweep, so the tab that it was made in shows the source of its own results again.
+useShared.subscribe((state, before) => {
+  if (state.tab !== before.tab && sweptFrom.delete(state.tab))
+    useDrafts.setState(({ draft }) => ({ draft: kernelOfTab(state) ?? draft }));
+  if (!sent || state.phase !== 'idle' || before.phase === 'idle') return;
+  if (state.tab !== sent.tab && state.session?.workbench && sweptKernel(state)?.source === sent.source) {
+    sweptFrom.add(sent.tab);
+    void bridge.call('draftSwept', { tab: sent.tab });
+  }
+  sent = null;
+});
+
 /** Shows another kernel, and builds nothing. */
 export function loadDraft(kernel: KernelOptions, notes?: string[]): void {
   useDrafts.setState(fresh(kernel, notes));

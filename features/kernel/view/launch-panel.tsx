@@ -226,6 +226,12 @@ export function LaunchPanel(): ReactNode {
           placeholder={isCaptured ? 'Added to the program’s' : 'None'}
           {...bound('buildOptions')}
         />
+        {captured?.buildOptions && (
+          <details>
+            <summary>The program’s options</summary>
+            <p className="captured-options">{captured.buildOptions}</p>
+          </details>
+        )}
         <h3>Search</h3>
         <Field
           label="Local sizes"
@@ -236,7 +242,7 @@ export function LaunchPanel(): ReactNode {
         <Field
           label="Your local size"
           help="A local size that is measured in full, whatever its rank"
-          placeholder="Such as 8x8"
+          placeholder={captured?.local?.join('x') ?? 'Such as 8x8'}
           {...bound('alsoLocal')}
         />
         <Checks signature={signature} unchecked={draft.unchecked} />

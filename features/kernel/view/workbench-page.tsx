@@ -2,6 +2,7 @@ import { type KeyboardEvent, type ReactNode } from 'react';
 import type { Session } from '~/core/session/schema';
 import { isAboutClocks, SessionWarnings } from '~/features/board/view/session-warnings';
 import { SessionCaption } from '~/features/overview/view/caption';
+import { Conditions } from '~/features/overview/view/conditions';
 import { useChoice } from '~/renderer/choices';
 import { Answer } from '~/renderer/parts/answer';
 import { Blocks, useReader } from '~/renderer/parts/blocks';
@@ -10,7 +11,7 @@ import { useCanRun } from '~/renderer/settings/store';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { workbenchAnswer } from '../analysis/answer';
 import { trialBlocks } from '../report/details';
-import { alarmBlocks } from '../report/faults';
+import { alarmBlocks, faultNotices } from '../report/faults';
 import { rankingBlocks } from '../report/ranking';
 import { editedBlocks, togetherBlocks } from '../report/whole-frame';
 import { kernelOf, measureFrame, obstacleIn, sweep } from './actions';
@@ -120,7 +121,7 @@ export function WorkbenchPage(): ReactNode {
       <div className={workbench ? 'bench with-results' : 'bench'} onKeyDown={onKeyDown}>
         <Answer>{answer}</Answer>
         {picker}
-        {workbench && <Blocks blocks={[...editedBlocks(workbench), ...alarmBlocks(workbench)]} />}
+        {workbench && <Blocks blocks={editedBlocks(workbench)} />}
         <DataNotice />
         <div className="bench-columns">
           <SourcePanel>
@@ -130,9 +131,11 @@ export function WorkbenchPage(): ReactNode {
             {workbench && (
               <div className="bench-result">
                 <StaleNotice />
+                <Blocks blocks={alarmBlocks(workbench)} />
                 {hasTimes && (
                   <Verdict session={session} workbench={workbench} swept={isFirst ? session.settings.kernel : null} />
                 )}
+                <Blocks blocks={faultNotices(workbench)} />
               </div>
             )}
             <LaunchPanel />
@@ -147,7 +150,7 @@ export function WorkbenchPage(): ReactNode {
         </div>
       )}
       {workbench && <Blocks blocks={trialBlocks(workbench)} />}
-      {session?.kind === 'sweep' && !sweeping && <SessionCaption session={session} />}
+      {session?.kind === 'sweep' && !sweeping && (<><SessionCaption session={session} /><Conditions session={session} /></>)}
     </>
   );
 }

@@ -6,6 +6,7 @@ import type { RunSession } from '~/core/session/schema';
 import { formatNs } from '~/core/units/format';
 import { SessionWarnings } from '~/features/board/view/session-warnings';
 import { SessionCaption } from '~/features/overview/view/caption';
+import { Conditions } from '~/features/overview/view/conditions';
 import { lineText } from '~/features/trace/analysis/sites/wording';
 import { TraceAgainButton } from '~/features/trace/view/launch/trace-again-button';
 import { bridge } from '~/renderer/bridge';
@@ -70,6 +71,7 @@ function Body(): ReactNode {
       <Blocks blocks={[...timeBlocks(session, replay), ...list(caveatsOf(replay))]} />
       <SessionWarnings session={session} shows={isUnbannered} />
       <NextSteps />
+      <Conditions session={session} />
     </>
   );
 }

@@ -98,7 +98,7 @@ function showKernel(view: EditorView): void {
   const isNew = selection.main.head === 0 && found > 0 && doc.lineAt(found).number > FIRST_LINES;
   if (isNew) view.dispatch({ selection: { anchor: doc.lineAt(found).from } });
   view.dispatch({
-    effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: isNew ? 'start' : 'nearest' }),
+    effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: isNew ? 'start' : 'center' }),
   });
 }
 
