@@ -16,9 +16,9 @@ test('a driver that profiling would serialise has device times only if they are 
   await dialog.getByRole('button', { name: 'Trace', exact: true }).click();
   await eventually(() => statusOf(app)).toMatch(/Complete/);
   await eventually(shown).toContain('its queues were left alone');
-  await eventually(shown).toContain('There are no device times, so there are no queue lanes.');
+  await app.show('Timeline');
+  await eventually(shown).toContain('No device times');
 
-  await app.answer({ button: "Don't save" });
   await app.menu('trace');
   await dialog.getByText('Sampled', { exact: true }).click();
   await dialog.getByRole('button', { name: 'Trace', exact: true }).click();

@@ -14,7 +14,7 @@ function timelineOf({ page }) {
     selection,
     range,
     span: () => range().then(([from, to]) => to - from),
-    selected: () => selection.getByRole('heading', { level: 3 }).innerText(),
+    selected: () => selection.getByRole('heading', { level: 2 }).innerText(),
     /** How many of the canvas's pixels have a colour of the theme, once it is up to date. */
     async pixelsOf(name) {
       await page.locator('canvas[aria-busy=false]').waitFor();
@@ -41,10 +41,13 @@ test('an example is traced in one click, explored, saved and opened again', asyn
   await page.getByRole('button', { name: 'Trace a program' }).click();
   await page.getByRole('button', { name: 'Trace frame_copy, slow' }).click();
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*\d calls\s+Complete/s);
-  expect(await answerOf(app)).toMatch(/^A frame takes .* the median of \d+ frames/);
+  await app.show('Timeline');
   expect(await page.locator('.program').innerText()).toContain('exited with status 0');
-  expect(await page.locator('.program-output').innerText()).toMatch(/^\d+/);
   await eventually(() => canvas.getAttribute('aria-label')).toMatch(/1 thread, 1 queue, GPU, .*Hottest zone/);
+  await page.getByRole('button', { name: 'Its output' }).click();
+  await page.getByRole('tabpanel', { name: 'Tables' }).waitFor();
+  expect(await answerOf(app)).toMatch(/^A frame takes .* the median of \d+ frames/);
+  expect(await page.locator('.program-output').innerText()).toMatch(/^\d+/);
 
   // A bar of the frame times leads to its frame, where both the transfers and the kernel are drawn.
   await page.getByRole('application', { name: 'Frames in order' }).click();
@@ -59,7 +62,7 @@ test('an example is traced in one click, explored, saved and opened again', asyn
   await page.mouse.wheel(0, 400);
   await eventually(span).toBeGreaterThan(2 * frame);
   await page.mouse.down();
-  await page.mouse.move(1000, 300, { steps: 2 });
+  await page.mouse.move(690, 300, { steps: 2 });
   await page.mouse.up();
   await eventually(async () => (await range())[1]).toBeLessThan(from + frame);
 
@@ -69,8 +72,10 @@ test('an example is traced in one click, explored, saved and opened again', asyn
   await page.keyboard.press('Enter');
   await eventually(selected).toMatch(/^clEnqueueNDRangeKernel \w+$/);
   const kernel = (await selected()).split(' ')[1];
-  expect(await selection.innerText()).toMatch(/CL_SUCCESS.*Queued.*Ended.*Global size.*Kernel arguments\s+0\s+buffer/s);
-  expect(await selection.innerText()).toMatch(/Source\s+Line\s+(frame_copy\.c|common\.h):\d+ in \w+.*CL_SUCCESS/s);
+  expect(await selection.innerText()).toMatch(
+    /Kernel arguments\s+[a-z]\w*\s+buffer.*global_work_size.*CL_SUCCESS.*Queued.*Ended/s,
+  );
+  expect(await selection.innerText()).toMatch(/s at\s+(frame_copy\.c|common\.h):\d+ in \w+.*Kernel arguments/s);
   await selection.getByText('Stack', { exact: true }).click();
   expect(await selection.getByRole('listitem').allInnerTexts()).toContainEqual(
     expect.stringMatching(/^frame_copy\.c:\d+ in main$/),
@@ -87,10 +92,16 @@ test('an example is traced in one click, explored, saved and opened again', asyn
   await page.keyboard.press('ArrowDown');
   await eventually(() => selection.innerText()).toContain('Enqueued by');
 
-  const line = page.getByRole('table', { name: 'By line' }).locator('tbody button').first();
-  await line.click();
-  await eventually(() => selection.innerText()).toContain((await line.innerText()).split(' ')[0]);
+  await selection.locator('.own-line button').first().click();
+  await page.getByRole('tabpanel', { name: 'Source' }).waitFor();
 
+  await app.show('Tables');
+  const line = page.getByRole('table', { name: 'By line' }).locator('tbody button').first();
+  const [place] = (await line.innerText()).split(' ');
+  await line.click();
+  await eventually(() => selection.innerText()).toContain(place);
+
+  await app.show('Tables');
   const calls = page.getByRole('table', { name: 'Calls' });
   await calls.getByRole('button', { name: 'Call', exact: true }).click();
   const names = await calls.locator('tbody button').allInnerTexts();
@@ -102,18 +113,23 @@ test('an example is traced in one click, explored, saved and opened again', asyn
   );
 
   await app.save(path);
+  await app.show('Tables');
   await page.getByLabel('The frame’s kernel').selectOption(kernel);
   await eventually(() => app.title()).toBe('example.clgauge (unsaved) – clgauge');
   await app.save(path);
   const answer = await answerOf(app);
+  await app.menu('close-tab');
+  await eventually(() => app.tabs()).toEqual([]);
   await app.open(path);
-  await page.locator('.program-output').waitFor({ state: 'detached' });
+  await app.show('Tables');
+  expect(await page.locator('.program-output').count()).toBe(0);
   expect(await page.getByLabel('The frame’s kernel').inputValue()).toBe(kernel);
+  await app.show('Timeline');
   await page.getByRole('button', { name: 'Loop', exact: true }).click();
   await eventually(() => pixelsOf('transfer')).toBeGreaterThan(0);
-  await app.show('Overview');
+  await app.show('Tables');
   expect(await answerOf(app)).toBe(answer);
-  for (const view of ['Allocation', 'Transfer', 'Frame', 'Launch', 'Kernels', 'Board']) {
+  for (const view of await app.views()) {
     await app.show(view);
     expect(await alertsOf(app)).not.toContain('cannot draw');
   }
@@ -154,11 +170,13 @@ exec ./loop slow 1000000
   await field('Environment').fill('GREETING=x=y z');
   await trace.click();
 
+  await page.getByRole('button', { name: 'Its output' }).click();
   const output = () => page.locator('.program-output').innerText();
   await eventually(output).toContain(`[a; b][$HOME][*][x=y z][${folder}]`);
   await eventually(output).toContain('<img src=x onerror=alert(1)>\\x1b[2J');
   expect((await output()).length).toBeLessThan(33_000);
   await eventually(() => statusOf(app)).toMatch(/[1-9]\d* calls\s+Tracing/);
+  await app.show('Timeline');
   await page.locator('canvas[aria-busy=false]').waitFor();
   const [, end] = await range();
   await eventually(async () => (await range())[1]).toBeGreaterThan(end);
@@ -178,8 +196,11 @@ exec ./loop slow 1000000
   expect(await page.locator('.program').innerText()).toContain('was ended by SIGTERM');
 
   await app.save(path);
+  await app.menu('close-tab');
+  await eventually(() => app.tabs()).toEqual([]);
   await app.open(path);
-  await page.locator('.program-output').waitFor({ state: 'detached' });
+  await app.show('Tables');
+  expect(await page.locator('.program-output').count()).toBe(0);
   expect(await answerOf(app)).toMatch(/^A frame takes/);
   expect(readFileSync(join(folder, 'runs'), 'utf8')).toBe('ran\n');
 });

@@ -120,7 +120,7 @@ test('conditions follow C’s precedence, and any tokens give an answer', () => 
 
 test('a call’s arguments have OpenCL’s names, and what is no parameter keeps its word', () => {
   const names = (api, ...words) =>
-    Object.keys(withParameterNames(api, Object.fromEntries(words.map((word) => [word, 1]))));
+    Object.keys(withParameterNames(api, Object.fromEntries(words.map((word) => [word, '1']))));
   expect(names('clEnqueueReadBuffer', 'Object', 'Blocking', 'Size', 'Host address')).toEqual([
     'buffer',
     'blocking_read',

@@ -1,5 +1,5 @@
 // A kernel's arguments at a launch, by the names and types in its source where the trace has that.
-import { detailFacts } from '~/core/session/trace/facts';
+import { detailFacts, objectFacts } from '~/core/session/trace/facts';
 import { NONE, OBJECT_KINDS } from '~/core/session/trace/tables';
 import { printable } from '~/core/text';
 import { formatBytes } from '~/core/units/format';
@@ -14,13 +14,19 @@ import type { TraceSource } from './source';
 
 type Given = Omit<KernelArgument, 'index'>;
 
+const FROM_BINARY =
+  'The program loaded this kernel as a binary, which has no names or types. If that came from its cache, clear the cache and trace it again.';
+const UNREAD = 'Names and types come from a kernel’s source. This trace lacks it, or it could not be read.';
+
 /** With no type known, four or eight bytes are also read as a float where that is plausible. */
 function untyped(value: bigint, bytes: number): string {
   const view = new DataView(BigUint64Array.of(value).buffer);
   const real = bytes === 4 ? view.getFloat32(0, true) : bytes === 8 ? view.getFloat64(0, true) : 0;
   const plausible = Math.abs(real) > 1e-12 && Math.abs(real) < 1e12;
   const asReal = plausible ? `, or ${Number(real.toPrecision(7))} as a ${bytes === 4 ? 'float' : 'double'}` : '';
-  return `${BigInt.asIntN(8 * Math.min(Math.ceil(bytes), 8), value)}${asReal} (${formatBytes(bytes)})`;
+  const signed = BigInt.asIntN(8 * Math.min(Math.ceil(bytes), 8), value);
+  // A value as small as a pixel's is more often unsigned.
+  return `${bytes < 4 && signed < 0 ? `${value}, or ` : ''}${signed}${asReal} (${formatBytes(bytes)})`;
 }
 
 function fieldText(view: DataView, { scalar, offset }: Field): string {
@@ -76,6 +82,7 @@ export function kernelArguments(source: TraceSource, launch: number): Section {
   const given = argumentsAt({ header: source.trace, tables: source.data }, launch);
   const declared = source.parametersOf(kernel) ?? [];
   const mayLackSome = calls.status[launch] !== 0 || objects.createdBy[kernel] === NONE;
+  const isCached = objectFacts(source.data, objects.parent[kernel]!).origin === 'binary';
   const isRead =
     (mayLackSome || given.length === declared.length) &&
     given.every((each) => declared[each.index] && accepts(source, declared[each.index]!, each));
@@ -91,8 +98,6 @@ export function kernelArguments(source: TraceSource, launch: number): Section {
     title: 'Kernel arguments',
     facts: Object.fromEntries(rows.map(({ name, value }) => [name, value])),
     types: Object.fromEntries(rows.map(({ name, type }) => [name, type])),
-    note: isRead
-      ? undefined
-      : 'Names and types come from a kernel’s source. This trace lacks it, or it could not be read.',
+    note: isRead ? undefined : isCached ? FROM_BINARY : UNREAD,
   };
 }

@@ -70,9 +70,9 @@ function frameSections(timeline: Timeline, row: number): Details['sections'] {
     `${isEstimate(part) ? '≈ ' : ''}${formatNs(ns)} (${formatShare(ns / (totalNs || 1))})`;
   const [sleeping, descheduled] = [frames.sleeping[row]!, frames.descheduled[row]!];
   const host = {
-    working: formatNs(frames.host[row]! - sleeping - descheduled),
-    sleeping: formatNs(sleeping),
-    descheduled: formatNs(descheduled),
+    working: timeIfAny(frames.host[row]! - sleeping - descheduled),
+    sleeping: timeIfAny(sleeping),
+    descheduled: timeIfAny(descheduled),
   };
   const times = {
     Start: formatMoment(frames.startNs[row]!),
@@ -82,8 +82,11 @@ function frameSections(timeline: Timeline, row: number): Details['sections'] {
   const busy = trace.frames.paced && { Busy: formatNs(busyNsOf(frames, row)) };
   return [
     { title: 'Frame', facts: { ...times, ...busy, ...standingFacts(timeline, row) } },
-    { title: 'Parts', facts: Object.fromEntries(PARTS.map((part) => [part, share(part)])) },
-    ...(trace.frames.hostNs ? [{ title: 'Host', facts: host }] : []),
+    {
+      title: 'Parts',
+      facts: Object.fromEntries(PARTS.map((part) => [part, frames[part][row]! > 0 ? share(part) : null])),
+    },
+    ...(trace.frames.hostNs && frames.host[row]! > 0 ? [{ title: 'Host', facts: host }] : []),
   ];
 }
 

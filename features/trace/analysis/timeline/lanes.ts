@@ -99,6 +99,21 @@ export class Lanes {
     return rows.subarray(from > first && endOf(this.spans, rows[from - 1]!) > fromNs ? from - 1 : from, to);
   }
 
+  firstLaneIn(group: number): number {
+    return this.lanesIn(group) > 0 ? this.packing.groupStarts[group]! : -1;
+  }
+
+  /** The empty stretch between two spans that holds a moment, with the row that ends it. */
+  gapAt(lane: number, timeNs: number): (TimeRange & { next: number }) | null {
+    const { rows } = this.packing;
+    const { startNs } = this.spans;
+    const [first, end] = this.bounds(lane);
+    const after = firstWhere(end, (at) => startNs[rows[at]!]! >= timeNs, first);
+    if (after === first || after === end) return null;
+    const fromNs = endOf(this.spans, rows[after - 1]!);
+    return fromNs < timeNs ? { fromNs, toNs: startNs[rows[after]!]!, next: rows[after]! } : null;
+  }
+
   /** The row before or after this one in its lane; -1 at either end. */
   beside(row: number, step: -1 | 1): number {
     const { rows } = this.packing;

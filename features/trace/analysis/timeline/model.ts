@@ -18,6 +18,8 @@ export interface LaneGroup {
   name: string;
   detail: string;
   lanes: number;
+  /** A thread and its ranges have its index into the trace's `threads`. */
+  thread?: number;
 }
 
 /** A track of the board, with the range of its readings. */
@@ -47,6 +49,8 @@ export interface Outline {
   loop: TimeRange | null;
   /** What the time before and after the loop is called. */
   outside: { before: string; after: string };
+  /** The thread whose calls mark the frames, or else the one that enqueued the first command. */
+  mainThread: number;
   laneGroups: LaneGroup[];
   counters: Counter[];
   /** Commands that were enqueued, and how many of them the queues' lanes show. */
@@ -85,8 +89,15 @@ export interface CounterSlice {
   high: Float64Array;
 }
 
+/** A stretch that the main thread spent outside OpenCL, with the line of the call that ended it, if that is known. */
+export interface Pause extends TimeRange {
+  line: string | null;
+}
+
 export interface Slice {
   lanes: LaneSlice[];
+  /** The pauses that are wide enough for a label, and the lane that they lie in. */
+  pauses: { lane: number; list: Pause[] };
   counters: CounterSlice[];
   /** For each column, 1 if a failed call, or one that the search finds, begins in it. */
   failed: Uint8Array;
@@ -151,11 +162,14 @@ export interface Totals {
   frames: Total;
   /** The time in which any command ran. It is null without device times. */
   busy: { ns: number; isPartial: boolean } | null;
+  /** The main thread's time between its calls. */
+  outsideNs: number;
   /** These are sums over all threads, and over all queues. */
   kinds: { tone: Tone; inCallsNs: number; onDeviceNs: number }[];
   calls: (Total & { name: string })[];
   kernels: (Total & { name: string; isPartial: boolean })[];
-  lines: (Total & { site: Site })[];
+  /** `beforeNs` is the main thread's time outside OpenCL that led up to the line's calls. */
+  lines: (Total & { site: Site; beforeNs: number })[];
 }
 
 export interface SearchRequest {

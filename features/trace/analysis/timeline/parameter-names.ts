@@ -53,11 +53,15 @@ const NAMES: [api: RegExp, names: Record<string, string>][] = [
 ];
 
 /** What is no parameter, such as the size of an image's region, keeps its plain word. So does most of an extension's call. */
-export function withParameterNames<Value>(api: string, facts: Record<string, Value>): Record<string, Value> {
+export function withParameterNames(api: string, facts: Record<string, string | null>): Record<string, string> {
   const names: Record<string, string> = Object.assign(
     {},
     ...NAMES.map(([fits, own]) => fits.test(api.slice(2)) && own),
   );
-  const known = Object.entries(facts).filter(([, value]) => value);
-  return Object.fromEntries(known.map(([word, value]) => [names[word] ?? word, value]));
+  const named = Object.entries(facts).flatMap(([word, value]) => {
+    const name = names[word] ?? word;
+    // An object's description begins with its kind, which the name may have said.
+    return value ? [[name, value.replace(new RegExp(`^${name} `), '')] as const] : [];
+  });
+  return Object.fromEntries(named);
 }

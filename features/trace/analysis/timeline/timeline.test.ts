@@ -136,12 +136,12 @@ test('overlapping commands and a callback’s calls get lanes of their own, and 
   expect(detailsOf(timeline, { item: { kind: 'call', row: 999 } })).toBeNull();
 });
 
-test('hundreds of threads each have a group of lanes, below the queues', () => {
+test('hundreds of threads each have a group of lanes', () => {
   const program = new TraceBuilder();
   const kernel = program.kernel('blur');
   const calls = upTo(500).map((thread) => Object.assign(program, { thread }).launch(kernel, 10));
   const timeline = timelineOf(program);
-  expect(timeline.outline.laneGroups.map(({ kind }) => kind)).toEqual(['queue', ...Array(500).fill('thread')]);
+  expect(timeline.outline.laneGroups.map(({ kind }) => kind)).toEqual([...Array(500).fill('thread'), 'queue']);
   for (const item of calls.flatMap((row) => ['call', 'command'].map((kind) => ({ kind, row })))) {
     const { lane, fromNs } = timeline.locate(item).place;
     expect(timeline.resolve({ lane, timeNs: fromNs + 1, reachNs: 0 })).toEqual(item);
@@ -227,6 +227,20 @@ test('a selection tells its arguments as they stood, its stamps, and what it wai
         .tone[0]
     ],
   ).toBe('compute');
+});
+
+test('a long pause of the main thread is in the slice, and leads to the call that ends it', () => {
+  const program = new TraceBuilder();
+  program.call('clFlush', 10);
+  const fromNs = program.nowNs;
+  program.host(5000);
+  const next = program.call('clFlush', 10);
+  program.host(20);
+  program.call('clFlush', 10);
+  const timeline = timelineOf(program);
+  const { pauses } = timeline.slice({ fromNs, nsPerColumn: 10, columns: 600, lanes: [], counters: [], search: '' });
+  expect(pauses).toEqual({ lane: 0, list: [{ fromNs, toNs: fromNs + 5000, line: null }] });
+  expect(timeline.resolve({ lane: 0, timeNs: fromNs + 100, reachNs: 5 })).toEqual({ kind: 'call', row: next });
 });
 
 test('a brief dip of a clock survives, a silent one leaves a gap, and the hottest zone stands for all', () => {

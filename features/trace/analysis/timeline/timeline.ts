@@ -6,6 +6,8 @@ import { NONE, STILL_RUNNING } from '~/core/session/trace/tables';
 import type { Trace, TraceData } from '~/core/session/trace';
 import { commandOf } from '../calls';
 import { isEnqueue, isWait } from '../meanings';
+import { siteOf } from '../sites';
+import { lineText } from '../sites/wording';
 import { outsideNames } from '../wording';
 import { firstWhere } from '../numbers';
 import { callBits, CallSet, type CallBits } from './call-set';
@@ -20,6 +22,7 @@ import type {
   Item,
   Located,
   Outline,
+  Pause,
   SearchRequest,
   Slice,
   SliceRequest,
@@ -30,8 +33,10 @@ import { endOf } from './packing';
 import { findCalls } from './search';
 import { TraceSource } from './source';
 
-/** With more threads than this the queues go above them, or they would be scrolled out of sight. */
-const FEW_THREADS = 6;
+/** The kinds of lane, in the order of their numbers. */
+const KINDS: Item['kind'][] = ['frame', 'range', 'call', 'command'];
+/** A pause has room for a label from so many columns on. */
+const PAUSE_COLUMNS = 48;
 
 /** All that takes a pass over the calls. It is plain data, so that another thread can build it. */
 export interface TimelineIndex extends Record<Item['kind'], LaneIndex> {
@@ -40,9 +45,8 @@ export interface TimelineIndex extends Record<Item['kind'], LaneIndex> {
   guide: FrameGuide | null;
 }
 
-function workOf(source: TraceSource): TimeRange {
+function workOf(source: TraceSource, first: number): TimeRange {
   const { calls, commands } = source.data;
-  const first = calls.api.findIndex((api) => isEnqueue(source.roles[api]!));
   if (first < 0) return { fromNs: 0, toNs: source.trace.endNs };
   let last = calls.api.length - 1;
   while (!isEnqueue(source.role(last)) && !isWait(source.role(last))) last--;
@@ -61,8 +65,8 @@ export class Timeline {
   readonly source: TraceSource;
   readonly outline: Outline;
   readonly lanes: Record<Item['kind'], Lanes>;
-  /** The kinds of lane, from the top of the timeline down. */
-  private readonly kinds: Item['kind'][];
+  /** The main thread's top lane, numbered among the lanes of calls. */
+  readonly mainLane: number;
   private readonly counters: TrackSeries[];
   private readonly failed: CallSet;
   private lastSearch: { text: string; calls: CallSet } | null = null;
@@ -91,20 +95,21 @@ export class Timeline {
       enqueued: enqueuedIn(source),
       guide,
     };
-    this.kinds =
-      trace.threads.length > FEW_THREADS
-        ? ['frame', 'command', 'range', 'call']
-        : ['frame', 'range', 'call', 'command'];
+    const firstCommand = data.calls.api.findIndex((api) => isEnqueue(source.roles[api]!));
+    const mainThread =
+      trace.frames.thread >= 0 ? trace.frames.thread : (data.calls.thread[Math.max(0, firstCommand)] ?? 0);
+    this.mainLane = call.firstLaneIn(mainThread);
     this.counters = mainSeries(board, clocks);
     this.failed = new CallSet(startNs, this.index.failed);
     const { frames } = data;
     this.outline = {
       endNs: trace.endNs,
       frames: guide?.outline ?? null,
-      work: workOf(source),
+      work: workOf(source, firstCommand),
+      mainThread,
       loop: this.lanes.frame.count > 0 ? { fromNs: frames.startNs[0]!, toNs: frames.endNs.at(-1)! } : null,
       outside: outsideNames(trace),
-      laneGroups: this.kinds.flatMap((kind) => this.laneGroupsOf(kind)).filter(({ lanes }) => lanes > 0),
+      laneGroups: KINDS.flatMap((kind) => this.laneGroupsOf(kind)).filter(({ lanes }) => lanes > 0),
       counters: this.counters.map(counterOf),
       commands: { enqueued: this.index.enqueued, shown: this.lanes.command.spanCount },
     };
@@ -119,6 +124,7 @@ export class Timeline {
       counters: request.counters.flatMap((counter) =>
         this.counters[counter] ? counterSlice(this.counters[counter], request) : [],
       ),
+      pauses: { lane: this.firstLane('call') + this.mainLane, list: this.pausesIn(request) },
       failed: this.failed.marks(request),
       found: this.found(request.search)?.marks(request) ?? new Uint8Array(request.columns),
     };
@@ -158,7 +164,10 @@ export class Timeline {
     }
     if ('lane' in target) {
       const [kind, own] = this.split(target.lane);
-      return this.itemAt(kind, this.lanes[kind].rowAt(own, target.timeNs, target.reachNs));
+      const row = this.lanes[kind].rowAt(own, target.timeNs, target.reachNs);
+      // The call that ends a pause tells how it was spent.
+      const isPause = row < 0 && kind === 'call' && own === this.mainLane;
+      return this.itemAt(kind, isPause ? (this.lanes.call.gapAt(own, target.timeNs)?.next ?? NONE) : row);
     }
     const { item, step } = target;
     if (!this.locate(item)) return null;
@@ -184,16 +193,27 @@ export class Timeline {
     return kind === 'command' ? commandOf(this.source.data, row) : row;
   }
 
+  private pausesIn({ fromNs, nsPerColumn, columns }: SliceRequest): Pause[] {
+    const pauses: Pause[] = [];
+    for (let column = 0; column < columns; column += PAUSE_COLUMNS) {
+      const gap = this.lanes.call.gapAt(this.mainLane, fromNs + column * nsPerColumn);
+      if (!gap || gap.toNs - gap.fromNs < PAUSE_COLUMNS * nsPerColumn || gap.fromNs === pauses.at(-1)?.fromNs) continue;
+      const site = siteOf(this.source.data, gap.next);
+      pauses.push({ fromNs: gap.fromNs, toNs: gap.toNs, line: site && site.line !== null ? lineText(site) : null });
+    }
+    return pauses;
+  }
+
   private itemAt(kind: Item['kind'], row: number): Item | null {
     return row < 0 ? null : { kind, row: kind === 'command' ? this.source.data.commands.call[row]! : row };
   }
 
   private firstLane(kind: Item['kind']): number {
-    return this.kinds.slice(0, this.kinds.indexOf(kind)).reduce((sum, above) => sum + this.lanes[above].count, 0);
+    return KINDS.slice(0, KINDS.indexOf(kind)).reduce((sum, above) => sum + this.lanes[above].count, 0);
   }
 
   private split(lane: number): [kind: Item['kind'], own: number] {
-    const kind = this.kinds.find((each) => lane < this.firstLane(each) + this.lanes[each].count) ?? 'call';
+    const kind = KINDS.find((each) => lane < this.firstLane(each) + this.lanes[each].count) ?? 'call';
     return [kind, lane - this.firstLane(kind)];
   }
 
@@ -214,6 +234,7 @@ export class Timeline {
         return threads.map(({ tid }, at) => ({
           id: `ranges ${at}`,
           kind: 'ranges',
+          thread: at,
           name: 'Named ranges',
           detail: `thread ${tid}`,
           lanes: lanes.lanesIn(at),
@@ -224,6 +245,7 @@ export class Timeline {
           return {
             id: `thread ${at}`,
             kind: 'thread',
+            thread: at,
             name: `Thread ${tid}`,
             detail: name + owner,
             lanes: lanes.lanesIn(at),

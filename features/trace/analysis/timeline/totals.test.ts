@@ -43,12 +43,14 @@ test('totals agree with a walk over every span, at any edges and with commands t
         const parts = some.map(([start, end]) => Math.min(end, toNs) - Math.max(start, fromNs)).filter((ns) => ns > 0);
         return { count: parts.length, ns: parts.reduce((a, b) => a + b, 0) };
       };
-      const { calls, kernels: rows, busy } = added(timelineOf(program), { fromNs, toNs });
+      const { calls, kernels: rows, busy, outsideNs } = added(timelineOf(program), { fromNs, toNs });
       expect(calls[0] ?? { count: 0, ns: 0 }).toMatchObject(sum(spans.map(({ call }) => call)));
       for (const name of ['a', 'b']) {
         const runs = spans.filter((span) => span.name === name).map(({ run }) => run);
         expect(rows.find((row) => row.name === name) ?? { count: 0, ns: 0 }).toMatchObject(sum(runs));
       }
+      const ends = [fromNs - offset, ...spans.map(({ call }) => call[1])];
+      expect(outsideNs).toBe(sum(spans.map(({ call }, at) => [ends[at], call[0]])).ns);
       const moments = Array.from({ length }, (_, at) => fromNs + at);
       expect(busy.ns).toBe(moments.filter((ns) => spans.some(({ run }) => run[0] <= ns && ns < run[1])).length);
     }),

@@ -1,8 +1,10 @@
 // Adds up what lies in a stretch of the timeline. A span that crosses an edge counts once, with only its part within.
+import type { Site } from '~/core/session/trace/sites';
 import { NONE } from '~/core/session/trace/tables';
 import { Role } from '../meanings';
 import { firstWhere } from '../numbers';
 import { sitesOf } from '../sites';
+import { isOwn, shortSiteText, siteText } from '../sites/wording';
 import type { Lanes } from './lanes';
 import { TONES, type TimeRange, type Total, type Totals } from './model';
 import { endOf } from './packing';
@@ -31,7 +33,7 @@ class Tally {
   byName<Name>(nameOf: (key: number) => Name | undefined): Map<Name, Total> {
     const totals = new Map<Name, Total>();
     this.counts.forEach((count, key) => {
-      const name = count > 0 ? nameOf(key) : undefined;
+      const name = count > 0 || this.timesNs[key]! > 0 ? nameOf(key) : undefined;
       if (name === undefined) return;
       const before = totals.get(name) ?? { count: 0, ns: 0 };
       totals.set(name, { count: before.count + count, ns: before.ns + this.timesNs[key]! });
@@ -40,8 +42,9 @@ class Tally {
   }
 }
 
-function costliest<Row extends Total>(rows: Row[]): Row[] {
-  return rows.sort((a, b) => b.ns - a.ns || b.count - a.count).slice(0, MOST_ROWS);
+function costliest<Row extends Total & { beforeNs?: number }>(rows: Row[]): Row[] {
+  const costOf = ({ ns, beforeNs = 0 }: Row): number => ns + beforeNs;
+  return rows.sort((a, b) => costOf(b) - costOf(a) || b.count - a.count).slice(0, MOST_ROWS);
 }
 
 /** Halves a range until each piece has few enough spans, and gives each piece with its rows, lane by lane. */
@@ -90,6 +93,42 @@ function visit(
   }
 }
 
+/** Visits the main thread's pauses within a piece, each with the call that ends it. */
+function visitPauses(
+  { lanes: { call }, mainLane }: Timeline,
+  piece: TimeRange,
+  take: (call: number, ns: number) => void,
+): void {
+  const rows = call.rowsWithin(mainLane, piece);
+  const first = call.gapAt(mainLane, call.spans.startNs[rows[0]!] ?? NaN);
+  let atNs = first ? Math.max(first.fromNs, piece.fromNs) : Infinity;
+  for (let at = 0; at < rows.length; at++) {
+    const ns = call.spans.startNs[rows[at]!]! - atNs;
+    if (ns > 0) take(rows[at]!, ns);
+    atNs = endOf(call.spans, rows[at]!);
+  }
+  const last = call.gapAt(mainLane, piece.toNs);
+  if (last) take(last.next, piece.toNs - Math.max(last.fromNs, piece.fromNs));
+}
+
+/** The user's line is one row, whichever of a library's functions it calls. */
+function lineRows(sites: readonly Site[], within: Tally, before: Tally): Totals['lines'] {
+  const byText = new Map<string, Site>();
+  const standIn = (key: number): Site => {
+    const site = sites[key]!;
+    const text = isOwn(site) ? shortSiteText(site) : siteText(site);
+    return byText.get(text) ?? byText.set(text, site).get(text)!;
+  };
+  const [calls, pauses] = [within.byName(standIn), before.byName(standIn)];
+  return [...byText.values()].map((site) => ({
+    site,
+    count: 0,
+    ns: 0,
+    ...calls.get(site),
+    beforeNs: pauses.get(site)?.ns ?? 0,
+  }));
+}
+
 function wholeFrames({ outline, source }: Timeline, { fromNs, toNs }: TimeRange): Total {
   const { startNs, endNs } = source.data.frames;
   const first = firstWhere(startNs.length, (row) => startNs[row]! >= fromNs);
@@ -103,7 +142,7 @@ export function* totalsOf(timeline: Timeline, range: TimeRange): Generator<void,
   const { trace, data } = source;
   const { api, stack, object, status } = data.calls;
   const { sites, siteOfStack } = sitesOf(data);
-  const [apis, lines] = [new Tally(trace.apis.length), new Tally(sites.length)];
+  const [apis, lines, pauses] = [new Tally(trace.apis.length), new Tally(sites.length), new Tally(sites.length)];
   const [launches, runs] = [new Tally(data.texts.length), new Tally(data.texts.length)];
   const [inCalls, onDevice] = [new Float64Array(TONES.length), new Float64Array(TONES.length)];
   // Kernel objects of one name mostly share a row of `texts`, however many of them a program makes.
@@ -116,7 +155,13 @@ export function* totalsOf(timeline: Timeline, range: TimeRange): Generator<void,
     if (stack[call]! >= 0) lines.add(siteOfStack[stack[call]!]!, count, ns);
     if (status[call] === 0) launches.add(kernelOf(call), count, 0);
   };
+  let outsideNs = 0;
+  const takePause = (call: number, ns: number): void => {
+    outsideNs += ns;
+    if (stack[call]! >= 0) pauses.add(siteOfStack[stack[call]!]!, 0, ns);
+  };
   for (const piece of piecesOf(lanes.call, range)) {
+    visitPauses(timeline, piece[0], takePause);
     visit(lanes.call, piece, piece[0].fromNs === range.fromNs, takeCall);
     yield;
   }
@@ -143,11 +188,12 @@ export function* totalsOf(timeline: Timeline, range: TimeRange): Generator<void,
   return {
     frames: wholeFrames(timeline, range),
     busy: outline.commands.shown > 0 ? { ns: busyNs, isPartial } : null,
+    outsideNs,
     kinds: TONES.map((tone, at) => ({ tone, inCallsNs: inCalls[at]!, onDeviceNs: onDevice[at]! })).filter(
       ({ inCallsNs, onDeviceNs }) => inCallsNs + onDeviceNs > 0,
     ),
     calls: costliest([...apis.byName((key) => trace.apis[key])].map(([name, total]) => ({ name, ...total }))),
     kernels: costliest(kernels),
-    lines: costliest([...lines.byName((key) => sites[key])].map(([site, total]) => ({ site, ...total }))),
+    lines: costliest(lineRows(sites, lines, pauses)),
   };
 }

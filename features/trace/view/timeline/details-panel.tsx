@@ -11,7 +11,7 @@ import { clearSelection, fitSelection, useTimeline } from './store';
 import { isTall, type WindowSize } from './window-size';
 
 /** The panel's share of the window's width when it is on the right, and of its height when it is below. */
-const useShares = create(() => ({ right: 0.32, below: 0.36 }));
+const useShares = create(() => ({ right: 0.32, below: 0.3 }));
 const [LEAST, MOST_SHARE] = [{ right: 220, below: 100 }, 0.6];
 
 function close(): void {
@@ -47,9 +47,9 @@ export function DetailsPanel({ window }: { window: WindowSize }): ReactNode {
         <div className="selection-head">
           <h2 aria-live="polite">
             {selection && <i className="swatch" style={{ background: `var(--${selection.tone})` }} />}
-            {selection?.title ?? `${formatNs(spanOf(marked!))} selected`}
+            <span>{selection?.title ?? `${formatNs(spanOf(marked!))} selected`}</span>
           </h2>
-          {selection?.site && <OwnLine site={selection.site} />}
+          {selection && kind !== 'frame' && <OwnLine site={selection.site} ns={spanOf(selection.place)} />}
           <span className="selection-buttons">
             {selection && selection.kernel !== null && (
               <TuneButton object={selection.kernel} call={selection.item.row} />

@@ -37,7 +37,9 @@ export function drawBackground(scene: Scene, outline: Outline): void {
   for (const { left, right } of outsideOf(scene, outline)) {
     fill(scene, palette.page, left, RULER, Math.max(0, right - left), height);
   }
-  for (const tick of ticksOf(scene).ticks) fill(scene, palette.rule, xOf(scene, tick), RULER, hair(scene), height);
+  for (const x of ticksOf(scene).ticks.map((tick) => xOf(scene, tick))) {
+    if (x >= GUTTER) fill(scene, palette.rule, x, RULER, hair(scene), height);
+  }
 }
 
 /** Names the time before and after the loop, in the frames' track. */

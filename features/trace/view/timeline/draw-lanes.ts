@@ -1,10 +1,11 @@
 // Draws calls, commands and frames: singly where they are wide enough, and else as columns as tall as they are busy.
 import { formatNs } from '~/core/units/format';
 import { shortLabel } from '../../analysis/meanings';
-import type { LaneSlice, Slice } from '../../analysis/timeline/model';
+import type { LaneSlice, Pause, Slice } from '../../analysis/timeline/model';
 import { GUTTER, LANE, type Track } from './layout';
 import type { Palette } from './palette';
-import { exactX, fitted, hair, snap, xOf, yOf, type Loaded, type Scene } from './scene';
+import { spanOf } from './range';
+import { exactX, fill, fitted, hair, snap, xOf, yOf, type Loaded, type Scene } from './scene';
 
 /** A column that holds anything at all is at least this tall. */
 const STUB = 3;
@@ -52,7 +53,30 @@ export function drawLanes(scene: Scene, { request, slice, columns }: Loaded, tra
     const [y, height] = [yOf(scene, band.top), snap(scene, band.height)];
     pen.drawImage(columns, 0, at * LANE, request.columns, LANE, snap(scene, left), y, snap(scene, width), height);
     drawBoxes(scene, slice.lanes[at]!.boxes, y, height);
+    if (band.lane !== slice.pauses.lane || track.isFolded) continue;
+    for (const pause of slice.pauses.list) drawPause(scene, pause, y + height / 2);
   }
+}
+
+export function pauseTexts(pause: Pause): string[] {
+  const time = formatNs(spanOf(pause));
+  const long = `${time} outside OpenCL`;
+  return pause.line ? [`${long}, until ${pause.line}`, `${time} until ${pause.line}`, long, time] : [long, time];
+}
+
+/** Draws the longest words that fit, on a line from end to end. */
+function drawPause(scene: Scene, pause: Pause, y: number): void {
+  const { pen, palette } = scene;
+  const [left, right] = [
+    Math.max(GUTTER, xOf(scene, pause.fromNs)) + 3,
+    Math.min(scene.width, xOf(scene, pause.toNs)) - 3,
+  ];
+  const text = pauseTexts(pause).find((each) => fitted(scene, each, right - left - 12) === each);
+  if (!text) return;
+  const side = (right - left - pen.measureText(text).width) / 2;
+  for (const x of [left, right - side + 5]) fill(scene, palette['rule-strong'], x, y, side - 5, hair(scene));
+  pen.fillStyle = palette.soft;
+  pen.fillText(text, left + side, y);
 }
 
 function drawBoxes(scene: Scene, boxes: LaneSlice['boxes'], y: number, height: number): void {

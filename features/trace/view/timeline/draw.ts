@@ -5,7 +5,7 @@ import { formatNs, formatShare } from '~/core/units/format';
 import { drawBackground, drawName, drawOutside, drawRuler } from './draw-frame';
 import { formatterOf } from '~/core/tracks';
 import { drawCounters } from './draw-counters';
-import { drawLanes } from './draw-lanes';
+import { drawLanes, pauseTexts } from './draw-lanes';
 import { drawBand, drawSelection } from './draw-selection';
 import { GUTTER, RULER, tracksBetween } from './layout';
 import { spanOf } from './range';
@@ -36,6 +36,8 @@ function readoutAt(scene: Scene, { x, y }: CanvasPoint): string {
     const length = formatNs(endNs[box]! - startNs[box]!);
     return label[box]!.endsWith(length) ? label[box]! : `${label[box]}: ${length}`;
   }
+  const pause = slice.pauses.list.find(({ fromNs, toNs }) => fromNs < timeNs && timeNs < toNs);
+  if (pause && track?.lanes[0]?.lane === slice.pauses.lane) return pauseTexts(pause)[0]!;
   return lane.busy[column] ? `${formatShare(lane.busy[column] / 255)} busy at ${moment}` : moment;
 }
 

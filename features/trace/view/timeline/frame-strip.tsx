@@ -59,7 +59,7 @@ function Bars({ trace, frames: { bars, flagged } }: Props): ReactNode {
   return (
     <svg viewBox={`0 0 ${bars.length} 1`} preserveAspectRatio="none">
       <path d={path(false)} fill="var(--frame)" />
-      <path d={path(true)} fill="var(--problem)" opacity={0.75} />
+      <path d={path(true)} fill="var(--problem)" opacity={0.6} />
       {flagged.why !== 'outlier' && <path className="limit" d={`M0 ${1 - flagged.limitNs / topNs}H${bars.length}`} />}
     </svg>
   );

@@ -29,6 +29,15 @@ test('a folded track’s lanes share a band, and the clocks begin folded', () =>
   expect([tops(layout), tops(layoutOf(outline, { folded: { clocks: false }, pinned: [] }, 600))]).toEqual([1, 2]);
 });
 
+test('the main thread, the queues and the clocks come before the other threads', () => {
+  const laneGroups = ['frames', 'ranges 0', 'ranges 1', 'thread 0', 'thread 1', 'queue'].map((id) => {
+    const [kind, thread] = id.split(' ');
+    return { id, kind, thread: thread && Number(thread), lanes: 1 };
+  });
+  const { tracks } = layoutOf({ ...outline, laneGroups, mainThread: 1 }, { folded: {}, pinned: [] }, 600);
+  expect(idsOf(tracks)).toEqual(['frames', 'ranges 1', 'thread 1', 'queue', 'clocks', 'ranges 0', 'thread 0']);
+});
+
 test('the strip gives a long frame the width of a short one', () => {
   const bars = [
     { fromNs: 10, toNs: 20 },

@@ -5,7 +5,7 @@ export const GUTTER = 148;
 export const RULER = 24;
 /** A lane is at least this tall, and grows where there is room. */
 export const LANE = 22;
-const TALLEST_LANE = 46;
+const TALLEST_LANE = 52;
 const LANE_GAP = 2;
 const PADDING = 8;
 /** A folded track and the head of the unfolded clocks have this height. */
@@ -56,21 +56,24 @@ export interface TimelineLayout {
   height: number;
 }
 
-type Group = Pick<Track, 'id' | 'kind' | 'name' | 'detail'> & { first: number; lanes: number };
+type Group = Pick<Track, 'id' | 'kind' | 'name' | 'detail'> & { first: number; lanes: number; thread?: number };
 
-function groupsOf({ laneGroups, counters }: Outline): Group[] {
+/** What makes the frame comes first, however many other threads there are. A thread's ranges lie just above it. */
+function groupsOf({ laneGroups, counters, mainThread }: Outline): Group[] {
   let first = 0;
-  const groups = laneGroups.map((group) => ({ ...group, first: (first += group.lanes) - group.lanes }));
+  const groups: Group[] = laneGroups.map((group) => ({ ...group, first: (first += group.lanes) - group.lanes }));
   const name = counters.some(({ unit }) => unit === 'Hz') ? 'Clocks' : 'Sensors';
-  return counters.length > 0
-    ? [...groups, { id: 'clocks', kind: 'clocks', name, detail: '', first, lanes: 0 }]
-    : groups;
+  if (counters.length > 0) groups.push({ id: 'clocks', kind: 'clocks', name, detail: '', first, lanes: 0 });
+  const rankOf = ({ kind, thread }: Group): number =>
+    kind === 'frames' ? -3 : thread === undefined ? -1 : thread === mainThread ? -2 : thread;
+  return groups.sort((a, b) => rankOf(a) - rankOf(b));
 }
 
-/** Lanes share half of the window's height. They go by the window, so that nothing moves when a panel opens. */
-function laneHeightFor({ laneGroups }: Outline, windowHeight: number): number {
+/** Lanes share about half of the window's height. They go by the window, so that nothing moves when a panel opens. */
+function laneHeightFor({ laneGroups, counters }: Outline, windowHeight: number): number {
   const lanes = laneGroups.reduce((sum, group) => sum + group.lanes, 0);
-  const spare = windowHeight / 2 - RULER - FOLDED_CLOCKS - 2 * PADDING * laneGroups.length;
+  const spare =
+    0.52 * windowHeight - RULER - (counters.length > 0 ? FOLDED_CLOCKS : 0) - 2 * PADDING * laneGroups.length;
   return Math.floor(Math.max(LANE, Math.min(spare / lanes - LANE_GAP, windowHeight / 16, TALLEST_LANE)));
 }
 

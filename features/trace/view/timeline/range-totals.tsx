@@ -7,6 +7,7 @@ import { Facts } from '~/renderer/parts/facts';
 import { useQuery } from '~/renderer/use-query';
 import type { TimeRange, Tone, Total, Totals } from '../../analysis/timeline/model';
 import { formatMoment } from '../../analysis/timeline/format';
+import { isOwn } from '../../analysis/sites/wording';
 import { spanOf } from './range';
 import { search, useTimeline } from './store';
 
@@ -19,9 +20,9 @@ function timeText(ns: number, isPartial = false): string {
 }
 
 interface TableProps {
-  head: [string, string, string];
+  head: string[];
   help: string;
-  rows: [ReactNode, string, string][];
+  rows: ReactNode[][];
 }
 
 function TotalsTable({ head, help, rows }: TableProps): ReactNode {
@@ -62,12 +63,20 @@ function namedRow({
   return [link, withCommas(count), timeText(ns, isPartial)];
 }
 
-function Summary({ range, totals: { frames, busy, kinds } }: { range: TimeRange; totals: Totals }): ReactNode {
+function Summary({
+  range,
+  totals: { frames, busy, kinds, outsideNs },
+}: {
+  range: TimeRange;
+  totals: Totals;
+}): ReactNode {
   const facts = {
     Start: formatMoment(range.fromNs),
     'Whole frames': frames.count
       ? `${withCommas(frames.count)}, of ${formatNs(frames.ns / frames.count)} on average`
       : null,
+    'Outside OpenCL':
+      outsideNs > 0 ? `${formatNs(outsideNs)} (${formatShare(outsideNs / spanOf(range))}) of the main thread` : null,
     'Device busy':
       busy && `${busy.isPartial ? '≥ ' : ''}${formatNs(busy.ns)} (${formatShare(busy.ns / spanOf(range))})`,
   };
@@ -104,9 +113,14 @@ export function RangeTotals({ range: { fromNs, toNs }, summary }: { range: TimeR
     <>
       {summary && <Summary range={{ fromNs, toNs }} totals={totals} />}
       <TotalsTable
-        head={['Lines', 'Calls', 'In calls']}
-        help={inCalls}
-        rows={lines.map(({ site, count, ns }) => [<SiteLink site={site} />, withCommas(count), timeText(ns)])}
+        head={['Lines', 'Calls', 'Before', 'Within']}
+        help={`The main thread’s time outside OpenCL before a line’s calls. ${inCalls}`}
+        rows={lines.map(({ site, count, beforeNs, ns }) => [
+          <SiteLink site={site}>{isOwn(site) ? null : site.entry}</SiteLink>,
+          withCommas(count),
+          timeText(beforeNs),
+          timeText(ns),
+        ])}
       />
       <TotalsTable
         head={['Kernels', 'Count', 'On the device']}

@@ -1,6 +1,7 @@
 // What is known of a selected call, command, frame or named range.
 import { Fragment, type ReactNode } from 'react';
 import type { Site } from '~/core/session/trace/sites';
+import { formatNs } from '~/core/units/format';
 import { SiteLink } from '~/features/source/view/site-link';
 import { Tip } from '~/renderer/parts/tip';
 import { isOwn, libraryText, lineText, placeText } from '../../analysis/sites/wording';
@@ -14,9 +15,9 @@ const RELATIONS: Record<Link['relation'], string> = {
   creation: 'Made by',
 };
 
-export function OwnLine({ site }: { site: Site }): ReactNode {
+function SiteWords({ site }: { site: Site }): ReactNode {
   return (
-    <p className="own-line">
+    <>
       {isOwn(site) && <SiteLink site={site}>{placeText(site)}</SiteLink>}
       {site.callers.map((caller, at) => (
         <Fragment key={at}>
@@ -25,6 +26,16 @@ export function OwnLine({ site }: { site: Site }): ReactNode {
         </Fragment>
       ))}{' '}
       <span className="soft">{libraryText(site) ?? (!isOwn(site) && `inside ${lineText(site)}`)}</span>
+    </>
+  );
+}
+
+/** The first thing said of a selection: how long it took, and where in the program it comes from. */
+export function OwnLine({ site, ns }: { site?: Site | null; ns: number }): ReactNode {
+  return (
+    <p className="own-line">
+      <strong>{formatNs(ns)}</strong> {site && isOwn(site) && <span className="soft">at </span>}
+      {site && <SiteWords site={site} />}
     </p>
   );
 }
