@@ -84,8 +84,8 @@ export interface BarChart {
   unit: Unit;
   bars: Bar[];
   guide?: Guide;
-  /** The bars are the parts of one whole, so none is ever cut short. */
-  isWhole?: boolean;
+  /** How far the longest bar leads is the answer, as among the parts of a whole, so it is never cut short. */
+  keepsLongest?: boolean;
   /** This explains a sign in the labels, and is always in sight. */
   footnote?: string;
 }
@@ -187,4 +187,3 @@ const MOST_MARKED_POINTS = 24;
 export function hasMarker({ points, style, marker, markedAt }: Series, x: number): boolean {
   return marker !== undefined && (markedAt?.includes(x) ?? (!style && points.length <= MOST_MARKED_POINTS));
 }
-

@@ -18,11 +18,10 @@ const lines = (log, ...series) => ({
   series: series.map((points, at) => ({ name: `${at}`, colour: 'ink', points })),
 });
 
-test('one wide interval runs off the scale, and is named', () => {
+test('one wide interval runs off the scale, and says where it ends', () => {
   const laid = bars([bar('copy', 2e6, [1.9e6, 2.1e6]), bar('map', 1e6, [0.9e6, 900e6])]);
   expect(laid.x.domain).toEqual([0, 2.5e6]);
-  expect(laid.bars[1]).toMatchObject({ whisker: [0.9e6, 2.5e6], runsOff: true, isCut: false });
-  expect(laid.notes).toEqual(['Off the scale: the interval of map (to 900 ms).']);
+  expect(laid.bars[1]).toMatchObject({ whisker: [0.9e6, 2.5e6], runsOff: 'to 900 ms', isCut: false });
 });
 
 test('one wild bar is cut short with its parts in proportion, and stays the longest', () => {
@@ -30,23 +29,22 @@ test('one wild bar is cut short with its parts in proportion, and stays the long
   const laid = bars([bar('map', 1e6), bar('copy', 2e6), { ...bar('create-each', 0), parts }]);
   expect(laid.bars.map(({ isCut }) => isCut)).toEqual([false, false, true]);
   expect(laid.bars[2].edges.map(Math.round)).toEqual([0, 0.5e6, 2.5e6]);
-  expect(laid.notes).toEqual(['Off the scale: create-each.']);
 });
 
 test('the answer is never cut short: the fastest rate, the largest part of a whole, or one of two', () => {
   const three = [bar('a', 1), bar('b', 2), bar('c', 100)];
-  for (const laid of [bars(three, { unit: 'bytes/s' }), bars(three, { isWhole: true }), bars(three.slice(1))])
+  for (const laid of [bars(three, { unit: 'bytes/s' }), bars(three, { keepsLongest: true }), bars(three.slice(1))])
     expect(laid.x.domain[1]).toBe(100);
 });
 
-test('whatever the bars, each lies on the scale, and the upper quartile has a fortieth of it or more', () => {
+test('whatever the bars, each lies on the scale, and the upper quartile is no hairline', () => {
   const time = fc.double({ min: 1, max: 1e10, noNaN: true });
   fc.assert(
     fc.property(fc.array(fc.tuple(time, time), { minLength: 3 }), (times) => {
       const laid = bars(times.map(([value, more]) => bar('', value, [value, value + more])));
       const ends = laid.bars.map(({ edges }) => edges[1] / laid.x.domain[1]).sort((a, b) => a - b);
       expect(ends.at(-1)).toBeLessThanOrEqual(1 + 1e-9);
-      expect(ends[Math.floor((ends.length - 1) * 0.75)]).toBeGreaterThan(1 / 40);
+      expect(ends[Math.floor((ends.length - 1) * 0.75)]).toBeGreaterThan(1 / 50);
     }),
     { seed: 1 },
   );

@@ -1,7 +1,7 @@
 // What every output draws a chart with: its scales, what runs off them, its legend and its caveats.
 import { lastWhere } from '../groups';
 import { listed } from '../text';
-import { formatValue } from './cells';
+import { formatValue, type Unit } from './cells';
 import {
   barEnd,
   distinctKeys,
@@ -21,6 +21,8 @@ import type { Scale } from './scales';
 
 /** A guide further off than this would squeeze the bars until their parts could not be read. */
 const GUIDE_REACH = 4;
+/** Bars lie along the long side of a chart, so they can differ more than columns and still be read. */
+const WILD_BAR = 8;
 /** A bar that is cut short is still drawn so many times as long as any that is not. */
 const CUT_LEAD = 1.2;
 
@@ -30,17 +32,17 @@ export interface LaidBar extends Bar {
   isCut: boolean;
   /** This much of the interval is on the scale. */
   whisker?: [low: number, high: number];
-  /** The interval goes on beyond the scale. */
-  runsOff: boolean;
+  /** This says where an interval ends that goes on beyond the scale. */
+  runsOff?: string;
 }
 
-function laid(bar: Bar, limit: number): LaidBar {
+function laid(bar: Bar, limit: number, unit: Unit): LaidBar {
   const { parts, interval } = bar;
   const isCut = barEnd(bar) > limit;
   const squeeze = isCut ? limit / barEnd(bar) : 1;
   const edges = [0, ...parts.map((_, at) => at + 1)].map((count) => barEnd({ ...bar, parts: parts.slice(0, count) }));
   const whisker = interval && !isCut ? ([interval[0], Math.min(interval[1], limit)] as [number, number]) : undefined;
-  const runsOff = Boolean(interval && !isCut && interval[1] > limit);
+  const runsOff = interval && !isCut && interval[1] > limit ? `to ${formatValue(interval[1], unit)}` : undefined;
   return { ...bar, edges: edges.map((edge) => Math.min(edge * squeeze, limit)), isCut, whisker, runsOff };
 }
 
@@ -53,10 +55,10 @@ interface BarLayout {
   notes: string[];
 }
 
-export function barLayout({ unit, bars: given, guide, isWhole, footnote }: BarChart): BarLayout {
+export function barLayout({ unit, bars: given, guide, keepsLongest, footnote }: BarChart): BarLayout {
   const ends = given.map(barEnd);
-  // Among rates the longest bar is the winner, and among the parts of a whole it is the answer.
-  const reach = unit === 'ns' && !isWhole ? reachOf(ends) : Math.max(0, ...ends);
+  // Among rates the longest bar is the winner.
+  const reach = unit === 'ns' && !keepsLongest ? reachOf(ends, WILD_BAR) : Math.max(0, ...ends);
   const shown = given.filter((bar) => barEnd(bar) <= reach);
   const near = guide && reach * GUIDE_REACH >= guide.value ? guide : undefined;
   const spanned = withNearEnds(
@@ -66,15 +68,8 @@ export function barLayout({ unit, bars: given, guide, isWhole, footnote }: BarCh
   const lead = shown.length < given.length ? reach * CUT_LEAD : 0;
   const x = scaleOf({ unit }, [...spanned, lead, (near?.value ?? 0) * 1.02], 6);
   // Rounding may leave the longest bar a hair beyond the last tick.
-  const bars = given.map((bar) => laid(bar, Math.max(x.domain[1], reach)));
+  const bars = given.map((bar) => laid(bar, Math.max(x.domain[1], reach), unit));
   const parts = bars.some((bar) => bar.parts.length > 1) ? bars.flatMap((bar) => bar.parts) : [];
-  const beyond = [
-    ...bars.filter(({ isCut }) => isCut).map(({ label }) => label),
-    ...bars
-      .filter(({ runsOff }) => runsOff)
-      .map(({ label, interval }) => `the interval of ${label} (to ${formatValue(interval![1], unit)})`),
-    ...(guide && !near ? [`the ${guide.label}`] : []),
-  ];
   // Without a word, a bar with no interval would look like the most precise of all.
   const unsure = bars.filter(({ interval }) => interval === null).map(({ label }) => label);
   const which = unsure.length === bars.length ? 'Too few rounds for intervals.' : undefined;
@@ -85,7 +80,7 @@ export function barLayout({ unit, bars: given, guide, isWhole, footnote }: BarCh
     keys: distinctKeys(parts.map(({ name, colour = name }) => ({ name: partName(name), colour }))),
     notes: [
       ...(footnote ? [footnote] : []),
-      ...(beyond.length > 0 ? [`Off the scale: ${listed(beyond)}.`] : []),
+      ...(guide && !near ? [`The ${guide.label} is off the scale.`] : []),
       ...(unsure.length > 0 ? [which ?? `Too few rounds for an interval: ${listed(unsure)}.`] : []),
     ],
   };

@@ -11,12 +11,12 @@ export const INTERVAL_REACH = 2;
 const FEWEST = 3;
 
 /** The greatest of the values that a linear axis should show. */
-export function reachOf(values: readonly number[]): number {
+export function reachOf(values: readonly number[], wild = WILD): number {
   const sorted = values.filter(Number.isFinite).sort((a, b) => a - b);
   const greatest = sorted.at(-1) ?? 0;
   const quartile = sorted[Math.floor((sorted.length - 1) * 0.75)] ?? 0;
   if (sorted.length < FEWEST || quartile <= 0) return greatest;
-  const tame = lastWhere(sorted, (value) => value <= WILD * quartile) ?? greatest;
+  const tame = lastWhere(sorted, (value) => value <= wild * quartile) ?? greatest;
   return greatest > LEAST_GAIN * tame ? tame : greatest;
 }
 

@@ -85,6 +85,9 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
     const parts = ALLOC_STEPS.map((name) => ({ name, value: sibling(session, total, name)?.medianNs ?? 0 }));
     return timeBar(total.variant, total, parts);
   });
+  const rows = reader.output === 'window' ? atSize : rowResults(session, 'alloc', 'total');
+  // Linux often cannot tell such brief CPU times, and a column of dashes says nothing.
+  const causes = causeFields(session).filter((field) => field.only !== WINDOW || rows.some((row) => field.cell(row)));
   return [
     ...answer(allocAnswer(session, bytes)),
     ...(session.host.engine === 'in-process' ? [IN_PROCESS] : []),
@@ -111,7 +114,7 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
         ],
       },
     ),
-    sizeTable(reader.output === 'window' ? atSize : rowResults(session, 'alloc', 'total'), causeFields(session), {
+    sizeTable(rows, causes, {
       title: `Why a ${formatBytes(bytes)} buffer costs what it does`,
       label: 'Allocation steps',
       hint: 'Page faults and CPU times are the total’s, over all threads. A dash means too brief for Linux to tell.',

@@ -62,7 +62,8 @@ export function frameAnswer(session: MeasuredSession, bytes?: number): string | 
     const likeliest = fastest(having('cannot tell'));
     if (!likeliest) return `${opening}; no other strategy helps.`;
     const rest = having('cannot tell').flatMap((other) => (other === likeliest ? [] : other.variant));
-    const more = rest.length > 0 ? `, nor whether ${listed(rest, 'or')} does` : '';
+    const which = rest.length > 2 ? `any of ${rest.length} others` : listed(rest, 'or');
+    const more = rest.length > 0 ? `, nor whether ${which} does` : '';
     return withRerun(`${opening}; ${verdictClause(likeliest.variant, total, likeliest)}${more}.`, session, true);
   }
   const saving = `${better.variant} takes ${formatNs(better.medianNs)}, which saves ${formatNs(total.medianNs - better.medianNs)}`;

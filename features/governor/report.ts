@@ -95,12 +95,19 @@ function savingChart(comparisons: readonly JudgedComparison[]): Chart {
 }
 
 function comparisonTable(rows: readonly JudgedComparison[]): Block {
-  return tableOf(greatestFirst(rows), COMPARISON_FIELDS, { title: 'Differences', folded: true, label: 'Governor comparison', groupOf });
+  return tableOf(greatestFirst(rows), COMPARISON_FIELDS, {
+    title: 'Differences',
+    label: 'Governor comparison',
+    groupOf,
+  });
 }
 
 /** The window shows one experiment at a time, and charts one size of it. */
 function pickedBlocks(all: readonly JudgedComparison[], reader: Reader): Block[] {
-  const options = [...new Set(all.map(({ experiment }) => experiment))].map((name): [string, string] => [name, experimentTitle(name)]);
+  const options = [...new Set(all.map(({ experiment }) => experiment))].map((name): [string, string] => [
+    name,
+    experimentTitle(name),
+  ]);
   const choice = { name: 'comparison-experiment', label: 'Experiment', options, buttons: options.length > 1 };
   const experiment = picked(reader, { ...choice, value: options[0]?.[0] ?? '' });
   const rows = all.filter((each) => each.experiment === experiment.value).sort((a, b) => a.bytes - b.bytes);

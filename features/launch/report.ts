@@ -2,7 +2,16 @@ import { answer, chart, only, prose, type Block } from '~/core/report/blocks';
 import type { Bar, Chart } from '~/core/report/chart';
 import type { Headline } from '~/core/report/feature';
 import { DOCUMENTS, HTML, picked, WINDOW, type Picker, type Reader } from '~/core/report/reader';
-import { MEDIAN_FIELD, metricName, rankedResults, resultCell, rowResults, timeBar, TRUST_FIELDS, variantFields } from '~/core/report/results';
+import {
+  MEDIAN_FIELD,
+  metricName,
+  rankedResults,
+  resultCell,
+  rowResults,
+  timeBar,
+  TRUST_FIELDS,
+  variantFields,
+} from '~/core/report/results';
 import { linearScale, logScale } from '~/core/report/scales';
 import { tableOf, type Field } from '~/core/report/table';
 import type { Bin } from '~/core/results/histogram';
@@ -93,7 +102,7 @@ function waterfall(session: MeasuredSession, variant: string): Block[] {
   const note = whole
     ? `Medians on the device’s clock for ${variant}, from QUEUED.`
     : 'Only the sound spans are drawn, each from zero.';
-  const drawn: Chart = { type: 'bars', label: 'Event stamp waterfall', unit: 'ns', bars };
+  const drawn: Chart = { type: 'bars', label: 'Event stamp waterfall', unit: 'ns', bars, keepsLongest: true };
   return chart(STAMPS_TITLE, drawn, { beside: 'narrow', notes: [note] });
 }
 
@@ -118,7 +127,14 @@ function timestampBlocks({ verdict, reason, checked, invalid, examples }: Timest
   const hint = `Raw stamps in nanoseconds, as the driver gave them. ${tally}`;
   return [
     // Only bad news is worth room of its own.
-    { kind: 'notice', title, folded: verdict === 'valid', tone: verdict === 'valid' ? 'ok' : 'warning', heading: VERDICTS[verdict], text: reason },
+    {
+      kind: 'notice',
+      title,
+      folded: verdict === 'valid',
+      tone: verdict === 'valid' ? 'ok' : 'warning',
+      heading: VERDICTS[verdict],
+      text: reason,
+    },
     ...(examples.length > 0 ? [tableOf(examples, fields, { title, label: 'Raw timestamps', hint })] : []),
   ];
 }
@@ -128,7 +144,7 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
   const bars = rankedResults(session, 'launch', 'round-trip').map((total) => timeBar(total.variant, total, 'launch'));
   const costs = chart(
     'Cost per launch',
-    { type: 'bars', label: 'Cost per launch by variant', unit: 'ns', bars },
+    { type: 'bars', label: 'Cost per launch by variant', unit: 'ns', bars, keepsLongest: true },
     { notes: ['From the enqueue call until clFinish returns. The thin line is the 95% interval.'] },
   );
   const metrics = Object.entries(METRICS).map(([metric, title]): Field<Result> => ({

@@ -92,7 +92,9 @@ function runFacts(session: Session): Record<string, string | null> {
   const found = board.domains.filter(isGovernable).map(({ label, governor }) => ({ label, detail: governor }));
   return {
     Started: `${formatDate(startedAt, 'local')}, for ${formatNs(durationNs)}`,
-    Run: trace ? null : `${settings.quick ? 'Quick' : 'Full'}${settings.effort ? `, ${settings.effort} times over` : ''}: ${settings.experiments.join(', ')}`,
+    Run: trace
+      ? null
+      : `${settings.quick ? 'Quick' : 'Full'}${settings.effort ? `, ${settings.effort} times over` : ''}: ${settings.experiments.join(', ')}`,
     Board: board.model,
     Governors: linesOf(found),
     [isComparison(session) ? 'Compared with' : 'Set by clgauge']: linesOf(governors.filter(({ applied }) => applied)),
@@ -129,7 +131,7 @@ function summary(session: Session, { file }: SummaryRoom): SummaryParts {
     answers: prose(
       `${[what, ...where].filter(Boolean).join(', ')}.${ending}${isEmpty ? ' Nothing was measured.' : ''}`,
     ),
-    caveats: hasSkips ? ['Some cases could not be measured. The whole report says which, and why.'] : [],
+    caveats: hasSkips ? ['Not everything could be measured. The whole report says what, and why.'] : [],
     next: file === undefined ? [] : [[commandText(['clgauge', 'report', file]), 'evidence, code and tables']],
   };
 }

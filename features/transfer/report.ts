@@ -59,10 +59,7 @@ function directionBlocks(session: MeasuredSession, reader: Reader, direction: Di
     return next?.decided ? { value: Math.sqrt(toBytes * next.fromBytes) } : [];
   });
   const shared = { experiment: 'transfer', metric: direction, colour: 'transfer', guides };
-  const axes = [
-    'Both axes are logarithmic.',
-    ...(guides.length > 0 ? ['The lead changes at each dashed line.'] : []),
-  ];
+  const axes = ['Both axes are logarithmic.', ...(guides.length > 0 ? ['The lead changes at each dashed line.'] : [])];
   const time = { title: 'Time by size', label: 'Transfer time by size', pickers: [picker], notes: axes };
   const leaders = tableOf(ranges, RANGE_FIELDS, { title: 'Which strategy leads', label: 'Leaders by size' });
   return [
@@ -80,10 +77,17 @@ function directionBlocks(session: MeasuredSession, reader: Reader, direction: Di
       ],
     }),
     ...only(WINDOW, [
-      ...(new Set(results.map(({ variant }) => variant)).size > 1 ? [leaders] : []),
+      // The answer names the leader if there is only one.
+      ...(ranges.length > 1 ? [leaders] : []),
       sizeTable(
         results,
-        [SIZE_FIELD, ...variantFields(session), { ...MEDIAN_FIELD, title: WAYS[direction] }, { title: 'bandwidth', cell: bandwidth }, ...TRUST_FIELDS],
+        [
+          SIZE_FIELD,
+          ...variantFields(session),
+          { ...MEDIAN_FIELD, title: WAYS[direction] },
+          { title: 'bandwidth', cell: bandwidth },
+          ...TRUST_FIELDS,
+        ],
         {
           title: 'Every size',
           folded: true,

@@ -23,7 +23,7 @@ test('stacked parts are as long as their values, and one starts where the last e
 test('a bar with no interval says so, and a far guide does not squeeze the bars', () => {
   const bars = [{ label: 'map', text: '', parts: [{ name: 'host', value: 100 }], interval: null }];
   const svg = svgOf({ type: 'bars', label: '', unit: 'ns', bars, guide: { value: 1e9, label: '1 s budget' } });
-  expect(svg).toContain('Off the scale: the 1 s budget. Too few rounds for intervals.');
+  expect(svg).toContain('The 1 s budget is off the scale. Too few rounds for intervals.');
   expect(svg).toContain('>100 ns<');
 });
 

@@ -29,7 +29,7 @@ export const PALETTE: Record<string, [light: string, dark?: string]> = {
   'line-5': ['#4d9fd0', '#9ad6f5'],
   'line-6': ['#7a3b12', '#d19a6b'],
   'line-7': ['#117733', '#5cb874'],
-  'line-8': ['#22272e', '#e4e8ee'],
+  'line-8': ['#6f7885', '#e4e8ee'],
   'line-9': ['#d9730d', '#ffab40'],
   'session-0': ['#22272e', '#eef1f5'],
   'session-1': ['#7326d6', '#a683ff'],

@@ -11,6 +11,7 @@ import {
   label,
   legend,
   markerAt,
+  offScale,
   path,
   placing,
   smallPrint,
@@ -57,7 +58,7 @@ export function drawBars(chart: BarChart, width: number, above: number): Drawn {
       ...parts,
       ...(line ? [{ d: line, stroke: 'ink' }] : []),
       ...(isCut ? [barBreak(end, y, BAR_THICKNESS)] : []),
-      ...(isCut || runsOff ? [arrowhead('right', end + 6, y)] : []),
+      ...(runsOff ? offScale(runsOff, end, y) : []),
       label(bar.text, width - 2, y + 4, { anchor: 'end', fill: 'ink', bold: true }),
     ];
   });

@@ -115,6 +115,11 @@ export function arrowhead(to: 'up' | 'down' | 'left' | 'right', x: number, y: nu
   return { d: path`M${x} ${y}` + sides[to], fill };
 }
 
+/** Ends an interval at the edge of the scale, under a word on how far it goes on. */
+export function offScale(text: string, x: number, y: number): [PathShape, TextShape] {
+  return [arrowhead('right', x, y), label(text, x - 8, y - 4, { anchor: 'end', fill: 'ink', size: 10 })];
+}
+
 /** A slanted gap across a bar that is cut short, a little before its end at `x`. */
 export function barBreak(x: number, y: number, thickness: number): PathShape {
   const height = thickness + 2;

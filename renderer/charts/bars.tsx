@@ -1,11 +1,20 @@
 import type { ReactNode } from 'react';
-import { Bar as Bars, BarChart as Plot, CartesianGrid, Rectangle, ReferenceDot, ReferenceLine, XAxis, YAxis } from 'recharts';
+import {
+  Bar as Bars,
+  BarChart as Plot,
+  CartesianGrid,
+  Rectangle,
+  ReferenceDot,
+  ReferenceLine,
+  XAxis,
+  YAxis,
+} from 'recharts';
 import { formatValue } from '~/core/report/cells';
 import { barEnd, cssColour, partName, tickText, type Bar, type BarChart } from '~/core/report/chart';
 import { barLayout, type LaidBar } from '~/core/report/layout';
 import { formatShare } from '~/core/units/format';
-import { arrowhead, barBreak, widest } from '~/outputs/svg/shapes';
-import { KeyMarker, Keys, Path } from './keys';
+import { barBreak, offScale, widest } from '~/outputs/svg/shapes';
+import { KeyMarker, Keys, Shapes } from './keys';
 import { Readout, type ReadoutContent } from './readout';
 import { AXIS, GRID, GUIDE_LABEL, STILL } from './style';
 
@@ -55,7 +64,14 @@ export function BarRows({ label, ...chart }: BarChart & { label: string }): Reac
         aria-label={label}
       >
         <CartesianGrid {...GRID} horizontal={false} />
-        <XAxis {...AXIS} {...x} type="number" allowDataOverflow tickFormatter={(tick) => tickText(tick, unit)} height={22} />
+        <XAxis
+          {...AXIS}
+          {...x}
+          type="number"
+          allowDataOverflow
+          tickFormatter={(tick) => tickText(tick, unit)}
+          height={22}
+        />
         <YAxis {...AXIS} {...ROW_AXIS} tick={NAME_TICK} tickFormatter={(at) => names[at]!} width={12 + widest(names)} />
         <YAxis
           {...ROW_AXIS}
@@ -104,9 +120,8 @@ export function BarRows({ label, ...chart }: BarChart & { label: string }): Reac
                 y={at}
                 ifOverflow="visible"
                 shape={({ cx = 0, cy = 0 }) => (
-                  <g className="off-scale">
-                    {isCut && <Path {...barBreak(cx, cy, BAR_PX)} />}
-                    <Path {...arrowhead('right', cx + 6, cy)} />
+                  <g>
+                    <Shapes shapes={runsOff ? offScale(runsOff, cx, cy) : [barBreak(cx, cy, BAR_PX)]} />
                   </g>
                 )}
               />

@@ -1,20 +1,10 @@
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { cssColour, type Chart } from '~/core/report/chart';
+import type { Chart } from '~/core/report/chart';
 import { drawCharts } from '~/outputs/svg/draw';
-import type { TextShape } from '~/outputs/svg/shapes';
 import { BarRows } from './bars';
-import { Path } from './keys';
+import { Shapes } from './keys';
 import { Lines } from './lines';
-
-function Text({ text, x, y, fill, size, anchor, bold, help }: TextShape): ReactNode {
-  return (
-    <text x={x} y={y} fill={cssColour(fill)} fontSize={size} textAnchor={anchor} fontWeight={bold ? 600 : undefined}>
-      {text}
-      {help && <title>{help}</title>}
-    </text>
-  );
-}
 
 /** The chart as the SVG writer lays it out, at the width that there is. It costs far less to draw than recharts. */
 export function PlainChart({ chart }: { chart: Chart }): ReactNode {
@@ -30,7 +20,7 @@ export function PlainChart({ chart }: { chart: Chart }): ReactNode {
   return (
     <figure ref={frame} aria-label={chart.label}>
       <svg className="drawing" height={height}>
-        {shapes.map((shape, at) => ('d' in shape ? <Path key={at} {...shape} /> : <Text key={at} {...shape} />))}
+        <Shapes shapes={shapes} />
       </svg>
     </figure>
   );

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { cssColour, type Key } from '~/core/report/chart';
-import { markerAt, type PathShape } from '~/outputs/svg/shapes';
+import { markerAt, type PathShape, type Shape, type TextShape } from '~/outputs/svg/shapes';
 
 export function Path({ d, fill, stroke, width, dashed, opacity, help }: PathShape): ReactNode {
   return (
@@ -15,6 +15,19 @@ export function Path({ d, fill, stroke, width, dashed, opacity, help }: PathShap
       {help && <title>{help}</title>}
     </path>
   );
+}
+
+function Text({ text, x, y, fill, size, anchor, bold, help }: TextShape): ReactNode {
+  return (
+    <text x={x} y={y} fill={cssColour(fill)} fontSize={size} textAnchor={anchor} fontWeight={bold ? 600 : undefined}>
+      {text}
+      {help && <title>{help}</title>}
+    </text>
+  );
+}
+
+export function Shapes({ shapes }: { shapes: readonly Shape[] }): ReactNode {
+  return shapes.map((shape, at) => ('d' in shape ? <Path key={at} {...shape} /> : <Text key={at} {...shape} />));
 }
 
 export function KeyMarker(key: Omit<Key, 'name'>): ReactNode {
@@ -50,7 +63,15 @@ export function Keys({ keys, onPick, picked, onPoint, pointed }: Props): ReactNo
         return (
           <li key={index}>
             {onPick ? (
-              <button aria-pressed={name === picked} className={name === pointed ? 'pointed' : undefined} onClick={() => onPick(name)} onPointerEnter={() => onPoint?.(name)} onPointerLeave={() => onPoint?.('')} onFocus={() => onPoint?.(name)} onBlur={() => onPoint?.('')}>
+              <button
+                aria-pressed={name === picked}
+                className={name === pointed ? 'pointed' : undefined}
+                onClick={() => onPick(name)}
+                onPointerEnter={() => onPoint?.(name)}
+                onPointerLeave={() => onPoint?.('')}
+                onFocus={() => onPoint?.(name)}
+                onBlur={() => onPoint?.('')}
+              >
                 {entry}
               </button>
             ) : (

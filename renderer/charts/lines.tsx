@@ -1,5 +1,15 @@
 import { useState, type PointerEvent, type ReactNode } from 'react';
-import { Area, CartesianGrid, ComposedChart, Line, ReferenceArea, ReferenceDot, ReferenceLine, XAxis, YAxis } from 'recharts';
+import {
+  Area,
+  CartesianGrid,
+  ComposedChart,
+  Line,
+  ReferenceArea,
+  ReferenceDot,
+  ReferenceLine,
+  XAxis,
+  YAxis,
+} from 'recharts';
 import { formatValue, intervalText, type Interval } from '~/core/report/cells';
 import {
   cssColour,
@@ -21,6 +31,7 @@ import { Readout, type ReadoutContent } from './readout';
 import { AXIS, GRID, GUIDE_LABEL, STILL } from './style';
 
 const FADED = 0.15;
+const SHORT_CARD_LINES = 3;
 
 /** The points of all lines at one x. */
 interface Row {
@@ -49,7 +60,9 @@ function Band({ line }: { line: Series }): ReactNode {
   }
   if (!first?.interval) return null;
   const [low, high] = first.interval.map((y) => ({ x: first.x, y }));
-  return <ReferenceLine segment={[low!, high!]} stroke={colour} strokeOpacity={0.25} strokeWidth={9} ifOverflow="hidden" />;
+  return (
+    <ReferenceLine segment={[low!, high!]} stroke={colour} strokeOpacity={0.25} strokeWidth={9} ifOverflow="hidden" />
+  );
 }
 
 function Curve({ line, faded, bold }: { line: Series; faded: boolean; bold: boolean }): ReactNode {
@@ -81,7 +94,7 @@ export function Lines({ label, ...chart }: LineChart & { label: string }): React
   const keys = distinctKeys(series).filter(({ name }) => name);
   const names = keys.map(({ name }) => name);
   // Charts of the same lines single out the same one.
-  const [picked, pick] = useChoice(`line-among-${names[0]}`, names, '');
+  const [picked, pick] = useChoice(`line-among-${[...names].sort()[0]}`, names, '');
   const isFaded = ({ name }: Series): boolean => picked !== '' && picked !== name;
   const [pointed, setPointed] = useState('');
   const isMeasuring = useIsMeasuring();
@@ -104,7 +117,10 @@ export function Lines({ label, ...chart }: LineChart & { label: string }): React
     title: [...row.points.values()][0]?.label ?? formatValue(row.x, chart.x.unit),
     lines: [...row.points]
       .flatMap(([line, point]) => (point.y === null ? [] : { line, value: point.y, interval: point.interval }))
-      .sort((a, b) => b.value - a.value)
+      // The shortest time is the winner.
+      .sort((a, b) => (chart.y.unit === 'ns' ? a.value - b.value : b.value - a.value))
+      // A card of many lines would hide the band, so it has only the winner beside the line that is pointed at.
+      .filter(({ line }, at, all) => !banded || all.length <= SHORT_CARD_LINES || at === 0 || line === banded)
       .map(({ line, value, interval }) => ({
         name: line.name,
         sign: line.name && <KeyMarker {...line} />,
@@ -128,35 +144,49 @@ export function Lines({ label, ...chart }: LineChart & { label: string }): React
   return (
     <figure aria-label={label}>
       <div onPointerMove={onPointerMove} onPointerLeave={() => point('')}>
-<ComposedChart responsive className={`chart ${height}`} data={rows} margin={margin} aria-label={label}>
-        <CartesianGrid {...GRID} />
-        <XAxis {...axis(chart.x)} {...x} dataKey="x" height={22} />
-        <YAxis {...axis(chart.y)} {...y} width={chart.y.unit === 'count' ? 44 : 66} />
-        {shaded.map(([from, to]) => (
-          <ReferenceArea key={from} x1={from} x2={to} fill="var(--problem)" fillOpacity={0.14} />
-        ))}
-        {banded && <Band line={banded} />}
-        {series.map((line, at) => (
-          <Curve key={at} line={line} faded={isFaded(line) && line !== banded} bold={line === banded && keys.length > 1} />
-        ))}
-        {beyond.map(({ x: across, isAbove }, at) => (
-          <ReferenceDot
-            key={at}
-            x={across}
-            y={y.domain[isAbove ? 1 : 0]}
-            ifOverflow="visible"
-            shape={({ cx = 0, cy = 0 }) => <Path {...arrowhead(isAbove ? 'up' : 'down', cx, isAbove ? cy - 7 : cy)} />}
-          />
-        ))}
-        {xGuides.map((each, at) => (
-          <ReferenceLine key={at} x={each.value} {...guide(each, 'top')} />
-        ))}
-        {yGuides.map((each, at) => (
-          <ReferenceLine key={at} y={each.value} {...guide(each, 'insideBottomLeft')} />
-        ))}
-        <Readout rows={rows} read={read} />
-      </ComposedChart></div>
-      <Keys keys={keys} picked={picked} pointed={pointed} onPoint={point} onPick={(name) => pick(name === picked ? '' : name)} />
+        <ComposedChart responsive className={`chart ${height}`} data={rows} margin={margin} aria-label={label}>
+          <CartesianGrid {...GRID} />
+          <XAxis {...axis(chart.x)} {...x} dataKey="x" height={22} />
+          <YAxis {...axis(chart.y)} {...y} width={chart.y.unit === 'count' ? 44 : 66} />
+          {shaded.map(([from, to]) => (
+            <ReferenceArea key={from} x1={from} x2={to} fill="var(--problem)" fillOpacity={0.14} />
+          ))}
+          {banded && <Band line={banded} />}
+          {series.map((line, at) => (
+            <Curve
+              key={at}
+              line={line}
+              faded={isFaded(line) && line !== banded}
+              bold={line === banded && keys.length > 1}
+            />
+          ))}
+          {beyond.map(({ x: across, isAbove }, at) => (
+            <ReferenceDot
+              key={at}
+              x={across}
+              y={y.domain[isAbove ? 1 : 0]}
+              ifOverflow="visible"
+              shape={({ cx = 0, cy = 0 }) => (
+                <Path {...arrowhead(isAbove ? 'up' : 'down', cx, isAbove ? cy - 7 : cy)} />
+              )}
+            />
+          ))}
+          {xGuides.map((each, at) => (
+            <ReferenceLine key={at} x={each.value} {...guide(each, 'top')} />
+          ))}
+          {yGuides.map((each, at) => (
+            <ReferenceLine key={at} y={each.value} {...guide(each, 'insideBottomLeft')} />
+          ))}
+          <Readout rows={rows} read={read} />
+        </ComposedChart>
+      </div>
+      <Keys
+        keys={keys}
+        picked={picked}
+        pointed={pointed}
+        onPoint={point}
+        onPick={(name) => pick(name === picked ? '' : name)}
+      />
     </figure>
   );
 }

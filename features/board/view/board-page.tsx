@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { isGovernable } from '~/core/governor';
+import { formatDate } from '~/core/units/date';
 import { isComparison } from '~/features/governor/analysis';
 import { LiveGovernor, RestoreButton } from '~/features/governor/view/governor-controls';
 import { useIsRunning } from '~/features/run/view/running';
@@ -71,7 +72,7 @@ export function RecordedPage(): ReactNode {
   if (!session || !series || !steps) return null;
   const { board, host, startedAt } = session;
   const sides = isComparison(session) && 'both sides of the comparison';
-  const source = [board.model, host.name, new Date(startedAt).toLocaleString(), sides];
+  const source = [board.model, host.name, formatDate(startedAt, 'local'), sides];
   return (
     <>
       <Answer>{recordedAnswer(board, series)}</Answer>

@@ -117,7 +117,8 @@ export function standing(
     const name = cells.includes(usual) ? usual.name : `${usual.name} at ${NULL_LOCAL}`;
     clauses.push(`; ${name} takes ${formatNs(usual.total.medianNs)}, ${speed}`);
   }
-  if (undecided.length > 0)
-    clauses.push(`; cannot tell whether ${best.name} beats ${listed(undecided.map(timed), 'or')}`);
+  const rivals = undecided.map(timed);
+  const named = rivals.length > 2 ? [...rivals.slice(0, 1), `${rivals.length - 1} others`] : rivals;
+  if (rivals.length > 0) clauses.push(`; cannot tell whether ${best.name} beats ${listed(named, 'or')}`);
   return withRerun(`${clauses.join('')}.`, session, undecided.length > 0);
 }

@@ -50,11 +50,14 @@ export function cellBlocks(
   const best = reference.bytesPerSecond;
   const bars = byTime(cells).map((cell) => bandwidthBar(cell, best));
   const guide = { value: best, label: 'best in this session' };
+  const trust = (wanted: string): Field<ShippedCell>[] =>
+    TRUST_FIELDS.filter(({ title }) => title === wanted).map(ofTotal);
   const fields: Field<ShippedCell>[] = [
     { title: 'variant', text: true, only: DOCUMENTS, cell: ({ name, total }) => ({ text: name, marks: total.marks }) },
     { title: 'variant', text: true, only: WINDOW, cell: (cell) => ({ text: cell.name, ...showsSource(cell) }) },
     { title: 'total', help: 'From the call until clFinish returns', cell: ({ total }) => resultCell(total, 'strong') },
     ofTotal(INTERVAL_FIELD),
+    ...trust('95% interval'),
     {
       title: 'compute',
       help: 'The command’s END − START, or where the host does the work, its memset',
@@ -63,7 +66,7 @@ export function cellBlocks(
     { title: 'bandwidth', cell: ({ bytesPerSecond }) => figureOf(bytesPerSecond, 'bytes/s') },
     { title: 'of best', cell: ({ bytesPerSecond }) => figureOf(bytesPerSecond / best, 'share') },
     { title: 'work-items', cell: ({ kernel }) => figureOf(kernel.workItems, 'count') },
-    ...TRUST_FIELDS.filter(({ title }) => title !== 'first run' && title !== 'samples').map(ofTotal),
+    ...trust('marks'),
   ];
   return [
     ...chart(

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { LostSession } from '~/core/session/lost';
+import { formatDate } from '~/core/units/date';
 import { bridge } from '~/renderer/bridge';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { Banner, useFolded } from '~/renderer/shell/banner';
@@ -25,7 +26,7 @@ function described({ kind, subject, destination, keptAt }: LostSession): string 
     trace: `A trace of ${name(subject)}`,
     file: `Changes to ${name(destination ?? subject)}`,
   };
-  return `${what[kind]}, ${new Date(keptAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}`;
+  return `${what[kind]}, ${formatDate(keptAt, 'local')}`;
 }
 
 function LostRow({ lost, isOnly }: { lost: LostSession; isOnly: boolean }): ReactNode {

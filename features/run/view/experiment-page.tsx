@@ -40,7 +40,7 @@ const Figures = memo(
     const isRunning = session.status === 'running';
     const [first] = blocks;
     const answer = first?.kind === 'text' && first.isAnswer ? first.lines.join(' ') : null;
-    const lack = isRunning ? 'Measuring…' : `Too little of ${report.name} was measured for an answer.`;
+    const lack = isRunning ? 'Measuring…' : `Too little was measured for an answer.`;
     return (
       <>
         <Answer>{answer ?? lack}</Answer>
@@ -99,7 +99,7 @@ export function FailedCells({ session, experiment }: { session: MeasuredSession;
   const [first, ...others] = skipNotes(failed);
   if (!first) return null;
   return (
-    <Notice tone="problem" title={`${counted(failed.length, 'case')} failed`}>
+    <Notice tone="problem" title={`${counted(failed.length, 'measurement')} failed`}>
       {first.cells}: {first.reason} {others.length > 0 && 'All are listed below, under “Not measured”.'}
     </Notice>
   );
@@ -114,12 +114,14 @@ function NoResults({
   skipped: boolean;
   start: ReactNode;
 }): ReactNode {
-  const isPlanned = useShared(({ session }) => session?.status === 'running' && measuredOf(session)?.settings.experiments.includes(experiment));
+  const isPlanned = useShared(
+    ({ session }) => session?.status === 'running' && measuredOf(session)?.settings.experiments.includes(experiment),
+  );
   const isNow = useShared(({ progress }) => progress?.activity === experiment);
   const summary = useShared(({ machine }) => machine?.catalog.find(({ name }) => name === experiment)?.summary);
   const measuring = useIsMeasuring();
-  let answer = skipped ? `Nothing of ${experiment} could be measured.` : 'This has not been measured.';
-  if (isPlanned && !skipped) answer = isNow ? 'Measuring…' : `The run has not reached ${experiment} yet.`;
+  let answer = skipped ? 'None of this could be measured.' : 'This has not been measured.';
+  if (isPlanned && !skipped) answer = isNow ? 'Measuring…' : 'The run has not reached this yet.';
   return (
     <>
       <Answer>{answer}</Answer>
@@ -135,7 +137,7 @@ function Terms({ session, experiment }: { session: MeasuredSession; experiment: 
   const variants = session.experiments.find(({ name }) => name === experiment)?.variants ?? [];
   const marks = (Object.keys(MARKS) as Mark[]).filter((mark) => results.some((result) => result.marks.includes(mark)));
   return (
-    <Panel title="Key">
+    <Panel title="Key" folded>
       <dl className="facts">
         {variants
           .filter(({ name }) => results.some(({ variant }) => variant === name))

@@ -20,7 +20,7 @@ export function barsOf(
     parts: [{ name, value, colour }],
     text: cellText({ value, unit: 'ns', estimated }),
   }));
-  return chart(label, { type: 'bars', label, unit: 'ns', bars, isWhole: !colour });
+  return chart(label, { type: 'bars', label, unit: 'ns', bars, keepsLongest: !colour });
 }
 
 /** The bars are grey, since a call's time may be any kind of cost: one that waits holds the device's work. */
