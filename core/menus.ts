@@ -5,6 +5,7 @@ export const COMMANDS = {
   open: { label: '&Open…', keys: 'Ctrl+O' },
   'open-kernel': { label: 'Open a &Kernel…', keys: 'Ctrl+K' },
   'add-to-compare': { label: 'A&dd to Compare…', keys: 'Ctrl+Shift+O' },
+  'compare-with': { label: 'Co&mpare with…', keys: 'Ctrl+D' },
   recover: { label: 'Recover &Unsaved Work', keys: 'Ctrl+Shift+R' },
   caption: { label: '&Title and Notes…', keys: 'F2' },
   save: { label: '&Save', keys: 'Ctrl+S' },
@@ -51,7 +52,7 @@ export const MENUS: { label: string; groups: (Command | Slot)[][] }[] = [
   {
     label: '&File',
     groups: [
-      ['open', 'recent', 'add-to-compare', 'open-kernel', 'recover'],
+      ['open', 'recent', 'compare-with', 'add-to-compare', 'open-kernel', 'recover'],
       ['caption', 'save', 'save-as', 'export'],
       ['close-tab', 'close-others', 'close', 'quit'],
     ],

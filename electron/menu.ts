@@ -37,6 +37,7 @@ function enabledIn(state: SharedState): Partial<Record<Command, boolean>> {
     'previous-tab': idle && state.tabs.length > 0,
     'close-tab': session !== null,
     'close-others': idle && state.tabs.length > (session ? 1 : 0),
+    'compare-with': hasSession,
     caption: hasSession,
     save: canSave(state),
     'save-as': canSave(state),

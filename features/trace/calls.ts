@@ -11,6 +11,9 @@ const words = z.array(z.string().max(100_000)).max(10_000).readonly();
 const rows = z.array(row).max(MAX_SLICE_LANES);
 const step = z.literal([-1, 1]);
 
+/** The id of the tab whose trace the new one is to be compared with. */
+const against = z.int().optional();
+
 const traceOptions = z
   .strictObject({
     folder: text,
@@ -21,7 +24,7 @@ const traceOptions = z
     budget: text,
   })
   .partial()
-  .extend({ command: words, advice: z.boolean().optional(), capture: z.boolean().optional() });
+  .extend({ command: words, advice: z.boolean().optional(), capture: z.boolean().optional(), against });
 
 const recordOptions = z.strictObject({
   duration: text,
@@ -63,7 +66,7 @@ export const calls = {
   /** With `edit`, or if the launch cannot be repeated as it was, this opens its form instead. */
   traceAgain: { args: z.object({ edit: z.boolean() }), reply: trusted() },
   pausedPrograms: { args: z.null(), reply: trusted<PausedPrograms>() },
-  record: { args: z.object({ program: pausedProgramSchema, options: recordOptions.partial() }), reply: trusted() },
+  record: { args: z.object({ program: pausedProgramSchema, options: recordOptions.partial(), against }), reply: trusted() },
   examples: { args: z.null(), reply: trusted<Example[]>() },
   traceExample: {
     args: z.object({ name: text, mode: z.enum(EXAMPLE_MODES), advice: z.boolean(), capture: z.boolean().optional() }),

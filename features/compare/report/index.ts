@@ -7,8 +7,8 @@ import type { ComparisonSet } from '../analysis/comparison-set';
 import type { Gate } from '../analysis/gate';
 import { setAnswer } from '../analysis/set-answer';
 import { distinct, type Compared, type SideBySide } from '../analysis/side-by-side';
-import { VERDICTS, type ChangeVerdict, type Difference } from '../analysis/types';
-import { formatPercent } from '../analysis/wording';
+import { VERDICTS, type ChangeVerdict, type Difference, type SessionComparison } from '../analysis/types';
+import { formatInterval, formatPercent } from '../analysis/wording';
 import { chartBlocks } from './charts';
 import { followUpBlocks } from './follow-up';
 import { changeBlocks, reasonBlocks, sessionColumn } from './results';
@@ -58,6 +58,17 @@ function unlikeNotice({ others }: SideBySide): Block[] {
   return names.length > 0 ? [{ kind: 'notice', tone: 'warning', heading: 'The sessions differ', text: `${listed(names)}.` }] : [];
 }
 
+/** "Cannot tell" says how to find out. */
+function noiseBlocks({ cells, followUp }: SessionComparison): Block[] {
+  const frame = cells.find(({ variant, metric }) => variant === 'frame' && metric === 'total');
+  if (!followUp || frame?.verdict !== 'noisy') return [];
+  return prose(
+    frame.ratioLow === null
+      ? frame.reason
+      : `The frames vary too much: it may be ${formatInterval(frame)}. Trace more frames, or on a quieter machine.`,
+  );
+}
+
 function countLine({ comparison: { cells, counts, unmatched, tolerance } }: Compared): string {
   const words = { ...VERDICTS, unchanged: `unchanged within ${formatPercent(tolerance)}` };
   const tally = (Object.keys(words) as ChangeVerdict[]).map((verdict) => `${counts[verdict]} ${words[verdict]}`);
@@ -100,6 +111,7 @@ export function comparisonBlocks(
 ): Block[] {
   return [
     ...answer(setAnswer(set, compared)),
+    ...(compared?.others.length === 1 ? noiseBlocks(compared.others[0]!.comparison) : []),
     { kind: 'slot', name: 'sessions' },
     ...(compared ? bodyBlocks(compared, reader, all) : []),
     ...prose(gate && `--fail-over ${formatPercent(gate.limit)} ${GATE_WORDS[gate.outcome]}. ${gate.reasons.join(' ')}`),

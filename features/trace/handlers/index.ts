@@ -12,9 +12,9 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
     menu: { 'trace-again': () => launches.repeat(false), 'trace-changed': () => launches.repeat(true) },
     calls: {
       ...timelineHandlers(context),
-      trace: (options) => launches.start(async () => options),
+      trace: ({ against, ...options }) => launches.start(async () => options, against),
       traceAgain: ({ edit }) => launches.repeat(edit),
-      record: (request) => launches.start(request),
+      record: ({ against, ...request }) => launches.start(request, against),
       examples: () => machine.engine().call('examples', null),
       traceExample: ({ name, mode, ...options }) =>
         launches.start(async (engine) => ({

@@ -35,7 +35,7 @@ export function useCanTrace(): boolean {
 export function traceProgram(): void {
   closeDialog('trace');
   const again = useRelaunch.getState();
-  void bridge.call('trace', optionsOf((again ?? useLaunch.getState()).form));
+  void bridge.call('trace', { ...optionsOf((again ?? useLaunch.getState()).form), against: again?.against });
 }
 
 export function traceExample(name: string, mode: ExampleMode): void {

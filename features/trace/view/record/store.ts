@@ -52,5 +52,5 @@ export function usePausedPrograms(): PausedPrograms | null {
 
 export function record(request: RecordRequest): void {
   closeDialog('record');
-  void bridge.call('record', request);
+  void bridge.call('record', { ...request, against: useRecord.getState().against });
 }
