@@ -66,7 +66,10 @@ export const calls = {
   /** With `edit`, or if the launch cannot be repeated as it was, this opens its form instead. */
   traceAgain: { args: z.object({ edit: z.boolean() }), reply: trusted() },
   pausedPrograms: { args: z.null(), reply: trusted<PausedPrograms>() },
-  record: { args: z.object({ program: pausedProgramSchema, options: recordOptions.partial(), against }), reply: trusted() },
+  record: {
+    args: z.object({ program: pausedProgramSchema, options: recordOptions.partial(), against }),
+    reply: trusted(),
+  },
   examples: { args: z.null(), reply: trusted<Example[]>() },
   traceExample: {
     args: z.object({ name: text, mode: z.enum(EXAMPLE_MODES), advice: z.boolean(), capture: z.boolean().optional() }),

@@ -4,7 +4,7 @@ import { InputError } from '~/core/errors';
 import { MIN_ROUNDS } from '~/core/stats/estimate';
 import { counted } from '~/core/text';
 import { formatSpeed } from '~/core/units/ratio';
-import { followUpOf } from './follow-up';
+import { followUpOf, nowFails } from './follow-up';
 import { modeAgainst, narrowed } from './governor-modes';
 import { conditionDifferences, differencesBetween } from './differences';
 import type { Digest, Side } from './digest';
@@ -172,5 +172,7 @@ export function compareSessions(
     notes,
   } as const;
   const followUp = isMixed ? null : followUpOf([before[0], after[0]], findings, basis === 'whole');
-  return { ...findings, answer: answerOf(findings, basis === 'busy'), followUp };
+  const unit = second.trace?.frames.loop === 'none' ? 'a run' : basis === 'busy' ? 'of work a frame' : 'a frame';
+  const failure = first.trace && second.trace && nowFails(second, first) ? ' But the program now fails.' : '';
+  return { ...findings, answer: answerOf(findings, unit) + failure, followUp };
 }

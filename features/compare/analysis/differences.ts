@@ -60,6 +60,7 @@ function factsOf({ session, throttled }: Digest): Fact[] {
     ['cores', 'Compute units', device?.computeUnits ?? null],
     ['method', 'A core short', isCoreShort(session) ? 'yes' : 'no'],
     ['throttling', 'Throttled', throttled ? 'yes' : 'no'],
+    ['load', 'Machine', trace && (session.warnings.some(({ code }) => code === 'busy-machine') ? 'busy' : 'quiet')],
     ['linux', 'Linux', host.kernel],
     ['engine', 'Engine host', trace ? undefined : host.engine],
     ['effort', 'Run', trace ? undefined : settings.quick ? 'quick' : 'full'],

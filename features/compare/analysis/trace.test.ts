@@ -185,6 +185,18 @@ test('a trace whose device times slowed its driver is not held against one witho
   });
 });
 
+test('a program that now fails, or a new governor, is no finding’s saving', () => {
+  const [before, after] = [9e6, 2e6].map((ns) => traceOf(service(ns), { isPaced: false }));
+  const verdicts = () => judge(before, after).followUp.findings.map(({ verdict }) => verdict);
+  expect(verdicts()).toEqual(['helped']);
+  after.session.settings.governor = 'performance';
+  expect(verdicts()).toEqual(['still-there']);
+  after.session.settings.governor = null;
+  after.session.trace.exit = { code: 1, signal: null };
+  expect(judge(before, after).answer).toMatch(/× faster: .* But the program now fails\.$/);
+  expect(verdicts()).toEqual(['still-there']);
+});
+
 test('a trace that another keeps compares as it did itself, and holds nothing of its source', () => {
   const built = (ns, line) => (program) => {
     const facts = { source: `secret();\n${line}` };

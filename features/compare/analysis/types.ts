@@ -103,6 +103,8 @@ export interface NamedFinding {
   /** A finding has an estimate, or an upper bound, or neither. */
   predictedNs: number | null;
   boundNs: number | null;
+  /** The time that it accounts for, where that is not its saving. */
+  aboutNs: number | null;
 }
 
 export interface FollowedFinding extends NamedFinding {

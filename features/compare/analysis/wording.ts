@@ -45,15 +45,16 @@ function nameOf(result: ComparedResult): string {
   return timesWholeFrames(result) ? FRAME_MEASURES[result.metric]! : result.label;
 }
 
-function traceAnswer(frame: ComparedResult, { cells, tolerance }: Findings, isBusyTime: boolean): string {
-  const times = `${formatNs(frame.after.medianNs)} ${isBusyTime ? 'of work ' : ''}a frame, from ${formatNs(frame.before.medianNs)}`;
+function traceAnswer(frame: ComparedResult, { cells, tolerance }: Findings, unit: string): string {
+  const times = `${formatNs(frame.after.medianNs)} ${unit}, from ${formatNs(frame.before.medianNs)}`;
   if (isChange(frame)) return `${frame.ratio ? formatSpeed(frame.ratio) : capitalised(frame.verdict)}: ${times}.`;
   const [piece] = changesBySize(cells);
   const outcome = frame.verdict === 'unchanged' ? `Unchanged within ${formatPercent(tolerance)}` : 'Too noisy to tell';
   return `${outcome}: ${times}${piece ? `, but ${nameOf(piece)} ${howLong(piece)}` : ''}.`;
 }
 
-export function answerOf(findings: Findings, isBusyTime = false): string {
+/** `unit` follows a trace's time. */
+export function answerOf(findings: Findings, unit = 'a frame'): string {
   const { cells, pooled, counts, tolerance, unmatched } = findings;
   if (cells.length === 0) return 'Nothing can be compared: the sessions have no result in common.';
   if (counts.incomparable === cells.length) return `Nothing can be compared. ${cells[0]?.reason}`;
@@ -62,7 +63,7 @@ export function answerOf(findings: Findings, isBusyTime = false): string {
     ({ experiment, partOf }) =>
       partOf === null && (experiment === 'trace' || (experiment === 'replay' && cells.length === 1)),
   );
-  if (frame) return traceAnswer(frame, findings, isBusyTime);
+  if (frame) return traceAnswer(frame, findings, unit);
 
   const failed = unmatched.filter((result) => result.side === 'before' && result.failed).length;
   const ending = failed > 0 ? `; ${counted(failed, 'result now fails', 'results now fail')}.` : '.';

@@ -92,6 +92,7 @@ export class ComparedSessions {
         problems.push(windowMessage(error));
       }
     }
+    await tabs.putAside();
     added.sort((a, b) => a.digest.session.startedAt.localeCompare(b.digest.session.startedAt));
     if (isPair) this.baseline = added[0] ?? this.baseline;
     this.compare({ reading: null, problems });

@@ -2,7 +2,7 @@
 import { only, type Block } from '~/core/report/blocks';
 import { figureOf, type Cell, type Tone } from '~/core/report/cells';
 import { WINDOW } from '~/core/report/reader';
-import { tableOf, type Field, type Table } from '~/core/report/table';
+import { tableOf, type Field } from '~/core/report/table';
 import { printable } from '~/core/text';
 import { formatNs } from '~/core/units/format';
 import { formatSpeed } from '~/core/units/ratio';
@@ -35,15 +35,26 @@ const FINDING: Field<NamedFinding>[] = [
   },
 ];
 
-function titled<Item>(title: string, items: readonly Item[], fields: Field<Item>[], more: Partial<Table> = {}): Block[] {
-  return items.length > 0 ? [tableOf(items, fields, { title, caption: `${title}:`, notes: more.notes, hint: more.hint })] : [];
+const TAKES: Field<NamedFinding> = { title: 'takes', cell: ({ aboutNs }) => figureOf(aboutNs, 'ns') };
+
+function titled<Item>(
+  title: string,
+  items: readonly Item[],
+  fields: Field<Item>[],
+  more: Parameters<typeof tableOf<Item>>[2] = {},
+): Block[] {
+  return items.length > 0 ? [tableOf(items, fields, { title, caption: `${title}:`, ...more })] : [];
 }
 
 function findingBlocks({ findings }: FollowUp): Block[] {
   const hint =
     'Times are per frame. Each finding is judged by the parts of the frame or the kernel that it is about, and no ' +
     'saving counts twice. Three quarters of a prediction have to be saved for it to come true.';
-  const why: Field<(typeof findings)[number]> = { title: 'note', text: true, cell: ({ reason }) => ({ text: reason ?? '', tone: 'soft' }) };
+  const why: Field<(typeof findings)[number]> = {
+    title: 'note',
+    text: true,
+    cell: ({ reason }) => ({ text: reason ?? '', tone: 'soft' }),
+  };
   return titled(
     'Earlier findings',
     findings,
@@ -66,6 +77,8 @@ interface Timed {
   beforeNs: number | null;
   afterNs: number | null;
   help?: string;
+  /** This is where a line is now. */
+  place?: string | null;
 }
 
 function changeCell({ beforeNs, afterNs, help }: Timed): Cell {
@@ -100,15 +113,26 @@ function changedKernels({ cells, unmatched }: SessionComparison): Timed[] {
 export function followUpBlocks(comparison: SessionComparison, followUp: FollowUp): Block[] {
   const lines = followUp.lines.map(({ before, after, beforeNs, afterNs }) => ({
     name: before && after && before !== after ? `${after} (was ${before})` : (after ?? before ?? ''),
+    place: after,
     beforeNs: before === null ? null : beforeNs,
     afterNs: after === null ? null : afterNs,
   }));
   const hint = 'Lines are matched by their function, their order and their work, since an edit moves them.';
+  const { newFindings } = followUp;
+  const hasSavings = newFindings.some(({ predictedNs, boundNs }) => (predictedNs ?? boundNs) !== null);
+  const hasTimes = newFindings.some(({ aboutNs }) => aboutNs !== null);
+  const fields = [...FINDING.slice(0, 2), ...(hasTimes ? [TAKES] : []), ...(hasSavings ? FINDING.slice(2) : [])];
+  const kernels = changedKernels(comparison);
+  const beside = kernels.length + newFindings.length > 0;
   return [
     ...findingBlocks(followUp),
-    ...titled('New findings', followUp.newFindings, FINDING),
+    ...titled('New findings', newFindings, fields, { idOf: ({ rule }) => rule }),
     // A document has the kernels among its changes.
-    ...only(WINDOW, titled('Kernels that changed', changedKernels(comparison), timeFields('kernel'))),
-    ...titled('Lines that changed', lines, timeFields('line'), { hint }),
+    ...only(WINDOW, titled('Kernels that changed', kernels, timeFields('kernel'))),
+    ...titled<Timed>('Lines that changed', lines, timeFields('line'), {
+      hint,
+      beside,
+      idOf: ({ place }) => place ?? '',
+    }),
   ];
 }

@@ -2,7 +2,7 @@
 import { answer, folded, list, only, prose, type Block } from '~/core/report/blocks';
 import { DOCUMENTS, type Output, type Reader } from '~/core/report/reader';
 import { table } from '~/core/report/table';
-import { counted, listed } from '~/core/text';
+import { clipped, counted, listed } from '~/core/text';
 import type { ComparisonSet } from '../analysis/comparison-set';
 import type { Gate } from '../analysis/gate';
 import { setAnswer } from '../analysis/set-answer';
@@ -15,7 +15,8 @@ import { changeBlocks, reasonBlocks, sessionColumn } from './results';
 
 const GATE_WORDS: Record<Gate['outcome'], string> = { passed: 'passed', failed: 'FAILED', undecided: 'CANNOT DECIDE' };
 const ALIKE = 'No difference in device, driver, governors, cores, temperature or method is on record.';
-const MOST_SPELT_OUT = 2;
+const MOST_SPELT_OUT = 3;
+const BRIEF_CHARACTERS = 40;
 const BUT_TEXT: readonly Output[] = ['markdown', 'html', 'window'];
 
 export interface ReportOptions {
@@ -46,16 +47,30 @@ function differenceBlocks({ baseline, others }: SideBySide): Block[] {
   ];
 }
 
+/** Two commands are told by their words from the first that differs. */
+function briefly({ label, before, after }: Difference): string {
+  const [was, is] = [before.split(' '), after.split(' ')];
+  const from =
+    label === 'Command'
+      ? Math.max(
+          0,
+          (was.length < is.length ? is : was).findIndex((_, at) => was[at] !== is[at]),
+        )
+      : 0;
+  const rest = (words: string[]): string => clipped(words.slice(from).join(' '), BRIEF_CHARACTERS) || 'none';
+  return `${label}: ${rest(was)} → ${rest(is)}`;
+}
+
 /** The window says in a line what differs, and folds the table. No two recordings of a service have as many frames. */
 function unlikeNotice({ others }: SideBySide): Block[] {
   const isSlight = ({ label, before, after }: Difference): boolean =>
     label === 'Frames' && Math.max(+before, +after) < 2 * Math.min(+before, +after);
   const all = others.flatMap(({ comparison }) => comparison.differences).filter((each) => !isSlight(each));
   const isBrief = others.length === 1 && all.length <= MOST_SPELT_OUT;
-  const names = distinct(all, ({ kind, label, before, after }) =>
-    isBrief && label !== 'Command' && kind !== 'kernel' ? `${label} (${before}, then ${after})` : label,
-  );
-  return names.length > 0 ? [{ kind: 'notice', tone: 'warning', heading: 'The sessions differ', text: `${listed(names)}.` }] : [];
+  const names = distinct(all, (each) => (isBrief ? briefly(each) : each.label));
+  return names.length > 0
+    ? [{ kind: 'notice', tone: 'warning', heading: 'Not like for like', text: `${names.join('; ')}.` }]
+    : [];
 }
 
 /** "Cannot tell" says how to find out. */

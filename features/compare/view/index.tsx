@@ -1,10 +1,13 @@
 import './compare.css';
 import { useMemo, type ReactNode } from 'react';
+import { SiteLink } from '~/features/source/view/site-link';
+import { shortSiteText } from '~/features/trace/analysis/sites/wording';
 import { TraceAgainButton } from '~/features/trace/view/launch/trace-again-button';
 import { bridge } from '~/renderer/bridge';
-import { useChoice } from '~/renderer/choices';
+import { choose, useChoice } from '~/renderer/choices';
 import { Blocks, useReader } from '~/renderer/parts/blocks';
 import { Notice } from '~/renderer/parts/notice';
+import type { TableHooks } from '~/renderer/parts/report-table';
 import { Segmented } from '~/renderer/parts/segmented';
 import { useShared } from '~/renderer/shared-state';
 import type { View } from '~/renderer/view';
@@ -29,8 +32,14 @@ function Problems({ problems }: { problems: string[] }): ReactNode {
   );
 }
 
-/** `buttons` stand beside the answer. */
-function Comparison({ set, buttons, children }: { set: SetSessions; buttons: ReactNode; children?: ReactNode }): ReactNode {
+interface Props extends TableHooks {
+  set: SetSessions;
+  /** These stand beside the answer. */
+  buttons: ReactNode;
+  children?: ReactNode;
+}
+
+function Comparison({ set, buttons, children, renderCell }: Props): ReactNode {
   const compared = useMemo(() => sideBySide(set), [set]);
   const [answer, ...blocks] = comparisonBlocks(set, compared, useReader());
   const results = compared && <ResultsPanel compared={compared} />;
@@ -40,13 +49,14 @@ function Comparison({ set, buttons, children }: { set: SetSessions; buttons: Rea
         <Blocks blocks={[answer!]} />
         <div className="row">{buttons}</div>
       </div>
-      <Blocks blocks={blocks} slots={{ sessions: children, results }} />
+      <Blocks blocks={blocks} slots={{ sessions: children, results }} renderCell={renderCell} />
     </>
   );
 }
 
 function BeforeAndAfter(): ReactNode {
   const set = useBeforeAndAfter();
+  const lines = useShared(({ session }) => session?.trace?.lines);
   if (!set) return <h1 className="answer soft">Comparing…</h1>;
   const buttons = (
     <>
@@ -54,7 +64,18 @@ function BeforeAndAfter(): ReactNode {
       <TraceAgainButton />
     </>
   );
-  return <Comparison set={set} buttons={buttons} />;
+  // Only the later trace's lines and findings have rows with an id, and somewhere to lead.
+  const linked: TableHooks['renderCell'] = (content, { row: { id }, column }) => {
+    const site = column === 'line' && lines?.find((line) => line.site && shortSiteText(line.site) === id)?.site;
+    if (site) return <SiteLink site={site}>{content}</SiteLink>;
+    if (column !== 'finding' || !id) return content;
+    return (
+      <button className="link" onClick={() => choose({ view: 'overview' })}>
+        {content}
+      </button>
+    );
+  };
+  return <Comparison set={set} buttons={buttons} renderCell={linked} />;
 }
 
 function Gathered(): ReactNode {

@@ -23,7 +23,10 @@ interface Launch {
 function withLikeFrames(plan: TracePlan, earlier: EarlierTrace | null, isFromForm: boolean): TracePlan {
   if (!earlier) return plan;
   const { frameKernel, frameLoop } = earlier.session.trace.settings;
-  return { ...plan, settings: { ...plan.settings, ...(!isFromForm && { frameKernel }), ...(frameLoop && { frameLoop }) } };
+  return {
+    ...plan,
+    settings: { ...plan.settings, ...(!isFromForm && { frameKernel }), ...(frameLoop && { frameLoop }) },
+  };
 }
 
 export class Launches {
@@ -47,7 +50,10 @@ export class Launches {
       this.byTab.set(tab, launch);
       this.last = tab;
       feed.set({ hasTraced: true });
-      await follow(this.context, tab, prepare, { earlier, settle: (plan) => (launch.plan = withLikeFrames(plan, earlier, isFromForm)) });
+      await follow(this.context, tab, prepare, {
+        earlier,
+        settle: (plan) => (launch.plan = withLikeFrames(plan, earlier, isFromForm)),
+      });
     });
   }
 
@@ -65,7 +71,9 @@ export class Launches {
       return push('command', { name: 'rerecord', args });
     }
     if (isKnown && !edit) return this.start(launch.prepare, tab.id, false);
-    const session = tab.session ?? (await tasks.inTurn('read the trace', () => workspace.read(tab)))?.session;
+    const session =
+      tab.session ??
+      (await tasks.inTurn('read the trace', () => workspace.read(tab).finally(() => tabs.putAside())))?.session;
     if (!session?.trace) return push('command', { name: 'trace' });
     const args: Relaunch = {
       against: tab.id,

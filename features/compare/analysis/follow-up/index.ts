@@ -20,21 +20,25 @@ const SET_UP = ['device', 'board', 'driver', 'governor', 'clock', 'cores', 'thro
 /** A user's Stop, or Ctrl+C, ends a program with one of these. */
 const STOPS = ['SIGTERM', 'SIGINT', 'SIGKILL'];
 
-function named({ rule, kernel, sites: [site], savingKind, savingNsPerFrame = 0 }: Finding): NamedFinding {
+function named({ rule, kernel, sites: [site], savingKind, savingNsPerFrame = 0, aboutNs }: Finding): NamedFinding {
   return {
     rule,
     kernel: kernel ?? null,
     place: site ? shortSiteText(site) : null,
     predictedNs: savingKind === 'estimate' ? savingNsPerFrame : null,
     boundNs: savingKind === 'bound' ? savingNsPerFrame : null,
+    aboutNs: aboutNs ?? null,
   };
 }
 
-function hasFailed({ trace: { exit, failures } }: TraceSession, { trace: before }: TraceSession): boolean {
+/** Whether the program fails in a way that it did not before. It may then be faster only for doing less. */
+export function nowFails({ trace: { exit, failures } }: TraceSession, { trace: before }: TraceSession): boolean {
   const isNew = ({ name, status }: (typeof failures)[number]): boolean =>
     name.startsWith('clEnqueue') && !before.failures.some((each) => each.name === name && each.status === status);
   const endedBadly = exit?.signal ? !STOPS.includes(exit.signal) : Boolean(exit?.code);
-  return (endedBadly && (exit?.code !== before.exit?.code || exit?.signal !== before.exit?.signal)) || failures.some(isNew);
+  return (
+    (endedBadly && (exit?.code !== before.exit?.code || exit?.signal !== before.exit?.signal)) || failures.some(isNew)
+  );
 }
 
 /** A finding that is not about a typical frame has no saving to measure. */
@@ -46,7 +50,7 @@ function untimed({ rule }: Finding, presence: Presence, detail: (rule: string) =
 
 export interface Circumstances {
   /** Gives why a change in time says nothing of this finding, or null. */
-  doubt(finding: Finding): string | null;
+  doubt(finding: Finding, presence: Presence): string | null;
   /** Gives the figures that bear on a rule which has no saving. */
   detail(rule: string): string | null;
 }
@@ -60,7 +64,7 @@ export function followFindings(
 ): FollowedFinding[] {
   const all = findings.map((finding) => {
     const presence = presenceOf(finding, later);
-    return { finding, presence, doubt: doubt(finding), claim: claimOf(finding, presence, measures) };
+    return { finding, presence, doubt: doubt(finding, presence), claim: claimOf(finding, presence, measures) };
   });
   const claims = all.flatMap(({ claim, doubt }) => (doubt === null && claim) || []);
   shareOut(claims, measures.frame);
@@ -69,7 +73,10 @@ export function followFindings(
       const verdict = presence.state === 'listed' ? 'still-there' : 'cannot-tell';
       return { ...named(finding), savedNs: null, verdict, reason: verdict === 'cannot-tell' ? doubt : null };
     }
-    return { ...named(finding), ...(claim ? judged(claim, claims, measures.frame) : untimed(finding, presence, detail)) };
+    return {
+      ...named(finding),
+      ...(claim ? judged(claim, claims, measures.frame) : untimed(finding, presence, detail)),
+    };
   });
 }
 
@@ -77,7 +84,9 @@ function measuresOf({ cells, unmatched }: Compared, digests: readonly Digest[]):
   const ofFrame = cells.filter(({ variant }) => variant === 'frame');
   const frame = ofFrame.find(({ metric }) => metric === 'total');
   const kernel: Measures['kernel'] = (name) => {
-    const titles = digests.flatMap((each) => each.cells.flatMap(({ key, kernel }) => (kernel?.name === name ? key.metric : [])));
+    const titles = digests.flatMap((each) =>
+      each.cells.flatMap(({ key, kernel }) => (kernel?.name === name ? key.metric : [])),
+    );
     const isOwn = ({ variant, metric }: { variant: string; metric: string }): boolean =>
       variant === 'kernel' && titles.includes(metric);
     return unmatched.some(isOwn) ? [] : cells.filter(isOwn);
@@ -94,13 +103,16 @@ function circumstancesOf(
 ): Circumstances {
   const unlike = differences.filter(({ kind }) => SET_UP.includes(kind)).map(({ label }) => label);
   return {
-    doubt({ parts: own, savingKind }) {
-      if (hasFailed(after, before)) return 'The program now fails, so it may have done less work.';
+    doubt({ parts: own, savingKind }, { state }) {
+      if (nowFails(after, before)) return 'The program now fails, so it may have done less work.';
       // Such a finding is about the board's clocks or the whole run, and a change of set-up may be its very fix.
       if (!own && !savingKind) return null;
       const obstacle = [frame, ...parts].find(({ verdict }) => verdict === 'incomparable');
       if (obstacle) return obstacle.reason;
       if (hidesPacing) return 'Sleep may hide the saving, since only one trace shows its pacing.';
+      // On a quieter machine every finding shrinks, with no change to the program.
+      if (differences.some(({ kind, before }) => kind === 'load' && before === 'busy') && state === 'listed')
+        return 'The machine was busy before.';
       return own && unlike.length > 0 ? `The set-up changed too (${listed(unlike)}).` : null;
     },
     detail(rule) {

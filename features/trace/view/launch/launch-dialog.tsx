@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { listed, printable } from '~/core/text';
+import { listed, printable, shellWord } from '~/core/text';
 import { TRACE_DEFAULTS } from '../../analysis/options';
 import { CaptureBox } from '~/features/replay/view/capture-box';
 import { bridge } from '~/renderer/bridge';
@@ -51,7 +51,10 @@ function forgotten(names: readonly string[]): string {
 
 /** A field may hide the end of a long value, so all that is about to run is also shown whole. */
 function WhatWillRun({ form, missing }: { form: LaunchForm; missing: readonly string[] }): ReactNode {
-  const lines = [...form.environment.split('\n'), `${form.program} ${form.arguments}`].filter((line) => line.trim());
+  const folder = form.folder.trim() && `cd ${shellWord(form.folder.trim())}`;
+  const lines = [folder, ...form.environment.split('\n'), `${form.program} ${form.arguments}`].filter((line) =>
+    line.trim(),
+  );
   return (
     <section className="relaunch" aria-label="What will run">
       <h3>This will run, and be compared with the trace before</h3>
@@ -165,10 +168,10 @@ function Form(): ReactNode {
       {again ? (
         <WhatWillRun {...again} />
       ) : (
-      <section aria-label="Examples">
-        <h3>Or try an example</h3>
-        <Examples />
-      </section>
+        <section aria-label="Examples">
+          <h3>Or try an example</h3>
+          <Examples />
+        </section>
       )}
     </DialogForm>
   );
