@@ -34,7 +34,7 @@ export function LargestParts({ trace, parts }: { trace: Trace; parts: readonly L
             <dd className="figure-list">
               {kernels.map((each) => (
                 <span key={each.kernel}>
-                  {formatNs(each.ns)} in <KernelLink trace={trace} title={each.kernel} />
+                  {formatNs(each.ns)} in kernel <KernelLink trace={trace} title={each.kernel} />
                 </span>
               ))}
               {lines.map((each, at) => (

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
 import type { ChartBlock } from '~/core/report/blocks';
 import { cssColour, type BarChart } from '~/core/report/chart';
 import { barLayout } from '~/core/report/layout';
@@ -14,19 +14,22 @@ const USUAL = 'copy';
 export function StrategyBars({ block, chart }: { block: ChartBlock; chart: BarChart & { label: string } }): ReactNode {
   const { bars, guide, keys, notes } = barLayout(chart);
   const leaders = MOST_ROWS - Number(bars.findIndex(({ label }) => label === USUAL) >= MOST_ROWS);
-  const endNs = Math.max(...bars.flatMap(({ edges }) => edges), guide?.value ?? 0);
-  const percent = (ns: number): string => `${(100 * ns) / endNs}%`;
+  const few = bars.filter(({ label }, rank) => rank < leaders || label === USUAL);
+  const endOf = (shown: typeof bars): number => Math.max(...shown.flatMap(({ edges }) => edges), guide?.value ?? 0);
+  const ends = { '--end-of-all': endOf(bars), '--end-of-few': endOf(few) } as CSSProperties;
+  const percent = (ns: number): string => `calc(100% * ${ns} / var(--end))`;
   return (
     <Panel
       title="Transfer against compute"
       note={[`${block.title}. The Frame view has every strategy.`, ...notes].join(' ')}
       chart={{ charts: () => block.charts }}
     >
-      <figure className="strategies" aria-label={chart.label}>
-        {bars.map(({ label, parts, edges, isCut, text }, rank) => {
+      <figure className="strategies" style={ends} aria-label={chart.label}>
+        {bars.map((bar) => {
+          const { label, parts, edges, isCut, text } = bar;
           const words = parts.flatMap(({ name, value }) => (value > 0 ? `${name} ${formatNs(value)}` : [])).join(', ');
           return (
-            <div key={label} className={rank < leaders || label === USUAL ? undefined : 'minor'}>
+            <div key={label} className={few.includes(bar) ? undefined : 'minor'}>
               <span>{label}</span>
               <div className={isCut ? 'parts-bar cut' : 'parts-bar'} role="img" aria-label={words} title={words}>
                 {parts.map(({ name }, at) => (

@@ -13,6 +13,8 @@ import { Answer } from '~/renderer/parts/answer';
 import { Notice } from '~/renderer/parts/notice';
 import { Panel } from '~/renderer/parts/panel';
 import { Marks } from '~/renderer/parts/marks';
+import { withLongerSlots } from '../analysis/longer';
+import { LongerButton, RunAnswer } from './longer-button';
 import { SidePicker, useSide } from './side-picker';
 import { SkippedCells } from './skipped-cells';
 import { ProvisionalKey } from './provisional-key';
@@ -43,10 +45,10 @@ const Figures = memo(
     const lack = isRunning ? 'Measuring…' : `Too little was measured for an answer.`;
     return (
       <>
-        <Answer>{answer ?? lack}</Answer>
+        <RunAnswer text={answer ?? lack} session={session} experiment={report.name} />
         {isRunning && <ProvisionalKey />}
         <FailedCells session={session} experiment={report.name} />
-        <Blocks blocks={answer ? blocks.slice(1) : blocks} slots={slots?.(session, reader)} plainCharts={isRunning} />
+        <Blocks blocks={withLongerSlots(answer ? blocks.slice(1) : blocks, session)} slots={{ ...slots?.(session, reader), longer: <LongerButton experiments={[report.name]} /> }} plainCharts={isRunning} />
       </>
     );
   },
