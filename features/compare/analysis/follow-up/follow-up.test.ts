@@ -40,13 +40,15 @@ const MAP = estimate('map-instead-of-copy', 5, ['transfer'], { sites: [siteAt(20
 const REUSE = estimate('reuse-buffers', 4, ['allocate']);
 
 function follow(findings, later, measures, doubt = null) {
-  const advice = later && { findings: [], checked: [], ...later };
+  const advice = { findings: [], checked: [], ...later };
   return followFindings(findings, advice, measures, { doubt: () => doubt, detail: () => null });
 }
 
 /** Each finding's verdict, and the milliseconds that it is credited with. */
 const brief = (...args) =>
-  follow(...args).map(({ verdict, savedNs }) => (savedNs === null ? verdict : `${verdict} ${+(savedNs / MS).toFixed(1)}`));
+  follow(...args).map(({ verdict, savedNs }) =>
+    savedNs === null ? verdict : `${verdict} ${+(savedNs / MS).toFixed(1)}`,
+  );
 
 describe('a finding that is gone', () => {
   test.each([
@@ -93,7 +95,6 @@ describe('a finding that was not fixed', () => {
     const checked = (more) => ({ checked: [{ rule: MAP.rule, ...more }] });
     expect(brief([MAP], checked({ savingRangeNs: [0, 4.5 * MS] }), measuresOf({ host: 200 }))).toEqual(['still-there']);
     expect(brief([MAP], checked({ unjudged: true }), measuresOf({}))).toEqual(['cannot-tell']);
-    expect(brief([MAP], null, measuresOf({}))).toEqual(['cannot-tell']);
     expect(brief([hot('a', 3)], {}, measuresOf({}, { kernels: { a: [3, 3] } }))).toEqual(['still-there']);
   });
 
@@ -140,10 +141,15 @@ test('whatever was found and measured, the credits fit in what the frame and the
     fc.property(fc.array(one, { maxLength: 6 }), changes, fc.constantFrom(0.02, 0.3), (all, changed, noise) => {
       const findings = all.map(({ ms, parts, savingKind }, at) => estimate(`${at}`, ms, parts, { savingKind }));
       const later = {
-        findings: all.flatMap(({ fate, leftMs }, at) => (fate === 'listed' ? { ...findings[at], savingNsPerFrame: leftMs * MS } : [])),
+        findings: all.flatMap(({ fate, leftMs }, at) =>
+          fate === 'listed' ? { ...findings[at], savingNsPerFrame: leftMs * MS } : [],
+        ),
         checked: all.flatMap(
           ({ fate, leftMs }, at) =>
-            ({ small: { rule: `${at}`, savingRangeNs: [0, leftMs * MS] }, unmeasured: { rule: `${at}`, unjudged: true } })[fate] ?? [],
+            ({
+              small: { rule: `${at}`, savingRangeNs: [0, leftMs * MS] },
+              unmeasured: { rule: `${at}`, unjudged: true },
+            })[fate] ?? [],
         ),
       };
       const measures = measuresOf(changed, { noise });

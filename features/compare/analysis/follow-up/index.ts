@@ -55,10 +55,9 @@ export interface Circumstances {
   detail(rule: string): string | null;
 }
 
-/** `later` is null if no rule has looked at the later trace. */
 export function followFindings(
   findings: readonly Finding[],
-  later: Advice | null,
+  later: Advice,
   measures: Measures,
   { doubt, detail }: Circumstances,
 ): FollowedFinding[] {
@@ -136,10 +135,12 @@ export function followUpOf(digests: [Digest, Digest], compared: Compared, hidesP
     Finding[],
   ];
   const circumstances = circumstancesOf([before, after], compared, measures, hidesPacing);
+  // Where no rule has looked at the calls, a finding's absence says nothing.
+  const checked = after.advice ? later.checked : old.map(({ rule }) => ({ rule, reason: '', unjudged: true }));
   const { frame, parts } = measures;
   const leastNs = compared.tolerance * Math.max(frame.before.medianNs, frame.after.medianNs);
   return {
-    findings: followFindings(old, after.advice && later, measures, circumstances),
+    findings: followFindings(old, { ...later, checked }, measures, circumstances),
     newFindings: now.filter((finding) => !old.some((each) => isSameFinding(each, finding))).map(named),
     lines: changedLines(before.trace.lines, after.trace.lines, parts, leastNs),
   };

@@ -26,9 +26,7 @@ export function isSameFinding(one: Finding, other: Finding): boolean {
   return own.length === 0 || others.length === 0 || own.some((place) => others.includes(place));
 }
 
-/** `later` is null if no rule has looked at the later trace. */
-export function presenceOf(finding: Finding, later: Advice | null): Presence {
-  if (!later) return { state: 'seen', leftNs: null };
+export function presenceOf(finding: Finding, later: Advice): Presence {
   const same = later.findings.find((each) => isSameFinding(finding, each));
   if (same) return { state: 'listed', leftNs: amountNs(same) };
   const checked = later.checked.find(({ rule }) => rule === finding.rule);
