@@ -37,14 +37,21 @@ test('the answer is never cut short: the fastest rate, the largest part of a who
     expect(laid.x.domain[1]).toBe(100);
 });
 
-test('whatever the bars, each lies on the scale, and the upper quartile is no hairline', () => {
+test('bars that fall off evenly are all drawn whole', () => {
+  const calls = [1830, 429, 52, 49, 7, 1.3, 0.9, 0.4].map((ms) => bar('', ms * 1e6));
+  expect(bars(calls).bars.filter(({ isCut }) => isCut)).toEqual([]);
+});
+
+test('whatever the bars, all lie on the scale in their order, and no interval makes hairlines of them', () => {
   const time = fc.double({ min: 1, max: 1e10, noNaN: true });
   fc.assert(
-    fc.property(fc.array(fc.tuple(time, time), { minLength: 3 }), (times) => {
-      const laid = bars(times.map(([value, more]) => bar('', value, [value, value + more])));
-      const ends = laid.bars.map(({ edges }) => edges[1] / laid.x.domain[1]).sort((a, b) => a - b);
-      expect(ends.at(-1)).toBeLessThanOrEqual(1 + 1e-9);
-      expect(ends[Math.floor((ends.length - 1) * 0.75)]).toBeGreaterThan(1 / 50);
+    fc.property(fc.array(fc.tuple(time, time), { minLength: 1 }), (times) => {
+      const given = times.sort(([a], [b]) => a - b).map(([value, more]) => bar('', value, [value, value + more]));
+      const laid = bars(given);
+      const shares = laid.bars.map(({ edges }) => Number((edges[1] / laid.x.domain[1]).toFixed(6)));
+      expect(shares).toEqual([...shares].sort((a, b) => a - b));
+      expect(shares.at(-1)).toBeLessThanOrEqual(1);
+      expect(shares[laid.bars.filter(({ isCut }) => !isCut).length - 1]).toBeGreaterThan(1 / 4);
     }),
     { seed: 1 },
   );

@@ -16,14 +16,12 @@ import {
   type Point,
   type Series,
 } from './chart';
-import { reachOf, withNearEnds } from './reach';
+import { barReachOf, reachOf, withNearEnds } from './reach';
 import type { Scale } from './scales';
 
 /** A guide further off than this would squeeze the bars until their parts could not be read. */
 const GUIDE_REACH = 4;
-/** Bars lie along the long side of a chart, so they can differ more than columns and still be read. */
-const WILD_BAR = 8;
-/** A bar that is cut short is still drawn so many times as long as any that is not. */
+/** What runs off the scale is still drawn so many times as long as any bar or column that does not. */
 const CUT_LEAD = 1.2;
 
 export interface LaidBar extends Bar {
@@ -58,14 +56,13 @@ interface BarLayout {
 export function barLayout({ unit, bars: given, guide, keepsLongest, footnote }: BarChart): BarLayout {
   const ends = given.map(barEnd);
   // Among rates the longest bar is the winner.
-  const reach = unit === 'ns' && !keepsLongest ? reachOf(ends, WILD_BAR) : Math.max(0, ...ends);
+  const reach = unit === 'ns' && !keepsLongest ? barReachOf(ends) : Math.max(0, ...ends);
   const shown = given.filter((bar) => barEnd(bar) <= reach);
   const near = guide && reach * GUIDE_REACH >= guide.value ? guide : undefined;
-  const spanned = withNearEnds(
-    shown.map(barEnd),
-    shown.flatMap(({ interval }) => interval ?? []),
-  );
-  const lead = shown.length < given.length ? reach * CUT_LEAD : 0;
+  const intervalEnds = shown.flatMap(({ interval }) => interval ?? []);
+  const spanned = withNearEnds(shown.map(barEnd), intervalEnds);
+  const isClipped = shown.length < given.length || spanned.length < shown.length + intervalEnds.length;
+  const lead = isClipped ? reach * CUT_LEAD : 0;
   const x = scaleOf({ unit }, [...spanned, lead, (near?.value ?? 0) * 1.02], 6);
   // Rounding may leave the longest bar a hair beyond the last tick.
   const bars = given.map((bar) => laid(bar, Math.max(x.domain[1], reach), unit));

@@ -11,13 +11,21 @@ export const INTERVAL_REACH = 2;
 const FEWEST = 3;
 
 /** The greatest of the values that a linear axis should show. */
-export function reachOf(values: readonly number[], wild = WILD): number {
+export function reachOf(values: readonly number[]): number {
   const sorted = values.filter(Number.isFinite).sort((a, b) => a - b);
   const greatest = sorted.at(-1) ?? 0;
   const quartile = sorted[Math.floor((sorted.length - 1) * 0.75)] ?? 0;
   if (sorted.length < FEWEST || quartile <= 0) return greatest;
-  const tame = lastWhere(sorted, (value) => value <= wild * quartile) ?? greatest;
+  const tame = lastWhere(sorted, (value) => value <= WILD * quartile) ?? greatest;
   return greatest > LEAST_GAIN * tame ? tame : greatest;
+}
+
+/** Bars that are cut short all look alike, so only a few are, and only if they are an order of magnitude beyond the rest. */
+export function barReachOf(values: readonly number[]): number {
+  const sorted = [...values].sort((a, b) => b - a);
+  const few = sorted.slice(0, Math.floor(sorted.length / FEWEST) + 1);
+  const isAfterGap = (value: number, at: number): boolean => value > 0 && (few[at - 1] ?? 0) > 10 * value;
+  return few.filter(isAfterGap).at(-1) ?? sorted[0] ?? 0;
 }
 
 /** The values, and those ends of their intervals that are near enough to be given room. */
