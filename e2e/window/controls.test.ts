@@ -18,7 +18,7 @@ test('a bad setting is named beside its field, and stops the run from starting',
   expect(await dialog.getByRole('button', { name: 'Run' }).isDisabled()).toBe(true);
   expect(await statusOf(app)).toBe('No session');
 
-  await dialog.getByRole('button', { name: 'Reset' }).click();
+  await dialog.getByRole('radiogroup', { name: 'Presets' }).getByRole('radio', { name: 'Full' }).check();
   expect(await noteOf('Sizes')).toBe(false);
   expect(await dialog.getByRole('button', { name: 'Run' }).isEnabled()).toBe(true);
 });
@@ -31,17 +31,9 @@ test('the views and a chart’s figures are in reach of the keyboard, and fit 10
   await app.runToEnd();
 
   await app.page.getByRole('tab', { name: 'Overview' }).focus();
-  for (const name of [
-    'Allocation',
-    'Transfer',
-    'Frame',
-    'Launch',
-    'Kernels',
-    'Trace',
-    'Board',
-    'Compare',
-    'Overview',
-  ]) {
+  const [first, ...others] = await app.views();
+  expect(others).toEqual(expect.arrayContaining(['Allocation', 'Transfer', 'Frame', 'Launch', 'Fill', 'Image', 'Board']));
+  for (const name of [...others, first]) {
     await keyboard.press('ArrowDown');
     await app.page.getByRole('tabpanel', { name }).waitFor();
     const overflowing = () =>

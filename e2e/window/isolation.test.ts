@@ -52,8 +52,7 @@ test('the page is sandboxed, stays put, and has its calls checked', async () => 
 
 test('during a run the page changes only while the engine waits for it', async () => {
   const app = await start();
-  await app.setOptions({ quick: true, experiments: ['alloc', 'transfer'], sizes: '4K,64K,256K' });
-  await app.show('Allocation');
+  await app.setOptions({ quick: true, experiments: ['alloc', 'transfer'], sizes: '4K,64K' });
   // A pause lasts from the update that carries its ticket until the page answers that it has painted.
   await app.electron.evaluate(({ webContents }) => {
     const [contents] = webContents.getAllWebContents();
@@ -80,6 +79,11 @@ test('during a run the page changes only while the engine waits for it', async (
     );
   });
   await app.runToEnd();
+  // A second run opens in a tab of its own, on the experiment that was on show.
+  await app.show('Allocation');
+  await app.runToEnd();
+  expect(await app.tabs()).toHaveLength(2);
+  expect(await app.page.getByRole('tabpanel', { name: 'Allocation' }).count()).toBe(1);
 
   const pauses = await app.electron.evaluate(() => globalThis.pauses);
   const changes = await app.page.evaluate(() => window.changes);

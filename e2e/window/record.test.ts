@@ -122,15 +122,15 @@ test('a recording that a kill cut short is recovered, and its fixes are measured
   await app.save(path);
 
   await app.answer({ button: 'Measure anyway' });
-  // Stop is pressed from inside the page, so that it comes before any figure does.
-  const watch = await app.button('Stop').evaluateHandle((stop) => {
+  // Stop takes the place of Settings. It is pressed from inside the page, so that it comes before any figure does.
+  const watch = await app.button('Settings').evaluateHandle((stop) => {
     const seen = { pressed: false };
     const observer = new MutationObserver(() => {
       observer.disconnect();
       stop.click();
       seen.pressed = true;
     });
-    observer.observe(stop, { attributeFilter: ['disabled'] });
+    observer.observe(stop, { attributeFilter: ['title'] });
     return seen;
   });
   await buttonOf(app, 'Measure').press('Enter');

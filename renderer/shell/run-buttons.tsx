@@ -17,7 +17,8 @@ export function useRunKind(): string {
   if (!catalog) return '';
   const name = presetOf(form, catalog)?.name;
   if (name) return name === 'Full' ? '' : `Run: ${name}`;
-  return form.governor ? `Run: Custom, ${GOVERNOR_KINDS[form.governor]}` : 'Run: Custom';
+  const { quick, governor } = form;
+  return `Run: ${quick ? 'Quick' : 'Full'}, custom${governor ? `, ${GOVERNOR_KINDS[governor]}` : ''}`;
 }
 
 /** Stop takes the place of Settings, and not of Run, where a double click would stop what it had started. */
