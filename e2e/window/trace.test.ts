@@ -39,7 +39,7 @@ test('an example is traced in one click, explored, saved and opened again', asyn
   const { canvas, selection, range, span, selected, pixelsOf } = timelineOf(app);
   await app.resize(1024, 600);
   await page.getByRole('button', { name: 'Trace a program' }).click();
-  await page.getByRole('button', { name: 'Trace frame_copy, slow' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Trace frame_copy, slow' }).click();
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*\d calls\s+Complete/s);
   await app.show('Timeline');
   expect(await page.locator('.program').innerText()).toContain('exited with status 0');

@@ -15,7 +15,7 @@ import type { TraceSource } from './source';
 type Given = Omit<KernelArgument, 'index'>;
 
 const FROM_BINARY =
-  'The program loaded this kernel as a binary, which has no names or types. If that came from its cache, clear the cache and trace it again.';
+  'The program loaded this kernel as a binary, which has no names or types. If it keeps a cache of built programs, empty that and trace it again.';
 const UNREAD = 'Names and types come from a kernel’s source. This trace lacks it, or it could not be read.';
 
 /** With no type known, four or eight bytes are also read as a float where that is plausible. */

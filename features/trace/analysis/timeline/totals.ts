@@ -116,7 +116,7 @@ function lineRows(sites: readonly Site[], within: Tally, before: Tally): Totals[
   const byText = new Map<string, Site>();
   const standIn = (key: number): Site => {
     const site = sites[key]!;
-    const text = isOwn(site) ? shortSiteText(site) : siteText(site);
+    const text = isOwn(site) ? shortSiteText({ ...site, library: null }) : siteText(site);
     return byText.get(text) ?? byText.set(text, site).get(text)!;
   };
   const [calls, pauses] = [within.byName(standIn), before.byName(standIn)];

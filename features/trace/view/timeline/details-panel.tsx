@@ -54,10 +54,16 @@ export function DetailsPanel({ window }: { window: WindowSize }): ReactNode {
             {selection && selection.kernel !== null && (
               <TuneButton object={selection.kernel} call={selection.item.row} />
             )}
-            <button title="Zoom to it (F)" onClick={fitSelection}>
-              Zoom
+            <button className="icon" aria-label="Zoom to it" title="Zoom to it (F)" onClick={fitSelection}>
+              <svg viewBox="0 0 12 12" aria-hidden>
+                <path d="M5 1.2a3.8 3.8 0 1 0 .01 0M7.8 7.8 11 11M3.2 5h3.6M5 3.2v3.6" />
+              </svg>
             </button>
-            <button className="close" aria-label="Close the details" title="Close (Esc)" onClick={close} />
+            <button className="icon" aria-label="Close the details" title="Close (Esc)" onClick={close}>
+              <svg viewBox="0 0 12 12" aria-hidden>
+                <path d="m2 2 8 8m0-8-8 8" />
+              </svg>
+            </button>
           </span>
         </div>
         <div className="selection-body" tabIndex={0}>

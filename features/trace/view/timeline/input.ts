@@ -83,12 +83,18 @@ export function listen(surface: Surface, signal: AbortSignal): void {
   let press: { start: CanvasPoint; last: CanvasPoint; dragging: boolean; marking: boolean } | null = null;
   let wasDrag = false;
 
-  on('keydown', (event) => {
-    const act = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    if (!act || event.ctrlKey || event.altKey || event.metaKey) return;
+  const onKey = (event: KeyboardEvent): void => {
+    const { key, target } = event;
+    const act = keys[key.length === 1 ? key.toLowerCase() : key];
+    if (!act || event.ctrlKey || event.altKey || event.metaKey || !(target instanceof Element)) return;
+    // Letters also work under the pointer and from the view's buttons, where they mean nothing else.
+    const isNear = canvas.matches(':hover') || target.closest('.timeline-view');
+    if (target !== canvas && !(key.length === 1 && isNear && !target.closest('input, select, textarea, dialog')))
+      return;
     event.preventDefault();
     act();
-  });
+  };
+  addEventListener('keydown', onKey, { signal });
   // Over the names the wheel scrolls, as anywhere else.
   on('wheel', (event) => {
     const { offsetX, deltaX, deltaY } = event;

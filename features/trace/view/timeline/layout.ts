@@ -5,7 +5,7 @@ export const GUTTER = 148;
 export const RULER = 24;
 /** A lane is at least this tall, and grows where there is room. */
 export const LANE = 22;
-const TALLEST_LANE = 52;
+const TALLEST_LANE = 64;
 const LANE_GAP = 2;
 const PADDING = 8;
 /** A folded track and the head of the unfolded clocks have this height. */

@@ -7,7 +7,7 @@ import { Facts } from '~/renderer/parts/facts';
 import { useQuery } from '~/renderer/use-query';
 import type { TimeRange, Tone, Total, Totals } from '../../analysis/timeline/model';
 import { formatMoment } from '../../analysis/timeline/format';
-import { isOwn } from '../../analysis/sites/wording';
+import { isOwn, shortSiteText } from '../../analysis/sites/wording';
 import { spanOf } from './range';
 import { search, useTimeline } from './store';
 
@@ -75,14 +75,13 @@ function Summary({
     'Whole frames': frames.count
       ? `${withCommas(frames.count)}, of ${formatNs(frames.ns / frames.count)} on average`
       : null,
-    'Outside OpenCL':
-      outsideNs > 0 ? `${formatNs(outsideNs)} (${formatShare(outsideNs / spanOf(range))}) of the main thread` : null,
+    'Outside OpenCL': outsideNs > 0 ? `${formatNs(outsideNs)} (${formatShare(outsideNs / spanOf(range))})` : null,
     'Device busy':
       busy && `${busy.isPartial ? '≥ ' : ''}${formatNs(busy.ns)} (${formatShare(busy.ns / spanOf(range))})`,
   };
   return (
     <>
-      <div>
+      <div title="The time outside OpenCL is that of the thread that makes the frames.">
         <h3>Range</h3>
         <Facts facts={facts} />
       </div>
@@ -116,7 +115,7 @@ export function RangeTotals({ range: { fromNs, toNs }, summary }: { range: TimeR
         head={['Lines', 'Calls', 'Before', 'Within']}
         help={`The main thread’s time outside OpenCL before a line’s calls. ${inCalls}`}
         rows={lines.map(({ site, count, beforeNs, ns }) => [
-          <SiteLink site={site}>{isOwn(site) ? null : site.entry}</SiteLink>,
+          <SiteLink site={site}>{isOwn(site) ? shortSiteText({ ...site, library: null }) : site.entry}</SiteLink>,
           withCommas(count),
           timeText(beforeNs),
           timeText(ns),

@@ -31,8 +31,8 @@ export function SearchBox(): ReactNode {
         ref={input}
         type="text"
         aria-label="Search the timeline"
-        placeholder="Find a call, kernel or error"
-        title="Ctrl+F. A name in double quotes must match in full."
+        placeholder="Find a call or kernel"
+        title="Ctrl+F. It finds errors too. A name in double quotes must match in full."
         maxLength={1000}
         value={text}
         onChange={({ target }) => void search(target.value)}

@@ -214,8 +214,8 @@ export async function refresh(): Promise<void> {
     setState({ selection: again?.place.fromNs === selection?.place.fromNs ? again : null });
   }
   if (found && text === getState().search) await search(text);
-  if (outline && getState().isFresh && isTall(innerHeight) && !isTracing(useShared.getState()))
-    await introduce(outline);
+  const { isFresh, range } = getState();
+  if (outline && isFresh && !range && isTall(innerHeight) && !isTracing(useShared.getState())) await introduce(outline);
 }
 
 /** A tall window has room to spare, and so opens with the details of a typical frame, or the totals of all the work. */

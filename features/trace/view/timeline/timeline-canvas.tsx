@@ -21,7 +21,7 @@ export function TimelineCanvas({ outline, windowHeight }: { outline: Outline; wi
     surface.current = new Surface(canvas.current!, scroller.current!, life.signal);
     listen(surface.current, life.signal);
     // The keys work at once, unless the user is going through the side list with them.
-    if (document.activeElement?.matches('body, main')) canvas.current?.focus();
+    if (document.activeElement?.matches('body, main, .side-list [aria-selected=false]')) canvas.current?.focus();
     return () => life.abort();
   }, []);
   useEffect(() => surface.current?.show(outline, layout), [outline, layout]);

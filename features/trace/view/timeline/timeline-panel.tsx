@@ -73,15 +73,17 @@ export function TimelinePanel({ trace }: { trace: Trace }): ReactNode {
         </ul>
         <SearchBox />
         <Tip about="the timeline">{HELP}</Tip>
-        {outline && <ImageButton title="Timeline" canvasKeys={keys} />}
+        {outline && outline.laneGroups.length > 0 && <ImageButton title="Timeline" canvasKeys={keys} />}
       </header>
       <div className="timeline-panes">
         <div className="timeline-pane">
           {outline?.frames && <FrameStrip trace={trace} frames={outline.frames} />}
-          {outline ? (
+          {outline?.laneGroups.length ? (
             <TimelineCanvas outline={outline} windowHeight={size.height} />
           ) : (
-            <p className="timeline-wait soft">Indexing the calls…</p>
+            <p className="timeline-wait soft">
+              {live && trace.calls.length === 0 ? 'Waiting for the first OpenCL call…' : 'Indexing the calls…'}
+            </p>
           )}
         </div>
         <DetailsPanel window={size} />

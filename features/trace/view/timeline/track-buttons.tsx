@@ -22,6 +22,8 @@ export function TrackButtons({ layout, nearTop }: { layout: TimelineLayout; near
       isPinned || id === current || (top + height > nearTop - REACH && top < nearTop + innerHeight + 2 * REACH),
   );
   const entry = tracks.find(({ id }) => id === current) ?? tracks[0];
+  // What has scrolled under the ruler and the pinned tracks is cut off.
+  const clipOf = ({ top }: Track): string => `inset(calc(var(--scrolled, 0px) + ${layout.pinnedHeight - top}px) 0 0)`;
   const labelOf = ({ kind, name, detail }: Track): string => (kind === 'ranges' ? `${name} of ${detail}` : name);
   return (
     <div className="track-buttons" role="toolbar" aria-label="Tracks" aria-orientation="vertical" onKeyDown={onKeyDown}>
@@ -29,7 +31,7 @@ export function TrackButtons({ layout, nearTop }: { layout: TimelineLayout; near
         <div
           key={track.id}
           className={track.isPinned ? 'pinned' : undefined}
-          style={{ top: track.top, height: track.height }}
+          style={{ top: track.top, height: track.height, clipPath: track.isPinned ? undefined : clipOf(track) }}
           onFocus={() => setCurrent(track.id)}
         >
           <span
