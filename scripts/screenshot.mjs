@@ -38,9 +38,8 @@ const PICTURES = {
     height: 1000,
     async stage(app) {
       const { page } = app;
-      await app.show('Trace');
       await app.runToEnd(page.getByRole('button', { name: 'Trace frame_copy, slow' }));
-      await page.getByRole('application', { name: 'Frames in order' }).click();
+      await app.show('Timeline');
       await page.getByRole('group', { name: 'Selection' }).waitFor();
       await page.getByLabel('Search the timeline').fill('clEnqueueNDRangeKernel');
       await page.getByText(/\d+ found/).waitFor();

@@ -37,7 +37,7 @@ test('a traced example gets its finding, whose evidence leads to the timeline, a
   expect(text).toMatch(/Saves .*%.*an estimate/s);
   expect(await page.locator('main').innerText()).not.toMatch(/CPU device.*CPU device/s);
   await finding.getByRole('list', { name: 'Evidence' }).getByRole('button').first().press('Enter');
-  const selected = page.getByRole('group', { name: 'Selection' }).getByRole('heading', { level: 3 });
+  const selected = page.getByRole('group', { name: 'Selection' }).getByRole('heading', { level: 2 });
   await eventually(() => selected.innerText()).toMatch(/^clCreateBuffer/);
 
   await app.save(path);

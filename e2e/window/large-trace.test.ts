@@ -33,8 +33,9 @@ test('a large trace is recorded, analysed anew, exported and compared while the 
   await call('trace', { command: [program, 'slow', String(FRAMES)], advice: false });
   await expect.poll(() => statusOf(app), { timeout: 90_000 }).toMatch(/\d calls\s+Complete/);
   await app.save(path);
-  await app.answer({ path });
-  await app.menu('open');
+  await app.menu('close-tab');
+  await eventually(() => app.tabs()).toEqual([]);
+  await app.open(path);
   await threadHasEnded();
   const { trace } = (await readSession(path)).session;
 
@@ -52,6 +53,8 @@ test('a large trace is recorded, analysed anew, exported and compared while the 
   const launches = FRAMES * 200;
   expect((await call('timelineOutline', null)).laneGroups.map(({ kind }) => kind)).toContain('frames');
   expect((await call('timelineSearch', { text: 'ndrange', from: { timeNs: 0 }, step: 1 })).count).toBe(launches);
+  const { kernels } = await call('timelineTotals', { fromNs: 0, toNs: trace.endNs });
+  expect(kernels.reduce((sum, { count }) => sum + count, 0)).toBe(launches);
   await app.answer({ path: exported });
   expect(await call('exportSession', { format: 'json', identify: false, anonymous: false })).toMatchObject({
     done: true,
@@ -60,7 +63,7 @@ test('a large trace is recorded, analysed anew, exported and compared while the 
   const { frames } = JSON.parse(readFileSync(exported, 'utf8')).trace;
   expect(frames).toEqual(JSON.parse(anew.stdout).trace.frames);
   expect(frames).not.toEqual(trace.frames);
-  await call('compareTabs', { ids: [1], isPair: false });
+  await call('compareTabs', { ids: [2], isPair: false });
   await app.answer({ path });
   await call('compareFiles', null);
   await app.show('Compare');

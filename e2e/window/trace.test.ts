@@ -41,6 +41,7 @@ test('an example is traced in one click, explored, saved and opened again', asyn
   await page.getByRole('button', { name: 'Trace a program' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Trace frame_copy, slow' }).click();
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*\d calls\s+Complete/s);
+  await page.getByRole('tabpanel', { name: 'Overview' }).waitFor();
   await app.show('Timeline');
   expect(await page.locator('.program').innerText()).toContain('exited with status 0');
   await eventually(() => canvas.getAttribute('aria-label')).toMatch(/1 thread, 1 queue, GPU, .*Hottest zone/);
@@ -170,13 +171,7 @@ exec ./loop slow 1000000
   await field('Environment').fill('GREETING=x=y z');
   await trace.click();
 
-  await page.getByRole('button', { name: 'Its output' }).click();
-  const output = () => page.locator('.program-output').innerText();
-  await eventually(output).toContain(`[a; b][$HOME][*][x=y z][${folder}]`);
-  await eventually(output).toContain('<img src=x onerror=alert(1)>\\x1b[2J');
-  expect((await output()).length).toBeLessThan(33_000);
   await eventually(() => statusOf(app)).toMatch(/[1-9]\d* calls\s+Tracing/);
-  await app.show('Timeline');
   await page.locator('canvas[aria-busy=false]').waitFor();
   const [, end] = await range();
   await eventually(async () => (await range())[1]).toBeGreaterThan(end);
@@ -193,7 +188,13 @@ exec ./loop slow 1000000
   await eventually(() => app.asked()).toEqual(['Save the results before closing?']);
   await app.button('Stop').click();
   await eventually(() => statusOf(app)).toContain('Stopped early');
+  // The timeline has been touched, and so stays on show.
   expect(await page.locator('.program').innerText()).toContain('was ended by SIGTERM');
+  await page.getByRole('button', { name: 'Its output' }).click();
+  const output = () => page.locator('.program-output').innerText();
+  await eventually(output).toContain(`[a; b][$HOME][*][x=y z][${folder}]`);
+  await eventually(output).toContain('<img src=x onerror=alert(1)>\\x1b[2J');
+  expect((await output()).length).toBeLessThan(33_000);
 
   await app.save(path);
   await app.menu('close-tab');
