@@ -40,8 +40,7 @@ describe('the times beside lines', () => {
     const row = (line) => trace.lines.find(({ site }) => [site, ...site.callers].some((each) => each.line === line));
     for (const line of [20, 21, 22, 23]) expect(spot('app.c', line).partsNs).toEqual(row(line).partsNs);
     expect(spot('app.c', 20).perFrameNs / 3e6).toBeCloseTo(1, 1);
-    expect(spot('app.c', 20).ownNs).toBe(0);
-    expect(spot('kit.h', 9).ownNs).toBeCloseTo(row(20).perFrameNs + row(21).perFrameNs);
+    expect(spot('kit.h', 9).perFrameNs).toBeCloseTo(row(20).perFrameNs + row(21).perFrameNs);
     expect(costs.files.map(({ name }) => name)).toEqual(['app.c', 'kit.h']);
     expect(costs.files[0].perFrameNs).toBeCloseTo(costs.frameNs);
   });
@@ -52,9 +51,20 @@ describe('the times beside lines', () => {
     expect(costs.ranked).not.toContain(spot('app.c', 5));
   });
 
-  it('open on the costliest line that is not a header’s', () => {
-    expect(costs.ranked[0]).toBe(spot('kit.h', 9));
-    expect(firstSpot(costs, trace)).toBe(spot('app.c', 20));
+  it('are ranked at the lines that use a header’s wrapper, and not at the wrapper', () => {
+    expect(costs.ranked.map(({ place }) => place.line)).toEqual([20, 23, 21]);
+    expect(firstSpot(costs)).toBe(spot('app.c', 20));
+  });
+
+  it('are ranked inside a header that does the work for one line', () => {
+    const row = (line, ns) => {
+      const place = (file, at) => ({ file, line: at, shortFile: file });
+      const site = { ...place('all.hpp', line), callers: [place('main.cpp', 3)] };
+      return { site, perFrameNs: ns, partsNs: { host: ns, allocate: 0, transfer: 0, launch: 0, compute: 0 } };
+    };
+    const { ranked, files } = costsOf({ lines: [row(7, 900), row(8, 100)] }, []);
+    expect(ranked.map(({ place }) => place.line)).toEqual([7, 8]);
+    expect(files[1].spots).toMatchObject([{ perFrameNs: 1000, isCaller: true }]);
   });
 
   it('lead to a call of a typical frame, and not to the longest', () => {
@@ -83,6 +93,6 @@ describe('the times beside lines', () => {
     const stripped = traced((_, line) => ({ module: '/w/app', address: line, places: [] }));
     expect(stripped.costs.files).toMatchObject([{ path: null }]);
     expect(stripped.costs.files[0].perFrameNs).toBeCloseTo(stripped.costs.frameNs);
-    expect(firstSpot(stripped.costs, stripped.trace).place).toMatchObject({ module: 'app', address: 9 });
+    expect(firstSpot(stripped.costs).place).toMatchObject({ module: 'app', address: 9 });
   });
 });

@@ -12,10 +12,11 @@ export interface Spot {
   key: string;
   /** A spot without a line has its whole site here. */
   place: OwnPlace | Site;
-  /** These have the time of the functions that it calls too. `ownNs` is that of its own calls alone. */
+  /** These have the time of the functions that it calls too. */
   perFrameNs: number;
   partsNs: PartTimes;
-  ownNs: number;
+  /** All of that time is at other lines, in functions that it calls. */
+  isCaller: boolean;
   startUpNs: number;
   /** The costliest comes first, and those of the frames before the others. */
   groups: CallGroup[];
@@ -35,6 +36,8 @@ export interface FileCosts {
 export interface Costs {
   /** Shares are of this time, as in the table by line. */
   frameNs: number;
+  /** The longest bar stands for this time. */
+  longestNs: number;
   files: FileCosts[];
   spots: Map<string, Spot>;
   /** The spots that are worth a visit, the costliest first. */
@@ -58,6 +61,20 @@ function costliestFirst(a: Spot | FileCosts, b: Spot | FileCosts): number {
   return b.perFrameNs - a.perFrameNs || b.startUpNs - a.startUpNs;
 }
 
+/**
+ * Each chain is a row's line and its callers. Its stop is that line, but a header that wraps one call says less than
+ * the line that uses it.
+ */
+function stopsOf(chains: readonly Spot[][]): Set<Spot> {
+  return new Set(
+    chains.map((chain) => {
+      const user = chain.find(({ place }) => !isInHeader(place));
+      const isWrapped = user && chains.every((other) => other[0] === chain[0] || !other.includes(user));
+      return isWrapped ? user : chain[0]!;
+    }),
+  );
+}
+
 export function costsOf({ lines }: Pick<Trace, 'lines'>, groups: readonly CallGroup[]): Costs {
   const spots = new Map<string, Spot>();
   const files = new Map<string | null, FileCosts>();
@@ -65,8 +82,8 @@ export function costsOf({ lines }: Pick<Trace, 'lines'>, groups: readonly CallGr
     const [key, path] = [keyOf(place), pathOf(place)];
     if (spots.has(key)) return spots.get(key)!;
     const partsNs = Object.fromEntries(PARTS.map((part) => [part, 0])) as PartTimes;
-    const spot = { key, place, perFrameNs: 0, partsNs, ownNs: 0, startUpNs: 0, groups: [] };
-    const name = path === null ? 'Code without lines' : (place.shortFile ?? fileName(path));
+    const spot = { key, place, perFrameNs: 0, partsNs, isCaller: true, startUpNs: 0, groups: [] };
+    const name = path === null ? 'No lines' : (place.shortFile ?? fileName(path));
     if (!files.has(path)) files.set(path, { path, name, perFrameNs: 0, startUpNs: 0, spots: [] });
     files.get(path)!.spots.push(spot);
     spots.set(key, spot);
@@ -81,7 +98,7 @@ export function costsOf({ lines }: Pick<Trace, 'lines'>, groups: readonly CallGr
   for (const { site, perFrameNs, partsNs } of lines) {
     if (!site) continue;
     const [passed, within] = passedBy(site);
-    spotAt(site).ownNs += perFrameNs;
+    spotAt(site).isCaller = false;
     for (const each of [...passed, ...within]) each.perFrameNs += perFrameNs;
     for (const spot of passed) for (const part of PARTS) spot.partsNs[part] += partsNs[part];
   }
@@ -95,15 +112,19 @@ export function costsOf({ lines }: Pick<Trace, 'lines'>, groups: readonly CallGr
   for (const file of files.values()) file.spots.sort(costliestFirst);
   const frameNs = lines.reduce((sum, { perFrameNs }) => sum + perFrameNs, 0);
   const all = [...spots.values()].sort(costliestFirst);
-  const costly = all.filter(({ perFrameNs }) => perFrameNs > 0 && perFrameNs >= LEAST_SHARE * frameNs);
-  return { frameNs, files: [...files.values()].sort(costliestFirst), spots, ranked: costly.length > 0 ? costly : all };
+  const stops = stopsOf(lines.flatMap(({ site }) => (site ? [[site, ...site.callers].map(spotAt)] : [])));
+  const costly = all.filter((spot) => stops.has(spot) && spot.perFrameNs >= LEAST_SHARE * frameNs);
+  for (const spot of stops) spot.isCaller = false;
+  return {
+    frameNs,
+    longestNs: all[0]?.perFrameNs ?? 0,
+    files: [...files.values()].sort(costliestFirst),
+    spots,
+    ranked: costly.length > 0 ? costly : all,
+  };
 }
 
-/** The line to open on is the costliest that makes calls itself. For a header's helper, it is the line that called it. */
-export function firstSpot({ ranked }: Costs, { lines }: Pick<Trace, 'lines'>): Spot | undefined {
-  const lined = ranked.filter(({ place }) => pathOf(place) !== null);
-  const isCalledFromHeader = ({ key }: Spot): boolean =>
-    lines.some(({ site }) => site && isInHeader(site) && site.callers.some((caller) => keyOf(caller) === key));
-  const telling = lined.find((spot) => !isInHeader(spot.place) && (spot.ownNs > 0 || isCalledFromHeader(spot)));
-  return telling ?? lined[0] ?? ranked[0];
+/** The view opens on the costliest spot that has a line. */
+export function firstSpot({ ranked }: Costs): Spot | undefined {
+  return ranked.find(({ place }) => pathOf(place) !== null) ?? ranked[0];
 }

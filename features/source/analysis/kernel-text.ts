@@ -11,7 +11,7 @@ import { withPlainBreaks } from './text';
 export type KernelText = { text: string; lines: number[]; isFromCache?: true } | { reason: string };
 
 const NO_SOURCE: Record<string, string> = {
-  binary: 'Its program came as a binary, so the trace has no source. Libraries keep such binaries in a cache.',
+  binary: 'Its program came as a binary, with no source. For OpenCV and PyOpenCL, “Capture a frame” finds it.',
   il: 'Its program came as SPIR-V, so the trace has no source.',
   'built-in': 'It is built into the driver, and has no source.',
 };

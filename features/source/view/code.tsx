@@ -28,10 +28,11 @@ interface Props {
 
 /** Ctrl+G is the Performance switch. */
 const KEYS = [...standardKeymap, ...searchKeymap].filter(({ key }) => key !== 'Mod-g');
-const PICKED = { background: 'color-mix(in srgb, var(--focus) 12%, transparent)' };
+const PICKED = { background: 'color-mix(in srgb, var(--focus) 7%, transparent)' };
 const picking = Prec.high(
   EditorView.theme({
     '&.cm-editor .cm-scroller :is(.cm-activeLine, .cm-activeLineGutter)': PICKED,
+    '.cm-activeLine': { boxShadow: 'inset 2px 0 var(--rule-strong)' },
     '&.cm-focused .cm-activeLine': { boxShadow: 'inset 2px 0 var(--focus)' },
   }),
 );

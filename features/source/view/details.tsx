@@ -6,7 +6,7 @@ import { PARTS } from '~/core/session/trace/summary';
 import { printable } from '~/core/text';
 import { formatNs, formatShare } from '~/core/units/format';
 import type { Finding } from '~/features/advice/analysis/finding';
-import { savingText } from '~/features/advice/analysis/wording';
+import { shortVerdict } from '~/features/advice/analysis/brief';
 import { TuneButton } from '~/features/kernel/view/tune-button';
 import { libraryText, lineText } from '~/features/trace/analysis/sites/wording';
 import { showOnTimeline } from '~/features/trace/view/timeline/store';
@@ -14,8 +14,10 @@ import { bridge } from '~/renderer/bridge';
 import { KeyMarker } from '~/renderer/charts/keys';
 import { choose } from '~/renderer/choices';
 import { Figures } from '~/renderer/parts/answer';
+import { useShared } from '~/renderer/shared-state';
 import type { CallGroup } from '../analysis/call-groups';
-import { keyOf, type Spot } from '../analysis/costs';
+import { keyOf, LEAST_SHARE, type Spot } from '../analysis/costs';
+import { DetailsFrame } from './details-frame';
 import { FindingMark, findingsAt, type Subject } from './figures';
 import { namesOf } from './spot-list';
 import { showSource } from './store';
@@ -26,25 +28,58 @@ const MOST_LINKS = 6;
 export function TimelineButton({ call }: { call: number }): ReactNode {
   const show = (): void => void showOnTimeline({ kind: 'call', row: call });
   return (
-    <button className="small" title="Show a typical one on the timeline" onClick={show}>
+    <button className="link" title="Show a typical one on the timeline" onClick={show}>
       Timeline
     </button>
   );
 }
 
+function showFinding({ rule }: Finding): void {
+  choose({ view: 'overview', 'fold More findings': 'open', [`fold ${rule}`]: 'open' });
+}
+
 export function FindingList({ findings }: { findings: readonly Finding[] }): ReactNode {
+  const session = useShared((state) => state.session)!;
   return findings.map((finding) => (
     <p key={finding.rule} className="source-verdict">
       <FindingMark />
       <span>
-        <Figures>{finding.verdict}</Figures>{' '}
-        {finding.savingKind && <span className="soft">Saves {savingText(finding)}. </span>}
-        <button className="link" onClick={() => choose({ view: 'overview' })}>
-          Overview
+        <Figures>{shortVerdict(finding, session)}</Figures>{' '}
+        <button className="link" title="Show this finding in the Overview" onClick={() => showFinding(finding)}>
+          More
         </button>
       </span>
     </p>
   ));
+}
+
+/** A kernel is surely waited for at a line if it has more of the frame's compute than all the other lines together. */
+function AwaitedKernels({ subject: { trace }, spot }: { subject: Subject; spot: Spot }): ReactNode {
+  const elsewhere = 1 - spot.partsNs.compute / trace.frames.partsNs.compute;
+  const waitedNs = trace.kernels.reduce((sum, row) => sum + row.waitedPerFrameNs, 0);
+  const rows = trace.kernels.filter((row) => row.waitedPerFrameNs / waitedNs > elsewhere + LEAST_SHARE);
+  const kernels = [...new Map(rows.map(({ label, object }) => [label, object]))].slice(0, MOST_LINKS);
+  if (kernels.length === 0) return null;
+  return (
+    <p className="row">
+      <span className="soft">Waits for</span>
+      {kernels.map(([label, object]) => (
+        <KernelLink key={label} label={label} object={object} />
+      ))}
+    </p>
+  );
+}
+
+function KernelLink({ label, object }: { label: string; object: number }): ReactNode {
+  return (
+    <button
+      className="link"
+      title={`Show the source of ${printable(label)}`}
+      onClick={() => showSource({ kernel: object })}
+    >
+      {printable(label)}
+    </button>
+  );
 }
 
 export function PlaceLinks({ title, places }: { title: string; places: readonly OwnPlace[] }): ReactNode {
@@ -82,16 +117,7 @@ function CallRow({ subject: { index, trace }, group }: { subject: Subject; group
   return (
     <tr className={phase === 'frames' ? undefined : 'soft'}>
       <td className="text" title={printable(name)}>
-        {kernel ? (
-          <>
-            Launch of{' '}
-            <button className="link" title="Show the kernel’s source" onClick={() => showSource({ kernel: object })}>
-              {printable(kernel.label)}
-            </button>
-          </>
-        ) : (
-          printable(name)
-        )}
+        {kernel ? <KernelLink label={kernel.label} object={object} /> : printable(name)}
         {phase !== 'frames' && ` at ${phase}`}
       </td>
       <td>{formatValue(count, 'count')}</td>
@@ -114,14 +140,14 @@ function Times({ subject: { trace, costs }, spot }: { subject: Subject; spot: Sp
           <b>{formatNs(perFrameNs)}</b>, {formatShare(perFrameNs / costs.frameNs)} of {whole}
         </span>
       )}
-      {PARTS.filter((part) => partsNs[part] > 0).map((part) => (
+      {PARTS.filter((part) => partsNs[part] > LEAST_SHARE * perFrameNs).map((part) => (
         <span key={part} className="soft">
           <KeyMarker colour={part} />
           {part} {estimates.some((each) => each.part === part) && '~'}
           {formatNs(partsNs[part])}
         </span>
       ))}
-      {startUpNs > 0 && <span className="soft">{formatNs(startUpNs)} in calls at start-up</span>}
+      {startUpNs > 0 && <span className="soft">start-up {formatNs(startUpNs)}</span>}
     </p>
   );
 }
@@ -139,23 +165,23 @@ export function LineDetails(props: { subject: Subject; place: OwnPlace; path?: s
   const inside = place.line === null ? null : groups[0] && libraryText(groups[0].site);
   const copy = (): void => void bridge.call('copy', { text: printable(`${path}:${place.line}`) });
   return (
-    <section className="source-details" aria-label="The picked line" tabIndex={0}>
-      <div className="source-words">
-        <div className="row">
-          <h2 aria-live="polite">
-            {where}{' '}
-            <span className="soft">{[spot && within && `in ${within}`, inside].filter(Boolean).join(', ')}</span>
-          </h2>
-          {place.line !== null && (
-            <button className="small" onClick={copy}>
-              Copy path:line
-            </button>
-          )}
-        </div>
+    <DetailsFrame label="The picked line">
+      <header>
+        <h2 aria-live="polite">
+          {where} <span className="soft">{[spot && within && `in ${within}`, inside].filter(Boolean).join(', ')}</span>
+        </h2>
+        {place.line !== null && (
+          <button className="small" onClick={copy}>
+            Copy path:line
+          </button>
+        )}
         {spot ? <Times subject={subject} spot={spot} /> : <p className="soft">No time is counted at this line.</p>}
-        <FindingList findings={findingsAt(subject, key)} />
+      </header>
+      <div className="source-words">
+        {spot && <AwaitedKernels subject={subject} spot={spot} />}
         <PlaceLinks title="Goes on to" places={neighbours(-1)} />
         <PlaceLinks title="Called from" places={neighbours(1)} />
+        <FindingList findings={findingsAt(subject, key)} />
       </div>
       {groups.length > 0 && (
         <table aria-label="Its calls">
@@ -163,7 +189,7 @@ export function LineDetails(props: { subject: Subject; place: OwnPlace; path?: s
             <tr>
               <th className="text">Call</th>
               <th>Count</th>
-              <th title="Time on the host, waiting included">Mean</th>
+              <th title="A call’s mean time on the host, waiting included">On host</th>
               <td />
             </tr>
           </thead>
@@ -176,6 +202,6 @@ export function LineDetails(props: { subject: Subject; place: OwnPlace; path?: s
           </tbody>
         </table>
       )}
-    </section>
+    </DetailsFrame>
   );
 }

@@ -41,15 +41,16 @@ export function startUpText({ trace: { startUp } }: Subject, ns: number): string
   return startUp && ns > 0 && ns >= LEAST_SHARE * (startUp.endNs - startUp.startNs) ? formatNs(ns) : '';
 }
 
-export function figuresOf(subject: Subject, { key, perFrameNs, partsNs, ownNs, startUpNs }: Spot): LineFigures {
-  const { frameNs, ranked } = subject.costs;
+export function figuresOf(subject: Subject, { key, perFrameNs, partsNs, isCaller, startUpNs }: Spot): LineFigures {
+  const { frameNs, longestNs } = subject.costs;
   const parts = PARTS.filter((part) => partsNs[part] > 0);
   return {
     startUp: startUpText(subject, startUpNs),
     time: perFrameNs > 0 ? formatNs(perFrameNs) : '',
     share: perFrameNs > 0 ? formatShare(perFrameNs / frameNs) : '',
-    bar: parts.map((part) => ({ part, width: partsNs[part] / ranked[0]!.perFrameNs })),
-    isCaller: perFrameNs > 0 && ownNs === 0,
+    bar: parts.map((part) => ({ part, width: partsNs[part] / longestNs })),
+    isCaller: perFrameNs > 0 && isCaller,
+    isSlight: perFrameNs < LEAST_SHARE * frameNs,
     hasFinding: findingsAt(subject, key).length > 0,
   };
 }

@@ -117,7 +117,7 @@ export function UnlinedPane({ subject, place, steps }: Props): ReactNode {
   return (
     <>
       <div className="source-main">
-        <Heading name={costs?.name ?? 'Code without lines'} hasText={false}>
+        <Heading name="Code without lines" hasText={false}>
           {steps}
         </Heading>
         <Notice tone="note">

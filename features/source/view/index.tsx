@@ -69,17 +69,19 @@ function Panes({ subject, target }: { subject: Subject; target: SourceTarget }):
   return (
     <div className="source">
       <SourceList subject={subject} shown={isKernel ? kernel : pathOf(target)} />
-      {isKernel ? (
-        reply && <KernelPane key={target.kernel} subject={subject} kernel={kernel} source={reply.source} />
-      ) : (
-        <Pane subject={subject} place={target} steps={<Steps subject={subject} place={target} />} />
-      )}
+      <div className="source-panes">
+        {isKernel ? (
+          reply && <KernelPane key={target.kernel} subject={subject} kernel={kernel} source={reply.source} />
+        ) : (
+          <Pane subject={subject} place={target} steps={<Steps subject={subject} place={target} />} />
+        )}
+      </div>
     </div>
   );
 }
 
 function firstTarget(subject: Subject): SourceTarget | undefined {
-  const place = firstSpot(subject.costs, subject.trace)?.place;
+  const place = firstSpot(subject.costs)?.place;
   const [kernel] = kernelsByTime(subject).map((each) => each.kernel);
   return place ?? (kernel && { kernel: kernel.object });
 }

@@ -1,5 +1,5 @@
 // A launched kernel: its source from the trace, its times and sizes, and its build options.
-import { useState, type ReactNode } from 'react';
+import { Fragment, useState, type ReactNode } from 'react';
 import { formatValue } from '~/core/report/cells';
 import type { Trace } from '~/core/session/trace';
 import { printable } from '~/core/text';
@@ -10,6 +10,7 @@ import type { LaunchedKernel } from '../analysis/call-groups';
 import type { KernelText } from '../analysis/kernel-text';
 import { Code } from './code';
 import { FindingList, PlaceLinks, TimelineButton } from './details';
+import { DetailsFrame } from './details-frame';
 import { timeTitle, type Subject } from './figures';
 import { Heading } from './heading';
 
@@ -62,19 +63,27 @@ function KernelDetails({
   const rows = kernel.rows.flatMap((row) => trace.kernels[row] ?? []);
   const launches = index.groups.filter((group) => index.kernels[group.kernel] === kernel);
   return (
-    <section className="source-details" aria-label="The kernel" tabIndex={0}>
+    <>
       <div className="source-words">
         <FindingList findings={findingsOfKernel(subject, kernel)} />
         <PlaceLinks title="Launched at" places={launches.map(({ site }) => site).filter(({ line }) => line !== null)} />
         {!trace.anonymous && (
           <p className="source-options">
             <span className="soft">Build options</span>{' '}
-            {kernel.buildOptions.trim() ? <code>{printable(kernel.buildOptions.trim())}</code> : 'none'}
+            {kernel.buildOptions.trim()
+              ? printable(kernel.buildOptions.trim())
+                  .split(/ +(?=-)/)
+                  .map((option, at) => (
+                    <Fragment key={at}>
+                      <code>{option}</code>{' '}
+                    </Fragment>
+                  ))
+              : 'none'}
           </p>
         )}
       </div>
       {rows.length > 0 && (
-        <table aria-label="Its launches">
+        <table className="source-sizes" aria-label="Its launches">
           <thead>
             <tr>
               <th className="text">Global / local</th>
@@ -91,7 +100,7 @@ function KernelDetails({
           </tbody>
         </table>
       )}
-    </section>
+    </>
   );
 }
 
@@ -101,10 +110,23 @@ export function KernelPane(props: { subject: Subject; kernel?: LaunchedKernel; s
   const hasText = 'text' in source;
   const lines = hasText ? source.lines : [];
   const [nth, setNth] = useState(0);
+  const canTune = hasText || subject.trace.capture?.state === 'captured';
+  const details = kernel && <KernelDetails subject={subject} kernel={kernel} canTune={canTune} />;
+  if (!hasText) {
+    return (
+      <div className="source-main">
+        <Heading name={name} hasText={false} />
+        <Notice tone="note">{source.reason}</Notice>
+        <section className="source-details alone" aria-label="The kernel" tabIndex={0}>
+          {details}
+        </section>
+      </div>
+    );
+  }
   return (
     <>
       <div className="source-main">
-        <Heading name={name} detail={hasText && source.isFromCache ? FROM_CACHE : ''} hasText={hasText}>
+        <Heading name={name} detail={source.isFromCache && FROM_CACHE} hasText>
           {lines.length > 1 && (
             <button
               className="small"
@@ -115,19 +137,9 @@ export function KernelPane(props: { subject: Subject; kernel?: LaunchedKernel; s
             </button>
           )}
         </Heading>
-        {hasText ? (
-          <Code label={`Source of ${name}`} path={null} text={source.text} line={lines[nth] ?? null} />
-        ) : (
-          <Notice tone="note">{source.reason}</Notice>
-        )}
+        <Code label={`Source of ${name}`} path={null} text={source.text} line={lines[nth] ?? null} />
       </div>
-      {kernel && (
-        <KernelDetails
-          subject={subject}
-          kernel={kernel}
-          canTune={hasText || subject.trace.capture?.state === 'captured'}
-        />
-      )}
+      <DetailsFrame label="The kernel">{details}</DetailsFrame>
     </>
   );
 }

@@ -27,7 +27,7 @@ const PYTHON: Syntax = {
     keyword: `
       and as assert async await break class continue def del elif else except finally for from global if import in is
       lambda nonlocal not or pass raise return try while with yield`,
-    typeName: 'bool bytes dict float int list set str tuple',
+    typeName: 'bool bytes dict float int list str tuple',
     atom: 'True False None self',
   },
 };

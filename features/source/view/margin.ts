@@ -12,6 +12,8 @@ export interface LineFigures {
   bar: { part: Part; width: number }[];
   /** All its time is in the functions that it calls, whose lines have it too. */
   isCaller: boolean;
+  /** Its share reads as "<1%". */
+  isSlight: boolean;
   hasFinding: boolean;
 }
 
@@ -36,7 +38,7 @@ class FiguresMarker extends GutterMarker {
   }
 
   override toDOM(): Node {
-    const { startUp, time, share, bar, isCaller, hasFinding } = this.figures;
+    const { startUp, time, share, bar, isCaller, isSlight, hasFinding } = this.figures;
     const pieces = bar.map(({ part, width }) => {
       const piece = element('');
       Object.assign(piece.style, { width: `${100 * width}%`, background: cssColour(part) });
@@ -44,7 +46,12 @@ class FiguresMarker extends GutterMarker {
     });
     const row = element(
       isCaller ? 'figures caller' : 'figures',
-      ...[element('start-up', startUp), element('time', time), element('share', share), element('bar', ...pieces)],
+      ...[
+        element('start-up', startUp),
+        element(isSlight ? 'time' : 'time costly', time),
+        element('share', share),
+        element('bar', ...pieces),
+      ],
       element(hasFinding ? 'finding' : ''),
     );
     if (isCaller) row.title = 'In the functions that this line calls';
@@ -64,9 +71,9 @@ const theme = EditorView.theme({
     textAlign: 'right',
     whiteSpace: 'nowrap',
   },
-  '.start-up': { overflow: 'hidden' },
-  '.time': { color: 'var(--ink)', fontWeight: '600' },
-  '.caller .time': { color: 'inherit', fontWeight: '400' },
+  '.start-up': { overflow: 'hidden', fontStyle: 'italic' },
+  '.costly': { color: 'var(--ink)', fontWeight: '600' },
+  '.caller .costly': { fontWeight: '400' },
   '.bar': { display: 'flex', height: '10px', marginLeft: '8px' },
   '.caller .bar': { height: '3px' },
   '.finding': { width: '7px', height: '7px', margin: 'auto', background: 'var(--problem)', rotate: '45deg' },

@@ -75,7 +75,7 @@ export function SourceList({
   const files = subject.costs.files.map(({ path, name, perFrameNs, startUpNs, spots }): Entry => {
     const time = perFrameNs > 0 ? formatNs(perFrameNs) : startUpText(subject, startUpNs) && 'start-up';
     const hasFinding = spots.some(({ key }) => findingsAt(subject, key).length > 0);
-    const first = spots.find(({ ownNs }) => ownNs > 0) ?? spots[0]!;
+    const first = spots.find(({ isCaller }) => !isCaller) ?? spots[0]!;
     return { name, time, hasFinding, isShown: path === shown, target: first.place };
   });
   const kernels = kernelsByTime(subject).map(({ kernel, ns, estimated }): Entry => {

@@ -21,6 +21,7 @@ export function SpotList({ subject, file, picked }: { subject: Subject; file: Fi
     ({ spot, time, startUp, hasFinding }, at) =>
       spot.key === picked || hasFinding || (at < MOST_ROWS && (time || startUp)),
   );
+  const hasFunctions = rows.some(({ spot }) => namesOf(spot)[1]);
   const hasStartUp = rows.some(({ startUp }) => startUp);
   return (
     <div className="source-spots">
@@ -28,7 +29,7 @@ export function SpotList({ subject, file, picked }: { subject: Subject; file: Fi
         <thead>
           <tr>
             <th className="text">{file.path === null ? 'Module' : 'Line'}</th>
-            <th className="text">Function</th>
+            {hasFunctions && <th className="text">Function</th>}
             {hasStartUp && <th>Start-up</th>}
             <th>{timeTitle(subject.trace)}</th>
             <th colSpan={2} className="text">
@@ -48,7 +49,7 @@ export function SpotList({ subject, file, picked }: { subject: Subject; file: Fi
                 <button className="link">{pathOf(spot.place) === null ? namesOf(spot)[0] : spot.place.line}</button>
                 {hasFinding && <FindingMark />}
               </td>
-              <td className="text">{namesOf(spot)[1]}</td>
+              {hasFunctions && <td className="text">{namesOf(spot)[1]}</td>}
               {hasStartUp && <td className="soft">{startUp}</td>}
               <td>{time}</td>
               <td className="soft">{share}</td>
