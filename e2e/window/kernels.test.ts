@@ -63,15 +63,14 @@ test('a kernel is pasted, mended, swept and saved, and opening it again builds n
   await app.show('Workbench');
   expect(await status()).toBe('Not built');
 
-  await paste(SOURCE.replaceAll('\n', '\r\n'));
+  // The cursor ends far below the error.
+  const long = SOURCE + '\n'.repeat(80);
+  await paste(long.replaceAll('\n', '\r\n'));
   await eventually(status).toBe('1 error');
   expect(await page.getByLabel('Build messages').innerText()).toMatch(/Line 5\s+use of undeclared identifier 'oops'/);
-  expect(await editor.locator('.cm-lintRange-error').innerText()).toBe('oops');
-  await editor.press('Control+End');
-  await page.keyboard.insertText('\n'.repeat(80));
-  await eventually(status).toBe('1 error');
   await button('Line 5').click();
   await eventually(() => isInSight(editor.locator('.cm-lintRange-error'))).toBe(true);
+  expect(await editor.locator('.cm-lintRange-error').innerText()).toBe('oops');
   await page.keyboard.press('Control+Shift+ArrowRight');
   await page.keyboard.type('GAIN');
   await page.keyboard.press('Tab');
@@ -94,7 +93,7 @@ test('a kernel is pasted, mended, swept and saved, and opening it again builds n
   await app.answer({ path: data });
   await button('File… for in').click();
   await eventually(() => field('in').inputValue()).toBe(`file:${data}`);
-  const mended = SOURCE.replace('oops', 'GAIN') + '\n'.repeat(80);
+  const mended = long.replace('oops', 'GAIN');
   await app.show('Board');
   await app.show('Workbench');
   expect((await source()).trim()).toBe(mended.trim());
@@ -216,8 +215,9 @@ test('a traced kernel opens in the workbench, is swept, and goes into a frame', 
   const app = await start();
   const { page } = app;
   const { field, button, source, status } = benchOf(app);
-  await button('Trace a program').click();
-  await page.getByRole('button', { name: 'Trace frame_copy, slow' }).click();
+  await app.menu('trace');
+  await page.getByRole('switch', { name: 'Advice' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Trace frame_copy, slow' }).click();
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*Complete/s);
   expect(await app.views()).not.toContain('Workbench');
   await app.show('Tables');
@@ -240,6 +240,11 @@ test('a traced kernel opens in the workbench, is swept, and goes into a frame', 
   await app.runToEnd(button('Measure a frame'));
   expect(await answerOf(app)).toMatch(/frame through \w+ takes/);
   expect(await alertsOf(app)).toBe('');
+
+  await app.showTab(/^Sweep of/);
+  await button('Trace again with a capture').click();
+  await eventually(() => answerOf(app)).toMatch(/^Sweep \w+ on its captured data/);
+  expect(await app.tabs()).toHaveLength(4);
 });
 
 const TWO_SIZES = `#include "common.h"

@@ -25,7 +25,7 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   await box.press('Space');
   await page.getByRole('switch', { name: 'Advice' }).click();
   await check('box');
-  await page.getByRole('button', { name: 'Trace frame_copy, slow' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Trace frame_copy, slow' }).click();
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*Complete/s);
   await check('trace');
 

@@ -41,7 +41,9 @@ async function tracedOffer({ analysis, tabs }: WindowContext, object: number, ca
   const captured = hasCapture(session) && kernelFromCapture(session, data, await loadCapture(recording), row);
   if (captured) return { kernel: captured, notes: [] };
   const offer = await analysis.jobs<typeof jobs>(recording)('kernelFromTrace', { recording, object, call });
-  return 'reason' in offer ? offer : { ...offer, kernel: { ...offer.kernel, traced: originOf(session, row, call) } };
+  if ('reason' in offer) return offer;
+  const traced = { ...originOf(session, row, call), local: offer.kernel.alsoLocal?.split('x').map(Number) };
+  return { ...offer, kernel: { ...offer.kernel, traced } };
 }
 
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
@@ -52,7 +54,6 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
   const draftOf = (tab: Tab): KernelOptions | undefined =>
     (tab === tabs.start ? onStart.kernel : tab.session?.draft) ?? undefined;
   const markStart = (): void => tabs.start.set({ savesKernel: true });
-  if (onStart.kernel) markStart();
 
   function isOnlyCopy(tab: Tab): boolean {
     const { source = '' } = draftOf(tab) ?? {};
@@ -107,7 +108,10 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
         if (tab?.session?.trace && tab.session.draft) tab.set({ broughtKernel: tab.session.draft });
         tab?.dropDraft();
       },
-      recallDraft: () => onStart.kernel,
+      recallDraft() {
+        if (onStart.kernel) markStart();
+        return onStart.kernel;
+      },
       saveKernelFile: async (kernel) => void (await tasks.inTurn('save the kernel', () => saveSource(kernel))),
       async chooseKernelFile({ isHere }) {
         const [path] = await dialogs.pathsToOpen({ title: 'Open a kernel', filters: FILTERS });

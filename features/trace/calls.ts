@@ -64,7 +64,7 @@ export interface PausedPrograms {
 export const calls = {
   trace: { args: traceOptions, reply: trusted() },
   /** With `edit`, or if the launch cannot be repeated as it was, this opens its form instead. */
-  traceAgain: { args: z.object({ edit: z.boolean() }), reply: trusted() },
+  traceAgain: { args: z.object({ edit: z.boolean(), capture: z.literal(true).optional() }), reply: trusted() },
   pausedPrograms: { args: z.null(), reply: trusted<PausedPrograms>() },
   record: {
     args: z.object({ program: pausedProgramSchema, options: recordOptions.partial(), against }),

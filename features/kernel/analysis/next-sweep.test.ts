@@ -35,6 +35,6 @@ test('without its frame a captured kernel keeps its sizes, its numbers and both 
   const captured = { buildOptions: '-D A', global: [64, 8], local: [8, 1], args: ['0=4KiB'] };
   expect(withoutFrame({ source: '', buildOptions: '-D B', traced: { call: 3, captured } })).toEqual({
     ...{ source: '', global: '64x8', alsoLocal: '8x1', args: ['0=4KiB'] },
-    ...{ buildOptions: '-D A -D B', traced: { call: 3 } },
+    ...{ buildOptions: '-D A -D B', traced: { call: 3, local: [8, 1] } },
   });
 });

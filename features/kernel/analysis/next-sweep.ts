@@ -24,7 +24,7 @@ export function withoutFrame(kernel: KernelOptions): KernelOptions {
   const { captured, ...traced } = kernel.traced;
   return {
     ...kernel,
-    traced,
+    traced: { ...traced, local: captured.local ?? undefined },
     global: kernel.global?.trim() || captured.global.join('x'),
     alsoLocal: kernel.alsoLocal?.trim() || captured.local?.join('x'),
     args: [...captured.args, ...(kernel.args ?? [])],

@@ -91,7 +91,11 @@ export class Search {
     if (exhaustive) await this.measureAll();
     else await this.tryOut();
     const leaders = exhaustive ? this.ranking().slice(0, FINALISTS) : await this.race();
-    const field = await this.confirm(leaders, (this.runner.elapsedNs() - startNs) * CONFIRMING_SHARE);
+    const field = await this.confirm(
+      leaders,
+      (this.runner.elapsedNs() - startNs) * CONFIRMING_SHARE,
+      MIN_CONFIRMING_ROUNDS * longerBy(longer),
+    );
     const times = longerBy(longer - 1);
     const looks =
       longer > 0
@@ -213,7 +217,11 @@ export class Search {
   }
 
   /** Gives the finalists, with the baseline first. */
-  private async confirm(leaders: readonly Configuration[], allowanceNs: number): Promise<Configuration[]> {
+  private async confirm(
+    leaders: readonly Configuration[],
+    allowanceNs: number,
+    leastRounds: number,
+  ): Promise<Configuration[]> {
     const { runner } = this;
     const seeded = this.seeded.filter((entry) => this.rounds.has(entry));
     const first = seeded.length > 0 ? seeded : this.entries.filter((entry) => this.rounds.has(entry)).slice(0, 1);
@@ -226,10 +234,10 @@ export class Search {
     const endNs = runner.elapsedNs() + allowanceNs;
     const unsure = (): boolean => [...this.rounds.values()].some((rounds) => !isPrecise(estimateMedian(rounds)));
     const sampler = this.sampler('confirming', {
-      round: (round) => runner.report('confirming', Math.min(round / MIN_CONFIRMING_ROUNDS, 1)),
+      round: (round) => runner.report('confirming', Math.min(round / leastRounds, 1)),
     });
     const wantsRound = (rounds: number): boolean =>
-      rounds < MIN_CONFIRMING_ROUNDS || (rounds < MAX_CONFIRMING_ROUNDS && unsure() && runner.elapsedNs() < endNs);
+      rounds < leastRounds || (rounds < MAX_CONFIRMING_ROUNDS && unsure() && runner.elapsedNs() < endNs);
     await sampler.repeat(() => (wantsRound(sampler.rounds) ? field : []));
     return field;
   }

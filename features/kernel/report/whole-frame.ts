@@ -21,14 +21,16 @@ export function editOf({ captured }: Workbench): Build | undefined {
   return captured?.builds.find(({ name }) => name === 'edited');
 }
 
-export function editedBlocks(workbench: Workbench): Block[] {
+export function editedText(workbench: Workbench): string | null {
   const edited = editOf(workbench);
-  if (!edited) return [];
-  return prose(
-    edited.rounds
-      ? `At the captured sizes, the edited source ${savingClause(edited.rounds)}. ${outputText(edited)}`
-      : `The edited source was not timed. ${edited.detail}`,
-  );
+  if (!edited) return null;
+  return edited.rounds
+    ? `At the captured sizes, the edited source ${savingClause(edited.rounds)}. ${outputText(edited)}`
+    : `The edited source was not timed. ${edited.detail}`;
+}
+
+export function editedBlocks(workbench: Workbench): Block[] {
+  return prose(editedText(workbench));
 }
 
 /** An option that speeds a captured kernel up has been timed in the whole frame too. */

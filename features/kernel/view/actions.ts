@@ -8,12 +8,11 @@ import { choose, chooseForNextRun } from '~/renderer/choices';
 import { deviceOption, startRunWith } from '~/renderer/settings/store';
 import { useShared } from '~/renderer/shared-state';
 import { checkKernelOptions } from '../analysis/check';
-import { namedArguments } from '../analysis/named-arguments';
 import { longerSweep, withoutFrame } from '../analysis/next-sweep';
 import { kernelNamesIn } from '../analysis/revision';
 import { adviceOf } from '../report/standing';
 import { build, forgetBuild, signatureOf, useBuilds, type Signature } from './build';
-import { isTraceOpen, keepDraft, kernelOfTab, loadDraft, noteSending, sweptKernel, useDrafts } from './draft';
+import { keepDraft, kernelOfTab, loadDraft, noteSending, sweptKernel, useDrafts } from './draft';
 import { errorIn, forParameters, isSame, overrideError, overrideOf, tidied } from './options';
 
 /** What a run would be given: the draft as its fields show it. */
@@ -118,19 +117,4 @@ export async function acceptFile(file: KernelOptions): Promise<void> {
   keepDraft({ draft: kernel });
   choose({ view: 'workbench' });
   await build();
-}
-
-export async function openTracedKernel(object: number, call: number): Promise<void> {
-  const offer = await bridge.call('kernelFromTrace', { object, call });
-  if (!offer || !isTraceOpen(useShared.getState(), offer.kernel)) return;
-  const { kernel, notes } = offer;
-  forgetBuild();
-  loadDraft(kernel, notes);
-  choose({ view: 'workbench' });
-  await build();
-  const { draft } = useDrafts.getState();
-  const signature = useBuilds.getState().kernels.find(({ name }) => name === draft.name);
-  // Whatever the user has typed into the arguments stays as it is.
-  if (!signature || !draft.args?.every((text) => /^\d+=./.test(text)) || draft.args !== kernel.args) return;
-  useDrafts.setState({ draft: { ...draft, args: namedArguments(draft.args, signature.parameters) } });
 }

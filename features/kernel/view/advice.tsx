@@ -1,18 +1,21 @@
 // What to do about a sweep's result, and where in the user's program.
 import type { ReactNode } from 'react';
 import type { KernelOptions } from '~/core/session/kernel-options';
+import type { SweepSession } from '~/core/session/schema';
 import type { Site } from '~/core/session/trace/sites';
 import type { Workbench } from '~/core/session/workbench';
-import type { Verdict } from '~/core/stats/verdict';
 import { printable } from '~/core/text';
 import { isUsersCall } from '~/features/advice/analysis/libraries/apply';
 import { TraceSiteLink } from '~/features/replay/view/trace-site-link';
 import { isOwn, lineText } from '~/features/trace/analysis/sites/wording';
 import { TraceAgainButton } from '~/features/trace/view/launch/trace-again-button';
+import { savingClause } from '~/features/tune/analysis/wording';
 import { CopyButton } from '~/renderer/parts/blocks';
+import { Tip } from '~/renderer/parts/tip';
 import { useCanRun } from '~/renderer/settings/store';
+import { decisionOf } from '../report/decision';
 import { advisedCall } from '../report/details';
-import { adviceOf } from '../report/standing';
+import { editOf } from '../report/whole-frame';
 import { measureLonger } from './actions';
 import { useIsTraceOpen } from './origin';
 
@@ -40,28 +43,37 @@ function LongerButton({ swept, workbench }: { swept: KernelOptions; workbench: W
 }
 
 interface Props {
+  session: SweepSession;
   workbench: Workbench;
-  verdict: Verdict;
   /** This is null for the further kernels of a sweep, whose options the session lacks. */
   swept: KernelOptions | null;
 }
 
-export function Advice({ workbench, verdict, swept }: Props): ReactNode {
+export function Advice({ session, workbench, swept }: Props): ReactNode {
   const isOpen = useIsTraceOpen(swept ?? { source: '' });
-  const advised = adviceOf(workbench);
-  if (!advised) return null;
+  const decision = decisionOf(session, workbench);
+  if (!decision) return null;
+  const { verdict, present, advised } = decision;
   const call = advisedCall(workbench, advised);
-  const size = advised.local ? advised.variant : 'the driver’s choice';
+  const size = present.local ? present.variant : 'the driver’s choice';
   // A traced launch that stays as it is needs no code.
-  const isAsTraced = verdict !== 'helps' && workbench.captured;
+  const isAsTraced = verdict !== 'helps' && (workbench.captured ?? swept?.traced);
+  const rounds = workbench.captured?.best?.rounds;
   const text = {
-    helps: <WhereToChange site={swept?.traced?.site} />,
+    helps: (
+      <>
+        {editOf(workbench) && 'Put your edit into the program. '}
+        <WhereToChange site={swept?.traced?.site} />
+      </>
+    ),
     'does not help': `No gain: keep ${size}.`,
     'cannot tell': `Cannot tell: keep ${size} for now.`,
   }[verdict];
   return (
     <>
-      <p className="sweep-advice">{text}</p>
+      <div className="sweep-advice">
+        {text} <Tip about="The whole frame">{rounds && `In the whole frame the change ${savingClause(rounds)}.`}</Tip>
+      </div>
       {!isAsTraced && (
         <pre className="listing" tabIndex={0} aria-label="Enqueue call">
           {call}

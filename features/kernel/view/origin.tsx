@@ -8,6 +8,7 @@ import { Tip } from '~/renderer/parts/tip';
 import { useCanRun } from '~/renderer/settings/store';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { withoutFrame } from '../analysis/next-sweep';
+import { traceWithCapture } from './from-trace';
 import { edit } from './build';
 import { isTraceOpen, useDrafts } from './draft';
 
@@ -46,7 +47,7 @@ export function DataNotice(): ReactNode {
     <>
       <Tip about="What the trace lacks">{notes.join(' ')}</Tip>
       {isOpen && !isLeftOut && (
-        <button className="small" disabled={!canRun} onClick={() => void bridge.call('traceAgain', { edit: true })}>
+        <button className="small" disabled={!canRun} onClick={() => traceWithCapture(draft)}>
           Trace again with a capture
         </button>
       )}

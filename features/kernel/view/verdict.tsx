@@ -89,7 +89,7 @@ export function Verdict({ session, workbench, swept }: Props): ReactNode {
       {results.map((result) => (
         <Contender key={result.variant} result={result} role={roleOf(result.variant)} longestNs={longestNs} />
       ))}
-      {session.status !== 'running' && <Advice workbench={workbench} verdict={verdict} swept={swept} />}
+      {session.status !== 'running' && <Advice session={session} workbench={workbench} swept={swept} />}
     </Panel>
   );
 }

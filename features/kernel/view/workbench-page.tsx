@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode } from 'react';
+import { useMemo, type KeyboardEvent, type ReactNode } from 'react';
 import type { Session } from '~/core/session/schema';
 import { isAboutClocks, SessionWarnings } from '~/features/board/view/session-warnings';
 import { SessionCaption } from '~/features/overview/view/caption';
@@ -9,11 +9,11 @@ import { Blocks, useReader } from '~/renderer/parts/blocks';
 import { Notice } from '~/renderer/parts/notice';
 import { useCanRun } from '~/renderer/settings/store';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
-import { workbenchAnswer } from '../analysis/answer';
+import { briefAnswer, withTracedSize } from '../report/decision';
 import { trialBlocks } from '../report/details';
 import { alarmBlocks, faultNotices } from '../report/faults';
 import { rankingBlocks } from '../report/ranking';
-import { editedBlocks, togetherBlocks } from '../report/whole-frame';
+import { togetherBlocks } from '../report/whole-frame';
 import { kernelOf, measureFrame, obstacleIn, sweep } from './actions';
 import { replaceDraft, useBuilds } from './build';
 import { sweptKernel, useDrafts, useIsCaptured } from './draft';
@@ -82,7 +82,12 @@ function usePickedKernel(): { session: Session | null; picker: ReactNode; isFirs
   const all =
     session?.kind === 'sweep' && session.workbench ? [session.workbench, ...(session.otherWorkbenches ?? [])] : [];
   const [picked, pick] = useChoice('swept-kernel', [...all.keys()], 0);
-  if (session?.kind !== 'sweep' || all.length < 2) return { session, picker: null, isFirst: true };
+  const first = useMemo(
+    () => session?.workbench && withTracedSize(session.workbench, session.settings.kernel),
+    [session],
+  );
+  if (session?.kind !== 'sweep' || !first) return { session, picker: null, isFirst: true };
+  if (all.length === 1) return { session: { ...session, workbench: first }, picker: null, isFirst: true };
   const picker = (
     <div className="row">
       <select aria-label="Swept kernel" value={picked} onChange={({ target }) => pick(Number(target.value))}>
@@ -115,13 +120,12 @@ export function WorkbenchPage(): ReactNode {
   const workbench = session?.workbench;
   const hasTimes = workbench && !workbench.noVerdict;
   const answer =
-    (session?.kind === 'sweep' ? workbenchAnswer(session) : null) ?? (sweeping ? 'Building the kernel…' : invitation);
+    (session?.kind === 'sweep' ? briefAnswer(session) : null) ?? (sweeping ? 'Building the kernel…' : invitation);
   return (
     <>
       <div className={workbench ? 'bench with-results' : 'bench'} onKeyDown={onKeyDown}>
         <Answer>{answer}</Answer>
         {picker}
-        {workbench && <Blocks blocks={editedBlocks(workbench)} />}
         <DataNotice />
         <div className="bench-columns">
           <SourcePanel>
@@ -150,7 +154,12 @@ export function WorkbenchPage(): ReactNode {
         </div>
       )}
       {workbench && <Blocks blocks={trialBlocks(workbench)} />}
-      {session?.kind === 'sweep' && !sweeping && (<><SessionCaption session={session} /><Conditions session={session} /></>)}
+      {session?.kind === 'sweep' && !sweeping && (
+        <>
+          <SessionCaption session={session} />
+          <Conditions session={session} />
+        </>
+      )}
     </>
   );
 }

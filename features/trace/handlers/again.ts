@@ -58,19 +58,22 @@ export class Launches {
   }
 
   /** Only what this window started on this machine is repeated unseen. For all else, and with `edit`, a form opens. */
-  async repeat(edit: boolean): Promise<void> {
+  async repeat(edit: boolean, changes?: { capture: true }): Promise<void> {
     const { tabs, push, recorder, workspace, tasks } = this.context;
     const tab = tabs.trace ?? this.last;
     if (!tab || recorder.underWay) return;
     const launch = this.byTab.get(tab);
     const isKnown = launch?.board === this.board;
     if (launch && typeof launch.prepare !== 'function') {
-      const { program, options } = launch.prepare;
-      if (isKnown && !edit && (await this.isPaused(program))) return this.start(launch.prepare, tab.id, false);
+      const { program } = launch.prepare;
+      const options = { ...launch.prepare.options, ...changes };
+      if (isKnown && !edit && (await this.isPaused(program))) return this.start({ program, options }, tab.id, false);
       const args: Rerecord = { against: tab.id, pid: program.pid, options };
       return push('command', { name: 'rerecord', args });
     }
-    if (isKnown && !edit) return this.start(launch.prepare, tab.id, false);
+    const prepare = launch?.prepare;
+    if (isKnown && !edit && typeof prepare === 'function')
+      return this.start(async (engine) => ({ ...(await prepare(engine)), ...changes }), tab.id, false);
     const session =
       tab.session ??
       (await tasks.inTurn('read the trace', () => workspace.read(tab).finally(() => tabs.putAside())))?.session;
@@ -78,7 +81,7 @@ export class Launches {
     const args: Relaunch = {
       against: tab.id,
       missing: isKnown ? [] : missingFrom(session, { name: hostname(), remote: this.board }),
-      options: optionsFrom(session, isKnown ? launch.plan : undefined),
+      options: { ...optionsFrom(session, isKnown ? launch.plan : undefined), ...changes },
     };
     push('command', { name: 'relaunch', args });
   }

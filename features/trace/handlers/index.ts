@@ -13,7 +13,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
     calls: {
       ...timelineHandlers(context),
       trace: ({ against, ...options }) => launches.start(async () => options, against),
-      traceAgain: ({ edit }) => launches.repeat(edit),
+      traceAgain: ({ edit, capture }) => launches.repeat(edit, capture && { capture }),
       record: ({ against, ...request }) => launches.start(request, against),
       examples: () => machine.engine().call('examples', null),
       traceExample: ({ name, mode, ...options }) =>

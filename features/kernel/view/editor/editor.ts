@@ -61,7 +61,7 @@ function freshState(): EditorState {
     extensions: [
       [lintGutter(), lineNumbers(), highlightActiveLine(), highlightActiveLineGutter(), highlightSpecialChars()],
       [history(), search({ top: true }), bracketMatching(), keymap.of(KEYS), openclC, theme, lock.of(locked())],
-      typeOverSelection,
+      [typeOverSelection, EditorView.lineWrapping],
       EditorView.contentAttributes.of({ 'aria-label': 'Kernel source', tabindex: '0' }),
       EditorView.updateListener.of(onUpdate),
     ],
