@@ -38,6 +38,10 @@ test('the window logs in to a board, measures it, loses it, and never turns to t
   await app.setOptions(TINY_RUN);
   await app.runToEnd();
   expect(await statusOf(app)).toMatch(/[1-9]\d* results?\s+Complete/);
+  expect(await page.getByRole('region', { name: 'Clocks and governors' }).textContent()).toContain('transfer took');
+  await app.button('Settings').click();
+  await eventually(() => dialog.locator('.presets label:has(:checked)').innerText()).toMatch(/about \d/);
+  await page.keyboard.press('Escape');
 
   await app.answer({ button: "Don't save" });
   await app.menu('trace');

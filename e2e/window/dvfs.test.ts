@@ -12,6 +12,7 @@ import { answerOf, eventually, start } from './support';
 
 const GPU = 'ff9a0000.gpu';
 const pageButton = (app, name) => app.page.locator('main').getByRole('button', { name });
+const unfold = (app, name) => app.page.locator('main').getByRole('button', { name, exact: true }).click();
 const tableOf = (app, name) => app.page.getByRole('table', { name }).innerText();
 
 test('the DVFS experiment finds a ramp, and draws it over the clock', async () => {
@@ -27,11 +28,12 @@ test('the DVFS experiment finds a ramp, and draws it over the clock', async () =
   const { session } = await readSession(path);
   expect(session.settings).toMatchObject({ experiments: ['dvfs'], sustainNs: 1e9 });
   expect(await answerOf(app)).toBe(dvfsAnswer(session));
-  expect(await answerOf(app)).toContain('after idle a launch takes');
+  expect(await answerOf(app)).toContain('after idle a launch is');
 
   const chart = app.page.getByRole('figure', { name: 'Time per launch over the clocks' });
   const heights = async (line) => [...(await line.getAttribute('d')).matchAll(/[ V](-?[\d.]+)/g)].map(([, y]) => -y);
   const drawn = new Set();
+  await unfold(app, 'Per launch');
   for (const name of ['sustained', 'paced', 'from-idle']) {
     await app.page.getByRole('radio', { name }).check();
     drawn.add(await chart.locator('[data-colour=compute] .lane-dots').getAttribute('d'));
@@ -67,6 +69,7 @@ test('a clock stuck at its lowest step offers a comparison, which is saved and r
   const { session } = await readSession(path);
   const answer = withoutRerun(comparisonAnswer(session), session);
   expect(await answerOf(app)).toBe(answer);
+  await unfold(app, 'Differences');
   const table = await tableOf(app, 'Governor comparison');
   expect(table).toContain('launch finish-each');
   await app.close();
@@ -79,17 +82,19 @@ test('a clock stuck at its lowest step offers a comparison, which is saved and r
     'GPU: simple_ondemand → performance',
   );
   await pageButton(again, 'Show the differences').click();
+  await unfold(again, 'Differences');
   expect(await tableOf(again, 'Governor comparison')).toBe(table);
   const savings = again.page.getByRole('figure', { name: 'Time saved' });
   expect(await savings.locator('text', { hasText: 'launch finish-each' }).count()).toBe(1);
   expect(await savings.locator('path[stroke-width="1.5"]').count()).toBeGreaterThan(0);
 
   await again.show('Launch');
+  await unfold(again, 'Per launch');
   const histograms = new Set();
   for (const [side, name] of Object.entries({ performance: 'Performance', present: 'Present governors' })) {
     await again.page.getByRole('radio', { name }).check();
     const result = session.results.find((r) => r.metric === 'round-trip' && r.conditions.governor === side);
-    const rows = again.page.getByRole('table', { name: 'Launch results' }).getByRole('row', { name: 'round-trip' });
+    const rows = again.page.getByRole('table', { name: 'Launch results' }).getByRole('row', { name: 'round trip' });
     await eventually(() => rows.allInnerTexts()).toEqual([expect.stringContaining(formatNs(result.medianNs))]);
     histograms.add(await again.page.locator('.recharts-area-area').getAttribute('d'));
   }

@@ -23,7 +23,8 @@ test('the views set command buffers and imports beside the other variants, and s
   await app.show('Frame');
   await eventually(text).toMatch(/imported once, a frame takes .*; importing in every frame /);
   await app.show('Transfer');
-  await eventually(text).toContain(
+  await app.page.getByRole('button', { name: 'Every size', exact: true }).click();
+  await eventually(() => app.page.getByRole('region', { name: 'Every size' }).textContent()).toContain(
     'Imports used cl_khr_external_memory_dma_buf, and memory from /dev/dma_heap/system.',
   );
 });

@@ -49,10 +49,14 @@ async function run(context: WindowContext, settingsFor: (catalog: readonly Exper
   const [planned] = await Promise.all([planning, feed.paint(), analysis.endIfIdle()]);
   if (!recorder.handOver(engine)) return;
   const [spool, tab] = [new Spool({ warn: tabs.warn }), tabs.create()];
-  const forecast = planned && new RunForecast(planned.stages, planned.times);
+  const forecast = planned && new RunForecast(planned.stages, planned.times, settings.governor !== null);
   const { session } = await spool.run(engine, settings, {
     onEvent: (_event, recording) => tabs.showRecorded(tab, recording, spool),
-    onProgress: (progress) => feed.set({ progress: forecast?.follow(progress) ?? progress }),
+    onProgress(progress) {
+      if (!forecast) return feed.set({ progress });
+      // A stage that Stop cut short must not pass for a quick one.
+      if (feed.state.phase !== 'stopping') feed.set({ progress: forecast.follow(progress) });
+    },
     onPause: () => feed.paint(),
   });
   // A driver that fails or hangs says nothing of how long the next run will take.

@@ -27,6 +27,12 @@ test('a run is expected to take what its plan says, and later what it took', () 
   expect(expectedTime(PLAN, timesAfter(PLAN, [1, 2, 3, 14], times)).ns).toBe(15 * S);
 });
 
+test('the wait for a password is not learnt', () => {
+  const forecast = new RunForecast(PLAN, [], true);
+  forecast.follow(at(PLAN[0], 60));
+  expect(expectedTime(PLAN, forecast.times).ns).toBe(3 * S);
+});
+
 test('an untried stage is corrected by the nearest of its kind, within its time limit', () => {
   const sized = (bytes, plannedNs) => stage('alloc', bytes, { setBy: 'size', plannedNs });
   const times = timesAfter([stage('alloc', 1), sized(1000, S)], [0, 1.5, 3]);

@@ -59,6 +59,8 @@ export class RunForecast {
     private readonly stages: readonly StageOutline[],
     /** The latest come first. */
     public times: readonly StageTime[],
+    /** The opening then lasts as long as the user takes, which is not worth learning. */
+    private readonly mayAskPassword = false,
   ) {}
 
   follow(progress: Progress): Progress {
@@ -84,6 +86,7 @@ export class RunForecast {
   /** Call this for the last stage, if the run was not cut short. */
   endStage(elapsedNs: number): void {
     const { stage, sinceNs } = this.current;
+    if (stage === OPENING && this.mayAskPassword) return;
     const ns = Math.max(elapsedNs - sinceNs, 0);
     // One run on a busy machine moves the expectation only halfway.
     const isKnown = this.times.some((time) => isSame(time, stage));
