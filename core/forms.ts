@@ -39,6 +39,9 @@ const launchFormSchema = z.object({
   frameKernel: typed,
   budget: typed,
   limit: typed,
+  delay: typed,
+  duration: typed,
+  paused: z.boolean().catch(false),
   advice: z.boolean().catch(true),
   capture: z.boolean().catch(false),
 });
@@ -69,6 +72,7 @@ export function lastingPart({ run, launch, folded, device }: Forms): Forms {
       environment: '',
       // A program's data are stored only when that is asked for anew.
       capture: false,
+      paused: false,
       forgottenVariables: variables ?? launch.forgottenVariables,
     },
     folded,

@@ -44,6 +44,13 @@ export class MeasuredMachine {
     return engine;
   }
 
+  /** Starts an engine beside the usual one: the given board's, or else one on this machine. */
+  spare(board?: Engine): Engine {
+    const engine = board ?? this.connect();
+    for (const listener of this.onStart) listener(engine);
+    return engine;
+  }
+
   /** Turns to a board, or with null to this machine. */
   use(board: Engine | null): void {
     this.leave(board, null);

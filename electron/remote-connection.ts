@@ -2,6 +2,7 @@ import { windowMessage } from '~/core/diagnostics/refusal';
 import { DeviceError } from '~/core/errors';
 import { canChangeMachine, type RemoteBoard } from '~/core/ipc';
 import type { Ask } from '~/core/remote/question';
+import type { Engine } from '~/engine/host/client';
 import { connectBoard, DeclinedError } from '~/engine/remote/connect';
 import type { MeasuredMachine } from './measured-machine';
 import type { StateFeed } from './state-feed';
@@ -43,6 +44,14 @@ export class RemoteConnection {
     } catch (error) {
       if (!signal.aborted) this.markDown(address, error instanceof DeclinedError ? '' : windowMessage(error));
     }
+  }
+
+  /** Gives another engine on the measured machine, for a job that must not hold up the usual one. Close it afterwards. */
+  async spareEngine(): Promise<Engine> {
+    const { remote } = this.feed.state;
+    if (!remote) return this.machine.spare();
+    const { signal } = this.attempt;
+    return this.machine.spare(await connectBoard(remote.address, { distDir: __dirname, ask: this.ask, signal, onStatus() {} }));
   }
 
   cancel(): void {

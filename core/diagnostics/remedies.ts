@@ -27,6 +27,7 @@ export const REMEDIES = {
     terminal: 'Measuring was switched off for this trace (--no-advice).',
     window: '“Advice” was switched off for this trace.',
   },
+  sameDriver: { terminal: 'set them for clgauge too', window: 'choose that driver in the Doctor too' },
   longerWait: { terminal: 'set CLGAUGE_HANG_SECONDS', window: 'raise “Longest wait” in the Doctor' },
   inProcess: { terminal: 'as clgauge 0.1.0 and --engine in-process do', window: 'as clgauge 0.1.0 and the in-process engine do' },
 };

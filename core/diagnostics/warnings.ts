@@ -53,7 +53,7 @@ const SENTENCES = {
   'governor-restore-failed': ({ label, reason }: { label: string; reason?: string }, reader) =>
     reason === undefined
       ? `${label} is put back as soon as its driver answers. If it never does, reboot.`
-      : `${label} could not be put back. ${reason} Its settings are saved: try ${reader.inWindow ? '“Put back now”' : quotedCommand('governor restore', reader)}.`,
+      : `${label} could not be put back. ${reason} Its settings are saved: try ${reader.inWindow ? '“Put it back”' : quotedCommand('governor restore', reader)}.`,
   'governor-restore-waiting': ({ label }: { label: string }) =>
     `${label} is offline. Its settings are saved, and are put back as soon as it returns.`,
   'governor-undone': ({ changes, suspects }: { changes: string; suspects: string }) =>

@@ -21,6 +21,8 @@ export class Workspace {
   recoverKept: (id: string, tab: Tab) => Promise<void> = async () => {};
   /** Carries out Save on the Start tab, which has no session. */
   saveStart: () => Promise<void> = async () => {};
+  /** Brings the offer of unsaved work up to date. */
+  findLost: () => Promise<void> = async () => {};
   private readonly saving: Saving;
   private readonly lastShown: Tab | undefined;
   /** Of several quick changes of tab, only the last is carried out. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { CallTable } from '~/core/ipc';
 import { trusted } from '~/core/rpc';
-import { text } from '~/core/window-calls';
+import { plainCall, text } from '~/core/window-calls';
 
 const governorChange = z.strictObject({
   performance: z.boolean(),
@@ -15,6 +15,8 @@ export const calls = {
   performance: { args: z.object({ on: z.boolean() }), reply: trusted() },
   /** Makes this the whole of what the window holds. */
   hold: { args: governorChange.partial(), reply: trusted() },
+  /** Puts back every setting that is saved, and with that ends what the window holds. */
+  restoreSaved: plainCall,
 } satisfies CallTable;
 
 declare module '~/core/ipc' {

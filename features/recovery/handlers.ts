@@ -25,6 +25,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
     if (!isDeepStrictEqual(lost, feed.state.lost)) feed.set({ lost });
   }
   void refresh();
+  workspace.findLost = refresh;
   // Another window may crash while this one is in the background.
   window.on('focus', () => feed.state.phase === 'idle' && void refresh());
   tabs.recoveryFileFor = (path, session) => Spool.ofFile(path, session, tabs.warn);

@@ -22,6 +22,8 @@ const traceOptions = z
     frameKernel: text,
     limit: text,
     budget: text,
+    delay: text,
+    duration: text,
   })
   .partial()
   .extend({ command: words, advice: z.boolean().optional(), capture: z.boolean().optional(), against });
@@ -65,6 +67,9 @@ export const calls = {
   trace: { args: traceOptions, reply: trusted() },
   /** With `edit`, or if the launch cannot be repeated as it was, this opens its form instead. */
   traceAgain: { args: z.object({ edit: z.boolean(), capture: z.literal(true).optional() }), reply: trusted() },
+  /** Starts a program that is recorded only when asked, and later ends it. */
+  startPaused: { args: traceOptions, reply: trusted() },
+  endPaused: { args: z.object({ id: z.int() }), reply: trusted() },
   pausedPrograms: { args: z.null(), reply: trusted<PausedPrograms>() },
   record: {
     args: z.object({ program: pausedProgramSchema, options: recordOptions.partial(), against }),
@@ -90,6 +95,10 @@ export const calls = {
 } satisfies CallTable;
 
 declare module '~/core/ipc' {
+  interface SharedState {
+    /** The programs that this window has started paused, and that still run. */
+    startedPaused?: { id: number; name: string; board: string | null }[];
+  }
   interface CallTables {
     trace: typeof calls;
   }

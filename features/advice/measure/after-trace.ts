@@ -22,6 +22,8 @@ import { limitsOf } from './limits';
 type Measure = (args: RequestArgs<'measureAdvice'>) => Promise<RequestReply<'measureAdvice'>>;
 
 export interface Measuring {
+  /** The program ran on after its recording, and has been ended since. */
+  hasEnded?: boolean;
   plan: TracePlan;
   /** The traced device, if the engine found it too. */
   known: KnownDevice | undefined;
@@ -134,12 +136,12 @@ export async function adviseAfterTrace(traced: Recording, measuring: Measuring):
   if (!plan.advice) return without(REMEDIES.adviceOff.terminal);
   const { trace } = recording.session;
   // A paused program that has ended may be a service, which is started again at once.
-  if (plan.pid !== undefined || (trace.window && !trace.exit))
+  if (plan.pid !== undefined || (trace.window && !trace.exit && !measuring.hasEnded))
     return without('Measuring would have disturbed the running program.');
   if (!known) {
     return without(
       `clgauge cannot open ${recording.session.device?.name ?? 'the device'}, which the program used. If the program ` +
-        'or a script chooses its driver through variables, set them for clgauge too.',
+        `or a script chooses its driver through variables, ${REMEDIES.sameDriver.terminal}.`,
     );
   }
 

@@ -1,13 +1,15 @@
 import './board.css';
 import type { ReactNode } from 'react';
 import { Segmented } from '~/renderer/parts/segmented';
+import { useCanRun } from '~/renderer/settings/store';
 import { useMachineName } from '~/renderer/shared-state';
 import type { View } from '~/renderer/view';
 import { CompareButton } from '~/features/governor/view/compare-button';
 import { ComparisonPage } from '~/features/governor/view/comparison-page';
 import { DvfsPage } from '~/features/dvfs/view';
 import { LivePage, RecordedPage } from './board-page';
-import { PAGES, usePage, type Page } from './pages';
+import { PAGES, type Page } from './page-list';
+import { measureDvfs, usePage } from './pages';
 
 const BODIES: Record<Page, () => ReactNode> = {
   live: LivePage,
@@ -15,6 +17,17 @@ const BODIES: Record<Page, () => ReactNode> = {
   dvfs: DvfsPage,
   comparison: ComparisonPage,
 };
+
+function Experiments(): ReactNode {
+  return (
+    <>
+      <button disabled={!useCanRun()} title="Shows how the clocks answer a burst of work, and a long one" onClick={measureDvfs}>
+        Run the DVFS experiment
+      </button>
+      <CompareButton />
+    </>
+  );
+}
 
 function Body(): ReactNode {
   const { pages, page, setPage } = usePage();
@@ -24,9 +37,9 @@ function Body(): ReactNode {
   return (
     <>
       <div className="row page-picker">
-        <Segmented<Page> label="Board" options={options} value={page} onChange={setPage} />
+        {pages.length > 1 && <Segmented<Page> label="Board" options={options} value={page} onChange={setPage} />}
         <span className="spacer" />
-        {page === 'live' && <CompareButton />}
+        {page === 'live' && <Experiments />}
       </div>
       <Shown />
     </>

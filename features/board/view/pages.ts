@@ -1,30 +1,24 @@
 // The Board view's pages, and the ways to them from elsewhere.
-import { isComparison } from '~/features/governor/analysis';
+import { useShallow } from 'zustand/react/shallow';
 import { compareOnOwnWork } from '~/features/kernel/view/actions';
 import type { SharedState } from '~/core/ipc';
 import { choose, chooseForNextRun, useChoice } from '~/renderer/choices';
 import { startRunWith } from '~/renderer/settings/store';
 import { useShared } from '~/renderer/shared-state';
+import { pagesFor, type Page } from './page-list';
 
-export const PAGES = {
-  live: 'live',
-  session: 'Recorded in the session',
-  dvfs: 'DVFS experiment',
-  comparison: 'Governor comparison',
-};
-
-export type Page = keyof typeof PAGES;
+export type { Page };
 
 const CHOICE = 'board-page';
 
 function firstPage({ origin, session }: SharedState): Page {
   if (origin?.source !== 'file' || !session) return 'live';
-  return isComparison(session) ? 'comparison' : 'session';
+  const pages = pagesFor(session);
+  return (['comparison', 'session'] as const).find((page) => pages.includes(page)) ?? 'live';
 }
 
 export function usePage(): { pages: Page[]; page: Page; setPage(page: Page): void } {
-  const hasSession = useShared(({ session }) => session !== null);
-  const pages = (Object.keys(PAGES) as Page[]).filter((name) => hasSession || name !== 'session');
+  const pages = useShared(useShallow(({ session }) => pagesFor(session)));
   const [page, setPage] = useChoice(CHOICE, pages, useShared(firstPage));
   return { pages, page, setPage };
 }

@@ -62,6 +62,22 @@ export class GovernorHold {
     await this.check();
   }
 
+  /** Tries again to put back what could not be. */
+  async restoreSaved(): Promise<void> {
+    const { feed } = this;
+    await this.set({});
+    if (governorObstacle(feed.state) !== null || feed.state.pending || feed.state.failure) return;
+    feed.set({ pending: { change: {}, slow: false } });
+    try {
+      const { warnings } = await this.machine.engine().call('restoreGovernors', null);
+      feed.set({ governors: { ...INITIAL_STATE.governors, warnings } });
+    } catch (error) {
+      feed.set({ failure: failureOf('Could not put the governors back', error) });
+    }
+    feed.set({ pending: null });
+    await this.machine.readBoard();
+  }
+
   /** The window has left the machine, which ends the hold. */
   forget(): void {
     this.holder = null;

@@ -4,10 +4,11 @@ import { governorObstacle } from '~/core/ipc';
 import { bridge } from '~/renderer/bridge';
 import { useDiagnosticReader, useShared } from '~/renderer/shared-state';
 import { Banner } from '~/renderer/shell/banner';
+import { RetryRestoreButton } from './governor-controls';
 import { UNDONE } from './performance-switch';
 
 /** Give it its text as a key, so that other news shows again. */
-function Dismissable({ title, text }: { title?: string; text: string }): ReactNode {
+function Dismissable({ title, text, action }: { title?: string; text: string; action?: ReactNode }): ReactNode {
   const [dismissed, setDismissed] = useState(false);
   if (dismissed) return null;
   return (
@@ -15,7 +16,7 @@ function Dismissable({ title, text }: { title?: string; text: string }): ReactNo
       tone="warning"
       title={title ?? 'Governors'}
       isTitleSaid={!title}
-      action={<button onClick={() => setDismissed(true)}>Dismiss</button>}
+      action={<>{action}<button onClick={() => setDismissed(true)}>Dismiss</button></>}
     >
       {text}
     </Banner>
@@ -50,7 +51,7 @@ export function GovernorBanners(): ReactNode {
             {message}
           </Banner>
         ) : (
-          <Dismissable key={message} text={message} />
+          <Dismissable key={message} text={message} action={code === 'governor-restore-failed' && <RetryRestoreButton />} />
         ),
       )}
       {missed && <Dismissable key={missed} title="Not everything could be set" text={missed} />}

@@ -81,3 +81,12 @@ export function RestoreButton(): ReactNode {
     </span>
   );
 }
+
+export function RetryRestoreButton(): ReactNode {
+  const obstacle = useShared(governorObstacle);
+  return (
+    <button disabled={obstacle !== null} title={obstacle ?? undefined} onClick={() => void bridge.call('restoreSaved', null)}>
+      Put it back
+    </button>
+  );
+}

@@ -39,6 +39,8 @@ export function optionsFrom({ trace, settings }: TraceSession, known?: TracePlan
     frameKernel: trace.settings.frameKernel ?? undefined,
     limit: limitText(limitBytes),
     budget: settings.budgetNs === null ? undefined : `${Number((settings.budgetNs / 1e6).toFixed(6))}ms`,
+    ...(known?.delayNs !== undefined && { delay: `${known.delayNs / 1e9}s` }),
+    ...(known?.durationNs !== undefined && { duration: `${known.durationNs / 1e9}s` }),
     advice: known?.advice ?? true,
     capture,
   };

@@ -1,5 +1,5 @@
 // Shows a trace as it grows.
-import { messageOf } from '~/core/errors';
+import { InputError, messageOf } from '~/core/errors';
 import type { RecordRequest } from '~/core/ipc';
 import type { Progress, Recording } from '~/core/session/events';
 import type { EarlierTrace } from '~/core/session/schema';
@@ -56,6 +56,7 @@ export async function follow(
       feed.set({ progress: recordingProgress((performance.now() - startedMs) * 1e6, plan.durationNs) });
   };
   const show = (recording: Recording): void => {
+    if (startedMs === null && plan.delayNs) feed.set({ progress: null });
     startedMs ??= performance.now();
     tabs.showRecorded(tab, recording, spool);
     tick();
@@ -68,6 +69,10 @@ export async function follow(
     const observer: TraceObserver = {
       newDecoder: (options) => decoder.begin(options),
       findPatterns: patternFinder(context),
+      endsProgram: plan.pid === undefined && (plan.delayNs ?? plan.durationNs) !== undefined,
+      onMessage({ type }) {
+        if (type === 'launched' && plan.delayNs) feed.set({ progress: { fraction: 0, label: `Recording after ${formatSpan(plan.delayNs)}` } });
+      },
       onRecording: show,
       onProgress: (progress) => feed.set({ progress }),
       async onAdvising(recording) {
@@ -79,13 +84,15 @@ export async function follow(
       onOutput: (stream, text) => (output = withOutput(output ?? NO_OUTPUT, stream, text)),
     };
     const recording = await spool.trace(engine, plan, observer, earlier);
-    if (recording) show(recording);
+    if (!recording) throw new InputError('It ended before the recording began. Lower “Start after”.');
+    show(recording);
   } catch (error) {
     if (decoder.hasFailed) {
       // What is on show is only a part, so saving or dropping it must not take the records away.
       await spool.release();
+      await context.workspace.findLost();
       const reason = messageOf(error).replace(/\.$/, '');
-      throw new Error(`${reason}. Only a part of the trace is shown. Try "clgauge recover" for all of it.`, {
+      throw new Error(`${reason}. Only a part of the trace is shown. “Recover” tries again for all of it.`, {
         cause: error,
       });
     }

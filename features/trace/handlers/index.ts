@@ -3,11 +3,13 @@ import type { WindowContext, WindowHandlers } from '~/electron/context';
 import type { calls } from '../calls';
 import type { jobs } from '../jobs';
 import { Launches } from './again';
+import { PausedStarts } from './paused';
 import { timelineHandlers } from './timeline';
 
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
   const { tasks, analysis, dialogs, machine, tabs, recorder } = context;
   const launches = new Launches(context);
+  const paused = new PausedStarts(context);
   return {
     menu: { 'trace-again': () => launches.repeat(false), 'trace-changed': () => launches.repeat(true) },
     calls: {
@@ -15,6 +17,8 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
       trace: ({ against, ...options }) => launches.start(async () => options, against),
       traceAgain: ({ edit, capture }) => launches.repeat(edit, capture && { capture }),
       record: ({ against, ...request }) => launches.start(request, against),
+      startPaused: (options) => paused.start(options),
+      endPaused: ({ id }) => paused.end(id),
       examples: () => machine.engine().call('examples', null),
       traceExample: ({ name, mode, ...options }) =>
         launches.start(async (engine) => ({

@@ -56,6 +56,8 @@ export interface TraceObserver {
   start?(invocation: Invocation): Promise<StartedProgram>;
   /** If given, a program on a board uses these streams, byte for byte. */
   stdio?: Stdio;
+  /** With this, a program that outlasts its recording is ended, which frees the engine. */
+  endsProgram?: boolean;
   /** Gets at once what settles when the program has ended, which may be long after its trace. */
   onProgramEnd?(exit: Promise<ProgramExit | null>): void;
 }

@@ -1,7 +1,7 @@
 // The client's side of a trace: it makes the request, follows the program, and has the advice measured afterwards.
 import type { EngineMessage, TraceMessage } from '~/core/protocol/messages';
 import type { Recording } from '~/core/session/events';
-import type { TracePlan } from '~/core/session/trace/launch';
+import type { ProgramExit, TracePlan } from '~/core/session/trace/launch';
 import { debugLog, markIfLogged } from '~/engine/debug-log/client-log';
 import type { Engine } from '~/engine/host/client';
 import { ownedName } from '~/engine/session-file/owner';
@@ -33,6 +33,7 @@ export async function requestTrace(
     if (message.type === 'records' && follower.backlog) engine.pauseUntil(follower.backlog);
   };
   debugLog?.maskSecretsOf(plan.settings);
+  let programEnd: Promise<ProgramExit | null> = Promise.resolve(null);
   const recording = await engine.job(receive, async () => {
     const program = new TracedProgram(engine, observer);
     const reply = engine.call('trace', {
@@ -43,7 +44,7 @@ export async function requestTrace(
       clientStarts: observer.start !== undefined,
       carriesStreams: observer.stdio !== undefined,
     });
-    const programEnd = program.end(reply);
+    programEnd = program.end(reply);
     observer.onProgramEnd?.(programEnd);
     const loss = await Promise.race([program.recorded, reply]).catch((error: unknown) => error);
     // With no supervisor the ring still takes a program's calls, until it is full.
@@ -58,9 +59,14 @@ export async function requestTrace(
     if (traced.session.trace.exit || plan.pid !== undefined) await programEnd;
     return traced;
   });
+  if (observer.endsProgram) {
+    engine.tell('stop', null);
+    await programEnd;
+  }
   if (!recording) return null;
   return adviseAfterTrace(recording, {
     plan,
+    hasEnded: observer.endsProgram,
     known: follower.find(recording.session.device),
     isSkipped: () => engine.skipsRest,
     onAdvising: observer.onAdvising,

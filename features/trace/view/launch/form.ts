@@ -43,14 +43,16 @@ export function optionsOf(form: LaunchForm): TraceOptions {
     budget: given(form.budget),
     limit: given(form.limit),
     advice: form.advice,
-    ...(form.capture && { capture: true }),
+    // A paused program is recorded, and captured, only when that is asked for.
+    ...(!form.paused && { delay: given(form.delay), duration: given(form.duration) }),
+    ...(form.capture && !form.paused && { capture: true }),
   };
 }
 
 export function formOf(options: TraceOptions): LaunchForm {
-  const { command, folder = '', environment = [], frameKernel = '', budget = '', limit = '' } = options;
+  const { command, folder = '', environment = [], frameKernel = '', budget = '', limit = '', delay = '', duration = '' } = options;
   return {
-    ...{ ...EMPTY_FORM, folder, frameKernel, budget, limit },
+    ...{ ...EMPTY_FORM, folder, frameKernel, budget, limit, delay, duration },
     program: command[0] ?? '',
     arguments: command.slice(1).map(shellWord).join(' '),
     environment: environment.join('\n'),
@@ -63,9 +65,9 @@ export function formOf(options: TraceOptions): LaunchForm {
 /** Each field is tried by itself, with the parser of the command line. */
 export function errorsOf(form: LaunchForm): Errors {
   const errors: Errors = {};
-  for (const field of ['arguments', 'environment', 'budget', 'limit'] as const) {
+  for (const field of ['arguments', 'environment', 'budget', 'limit', 'delay', 'duration'] as const) {
     try {
-      parseTraceOptions(optionsOf({ ...EMPTY_FORM, program: 'any', [field]: form[field] }));
+      parseTraceOptions(optionsOf({ ...EMPTY_FORM, program: 'any', paused: form.paused, [field]: form[field] }));
     } catch (error) {
       errors[field] = messageOf(error);
     }

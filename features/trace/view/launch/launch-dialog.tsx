@@ -75,7 +75,7 @@ function Form(): ReactNode {
   const errors = errorsOf(form);
   const ready = useCanTrace() && form.program.trim() !== '' && Object.keys(errors).length === 0;
   const bound = (
-    field: Exclude<keyof LaunchForm, 'advice' | 'capture' | 'forgottenVariables'>,
+    field: Exclude<keyof LaunchForm, 'advice' | 'capture' | 'paused' | 'forgottenVariables'>,
   ): { value: string; error?: string; onChange(value: string): void } => ({
     value: form[field],
     error: errors[field],
@@ -101,7 +101,7 @@ function Form(): ReactNode {
   return (
     <DialogForm
       twoColumns
-      action="Trace"
+      action={form.paused ? 'Start' : 'Trace'}
       disabled={!ready}
       aside={adviceSwitch}
       dismiss={dismiss}
@@ -163,7 +163,17 @@ function Form(): ReactNode {
           <TextField label="Frame budget" placeholder="None" hint="" {...bound('budget')} />
           <TextField label="Record up to" placeholder={TRACE_DEFAULTS.limit} hint="" {...bound('limit')} />
         </div>
-        <CaptureBox on={form.capture} onChange={(capture) => editLaunch({ capture })} />
+        <div className="launch-options">
+          {!form.paused && <TextField label="Start after" placeholder="At once" hint="" {...bound('delay')} />}
+          {!form.paused && <TextField label="Record for" placeholder="Until it ends" hint="" {...bound('duration')} />}
+          {!again && (
+            <label className="start-paused" title="It runs on, and you record stretches of it when you like">
+              <input type="checkbox" checked={form.paused} onChange={({ target }) => editLaunch({ paused: target.checked })} />
+              Start paused
+            </label>
+          )}
+        </div>
+        {!form.paused && <CaptureBox on={form.capture} onChange={(capture) => editLaunch({ capture })} />}
       </div>
       {again ? (
         <WhatWillRun {...again} />

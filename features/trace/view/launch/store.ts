@@ -35,7 +35,11 @@ export function useCanTrace(): boolean {
 export function traceProgram(): void {
   closeDialog('trace');
   const again = useRelaunch.getState();
-  void bridge.call('trace', { ...optionsOf((again ?? useLaunch.getState()).form), against: again?.against });
+  const { form } = again ?? useLaunch.getState();
+  if (!form.paused) return void bridge.call('trace', { ...optionsOf(form), against: again?.against });
+  void bridge.call('startPaused', optionsOf(form));
+  // The next program is more likely to be traced as usual.
+  editLaunch({ paused: false });
 }
 
 export function traceExample(name: string, mode: ExampleMode): void {

@@ -10,7 +10,7 @@ import { Switch } from '~/renderer/parts/switch';
 import { TextField } from '~/renderer/settings/text-field';
 import { useShared } from '~/renderer/shared-state';
 import { Dialog, DialogForm } from '~/renderer/shell/dialog';
-import { useCanTrace } from '../launch/store';
+import { editLaunch, openLaunchForm, useCanTrace } from '../launch/store';
 import { commandLine, shortCommandLine } from '../../analysis/wording';
 import { errorsOf, optionsOf, type TypedField } from './form';
 import { editRecord, record, usePausedPrograms, useRecord } from './store';
@@ -23,13 +23,18 @@ export function RecordDialog(): ReactNode {
   );
 }
 
+function startPaused(): void {
+  openLaunchForm();
+  editLaunch({ paused: true });
+}
+
 function NonePaused(): ReactNode {
   const where = useShared(({ remote }) => remote?.address ?? 'this machine');
   return (
-    <p>
-      No program of yours on {where} can be recorded yet. Start one as <code>clgauge trace --paused -- PROGRAM</code>,
-      and it appears here.
-    </p>
+    <div className="row">
+      <p>No program of yours on {where} can be recorded yet.</p>
+      <button type="button" onClick={startPaused}>Start one paused…</button>
+    </div>
   );
 }
 
