@@ -13,7 +13,7 @@ const CONTROLS: Record<string, string> = {
   frame: 'Frame size',
   'frame-args': 'A frame’s buffers',
   'frame-kernel': 'Frame’s kernel',
-  'frame-loop': 'Frame’s loop',
+  'frame-loop': 'The frame’s loop',
   global: 'Global size',
   limit: 'Record up to',
   local: 'Local sizes',
@@ -29,7 +29,8 @@ export function settingName(inWindow: boolean, option: string, value?: string): 
   if (option === 'governor') return '“Performance” in the run settings';
   const control = `“${CONTROLS[option]}”`;
   if (option === 'unchecked') return `${control} unticked`;
-  if ((option === 'device-times' || option === 'frame-loop') && value) return `${control} at “${value}”`;
+  if (option === 'frame-loop' && value) return `“The ${value} loop” in the Timeline`;
+  if (option === 'device-times' && value) return `${control} at “${value}”`;
   return value ? `${value} ${option === 'arg' ? 'under' : 'in'} ${control}` : control;
 }
 

@@ -11,6 +11,7 @@ import {
   radxaPanthor,
   treeDevice,
 } from '~/e2e/support/boards/driverless';
+import { TERMINAL_WORDS } from '~/e2e/support/terminal-words';
 import { attributes, renderNode } from '~/e2e/support/tree-parts';
 import { useBoard, useFolder } from '~/e2e/support/use-board';
 import { diagnose } from './diagnose';
@@ -35,9 +36,18 @@ function survey(devices = [], rest = {}) {
   };
 }
 
+/** The window has the same checks, with no variable in them, and with the commands for root set apart. */
+function expectSameInWindow(found, checks) {
+  const shown = diagnose(found, true);
+  const sentences = shown.map(({ message, fix }) => `${message} ${fix}`);
+  expect(sentences.filter((text) => TERMINAL_WORDS.test(text) || text.includes('sudo '))).toEqual([]);
+  expect(shown.map(({ id, status }) => id + status)).toEqual(checks.map(({ id, status }) => id + status));
+}
+
 /** The checks of one kind, as "status: message fix". */
 function told(id, found = survey(), checks = diagnose(found)) {
   for (const { status, fix } of checks) expect(status === 'ok' || Boolean(fix)).toBe(true);
+  if (found) expectSameInWindow(found, checks);
   return checks
     .filter((check) => check.id === id)
     .map(({ status, message, fix }) => `${status}: ${message} ${fix ?? ''}`)

@@ -1,4 +1,5 @@
 // The caller's end of one running helper.
+import { refusal } from '~/core/diagnostics/refusal';
 import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { closeSync } from 'node:fs';
 import { Socket } from 'node:net';
@@ -119,10 +120,10 @@ export class HelperLink {
     const late = new Promise<never>((_, reject) => {
       timer = setTimeout(() => {
         this.abandon();
-        const message =
+        const sentence = (inWindow: boolean): string =>
           `The governor helper gave no answer in ${ANSWER_LIMIT_MS / 1000} s, so a driver is probably stuck. ` +
-          'What was changed is put back as far as the drivers allow. Check with "clgauge governor restore", or reboot.';
-        reject(new NoAnswerError(message));
+          `What was changed is put back as far as the drivers allow. Check ${inWindow ? 'in the Board view' : 'with "clgauge governor restore"'}, or reboot.`;
+        reject(refusal(sentence, NoAnswerError));
       }, ANSWER_LIMIT_MS);
     });
     return Promise.race([answer, late]).finally(() => clearTimeout(timer));

@@ -1,4 +1,5 @@
 // A sweep's configurations from the fastest.
+import { withControlNames } from '~/core/diagnostics/controls';
 import { chart, type Block } from '~/core/report/blocks';
 import { figureOf } from '~/core/report/cells';
 import type { Bar } from '~/core/report/chart';
@@ -59,7 +60,7 @@ function fieldsOf(workbench: Workbench): Field<Row>[] {
     if (variant === workbench.best?.baseline) return 'baseline';
     return fate === 'finalist' ? times(baselineNs && medianNs && medianNs / baselineNs) : null;
   };
-  const outcome = (row: Row): string => [rolesOf(workbench, row), row.reason].filter(Boolean).join(': ');
+  const outcome = (row: Row): string => [rolesOf(workbench, row), row.reason && withControlNames(row.reason)].filter(Boolean).join(': ');
   const ofResult = (field: Field<Result>): Field<Row> => ({
     ...field,
     cell: ({ result }) => result && field.cell(result),

@@ -1,4 +1,5 @@
 // How one configuration stands against the rest, in words and in shades.
+import { withControlNames } from '~/core/diagnostics/controls';
 import { ranked, verdictOfBest } from '../analysis/answer';
 import type { Configuration, Workbench } from '~/core/session/workbench';
 import { formatNs } from '~/core/units/format';
@@ -49,5 +50,5 @@ export function described(workbench: Workbench, leader: Configuration | undefine
   const ratio = variant === leader?.variant ? null : ratioTo(leader, each);
   const against = ratio !== null && speedAgainst(ratio, `${leader?.variant}`);
   const facts = [medianNs !== null && formatNs(medianNs), against, rolesOf(workbench, each)].filter(Boolean);
-  return `${variant}: ${facts.join(', ')}.${reason ? ` ${reason}` : ''}`;
+  return `${variant}: ${facts.join(', ')}.${reason ? ` ${withControlNames(reason)}` : ''}`;
 }

@@ -1,4 +1,5 @@
 // The supervisor keeps a capture's contents in a file with no name, which every worker maps and no crash leaves behind.
+import { refusal } from '~/core/diagnostics/refusal';
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, unlinkSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -13,8 +14,8 @@ export interface StoreIndex {
 }
 
 function failure(error: unknown): DeviceError {
-  return new DeviceError(
-    `Cannot keep the frame's contents in ${tmpdir()}: ${messageOf(error)}. Set TMPDIR to a folder with room.`,
+  return refusal((inWindow) =>
+    `Cannot keep the frame's contents in ${tmpdir()}: ${messageOf(error)}. ${inWindow ? 'Make room there' : 'Set TMPDIR to a folder with room'}.`, DeviceError,
   );
 }
 

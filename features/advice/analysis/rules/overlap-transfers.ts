@@ -187,7 +187,7 @@ export const overlapTransfers: PatternRule<z.infer<typeof patternSchema>> = {
   judge(pattern, [benchmark], session, inWindow) {
     if ('dependence' in pattern) {
       if (pattern.dependence === 'mid-frame' && session.trace.frames.other?.loop === 'inner') {
-        const reason = `${DEPENDENCES['mid-frame']}, but those steps may be frames of their own. To find out, trace with ${settingName(inWindow, 'frame-loop', 'inner')}.`;
+        const reason = `${DEPENDENCES['mid-frame']}, but those steps may be frames of their own. To find out, ${inWindow ? 'choose' : 'trace with'} ${settingName(inWindow, 'frame-loop', 'inner')}.`;
         return { reason, unjudged: true };
       }
       return { reason: `${DEPENDENCES[pattern.dependence]}, so overlapping its frames could change its results.` };

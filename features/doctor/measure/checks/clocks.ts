@@ -1,3 +1,4 @@
+import { rootFix } from '~/core/diagnostics/root-fix';
 import type { Domain } from '~/core/board';
 import { describeHeldDown } from '~/features/board/analysis/clock-limits';
 import type { WindowCheck } from '~/core/doctor';
@@ -16,7 +17,7 @@ function describe({ label, currentHz, governor }: Domain): string[] {
   return currentHz === null ? [] : [`${label} at ${formatHz(currentHz)}${governor ? ` (${governor})` : ''}`];
 }
 
-export function checkClocks({ gpuWorks }: MachineEvidence): WindowCheck[] {
+export function checkClocks({ gpuWorks, inWindow }: MachineEvidence): WindowCheck[] {
   const board = readBoard();
   const { domains, thermal, throttled, reasons } = board;
   const checks: WindowCheck[] = [];
@@ -44,6 +45,9 @@ export function checkClocks({ gpuWorks }: MachineEvidence): WindowCheck[] {
   const held = describeHeldDown(board);
   if (held) warn(throttled ? 'throttling' : 'capped', held.message, held.fix);
   const obstacle = domains.some(isGovernable) ? findHelperObstacle(__dirname) : null;
-  if (obstacle) warn('governor-helper', obstacle.message, obstacle.fix);
+  if (!obstacle) return checks;
+  const { message, fix, command } = obstacle;
+  const texts = { terminal: fix, window: 'Give that to root alone:' };
+  checks.push({ id: 'governor-helper', status: 'warning', message, ...(command ? rootFix(inWindow, texts, command) : { fix }) });
   return checks;
 }

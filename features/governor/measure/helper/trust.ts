@@ -9,6 +9,7 @@ export interface Distrust {
   message: string;
   /** It ends in the command that mends the fault, where one is safe to give. */
   fix: string;
+  command?: string;
 }
 
 /** Lists a path's folders from the root down. What does not exist yet is left out, since root will make it. */
@@ -45,5 +46,5 @@ export function findDistrust(paths: readonly string[]): Distrust | null {
     stray === undefined
       ? `Give ${weak.length === 1 ? 'it' : 'them'} to root alone: ${mending(weak)}`
       : `${stray} leads there. Put what it leads to where only root can write.`;
-  return { message, fix };
+  return { message, fix, ...(stray === undefined && { command: mending(weak) }) };
 }

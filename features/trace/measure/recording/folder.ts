@@ -1,4 +1,5 @@
 // Where a trace's records wait on the measured machine, until the session is saved.
+import { refusal } from '~/core/diagnostics/refusal';
 import { mkdirSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { DeviceError, orNull } from '~/core/errors';
@@ -42,8 +43,8 @@ export function findRecordsFolder(wantedBytes: number): RecordsFolder {
   });
   const place = chooseFolder(places, wantedBytes, availableBytes());
   if (place) return place;
-  throw new DeviceError(
+  throw refusal((inWindow) =>
     `Cannot keep the trace's records in ${listed(paths.map(printable), 'or')}: it is missing, full or not writable. ` +
-      'Name another folder in TMPDIR.',
+      (inWindow ? 'Make room there.' : 'Name another folder in TMPDIR.'), DeviceError,
   );
 }

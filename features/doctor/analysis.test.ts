@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { doctorAnswer, faultsOf } from './analysis';
+
+const checks = ['ok', 'warning', 'problem', 'warning'].map((status, id) => ({ id, status }));
+
+test('problems come first, and each kind keeps its order', () => {
+  expect(faultsOf(checks).map(({ id }) => id)).toEqual([2, 1, 3]);
+});
+
+test('the answer counts what is wrong', () => {
+  expect(doctorAnswer(checks, 'pi@rock')).toBe('pi@rock has 1 problem and 2 warnings.');
+  expect(doctorAnswer(checks.slice(0, 1), 'This machine')).toBe('This machine is ready to measure.');
+});
