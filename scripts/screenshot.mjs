@@ -53,7 +53,6 @@ const PICTURES = {
     async stage(app) {
       await app.setOptions({ quick: true, cpus: '0-1' });
       await app.show('Board');
-      await app.page.getByRole('radio', { name: 'DVFS experiment' }).check();
       await app.runToEnd(app.page.getByRole('button', { name: 'Run the DVFS experiment' }));
       await app.page.getByRole('radio', { name: 'from-idle' }).check();
       await app.page.locator('[data-colour=compute] .lane-dots').first().waitFor();

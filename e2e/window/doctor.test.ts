@@ -1,5 +1,5 @@
 import axe from 'axe-core';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { rusticl } from '../support/drivers';
@@ -39,8 +39,10 @@ test('the doctor enables a driver with one button, and that and a folded banner 
 
   // The doctor has said it, so the banner waits for another view.
   expect(await alertsOf(app)).toBe('');
-  await app.show('Welcome');
-  await app.drop([join(folder, 'cat.png')].map((path) => (writeFileSync(path, ''), path)));
+  await app.show('Board');
+await app.page.screenshot({ path: '/tmp/scratch/doctor/board.png' });
+  writeFileSync(join(folder, 'cat.png'), '');
+  await app.drop([join(folder, 'cat.png')]);
   await eventually(() => alertsOf(app)).toMatch(/neither a session[^]*The GPU is out of reach/);
   expect(await bannersHeight(app)).toBeLessThanOrEqual(150);
   for (const left of [1, 0]) {
@@ -70,6 +72,7 @@ test('a service is traced for a stretch, and is started paused, recorded and end
   await app.page.getByRole('switch', { name: 'Advice' }).click();
   await fieldOf(app, 'Start after').fill('200ms');
   await fieldOf(app, 'Record for').fill('500ms');
+  await app.resize(1024, 600);await app.page.screenshot({ path: '/tmp/scratch/doctor/launch.png' });
   await app.page.keyboard.press('Enter');
   await eventually(() => statusOf(app)).toMatch(/calls?\s+(Complete|Incomplete)/);
   await eventually(() => app.button('Run').isEnabled()).toBe(true);
@@ -87,4 +90,30 @@ test('a service is traced for a stretch, and is started paused, recorded and end
   await buttonOf(app, 'End it').click();
   await eventually(() => stateOf(pid())).toBeFalsy();
   expect(await app.page.locator('.banners').innerText()).toBe('');
+});
+
+test('all that a crash has left is recovered at once', async () => {
+  const [profile, folder] = [useFolder(), useFolder()];
+  const first = await start({ profile });
+  for (const [at, name] of ['trace-map', 'trace-pack'].entries()) {
+    const path = join(folder, `${name}.clgauge`);
+    copyFileSync(`outputs/snapshots/sessions/${name}.clgauge`, path);
+    await first.open(path);
+    await first.page.evaluate((notes) => window.clgauge.call('caption', { title: '', notes }), `Edit ${at}`);
+    const unsaved = join(profile, 'state/clgauge/unsaved');
+    const kept = () => readdirSync(unsaved).map((file) => readFileSync(join(unsaved, file), 'latin1'));
+    await eventually(() => kept().join()).toContain(`Edit ${at}`);
+  }
+  first.electron.process().kill('SIGKILL');
+  await first.exited;
+
+  const app = await start({ profile });
+  await app.resize(1024, 600);
+  await app.page.getByRole('group', { name: /^Changes to trace-pack/ }).waitFor();
+  expect(await bannersHeight(app)).toBeLessThanOrEqual(90);
+  await app.page.screenshot({ path: '/tmp/scratch/doctor/recover.png' });
+  await buttonOf(app, 'Recover all').press('Enter');
+  await eventually(() => bannersHeight(app)).toBe(0);
+  expect(await app.tabs()).toEqual([expect.stringMatching(/map.*unsaved/), expect.stringMatching(/pack.*unsaved/)]);
+  expect(await app.page.locator('main').innerText()).toContain('Edit 1');
 });

@@ -22,7 +22,6 @@ test('the DVFS experiment finds a ramp, and draws it over the clock', async () =
   const app = await start({ env: { ...driver, CLGAUGE_BOARD_ROOT: root } });
   await app.setOptions({ quick: true, cpus: '0-1', sustain: '1s' });
   await app.show('Board');
-  await app.page.getByRole('radio', { name: 'DVFS experiment' }).check();
   await app.runToEnd(pageButton(app, 'Run the DVFS experiment'));
   await app.save(path);
   const { session } = await readSession(path);

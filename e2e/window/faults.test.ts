@@ -24,6 +24,7 @@ test('with no device the doctor’s checks show, and a bad file on the command l
   writeFileSync(join(folder, 'broken.icd'), 'libnowhere.so\n');
   const app = await start({ args: [join(folder, 'missing.clgauge')], env: { OCL_ICD_VENDORS: folder } });
   expect(await answerOf(app)).toContain('no OpenCL device');
+  await app.page.getByRole('button', { name: 'Open the Doctor' }).click();
   expect(await app.page.getByRole('region', { name: 'Checks' }).innerText()).toContain('libnowhere.so');
   expect(await app.button('Run').isDisabled()).toBe(true);
   await eventually(() => alertsOf(app)).toMatch(/Could not open the file.*missing\.clgauge/);
@@ -42,7 +43,8 @@ test('a file’s text stays text, and a crashed page comes back with the session
   await app.button('Open').click();
   await eventually(() => statusOf(app)).toContain(markup);
   expect(await app.page.locator('img').count()).toBe(0);
-  await app.show('Kernels');
+  await app.showTab('Start');
+  await app.show('Workbench');
   await app.page.getByRole('textbox', { name: 'Kernel source' }).press('Control+End');
   await app.page.keyboard.insertText('kernel void typed() {}');
   await app.setOptions({ budget: '30fps' });
@@ -63,7 +65,7 @@ test('a file’s text stays text, and a crashed page comes back with the session
     );
   await eventually(() => textOf('document.body')).toContain(markup);
   expect(await textOf('document.body')).toContain('Quick, custom');
-  await app.menu('view-kernels');
+  await app.menu('view-workbench');
   const editor = `[...document.querySelectorAll('div')].find((div) => div.shadowRoot)?.shadowRoot.firstChild`;
   await eventually(() => textOf(editor)).toContain('void typed');
 });

@@ -75,7 +75,8 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
     await workspace.show(START_TAB);
     if (feed.state.tab !== START_TAB || feed.state.phase !== 'idle') return;
     push('command', { name: 'view', args: 'doctor' });
-    await examine('check the machine');
+    // The view asks for its first checks by itself.
+    if (feed.state.examination) await examine('check the machine');
   }
 
   return {

@@ -14,6 +14,7 @@ import { liveAnswer, recordedAnswer } from '../report/answer';
 import { domainsTitle, type ShownBoard } from '../report/tables';
 import { StepCharts, TrackCharts } from './charts';
 import { RunClocks } from './run-clocks';
+import { ExperimentButtons } from './experiment-buttons';
 import { isAboutClocks, SessionWarnings } from './session-warnings';
 import { TuningSwitches } from './tuning-switches';
 
@@ -57,7 +58,10 @@ export function LivePage(): ReactNode {
   }
   return (
     <>
-      <Answer>{liveAnswer(board, name)}</Answer>
+      <div className="row board-lead">
+        <Answer>{liveAnswer(board, name)}</Answer>
+        <ExperimentButtons />
+      </div>
       {isRunning && <RunClocks />}
       <BoardBlocks board={board} live series={series} steps={stepsSinceBoot(board.domains.filter(isGovernable))} />
     </>

@@ -29,7 +29,11 @@ function Fault({ status, message, fix, commands, offer }: WindowCheck): ReactNod
         {offer && (
           <button
             disabled={measuring}
-            onClick={() => void bridge.call('examineAgain', { [offer.setting]: offer.value })}
+            onClick={({ currentTarget }) => {
+              // The button goes with its fault.
+              currentTarget.closest('main')?.focus({ preventScroll: true });
+              void bridge.call('examineAgain', { [offer.setting]: offer.value });
+            }}
           >
             {offer.label}
           </button>
@@ -62,7 +66,9 @@ function Body(): ReactNode {
   const examination = useShared((state) => state.examination);
   const name = useMachineName();
   const [away, measuring] = [useShared(isAway), useIsMeasuring()];
-  const isDue = !examination && !away && !measuring;
+  // A device may take only one process, so the search for devices goes first.
+  const isScanning = useShared(({ machine }) => machine === null);
+  const isDue = !examination && !away && !measuring && !isScanning;
   useEffect(() => void (isDue && bridge.call('examine', null)), [isDue]);
   if (away) return <Answer>{`${name} can be checked once it is connected.`}</Answer>;
   if (!examination) return <Answer>{measuring ? 'The checks wait for the measurement to end.' : 'Checking…'}</Answer>;

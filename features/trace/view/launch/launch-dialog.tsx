@@ -163,18 +163,9 @@ function Form(): ReactNode {
           <TextField label="Frame budget" placeholder="None" hint="" {...bound('budget')} />
           <TextField label="Record up to" placeholder={TRACE_DEFAULTS.limit} hint="" {...bound('limit')} />
         </div>
-        <div className="launch-options">
-          {!form.paused && <TextField label="Start after" placeholder="At once" hint="" {...bound('delay')} />}
-          {!form.paused && <TextField label="Record for" placeholder="Until it ends" hint="" {...bound('duration')} />}
-          {!again && (
-            <label className="start-paused" title="It runs on, and you record stretches of it when you like">
-              <input type="checkbox" checked={form.paused} onChange={({ target }) => editLaunch({ paused: target.checked })} />
-              Start paused
-            </label>
-          )}
-        </div>
         {!form.paused && <CaptureBox on={form.capture} onChange={(capture) => editLaunch({ capture })} />}
       </div>
+      <div>
       {again ? (
         <WhatWillRun {...again} />
       ) : (
@@ -183,6 +174,19 @@ function Form(): ReactNode {
           <Examples />
         </section>
       )}
+<section className="stretch" aria-label="A stretch of the run">
+<h3>For a program that runs on</h3>
+        <div className="launch-options">
+          {!form.paused && <TextField label="Start after" placeholder="At once" hint="" {...bound('delay')} />}
+          {!form.paused && <TextField label="Record for" placeholder="Until it ends" hint="" {...bound('duration')} />}
+          {!again && (
+            <label className="start-paused">
+              <input type="checkbox" checked={form.paused} onChange={({ target }) => editLaunch({ paused: target.checked })} />
+              Start paused
+            </label>
+          )}
+        </div>
+<p className="hint">{form.paused ? 'It runs until you end it, and you record stretches when you like.' : 'It is ended once its stretch is recorded.'}</p></section></div>
     </DialogForm>
   );
 }
