@@ -40,7 +40,6 @@ test('the doctor enables a driver with one button, and that and a folded banner 
   // The doctor has said it, so the banner waits for another view.
   expect(await alertsOf(app)).toBe('');
   await app.show('Board');
-await app.page.screenshot({ path: '/tmp/scratch/doctor/board.png' });
   writeFileSync(join(folder, 'cat.png'), '');
   await app.drop([join(folder, 'cat.png')]);
   await eventually(() => alertsOf(app)).toMatch(/neither a session[^]*The GPU is out of reach/);
@@ -72,7 +71,7 @@ test('a service is traced for a stretch, and is started paused, recorded and end
   await app.page.getByRole('switch', { name: 'Advice' }).click();
   await fieldOf(app, 'Start after').fill('200ms');
   await fieldOf(app, 'Record for').fill('500ms');
-  await app.resize(1024, 600);await app.page.screenshot({ path: '/tmp/scratch/doctor/launch.png' });
+  
   await app.page.keyboard.press('Enter');
   await eventually(() => statusOf(app)).toMatch(/calls?\s+(Complete|Incomplete)/);
   await eventually(() => app.button('Run').isEnabled()).toBe(true);
@@ -111,7 +110,6 @@ test('all that a crash has left is recovered at once', async () => {
   await app.resize(1024, 600);
   await app.page.getByRole('group', { name: /^Changes to trace-pack/ }).waitFor();
   expect(await bannersHeight(app)).toBeLessThanOrEqual(90);
-  await app.page.screenshot({ path: '/tmp/scratch/doctor/recover.png' });
   await buttonOf(app, 'Recover all').press('Enter');
   await eventually(() => bannersHeight(app)).toBe(0);
   expect(await app.tabs()).toEqual([expect.stringMatching(/map.*unsaved/), expect.stringMatching(/pack.*unsaved/)]);

@@ -48,6 +48,7 @@ test('a file’s text stays text, and a crashed page comes back with the session
   await app.page.getByRole('textbox', { name: 'Kernel source' }).press('Control+End');
   await app.page.keyboard.insertText('kernel void typed() {}');
   await app.setOptions({ budget: '30fps' });
+  await app.showTab('markup');
 
   await app.electron.evaluate(({ webContents }) => {
     const [page] = webContents.getAllWebContents();
@@ -65,6 +66,8 @@ test('a file’s text stays text, and a crashed page comes back with the session
     );
   await eventually(() => textOf('document.body')).toContain(markup);
   expect(await textOf('document.body')).toContain('Quick, custom');
+  await app.menu('previous-tab');
+  await eventually(() => textOf('document.body')).toContain('No session');
   await app.menu('view-workbench');
   const editor = `[...document.querySelectorAll('div')].find((div) => div.shadowRoot)?.shadowRoot.firstChild`;
   await eventually(() => textOf(editor)).toContain('void typed');
