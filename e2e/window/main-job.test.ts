@@ -8,7 +8,7 @@ import { useFolder } from '../support/use-board';
 import { answerOf, eventually, start, startLongRun, statusOf } from './support';
 
 const CHARTS = {
-  Overview: 'Frame time by strategy',
+  Overview: 'Allocation cost by size',
   Allocation: 'Allocation cost by size',
   Transfer: 'Bandwidth by size',
   Frame: 'Frame time by strategy',
@@ -34,7 +34,7 @@ async function figuresOf(app, views) {
     await app.show(view);
     await shapesOf(app, CHARTS[view]).first().waitFor({ state: 'attached' });
     figures[view] = {
-      text: await app.page.locator('main').locator('h1, table, dl, .headline').allInnerTexts(),
+      text: await app.page.locator('main').locator('h1, table, dl, article, .strategies').allInnerTexts(),
       shapes: await shapesOf(app, CHARTS[view]).evaluateAll((paths) => paths.map((path) => path.getAttribute('d'))),
     };
   }
@@ -51,9 +51,9 @@ test.each(['child', 'in-process'])('run, stop, save, restart and open, with the 
   if (executable) expect(programsUnder(app)).toContain(join(dirname(realpathSync(executable)), 'node'));
   expect(await app.page.getByLabel('Device', { exact: true }).innerText()).toMatch(/^CPU: /);
 
-  await app.show('Allocation');
   await startLongRun(app);
-  const points = app.page.getByRole('figure', { name: CHARTS.Allocation }).locator('.recharts-line-dots path');
+  await app.show('Allocation');
+  const points = app.page.getByRole('figure', { name: CHARTS.Allocation }).locator('.drawing path');
   await eventually(() => points.count()).toBeGreaterThan(0);
   const early = await points.count();
   await eventually(() => points.count()).toBeGreaterThan(early);

@@ -1,4 +1,4 @@
-// The Fill and Image pages of the Kernels view.
+// The Fill and Image views.
 import { expect, test } from 'vitest';
 import { answerOf, eventually, start } from './support';
 
@@ -8,9 +8,8 @@ test('fills and copies are ranked, and the source of any of them can be copied b
   const variants = ['row-loop', 'vstore4-2d', 'map-memset', 'r-1', 'copy-image'];
   await app.setOptions({ quick: true, experiments: ['fill', 'image'], variants, frame: '75x33' });
   await app.runToEnd();
-  await app.show('Kernels');
 
-  await page.getByRole('radio', { name: 'Fill' }).check();
+  await app.show('Fill');
   await eventually(() => answerOf(app)).toMatch(/^Filling 75×33 ints takes/);
   await eventually(() => page.locator('.recharts-bar-rectangle').count()).toBe(3);
   const row = page.getByRole('row', { name: /^vstore4-2d/ });
@@ -21,7 +20,7 @@ test('fills and copies are ranked, and the source of any of them can be copied b
     /Global size 19x33[^]*#define ROW 75\n[^]*kernel void vstore4_2d[^]*}\n$/,
   );
 
-  await page.getByRole('radio', { name: 'Image' }).check();
+  await app.show('Image');
   await eventually(() => answerOf(app)).toMatch(/^Copying a 75×33 8-bit plane takes/);
   const locals = page.getByRole('table', { name: 'Time by local size' });
   await locals.getByRole('row', { name: /^8x8/ }).getByRole('button').click();
