@@ -44,12 +44,13 @@ test('a line has its time beside it, leads to its kernel, and is never given ano
   await page.evaluate(axe.source);
   expect(await violationsOf(app)).toEqual([]);
 
+  await page.keyboard.press('Home');
   await page.keyboard.press('ArrowUp');
-  await details.getByRole('button', { name: 'invert' }).click();
+  await details.getByRole('table', { name: 'Its calls' }).getByRole('button', { name: 'invert' }).first().click();
   await eventually(() => page.locator('.cm-activeLine').innerText()).toMatch(/^kernel void invert/);
   await page.getByRole('region', { name: 'The kernel' }).getByRole('button', { name: 'Tune' }).waitFor();
   await page.keyboard.press('n');
-  await page.getByText(/^1 of \d+ by cost/).waitFor();
+  await eventually(() => details.innerText()).toContain(formatNs(lines.find(({ site }) => site).perFrameNs));
 
   // Opened anew, the trace has only today's file, and then not even that.
   await app.menu('close-tab');

@@ -24,6 +24,11 @@ const IN_THE_PAGE: Record<string, Shortcut[]> = {
     ['Zoom to the selection', 'F'],
     ['Search', 'Ctrl+F'],
   ],
+  Source: [
+    ['Next or previous costly line', 'N, P'],
+    ['Pick a line', '↑, ↓'],
+    ['Find', 'Ctrl+F'],
+  ],
   Workbench: [
     ['Sweep', 'Ctrl+Enter'],
     ['Find and replace', 'Ctrl+F'],

@@ -7,6 +7,7 @@ import { Kernels } from '~/features/trace/analysis/kernels';
 import { isDisturbed } from '~/features/trace/analysis/loop/disturbed';
 import { Role } from '~/features/trace/analysis/meanings';
 import { sitesOf } from '~/features/trace/analysis/sites';
+import { usualFrames } from '~/features/trace/analysis/split/site-times';
 
 /** Without a loop, every call is of `frames`. */
 export type Phase = 'frames' | 'start-up' | 'shut-down';
@@ -20,6 +21,9 @@ export interface CallGroup {
   kernel: number;
   count: number;
   totalNs: number;
+  /** These count only the middle half of the frames, as a line's time does. */
+  usualCount: number;
+  usualNs: number;
   /** This is their part of start-up. A moment in which several threads are in calls goes to the first of them. */
   startUpNs: number;
   /** This row of `calls` is the longest of them in the frame that is nearest the median, and `object` is its object. */
@@ -68,6 +72,9 @@ export function groupCalls(trace: Trace, data: TraceData): GroupedCalls {
   const { startNs: startsNs, endNs: endsNs } = data.frames;
   const hasLoop = trace.frames.loop !== 'none' && startsNs.length > 0;
   const loopFromNs = hasLoop ? startsNs[0]! : 0;
+  const edgesNs = new Float64Array(startsNs.length + 1).fill(loopFromNs);
+  edgesNs.set(endsNs, 1);
+  const isUsual = usualFrames(edgesNs, trace.frames);
   const tallies = new Map<string, Tally>();
   // A stack nearly always makes the same call as last time, which saves a look-up.
   const lastOfStack = new Map<number, Tally>();
@@ -92,7 +99,19 @@ export function groupCalls(trace: Trace, data: TraceData): GroupedCalls {
       tally = tallies.get(key);
       if (!tally && tallies.size === MOST_GROUPS) continue;
       const name = trace.apis[api] ?? 'unknown call';
-      const group = { site, phase, name, kernel, count: 0, totalNs: 0, startUpNs: 0, call, object } as const;
+      const group = {
+        site,
+        phase,
+        name,
+        kernel,
+        count: 0,
+        totalNs: 0,
+        usualCount: 0,
+        usualNs: 0,
+        startUpNs: 0,
+        call,
+        object,
+      } as const;
       tally ??= { group, api, offNs: Infinity, longestNs: -1 };
       tallies.set(key, tally);
       lastOfStack.set(stack, tally);
@@ -107,6 +126,8 @@ export function groupCalls(trace: Trace, data: TraceData): GroupedCalls {
     }
     let offNs = 0;
     if (hasLoop && phase === 'frames') {
+      group.usualCount += isUsual[frame]!;
+      group.usualNs += isUsual[frame]! * ns;
       const lengthNs = isDisturbed(trace.frames, frame) ? Infinity : endsNs[frame]! - startsNs[frame]!;
       offNs = Math.abs(lengthNs - trace.frames.medianNs);
     }

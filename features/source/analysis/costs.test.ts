@@ -68,7 +68,9 @@ describe('the times beside lines', () => {
   });
 
   it('lead to a call of a typical frame, and not to the longest', () => {
-    const [{ call }] = spot('app.c', 23).groups;
+    const [{ call, count, usualNs, usualCount }] = spot('app.c', 23).groups;
+    expect(count).toBeGreaterThan(35);
+    expect(usualNs / usualCount).toBeCloseTo(spot('app.c', 23).perFrameNs, -3);
     expect(data.calls.durationNs[call]).toBeLessThan(3e6);
   });
 

@@ -44,8 +44,8 @@ export interface FileText {
   isEarlier?: boolean;
 }
 
-/** `on-board` is a file of a board that is not connected. */
-export type FileAnswer = FileText | { refusal: Refusal | 'on-board' };
+/** `on-board` is a file of a board that is not connected, and `no-file` is code that an interpreter was given as text. */
+export type FileAnswer = FileText | { refusal: Refusal | 'on-board' | 'no-file' };
 
 /** Compilers and Python end a line at LF, at CRLF and at a lone CR. */
 export function withPlainBreaks(text: string): string {

@@ -97,6 +97,7 @@ export class TraceSources {
     const located = await (chosen ? copyAt([chosen], true) : copyAt(moved(this.ownMoves)));
     if (!isAbsent(located)) return located;
 
+    if (/^<.*>$/.test(file.path)) return { refusal: 'no-file' };
     const paths = trace.anonymous ? [] : tracedPlaces(file, this.folders());
     const request = { paths, module: isHere || host.remote ? file.module : null };
     const read = await (host.remote ? this.surroundings.readOnBoard(host.remote, request) : readSource(request));

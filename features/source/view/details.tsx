@@ -102,8 +102,9 @@ function merged(groups: readonly CallGroup[]): CallGroup[] {
   const rows = new Map<string, CallGroup>();
   for (const group of groups) {
     const key = `${group.phase} ${group.kernel} ${group.name}`;
-    const row = rows.get(key) ?? { ...group, count: 0, totalNs: 0 };
-    rows.set(key, { ...row, count: row.count + group.count, totalNs: row.totalNs + group.totalNs });
+    const row = rows.get(key);
+    if (!row) rows.set(key, { ...group });
+    else for (const sum of ['count', 'totalNs', 'usualCount', 'usualNs'] as const) row[sum] += group[sum];
   }
   // Launches lead on, and take little time of their own.
   const rank = ({ phase, kernel }: CallGroup): number => (phase !== 'frames' ? 2 : kernel >= 0 ? 0 : 1);
@@ -111,7 +112,7 @@ function merged(groups: readonly CallGroup[]): CallGroup[] {
 }
 
 function CallRow({ subject: { index, trace }, group }: { subject: Subject; group: CallGroup }): ReactNode {
-  const { name, phase, count, totalNs, call, object } = group;
+  const { name, phase, count, totalNs, usualCount, usualNs, call, object } = group;
   const kernel = index.kernels[group.kernel];
   const canTune = kernel?.rows.some((row) => trace.kernels[row]?.hasSource) || trace.capture?.state === 'captured';
   return (
@@ -121,7 +122,7 @@ function CallRow({ subject: { index, trace }, group }: { subject: Subject; group
         {phase !== 'frames' && ` at ${phase}`}
       </td>
       <td>{formatValue(count, 'count')}</td>
-      <td>{formatNs(totalNs / count)}</td>
+      <td>{formatNs(usualCount > 0 ? usualNs / usualCount : totalNs / count)}</td>
       <td>
         {kernel && canTune && <TuneButton object={object} call={call} />} <TimelineButton call={call} />
       </td>
@@ -189,7 +190,7 @@ export function LineDetails(props: { subject: Subject; place: OwnPlace; path?: s
             <tr>
               <th className="text">Call</th>
               <th>Count</th>
-              <th title="A call’s mean time on the host, waiting included">On host</th>
+              <th title="A call’s mean time on the host in a typical frame, waiting included">Each</th>
               <td />
             </tr>
           </thead>

@@ -7,10 +7,11 @@ import { Notice } from '~/renderer/parts/notice';
 import { useShared } from '~/renderer/shared-state';
 import { MOST_FILE_BYTES, type Doubt, type FileAnswer, type Refusal } from '../analysis/text';
 
-function sentences({ name, remote }: Session['host']): Record<Doubt | Refusal | 'on-board', string> {
+function sentences({ name, remote }: Session['host']): Record<Doubt | Refusal | 'on-board' | 'no-file', string> {
   return {
     missing: 'The file is not where it was.',
     'on-board': `The file is on ${remote}, which is not connected.`,
+    'no-file': 'This code was given to Python as text, and has no file.',
     denied: 'You may not read this file.',
     'not-a-file': 'This is not an ordinary file.',
     'not-source': 'This does not look like source code, so it is shown only if you pick it yourself.',

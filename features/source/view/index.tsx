@@ -96,7 +96,7 @@ function OfTrace({ trace }: { trace: Trace }): ReactNode {
     () => index && subjectOf(tab, trace, index, advice?.findings ?? []),
     [tab, trace, index, advice],
   );
-  if (!subject) return null;
+  if (!subject) return <p className="source-wait soft">Finding the lines…</p>;
   const target = picked ?? firstTarget(subject);
   return target ? <Panes subject={subject} target={target} /> : <Notice tone="note">This trace names no code.</Notice>;
 }

@@ -18,7 +18,7 @@ export interface SiteTotals {
 }
 
 /** Marks the frames of the middle half, by length, as the frame's parts are means over them. */
-function usualFrames(edgesNs: Float64Array, loop: Disturbed): Uint8Array {
+export function usualFrames(edgesNs: Float64Array, loop: Disturbed): Uint8Array {
   const lengthsNs = edgesNs.subarray(1).map((endNs, frame) => endNs - edgesNs[frame]!);
   const sortedNs = undisturbedValues(loop, lengthsNs).slice().sort();
   const cut = Math.floor((sortedNs.length + 1) / 4);
