@@ -13,7 +13,7 @@ test('fills and copies are ranked, and the source of any of them can be copied b
   await eventually(() => answerOf(app)).toMatch(/^Filling 75×33 ints takes/);
   await eventually(() => page.locator('.recharts-bar-rectangle').count()).toBe(3);
   const row = page.getByRole('row', { name: /^vstore4-2d/ });
-  expect(await row.innerText()).toMatch(/B\/s\s+<?\d+%\s+627\s/);
+  expect(await row.innerText()).toMatch(/B\/s\s+<?\d+%\s+627\b/);
   await row.getByRole('button').press('Enter');
   await page.getByRole('button', { name: 'Copy', exact: true }).press('Enter');
   await eventually(() => app.electron.evaluate(({ clipboard }) => clipboard.readText())).toMatch(

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { reachOf } from '~/core/report/reach';
 import type { TraceSession } from '~/core/session/schema';
 import { withCommas } from '~/core/text';
 import { formatNs } from '~/core/units/format';
@@ -8,14 +9,12 @@ import { Panel } from '~/renderer/parts/panel';
 import { useQuery } from '~/renderer/use-query';
 
 const MOST_BARS = 60;
-/** The scale stops at this many times the 90th percentile, so that one stall does not flatten the rest. */
-const HEADROOM = 2;
 
 /** The frames' times in order, small enough to stand beside their split. */
 export function FrameStrip({ session: { trace, settings } }: { session: TraceSession }): ReactNode {
   const { frames } = trace;
   const { bars = [] } = useQuery('frameBars', { limit: MOST_BARS }, trace) ?? {};
-  const topNs = Math.min(frames.worstNs, HEADROOM * frames.p90Ns) || 1;
+  const topNs = reachOf(bars.map(({ totalNs }) => totalNs).filter((ns) => ns > 0)) || 1;
   const deadlineNs = guideOf(frames, settings.budgetNs)?.value ?? Infinity;
   const pathOf = (isDrawn: (ns: number) => boolean): string =>
     bars

@@ -7,9 +7,13 @@ import { useAdvice } from '~/features/advice/view/use-advice';
 import { AgainLine } from '~/features/compare/view/again-line';
 import { ReplayButton } from '~/features/replay/view/buttons';
 import { traceAnswer } from '~/features/trace/analysis/answer';
+import { exitText } from '~/features/trace/analysis/wording';
 import { TraceAgainButton } from '~/features/trace/view/launch/trace-again-button';
 import { TraceAlerts } from '~/features/trace/view/links';
+import { ProgramOutput } from '~/features/trace/view/program-output';
 import { Answer } from '~/renderer/parts/answer';
+import { Fold } from '~/renderer/parts/fold';
+import { useShared } from '~/renderer/shared-state';
 import { SessionCaption } from './caption';
 import { Conditions } from './conditions';
 import { FrameSplit } from './frame-split';
@@ -18,6 +22,8 @@ import { FrameStrip } from './frame-strip';
 export function TraceOverview({ session }: { session: TraceSession }): ReactNode {
   const { trace } = session;
   const advice = useAdvice();
+  const output = useShared((state) => (state.output?.pieces.length ? state.output : null));
+  const hasFailed = session.status !== 'stopped' && trace.exit !== null && trace.exit.code !== 0;
   const answer = traceAnswer(trace);
   return (
     <>
@@ -33,6 +39,7 @@ export function TraceOverview({ session }: { session: TraceSession }): ReactNode
       )}
       <div className="lead">
         <Answer>{answer}</Answer>
+        {hasFailed && <p className="caveat alarm">The program {exitText(trace.exit)}.</p>}
         <AgainLine />
         <Caveats session={session} advice={advice} />
       </div>
@@ -40,6 +47,14 @@ export function TraceOverview({ session }: { session: TraceSession }): ReactNode
       <AdvisingNotice />
       <UnsaidWarnings session={session} advice={advice} />
       {advice && <Findings advice={advice} session={session} answer={answer} />}
+      {output &&
+        (trace.calls.length === 0 ? (
+          <ProgramOutput output={output} />
+        ) : (
+          <Fold title="What the program printed">
+            <ProgramOutput output={output} />
+          </Fold>
+        ))}
       <Conditions session={session} />
     </>
   );
