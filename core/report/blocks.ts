@@ -54,7 +54,7 @@ export type Block = (
   | ({ kind: 'facts'; facts: Fact[] } & Titled)
   | ({ kind: 'code'; code: string; label?: string } & Titled)
   // A view puts something interactive in a slot, and documents leave it out.
-  | { kind: 'slot'; name: string; beside?: Titled['beside'] }
+  | ({ kind: 'slot'; name: string } & Pick<Titled, 'title' | 'beside'>)
   | NoticeBlock
   | ChartBlock
   | Table

@@ -19,9 +19,12 @@ function anyOf(patterns: string): RegExp {
   return new RegExp(`^(?:${patterns.trim().split(/\s+/).join('|')})$`);
 }
 
+/** A chart's colour is too pale for text on a marked line, until it is mixed with ink. */
+const inked = (colour: string): string => `color-mix(in srgb, var(--${colour}) 80%, var(--ink))`;
+
 const colours = HighlightStyle.define([
-  { tag: [tags.keyword, tags.meta], color: 'var(--line-4)' },
-  { tag: tags.typeName, color: 'var(--transfer)' },
+  { tag: [tags.keyword, tags.meta], color: inked('line-4') },
+  { tag: tags.typeName, color: inked('transfer') },
   { tag: tags.function(tags.variableName), color: 'var(--line-0)' },
   { tag: [tags.number, tags.atom], color: 'var(--warning)' },
   { tag: tags.string, color: 'var(--ok)' },

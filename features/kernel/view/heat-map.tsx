@@ -104,6 +104,7 @@ export const HeatMap = memo(function HeatMap({ workbench }: { workbench: Workben
     const ratio = ratioTo(leader, each);
     const isBest = each.variant === best?.variant;
     const text = described(workbench, leader, each);
+    const figure = !isBest && (roomy || !each.local) && ratio?.toFixed(ratio < 9.995 ? 2 : 0);
     return (
       <td
         key={each.variant}
@@ -113,12 +114,13 @@ export const HeatMap = memo(function HeatMap({ workbench }: { workbench: Workben
         data-fate={each.fate}
         data-shade={ratio === null ? undefined : shadeOf(ratio)}
         tabIndex={each === current ? 0 : -1}
-        aria-label={text}
+        // Voice control knows a square by the figure that is written on it.
+        aria-label={figure ? `${text} Marked ${figure}.` : text}
         title={text}
         onFocus={() => pick(each.variant)}
       >
         <Sign of={isBest ? 'best' : each.fate} />
-        {!isBest && (roomy || !each.local) && ratio?.toFixed(ratio < 9.995 ? 2 : 0)}
+        {figure}
       </td>
     );
   };

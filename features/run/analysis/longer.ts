@@ -28,6 +28,6 @@ export function withLongerSlots(blocks: readonly Block[], session: { settings: R
     if (block.kind !== 'text') return [block];
     const lines = block.lines.map((line) => withoutRerun(line, session));
     if (lines.every((line, at) => line === block.lines[at])) return [block];
-    return [{ ...block, lines }, { kind: 'slot', name: 'longer', only: block.only }];
+    return [{ ...block, lines }, { kind: 'slot', name: 'longer', title: block.title, only: block.only }];
   });
 }
