@@ -10,12 +10,12 @@ import { Panel } from '~/renderer/parts/panel';
 const MOST_ROWS = 4;
 const USUAL = 'copy';
 
-/** The Frame view's chart with no axis and in half its height, so that the clocks fit under it. */
+/** The Frame view's chart in half its height, so that the clocks fit under it. The budget would squeeze the parts. */
 export function StrategyBars({ block, chart }: { block: ChartBlock; chart: BarChart & { label: string } }): ReactNode {
-  const { bars, guide, keys, notes } = barLayout(chart);
+  const { bars, keys, notes } = barLayout({ ...chart, guide: undefined });
   const leaders = MOST_ROWS - Number(bars.findIndex(({ label }) => label === USUAL) >= MOST_ROWS);
   const few = bars.filter(({ label }, rank) => rank < leaders || label === USUAL);
-  const endOf = (shown: typeof bars): number => Math.max(...shown.flatMap(({ edges }) => edges), guide?.value ?? 0);
+  const endOf = (shown: typeof bars): number => Math.max(...shown.flatMap(({ edges }) => edges));
   const ends = { '--end-of-all': endOf(bars), '--end-of-few': endOf(few) } as CSSProperties;
   const percent = (ns: number): string => `calc(100% * ${ns} / var(--end))`;
   return (
@@ -33,9 +33,11 @@ export function StrategyBars({ block, chart }: { block: ChartBlock; chart: BarCh
               <span>{label}</span>
               <div className={isCut ? 'parts-bar cut' : 'parts-bar'} role="img" aria-label={words} title={words}>
                 {parts.map(({ name }, at) => (
-                  <i key={name} style={{ width: percent(edges[at + 1]! - edges[at]!), backgroundColor: cssColour(name) }} />
+                  <i
+                    key={name}
+                    style={{ width: percent(edges[at + 1]! - edges[at]!), backgroundColor: cssColour(name) }}
+                  />
                 ))}
-                {guide && <b style={{ left: percent(guide.value) }} />}
               </div>
               <strong>{text}</strong>
             </div>
@@ -49,7 +51,6 @@ export function StrategyBars({ block, chart }: { block: ChartBlock; chart: BarCh
             {name}
           </li>
         ))}
-        {guide && <li className="budget-key soft">budget</li>}
       </ul>
     </Panel>
   );

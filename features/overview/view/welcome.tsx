@@ -53,7 +53,7 @@ function Ways(): ReactNode {
         disabled={!canTrace}
         onClick={openLaunchForm}
       >
-        Its frames, line by line, and what to change
+        Where its frames go, and what to change
       </Way>
       <Way
         title="Record a running program"

@@ -16,7 +16,7 @@ export function Examples(): ReactNode {
       {examples.map((example) => (
         <li key={example.name}>
           <p>
-            <strong>{example.title}</strong>
+            <strong>{example.title}</strong> <span className="soft">{example.slow}</span>
           </p>
           <Tip about={example.title}>{`Slow: ${example.slow}\nFixed: ${example.fixed}`}</Tip>
           {EXAMPLE_MODES.map((mode) => (
