@@ -41,9 +41,11 @@ async function main(): Promise<void> {
   const preferences = new Preferences(join(app.getPath('userData'), 'settings.json'));
   nativeTheme.themeSource = preferences.read().theme;
   const window = createWindow(__dirname, preferences);
+  // The last window's tabs enter the state before there is a menu.
+  let menu: MenuBar | undefined = undefined;
   const context = createContext(window, preferences, host, (state) => {
     if (window.getTitle() !== windowTitle(state)) window.setTitle(windowTitle(state));
-    menu.update(state);
+    menu?.update(state);
   });
   const { feed, machine, connection, recent, workspace } = context;
   let onReady = (): void => {};
@@ -52,14 +54,14 @@ async function main(): Promise<void> {
   const handlers: WindowHandlers[] = [
     ...FEATURE_HANDLERS.map((feature) => feature.createHandlers(context)),
     createHandlers(context, {
-      listViews: (views) => menu.listViews(views),
+      listViews: (views) => menu?.listViews(views),
       ready() {
         feed.pageReady();
         onReady();
       },
     }),
   ];
-  const menu = new MenuBar(context, Object.assign({}, ...handlers.map((each) => each.menu)));
+  menu = new MenuBar(context, Object.assign({}, ...handlers.map((each) => each.menu)));
   answerCalls(
     window.webContents,
     handlers.map(({ calls = {} }) => calls),
