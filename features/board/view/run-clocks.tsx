@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import type { LineChart } from '~/core/report/chart';
 import { measuredOf } from '~/core/session/kinds';
 import type { MeasuredSession } from '~/core/session/schema';
 import { PlainChart } from '~/renderer/charts/chart';
@@ -13,7 +14,7 @@ const BUCKETS = 200;
 const HEADROOM = 1.2;
 
 interface Props {
-  height?: 'short' | 'medium';
+  height?: LineChart['height'];
 }
 
 /** Holds the end of the time axis while the expected end of the run wanders. */
@@ -38,7 +39,7 @@ function Clocks({ session, height }: Required<Props> & { session: MeasuredSessio
   return (
     <Panel
       title={lacksClocks ? 'Experiments' : 'Clocks and governors'}
-      controls={lacksClocks && <span className="hint">{session.host.name} reports no clocks</span>}
+      controls={lacksClocks && <span className="hint">No clocks to show</span>}
       note={shaded.length > 0 ? SHADED_NOTE : undefined}
       chart={{ charts: () => [chart] }}
     >

@@ -37,6 +37,7 @@ test('an untried stage is corrected by the nearest of its kind, within its time 
   const sized = (bytes, plannedNs) => stage('alloc', bytes, { setBy: 'size', plannedNs });
   const times = timesAfter([stage('alloc', 1), sized(1000, S)], [0, 1.5, 3]);
   expect(expectedTime([stage('alloc', 2, { plannedNs: 2 * S })], times)).toEqual({ ns: 2.5 * S, isTried: false });
+  expect(expectedTime([stage('alloc', 2, { plannedNs: S / 2 })], times).ns).toBe(0.75 * S);
   expect(expectedTime([sized(4000, 4 * S)], times).ns).toBe(12 * S);
   expect(expectedTime([sized(16_000, 16 * S)], times).ns).toBe(20 * S);
   expect(expectedTime([stage('dvfs', 4, { setBy: 'design', plannedNs: 120 * S })], times).ns).toBe(120 * S);

@@ -21,7 +21,8 @@ const MOST_TIMES = 500;
 
 const excessNs = ({ tookNs, plannedNs, cells }: StageTime): number => (tookNs - plannedNs) / cells;
 const isAlike = (a: StageOutline, b: StageOutline): boolean => a.experiment === b.experiment && a.kind === b.kind;
-const isSame = (a: StageOutline, b: StageOutline): boolean => a.label === b.label && a.bytes === b.bytes && a.effort === b.effort && isAlike(a, b);
+const isSame = (a: StageOutline, b: StageOutline): boolean =>
+  a.label === b.label && a.bytes === b.bytes && a.effort === b.effort && isAlike(a, b);
 
 function stageNs(stage: StageOutline, times: readonly StageTime[]): number {
   const { cells, plannedNs, limitNs, setBy } = stage;
@@ -36,7 +37,9 @@ function stageNs(stage: StageOutline, times: readonly StageTime[]): number {
   if (nearest?.setBy === 'size' && setBy === 'size')
     return Math.min((plannedNs * nearest.tookNs) / nearest.plannedNs, Math.max(limitNs, nearest.tookNs));
   const others = nearest ? [nearest] : times.filter((time) => time.setBy === 'least');
-  return plannedNs + cells * Math.max(others.length > 0 ? median(others.map(excessNs)) : 0, 0);
+  const withSetUpNs = plannedNs + cells * Math.max(others.length > 0 ? median(others.map(excessNs)) : 0, 0);
+  // Part of a long stage's excess is more rounds, which a shorter one will not have.
+  return nearest ? Math.min(withSetUpNs, plannedNs * Math.max(nearest.tookNs / nearest.plannedNs, 1)) : withSetUpNs;
 }
 
 export interface ExpectedTime {
@@ -46,7 +49,8 @@ export interface ExpectedTime {
 }
 
 export function expectedTime(stages: readonly StageOutline[], times: readonly StageTime[]): ExpectedTime {
-  const isKnown = (stage: StageOutline): boolean => stage.setBy === 'design' || times.some((time) => isSame(time, stage));
+  const isKnown = (stage: StageOutline): boolean =>
+    stage.setBy === 'design' || times.some((time) => isSame(time, stage));
   return { ns: sum([OPENING, ...stages].map((stage) => stageNs(stage, times))), isTried: stages.every(isKnown) };
 }
 
@@ -94,4 +98,3 @@ export class RunForecast {
     this.times = [{ ...stage, tookNs }, ...this.times.filter((time) => !isSame(time, stage))].slice(0, MOST_TIMES);
   }
 }
-

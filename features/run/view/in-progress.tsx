@@ -21,6 +21,10 @@ const LONG_STILL_NS = 5e9;
 
 const READER: Reader = { output: 'window', choices: {} };
 
+/** Two rows of tall charts fit in a window of this height. */
+const TALL_WINDOW_PX = 900;
+const chartHeight = (): 'medium' | 'tall' => (innerHeight >= TALL_WINDOW_PX ? 'tall' : 'medium');
+
 interface Props {
   report: ExperimentReport;
   session: MeasuredSession;
@@ -33,7 +37,9 @@ const FirstChart = memo(
     const blocks = shownIn('window', blocksSoFar(report, session, provisional, READER));
     const first = blocks.find((block) => block.kind === 'chart');
     if (!first) return null;
-    const charts = first.charts.map((each): Chart => (each.type === 'lines' ? { ...each, height: 'medium' } : each));
+    const charts = first.charts.map((each): Chart =>
+      each.type === 'lines' ? { ...each, xGuides: [], height: chartHeight() } : each,
+    );
     return <Blocks blocks={[{ kind: 'chart', title: `${report.title}: ${first.title}`, charts }]} plainCharts />;
   },
   (before, after) => revisionOf(before) === revisionOf(after),
@@ -60,17 +66,20 @@ export function RunInProgress(): ReactNode {
   const hasCharts = session?.settings.experiments.some((name) => name !== 'dvfs');
   const isBeside = hasCharts && Boolean(session?.board.domains.length);
   const stillNs = progress?.outlook?.stillNs ?? 0;
-  const still = stillNs > LONG_STILL_NS ? ` The window keeps still for ${formatRough(stillNs)}, to stay out of it.` : '';
+  const still =
+    stillNs > LONG_STILL_NS ? ` The window keeps still for ${formatRough(stillNs)}, to stay out of it.` : '';
   return (
     <>
       <div className="row">
-      <Answer>{progress?.outlook ? `Measuring ${progress.label}.${still}` : 'Measuring…'}</Answer>
-      <span className="spacer" />
-      {hasCharts && !still && <ProvisionalKey />}
+        <Answer>{progress?.outlook ? `Measuring ${progress.label}.${still}` : 'Measuring…'}</Answer>
+        <span className="spacer" />
+        {hasCharts && !still && <ProvisionalKey />}
       </div>
       {session && <FailedCells session={session} />}
       <div className={isBeside ? 'filling beside-clocks' : 'filling'}>
-        <div className="filling-clocks"><RunClocks height="medium" /></div>
+        <div className="filling-clocks">
+          <RunClocks height={chartHeight()} />
+        </div>
         <Charts />
       </div>
     </>
