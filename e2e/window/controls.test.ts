@@ -32,7 +32,9 @@ test('the views and a chart’s figures are in reach of the keyboard, and fit 10
 
   await app.page.getByRole('tab', { name: 'Overview' }).focus();
   const [first, ...others] = await app.views();
-  expect(others).toEqual(expect.arrayContaining(['Allocation', 'Transfer', 'Frame', 'Launch', 'Fill', 'Image', 'Board']));
+  expect(others).toEqual(
+    expect.arrayContaining(['Allocation', 'Transfer', 'Frame', 'Launch', 'Fill', 'Image', 'Board']),
+  );
   for (const name of [...others, first]) {
     await keyboard.press('ArrowDown');
     await app.page.getByRole('tabpanel', { name }).waitFor();

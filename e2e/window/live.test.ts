@@ -29,7 +29,9 @@ test('a run fills its charts beside its clocks, and teaches the presets how long
   await dialog.getByRole('textbox', { name: 'Sizes' }).fill('4K');
   await eventually(picked).toMatch(/^Custom\s+roughly \d/);
   expect(await violationsOf(app)).toEqual([]);
-  expect(await dialog.evaluate((box) => box.scrollHeight <= box.clientHeight && box.offsetHeight <= innerHeight)).toBe(true);
+  expect(await dialog.evaluate((box) => box.scrollHeight <= box.clientHeight && box.offsetHeight <= innerHeight)).toBe(
+    true,
+  );
   await dialog.getByRole('radio', { name: 'Camera frame' }).check();
   await dialog.getByRole('radio', { name: 'Custom' }).check();
   expect(await dialog.getByRole('textbox', { name: 'Sizes' }).inputValue()).toBe('4K');
@@ -55,14 +57,23 @@ test('a run fills its charts beside its clocks, and teaches the presets how long
   const seen = await page.evaluate(() => window.seen);
   expect(seen.filter(({ status, hollow }) => hollow > 0 && /\D0 results/.test(status))).not.toEqual([]);
   expect(seen.at(-1).hollow).toBe(0);
-  expect([...new Set(seen.flatMap(({ running }) => running ?? []))]).toEqual(['alloc is running', 'transfer is running']);
+  expect([...new Set(seen.flatMap(({ running }) => running ?? []))]).toEqual([
+    'alloc is running',
+    'transfer is running',
+  ]);
   expect(seen.map(({ bar }) => bar)).toContainEqual(expect.stringMatching(/^transfer 4 KiB\d.* left$/));
-  expect(seen.map(({ clocks }) => clocks)).toContainEqual(expect.stringContaining('GPU: simple_ondemand / performance'));
-  expect(await page.getByRole('region', { name: 'Clocks and governors' }).textContent()).toMatch(/alloc took.*transfer took/);
+  expect(seen.map(({ clocks }) => clocks)).toContainEqual(
+    expect.stringContaining('GPU: simple_ondemand / performance'),
+  );
+  expect(await page.getByRole('region', { name: 'Clocks and governors' }).textContent()).toMatch(
+    /alloc took.*transfer took/,
+  );
 
   await app.save(path);
   const { results } = (await readSession(path)).session;
-  const keys = results.map(({ experiment, variant, metric, conditions }) => [experiment, variant, metric, conditions.governor].join());
+  const keys = results.map(({ experiment, variant, metric, conditions }) =>
+    [experiment, variant, metric, conditions.governor].join(),
+  );
   expect(new Set(keys).size).toBe(keys.length);
   await app.button('Settings').click();
   await eventually(picked).toMatch(/^Custom\s.*\sabout \d/);

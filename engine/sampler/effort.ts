@@ -62,7 +62,11 @@ export function effortFor(stage: Stage, settings: Pick<RunSettings, 'quick' | 'g
 }
 
 /** Whether a cell that has had these rounds in this time gets another. */
-export function allowsRound({ softNs, hardNs, leastRounds, maxRounds }: Effort, rounds: number, spentNs: number): boolean {
+export function allowsRound(
+  { softNs, hardNs, leastRounds, maxRounds }: Effort,
+  rounds: number,
+  spentNs: number,
+): boolean {
   if (rounds >= maxRounds) return false;
   if (rounds >= MIN_ROUNDS) return spentNs < (rounds < leastRounds ? hardNs : softNs);
   // A cell that cannot reach an interval in time gives up early, and does not fall just short of one.

@@ -9,7 +9,10 @@ import type { ExperimentSpan } from './analysis/stretches';
 export const calls = {
   clocks: { args: z.object({ of: z.enum(['live', 'session']), buckets: resolution }), reply: trusted<TrackSeries[]>() },
   /** Gives the clocks that bear on the run on show, its throttling, and when each experiment ran. */
-  runClocks: { args: z.object({ buckets: resolution }), reply: trusted<{ series: TrackSeries[]; spans: ExperimentSpan[] }>() },
+  runClocks: {
+    args: z.object({ buckets: resolution }),
+    reply: trusted<{ series: TrackSeries[]; spans: ExperimentSpan[] }>(),
+  },
   /** Gives the time at each clock, from the session's recorded clocks. */
   steps: { args: z.null(), reply: trusted<StepTimes[]>() },
 } satisfies CallTable;

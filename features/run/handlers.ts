@@ -40,7 +40,10 @@ async function plan({ feed, machine, preferences }: WindowContext, settings: Run
   };
 }
 
-async function run(context: WindowContext, settingsFor: (catalog: readonly ExperimentInfo[]) => RunSettings): Promise<void> {
+async function run(
+  context: WindowContext,
+  settingsFor: (catalog: readonly ExperimentInfo[]) => RunSettings,
+): Promise<void> {
   const { feed, analysis, machine, recorder, tabs } = context;
   const engine = machine.engine();
   const settings = settingsFor(await engine.catalog);
@@ -92,7 +95,8 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
   const { workspace, machine, recorder } = context;
   return {
     calls: {
-      run: (options) => workspace.start('running', 'start the run', () => run(context, (catalog) => parseRunOptions(options, catalog))),
+      run: (options) =>
+        workspace.start('running', 'start the run', () => run(context, (catalog) => parseRunOptions(options, catalog))),
       runLonger: ({ experiments }) => runLonger(context, experiments),
       async expectedTime(options) {
         if (recorder.underWay) return null;

@@ -21,7 +21,10 @@ export const requests = {
     mayNeedRoot: ({ settings }: RunRequest) => Boolean(settings.governor),
   },
   /** Gives the stages that a run would have. `metered` tells whether the board's power can be read. */
-  outline: { args: trusted<{ settings: RunSettings; device: Device; metered: boolean }>(), reply: z.array(stageOutlineSchema) },
+  outline: {
+    args: trusted<{ settings: RunSettings; device: Device; metered: boolean }>(),
+    reply: z.array(stageOutlineSchema),
+  },
   resume: { args: none, reply: nothing },
 } satisfies RequestTable;
 

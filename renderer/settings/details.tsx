@@ -22,7 +22,7 @@ export function Details({ catalog }: { catalog: ExperimentInfo[] }): ReactNode {
     ? 'frame, fill and image are measured at the sizes above.'
     : 'If this is empty, fill keeps its own 1280x960.';
   return (
-<div className="settings-body">
+    <div className="settings-body">
       <div>
         <div className="field">
           <Segmented
@@ -98,6 +98,6 @@ export function Details({ catalog }: { catalog: ExperimentInfo[] }): ReactNode {
         <GovernorOption />
         <ExperimentPicker catalog={catalog} error={errors.experiments} />
       </div>
-</div>
-);
+    </div>
+  );
 }

@@ -17,7 +17,9 @@ interface Run {
 function ExpectedTime({ form, catalog }: Run): ReactNode {
   const time = useQuery('expectedTime', { ...optionsOf(form, catalog), device: deviceOption() }, null);
   if (!time) return null;
-  const basis = time.isTried ? 'From the run’s plan and earlier runs here' : 'A guess from the run’s plan, until it has run here';
+  const basis = time.isTried
+    ? 'From the run’s plan and earlier runs here'
+    : 'A guess from the run’s plan, until it has run here';
   return <span title={basis}>{`${time.isTried ? 'about' : 'roughly'} ${formatRough(time.ns)}`}</span>;
 }
 
@@ -84,7 +86,9 @@ export function PresetPicker({ catalog, isCompact }: Pick<Run, 'catalog'> & { is
           obstacle={custom ? null : 'Change anything below to make your own.'}
           onPick={() => custom && editForm(custom)}
         >
-          {custom && Object.keys(errorsOf(custom, catalog)).length === 0 && <ExpectedTime form={custom} catalog={catalog} />}
+          {custom && Object.keys(errorsOf(custom, catalog)).length === 0 && (
+            <ExpectedTime form={custom} catalog={catalog} />
+          )}
         </Row>
       )}
     </div>

@@ -27,7 +27,12 @@ export function RunButtons(): ReactNode {
   const mayStop = useShared(canStop);
   const last = useIsMeasuring()
     ? { children: 'Stop', title: COMMANDS.stop.keys, disabled: !mayStop, onClick: () => void bridge.call('stop', null) }
-    : { children: 'Settings', title: `Run settings (${COMMANDS.settings.keys})`, disabled: !hasDevice, onClick: openSettings };
+    : {
+        children: 'Settings',
+        title: `Run settings (${COMMANDS.settings.keys})`,
+        disabled: !hasDevice,
+        onClick: openSettings,
+      };
   return (
     <>
       <button

@@ -12,7 +12,9 @@ test('the running experiment reaches to its expected end, and those to come foll
     { experiment: 'transfer', ns: 2 },
     { experiment: 'frame', ns: 3 },
   ];
-  expect(stretchesOf(spans, { elapsedNs: 7, ahead }).map(({ label, from, to, state }) => [label, from, to, state])).toEqual([
+  expect(
+    stretchesOf(spans, { elapsedNs: 7, ahead }).map(({ label, from, to, state }) => [label, from, to, state]),
+  ).toEqual([
     ['alloc', 1, 4, undefined],
     ['transfer', 5, 9, 'running'],
     ['frame', 9, 12, 'ahead'],

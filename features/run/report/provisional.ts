@@ -64,7 +64,11 @@ export function runningBlocks(settled: readonly Block[], filling: readonly Block
   const fillingCharts = filling.filter(isChart);
   const blocks =
     settled.length === 0
-      ? fillingCharts.map((block) => ({ ...block, notes: [], charts: block.charts.flatMap((chart) => merged(chart, undefined)) }))
+      ? fillingCharts.map((block) => ({
+          ...block,
+          notes: [],
+          charts: block.charts.flatMap((chart) => merged(chart, undefined)),
+        }))
       : settled.map((block) => {
           const later = isChart(block) && fillingCharts.find(({ title }) => title === block.title);
           if (!later) return block;

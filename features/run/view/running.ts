@@ -29,12 +29,19 @@ export function blocksSoFar(
 ): Block[] {
   const settled = resultsOf(session, { experiment: report.name }).length > 0 ? report.blocks(session, reader) : [];
   if (session.status !== 'running') return settled;
-  const filling = filledIn(session, provisional.filter(({ experiment }) => experiment === report.name));
+  const filling = filledIn(
+    session,
+    provisional.filter(({ experiment }) => experiment === report.name),
+  );
   return runningBlocks(settled, filling ? report.blocks(filling, reader) : []);
 }
 
 /** Within a run, cells are only ever added; so equal counts mean that the experiment has nothing new. */
-export function revisionOf(shown: { report: ExperimentReport; session: MeasuredSession; provisional: Result[] }): unknown {
+export function revisionOf(shown: {
+  report: ExperimentReport;
+  session: MeasuredSession;
+  provisional: Result[];
+}): unknown {
   const { report, session, provisional } = shown;
   if (session.status !== 'running') return session;
   const counts = [session.results, session.skipped].map(
