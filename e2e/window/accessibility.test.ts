@@ -6,13 +6,8 @@ import { eventually, start, violationsOf } from './support';
 
 const fixture = (name) => join(__dirname, `../../engine/session-file/fixtures/${name}.clgauge`);
 
-/** A view, or a view and one of its pages, for the sessions that fill it. */
-const TOUR = {
-  'format-2': ['Overview', 'Allocation', 'Transfer', 'Frame', 'Launch', 'Kernels/Fill'],
-  'format-1': ['Board/Recorded in the session', 'Board/DVFS experiment', 'Board/Governor comparison'],
-  'format-2-sweep': ['Kernels/Workbench'],
-  'format-2-trace': ['Overview', 'Trace'],
-};
+/** A run, a comparison of governors, a sweep and a trace. */
+const SESSIONS = ['format-2', 'format-1', 'format-2-sweep', 'format-2-trace'];
 const DIALOGS = ['settings', 'trace', 'record', 'caption', 'export', 'connect', 'shortcuts'];
 
 test('axe finds nothing in any view or dialog, and the focus is never lost', async () => {
@@ -20,26 +15,46 @@ test('axe finds nothing in any view or dialog, and the focus is never lost', asy
   const { page } = app;
   const check = async (place) => expect.soft(await violationsOf(app), place).toEqual([]);
   const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
-  async function visit(place) {
-    const [view, name] = place.split('/');
-    await app.show(view);
-    if (name) await page.getByRole('radio', { name, exact: true }).check();
-    await check(place);
+  const main = page.getByRole('main');
+  const seen = new Set();
+  async function checkUnfolded(place) {
+    // What several tabs show alike, such as the live board, is checked once.
+    const content = `${place}: ${await main.getByRole('heading').allInnerTexts()}`;
+    if (seen.has(content)) return;
+    seen.add(content);
+    const folded = main.locator('button.unfolds[aria-expanded=false]:visible');
+    for (let left = await folded.count(); left > 0; left--) await folded.nth(left - 1).press('Enter');
+    await check(content);
+  }
+  /** Every view that the tab offers, and every page of a view that has a row of them under its own name. */
+  async function walk() {
+    const views = await app.views();
+    expect(views.length).toBeGreaterThan(1);
+    for (const view of views) {
+      await app.show(view);
+      const pages = await main.getByRole('radiogroup', { name: view, exact: true }).getByRole('radio').all();
+      if (pages.length === 0) await checkUnfolded(view);
+      for (const radio of pages) {
+        await radio.check();
+        await checkUnfolded(view);
+      }
+    }
   }
   await app.resize(1024, 600);
   await page.evaluate(axe.source);
 
-  for (const place of ['Overview', 'Trace', 'Board']) await visit(place);
-  for (const [name, places] of Object.entries(TOUR)) {
+  await walk();
+  for (const name of SESSIONS) {
     await app.open(fixture(name));
-    for (const place of places) await visit(place);
+    await walk();
   }
   await app.drop([fixture('format-2'), fixture('format-1')]);
   await page.getByRole('tabpanel', { name: 'Compare' }).getByRole('figure').first().waitFor();
   await check('Compare');
 
+  await main.focus();
   await app.menu('view-overview');
-  await eventually(() => hasFocus(page.getByRole('main'))).toBe(true);
+  await eventually(() => hasFocus(main)).toBe(true);
   // Each takes the place of the last, and the focus still finds its way back.
   await app.button('Open').focus();
   for (const id of DIALOGS) {
@@ -51,4 +66,24 @@ test('axe finds nothing in any view or dialog, and the focus is never lost', asy
   }
   await page.keyboard.press('Escape');
   await eventually(() => hasFocus(app.button('Open'))).toBe(true);
+});
+
+test('a line has its band only under the pointer or the focus, and a note opens by keyboard', async () => {
+  const app = await start();
+  await app.open(join(__dirname, '../../outputs/snapshots/sessions/run-mali.clgauge'));
+  await app.show('Transfer');
+  const panel = app.page.getByRole('region', { name: 'Time by size' });
+  const bands = panel.locator('.recharts-area-area, .recharts-reference-line [stroke-width="9"]');
+  const names = panel.getByRole('list', { name: 'Legend' }).getByRole('button');
+  await names.nth(1).waitFor();
+  expect(await bands.count()).toBe(0);
+  await names.nth(1).focus();
+  await eventually(() => bands.count()).toBe(1);
+
+  await panel.getByRole('button', { name: 'About Time by size' }).focus();
+  expect(await panel.getByRole('tooltip').innerText()).toContain('Both axes are logarithmic.');
+  await eventually(() => bands.count()).toBe(0);
+  await app.page.keyboard.press('Escape');
+  await panel.locator('.chart').hover();
+  await eventually(() => bands.count()).toBe(1);
 });
