@@ -15,13 +15,18 @@ test('a driver that profiling would serialise has device times only if they are 
   await dialog.getByRole('textbox', { name: 'Arguments' }).fill('return');
   await dialog.getByRole('button', { name: 'Trace', exact: true }).click();
   await eventually(() => statusOf(app)).toMatch(/Complete/);
-  await eventually(shown).toContain('its queues were left alone');
   await app.show('Timeline');
   await eventually(shown).toContain('No device times');
+  await page.getByRole('button', { name: 'About the queues' }).click();
+  await eventually(shown).toContain('its queues were left alone');
 
   await app.menu('trace');
   await dialog.getByText('Sampled', { exact: true }).click();
   await dialog.getByRole('button', { name: 'Trace', exact: true }).click();
-  await eventually(shown).toContain('Device times need a profiling queue');
+  await eventually(() => app.tabs()).toHaveLength(2);
+  await eventually(() => statusOf(app)).toMatch(/Complete/);
+  await app.show('Overview');
+  await eventually(() => page.getByRole('main').textContent()).toContain('Device times need a profiling queue');
+  await app.show('Tables');
   expect(await shown()).not.toContain('its queues were left alone');
 });

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Trace } from '~/core/session/trace';
+import { withControlNames } from '~/core/diagnostics/controls';
 import { untimedCauses } from '~/core/session/trace/header';
 import { counted, withCommas } from '~/core/text';
 import { ReplayButton } from '~/features/replay/view/buttons';
@@ -22,6 +23,7 @@ function MissingCommands({ trace }: { trace: Trace }): ReactNode {
   const { deviceTimes } = trace.settings;
   const isSampled = deviceTimes === 'sampled' && untimedCauses(trace).length === 0;
   const why = isSampled ? 'Tiny ones are only sampled' : 'The rest have no sound times';
+  const cause = trace.notes.find(({ kind }) => kind === 'no-device-times')?.text;
   const [mark, note] =
     shown === 0
       ? [
@@ -35,7 +37,7 @@ function MissingCommands({ trace }: { trace: Trace }): ReactNode {
   return (
     <>
       <span className="soft">{mark}</span>
-      <Tip about="the queues">{note}</Tip>
+      <Tip about="the queues">{[note, cause && withControlNames(cause)].filter(Boolean).join('\n')}</Tip>
     </>
   );
 }
