@@ -1,4 +1,5 @@
 // Connects to the engine at an address: ssh's login, the search for clgauge on the board, and the offer to copy it there.
+import { refusal } from '~/core/diagnostics/refusal';
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { DeviceError, messageOf } from '~/core/errors';
@@ -108,7 +109,7 @@ class Connection {
       hasCopied = true;
     }
     const status = await ssh.status();
-    if (status === SSH_FAILED) throw new DeviceError(`Cannot connect to ${address}: ${sshFailure(ssh.errors)}`);
+    if (status === SSH_FAILED) throw refusal((inWindow) => `Cannot connect to ${address}: ${sshFailure(ssh.errors, inWindow)}`, DeviceError);
     const said = lastWords(ssh.errors) || `its shell ended with status ${status}`;
     throw new DeviceError(
       hasCopied
@@ -180,9 +181,9 @@ class Connection {
     // A server's banner may say what it is waiting for.
     if (++this.idleSeconds === NOTICE_SECONDS) this.tell(`Waiting for ${address}. ${lastWords(ssh.errors)}`.trim());
     if (this.idleSeconds < limitSeconds) return;
-    const advice = `Check that "ssh ${parseAddress(address).destination} true" ends by itself.`;
+    const advice = (inWindow: boolean): string => inWindow ? 'Check that its login waits for no input.' : `Check that "ssh ${parseAddress(address).destination} true" ends by itself.`;
     this.givenUp.abort(
-      new DeviceError(`Cannot connect to ${address}: it gave no answer in ${limitSeconds} s. ${advice}`),
+      refusal((inWindow) => `Cannot connect to ${address}: it gave no answer in ${limitSeconds} s. ${advice(inWindow)}`, DeviceError),
     );
   }
 }

@@ -54,6 +54,7 @@ export interface Finding {
     | { to: 'workbench'; kernel: number; call: number }
     | { to: 'governor-comparison' }
     | { to: 'doctor' }
+    | { to: 'trace-again'; variable: string }
     | { to: 'view'; id: string; page?: string };
 }
 

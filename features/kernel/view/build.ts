@@ -1,5 +1,5 @@
 // Builds the draft, to learn its errors and its kernels. Only the user's action or edit leads here.
-import { windowMessage } from '~/core/diagnostics/refusal';
+import { messageOf } from '~/core/errors';
 import { create } from 'zustand';
 import type { Inspection, InspectionRequest } from '../analysis/inspection';
 import { BINARY_ONLY, type KernelOptions } from '~/core/session/kernel-options';
@@ -51,7 +51,7 @@ function refused(message: string): Inspection {
 async function inspect(request: InspectionRequest): Promise<Inspection> {
   const error = errorIn({ source: request.kernel.source });
   if (error) return refused(error);
-  return bridge.call('inspectKernel', request).catch((failure: unknown) => refused(windowMessage(failure)));
+  return bridge.call('inspectKernel', request).catch((failure: unknown) => refused(messageOf(failure)));
 }
 
 async function buildNow(again: boolean): Promise<boolean> {

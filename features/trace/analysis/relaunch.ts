@@ -46,6 +46,13 @@ export function optionsFrom({ trace, settings }: TraceSession, known?: TracePlan
   };
 }
 
+/** Adds a NAME=VALUE, in place of any earlier value. */
+export function withVariable(options: TraceOptions, variable: string | undefined): TraceOptions {
+  if (variable === undefined) return options;
+  const name = variable.slice(0, variable.indexOf('=') + 1);
+  return { ...options, environment: [...(options.environment ?? []).filter((line) => !line.startsWith(name)), variable] };
+}
+
 /** What a session lacks for its program to be started in the same way. `machine` names the one that is measured now. */
 export function missingFrom(
   { trace, host, settings }: TraceSession,

@@ -5,7 +5,7 @@ import type { TracePlan } from '~/core/session/trace/launch';
 import type { WindowContext } from '~/electron/context';
 import type { Tab } from '~/electron/tabs/tab';
 import { earlierFrom } from '~/features/compare/handlers/before-and-after';
-import { missingFrom, optionsFrom, type Relaunch, type Rerecord } from '../analysis/relaunch';
+import { missingFrom, optionsFrom, withVariable, type Relaunch, type Rerecord } from '../analysis/relaunch';
 import { follow, type PrepareTrace } from './follow';
 
 /** A launch has the program's secrets, so it is only ever in memory. */
@@ -58,7 +58,7 @@ export class Launches {
   }
 
   /** Only what this window started on this machine is repeated unseen. For all else, and with `edit`, a form opens. */
-  async repeat(edit: boolean, changes?: { capture: true }): Promise<void> {
+  async repeat(edit: boolean, changes?: { capture: true }, variable?: string): Promise<void> {
     const { tabs, push, recorder, workspace, tasks } = this.context;
     const tab = tabs.trace ?? this.last;
     if (!tab || recorder.underWay) return;
@@ -81,7 +81,7 @@ export class Launches {
     const args: Relaunch = {
       against: tab.id,
       missing: isKnown ? [] : missingFrom(session, { name: hostname(), remote: this.board }),
-      options: { ...optionsFrom(session, isKnown ? launch.plan : undefined), ...changes },
+      options: withVariable({ ...optionsFrom(session, isKnown ? launch.plan : undefined), ...changes }, variable),
     };
     push('command', { name: 'relaunch', args });
   }

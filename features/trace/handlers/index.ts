@@ -15,7 +15,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
     calls: {
       ...timelineHandlers(context),
       trace: ({ against, ...options }) => launches.start(async () => options, against),
-      traceAgain: ({ edit, capture }) => launches.repeat(edit, capture && { capture }),
+      traceAgain: ({ edit, variable, capture }) => launches.repeat(edit, capture && { capture }, variable),
       record: ({ against, ...request }) => launches.start(request, against),
       startPaused: (options) => paused.start(options),
       endPaused: ({ id }) => paused.end(id),

@@ -113,7 +113,11 @@ function findingInTerms(rule: string, draft: Draft, session: TraceSession, inWin
   if (!site?.library) return own;
   const found = caseOf(site, draft, inWindow);
   const remedy = draft.fault === undefined ? AS_IT_IS : remedyFor(rule, found);
-  return remedy === AS_IT_IS ? reworded(rule, own, found) : remedied(rule, draft, draft.fault!, remedy, session);
+  if (remedy === AS_IT_IS) return reworded(rule, own, found);
+  const judged = remedied(rule, draft, draft.fault!, remedy, session);
+  // A program that was running already cannot be given a variable.
+  const variable = inWindow && !session.trace.window && remedy.variable;
+  return variable && judged && 'verdict' in judged ? { ...judged, next: { to: 'trace-again', variable } } : judged;
 }
 
 /** What cannot be told says how to find out, which must be within the user's reach too. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { makeSession } from '~/e2e/support/sessions';
 import { makeTrace } from '~/e2e/support/traces';
+import { withVariable } from '~/features/trace/analysis/relaunch';
 import { advise } from '../advise';
 import { RULES } from '../list';
 import { advice } from '../rule';
@@ -12,14 +13,14 @@ const { trace } = makeTrace();
 const OWN = { module: 'app', function: 'main', file: 'app.cpp', shortFile: 'app.cpp', line: 9, address: null };
 
 /** Call 0 is made at the site, and call 1 by the user's own code. */
-function said(site, judgements) {
+function said(site, judgements, inWindow = false) {
   const sites = [site, {}].map((more, call) => ({
     calls: [call],
     site: { ...OWN, library: null, entry: null, callers: [], ...more },
   }));
   const frames = { ...trace.frames, medianNs: 10e6, busyNs: 10e6 };
   const rules = Object.entries(judgements).map(([name, judgement]) => ({ name, judge: () => judgement }));
-  return advise(makeSession({ trace: { ...trace, frames, sites } }), rules);
+  return advise(makeSession({ trace: { ...trace, frames, sites } }), rules, inWindow);
 }
 
 const draft = (more = {}, call = 0, ns = 4e6) => ({
@@ -55,6 +56,14 @@ test("the user's own call keeps its advice, and the report has none of the worki
   const finding = first({}, 'reuse-buffers', { traced: { bytes: 1 } });
   expect(finding).toMatchObject({ verdict: 'EDIT the call.', after: 'EDIT(1);' });
   expect(JSON.stringify(finding)).not.toMatch(/fault|traced|isAdvice/);
+});
+
+test('a remedy that is one variable can be tried from the window, in place of its earlier value', () => {
+  const nextOf = (inWindow) => said({ library: 'OpenCV' }, { 'reuse-buffers': draft() }, inWindow).findings[0].next;
+  const variable = 'OPENCV_OPENCL_BUFFERPOOL_LIMIT=8MB';
+  expect([nextOf(false), nextOf(true)]).toEqual([undefined, { to: 'trace-again', variable }]);
+  const environment = ['OPENCV_OPENCL_BUFFERPOOL_LIMIT=0', 'A=b'];
+  expect(withVariable({ command: ['app'], environment }, variable).environment).toEqual(['A=b', variable]);
 });
 
 test("OpenCV's pool is over eight times the largest buffer, and keeps the estimate", () => {

@@ -23,6 +23,8 @@ export interface Remedy {
   reach: 'all' | 'part' | 'none';
   /** It needs no change to the code that calls the library, so it holds where that is another library's. */
   isSetting?: boolean;
+  /** The whole remedy is this NAME=VALUE in the program's environment. */
+  variable?: string;
 }
 
 /** The rule's own advice holds, since it is about something that the user's code decides. */

@@ -22,7 +22,8 @@ function callee(found: Case): string {
 function pool({ largestBytes = 0, totalBytes = 0, flags = [] }: Case): Remedy {
   const limitMib = 2 ** Math.ceil(Math.log2(Math.max(POOL_PARTS * (largestBytes + MIB), 2 * totalBytes) / MIB));
   const name = `OPENCV_OPENCL_${flags.includes('ALLOC_HOST_PTR') ? 'HOST_PTR_' : ''}BUFFERPOOL_LIMIT`;
-  return setting(all(`let OpenCV pool its buffers with ${name}=${limitMib}MB in the environment`));
+  const variable = `${name}=${limitMib}MB`;
+  return { ...setting(all(`let OpenCV pool its buffers with ${variable} in the environment`)), variable };
 }
 
 /** OpenCV makes a buffer over each Mat that meets a UMat in a call, and waits for every kernel that uses one. */
@@ -105,7 +106,7 @@ export const openCv: Library = {
     },
     'no-kernel-ran': (found) => {
       if (found.variant === 'device')
-        return setting(all('OpenCV takes only a GPU unless OPENCV_OPENCL_DEVICE names another device, as :CPU:0 does'));
+        return { ...setting(all('OpenCV takes only a GPU unless OPENCV_OPENCL_DEVICE names another device, as :CPU:0 does')), variable: 'OPENCV_OPENCL_DEVICE=:CPU:0' };
       return found.variant === 'only-asked' || found.variant === 'unused'
         ? all(
             `pass UMat in place of ${isPython(found) ? 'arrays' : 'Mat'}, leave ${spelled('cv::ocl::setUseOpenCL', found)} on, and set OPENCV_OPENCL_DEVICE for a device that is no GPU`,
