@@ -51,7 +51,9 @@ export class RemoteConnection {
     const { remote } = this.feed.state;
     if (!remote) return this.machine.spare();
     const { signal } = this.attempt;
-    return this.machine.spare(await connectBoard(remote.address, { distDir: __dirname, ask: this.ask, signal, onStatus() {} }));
+    return this.machine.spare(
+      await connectBoard(remote.address, { distDir: __dirname, ask: this.ask, signal, onStatus() {} }),
+    );
   }
 
   cancel(): void {

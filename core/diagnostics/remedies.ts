@@ -2,7 +2,10 @@
 // so that the window can look up its own words for it.
 
 export const REMEDIES = {
-  shorter: { terminal: 'record a shorter stretch with --delay and --duration', window: 'record a shorter stretch with “Start after” and “Record for”' },
+  shorter: {
+    terminal: 'record a shorter stretch with --delay and --duration',
+    window: 'record a shorter stretch with “Start after” and “Record for”',
+  },
   raiseLimit: { terminal: 'Raise it with --limit.', window: 'Raise it under “Record up to”.' },
   otherDisk: { terminal: 'Free some space, name another disk in TMPDIR,', window: 'Free some space,' },
   fasterDisk: {
@@ -29,5 +32,8 @@ export const REMEDIES = {
   },
   sameDriver: { terminal: 'set them for clgauge too', window: 'choose that driver in the Doctor too' },
   longerWait: { terminal: 'set CLGAUGE_HANG_SECONDS', window: 'raise “Longest wait” in the Doctor' },
-  inProcess: { terminal: 'as clgauge 0.1.0 and --engine in-process do', window: 'as clgauge 0.1.0 and the in-process engine do' },
+  inProcess: {
+    terminal: 'as clgauge 0.1.0 and --engine in-process do',
+    window: 'as clgauge 0.1.0 and the in-process engine do',
+  },
 };

@@ -13,11 +13,14 @@ const SENTENCES = {
       : `${device} is a CPU device: its figures say nothing about a GPU.`,
   'cpu-fallback': ({ device, gpu }: { device: string; gpu: string }, reader) =>
     `${reader.remote ? 'The board' : 'This machine'} has a GPU (${gpu}), but OpenCL does not offer it. ` +
-    `${device} is the CPU, so its figures are not the GPU's.` + (reader.inWindow ? '' : ` Run ${quotedCommand('doctor', reader)} to see why.`),
+    `${device} is the CPU, so its figures are not the GPU's.` +
+    (reader.inWindow ? '' : ` Run ${quotedCommand('doctor', reader)} to see why.`),
   environment: ({ name, value, isTraced }: { name: string; value: string; isTraced?: boolean }, reader) =>
-    reader.inWindow ? `${isTraced ? 'The program will not' : 'Your own programs will not'} find ${machineName(reader)}'s GPU until its driver is enabled, which the Doctor can do.` : isTraced
-      ? `The program will not find ${machineName(reader)}'s GPU unless you set ${name}=${value}.`
-      : `clgauge set ${name}=${value} to reveal the GPU. Your own programs need it too.`,
+    reader.inWindow
+      ? `${isTraced ? 'The program will not' : 'Your own programs will not'} find ${machineName(reader)}'s GPU until its driver is enabled, which the Doctor can do.`
+      : isTraced
+        ? `The program will not find ${machineName(reader)}'s GPU unless you set ${name}=${value}.`
+        : `clgauge set ${name}=${value} to reveal the GPU. Your own programs need it too.`,
   'no-opencl': ({ reason }: { reason: string }, { inWindow }) =>
     `${inWindow ? 'No OpenCL device was found.' : reason} The program is traced all the same, in case it brings an OpenCL of its own.`,
   'no-profiling': noProfilingText,
@@ -99,7 +102,9 @@ const SENTENCES = {
   'program-running': () => 'The fixes were measured beside a running program, so their savings may be wrong.',
   'setuid-program': ({ program }: { program: string }, { inWindow }) =>
     `${program} is set-user-ID or set-group-ID, so Linux keeps the tracer out of it and of all that it starts. ` +
-    (inWindow ? 'Trace a copy of it that lacks that mode, or connect to the board as that user.' : 'Run clgauge itself as that user, as in "sudo clgauge trace -- ./app".'),
+    (inWindow
+      ? 'Trace a copy of it that lacks that mode, or connect to the board as that user.'
+      : 'Run clgauge itself as that user, as in "sudo clgauge trace -- ./app".'),
   'static-program': ({ program }: { program: string }) =>
     `${program} is linked statically, so the tracer cannot enter it, only the programs that it starts.`,
   'traced-twice': () =>
@@ -116,7 +121,8 @@ function noProfilingText(
     `${fields.device}: ${fields.reason}`,
     fields.hasOtherDevices && 'That goes for every device, since the program may use this one.',
     `${inWindow ? 'Switching “Device times” off' : '"--device-times off"'} skips this test.`,
-    fields.isRemembered && !inWindow &&
+    fields.isRemembered &&
+      !inWindow &&
       "Two earlier traces found this. To test again, delete clgauge's start cache, by default ~/.cache/clgauge/start.",
   ]
     .filter(Boolean)

@@ -45,7 +45,10 @@ test('the doctor enables a driver with one button, and that and a folded banner 
   await eventually(() => alertsOf(app)).toMatch(/neither a session[^]*The GPU is out of reach/);
   expect(await bannersHeight(app)).toBeLessThanOrEqual(150);
   for (const left of [1, 0]) {
-    await app.page.getByRole('button', { name: /^Fold / }).nth(left).press('Enter');
+    await app.page
+      .getByRole('button', { name: /^Fold / })
+      .nth(left)
+      .press('Enter');
     expect(await app.page.evaluate(() => document.activeElement.ariaExpanded)).toBe('false');
   }
   expect(await bannersHeight(app)).toBeLessThanOrEqual(24);
@@ -71,7 +74,7 @@ test('a service is traced for a stretch, and is started paused, recorded and end
   await app.page.getByRole('switch', { name: 'Advice' }).click();
   await fieldOf(app, 'Start after').fill('200ms');
   await fieldOf(app, 'Record for').fill('500ms');
-  
+
   await app.page.keyboard.press('Enter');
   await eventually(() => statusOf(app)).toMatch(/calls?\s+(Complete|Incomplete)/);
   await eventually(() => app.button('Run').isEnabled()).toBe(true);

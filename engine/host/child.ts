@@ -19,9 +19,13 @@ function plainNode(distDir: string): string {
     isRunnable,
   );
   if (found) return found;
-  throw refusal((inWindow) => inWindow ? 'Cannot start the engine without Node.js. Install version 18 or later.' :
-    'Cannot start the engine: there is no "node" on the PATH. Install Node.js 18 or later, name it in CLGAUGE_NODE, ' +
-      'or start clgauge with --engine in-process.', DeviceError,
+  throw refusal(
+    (inWindow) =>
+      inWindow
+        ? 'Cannot start the engine without Node.js. Install version 18 or later.'
+        : 'Cannot start the engine: there is no "node" on the PATH. Install Node.js 18 or later, name it in CLGAUGE_NODE, ' +
+          'or start clgauge with --engine in-process.',
+    DeviceError,
   );
 }
 

@@ -109,7 +109,8 @@ class Connection {
       hasCopied = true;
     }
     const status = await ssh.status();
-    if (status === SSH_FAILED) throw refusal((inWindow) => `Cannot connect to ${address}: ${sshFailure(ssh.errors, inWindow)}`, DeviceError);
+    if (status === SSH_FAILED)
+      throw refusal((inWindow) => `Cannot connect to ${address}: ${sshFailure(ssh.errors, inWindow)}`, DeviceError);
     const said = lastWords(ssh.errors) || `its shell ended with status ${status}`;
     throw new DeviceError(
       hasCopied
@@ -181,9 +182,15 @@ class Connection {
     // A server's banner may say what it is waiting for.
     if (++this.idleSeconds === NOTICE_SECONDS) this.tell(`Waiting for ${address}. ${lastWords(ssh.errors)}`.trim());
     if (this.idleSeconds < limitSeconds) return;
-    const advice = (inWindow: boolean): string => inWindow ? 'Check that its login waits for no input.' : `Check that "ssh ${parseAddress(address).destination} true" ends by itself.`;
+    const advice = (inWindow: boolean): string =>
+      inWindow
+        ? 'Check that its login waits for no input.'
+        : `Check that "ssh ${parseAddress(address).destination} true" ends by itself.`;
     this.givenUp.abort(
-      refusal((inWindow) => `Cannot connect to ${address}: it gave no answer in ${limitSeconds} s. ${advice(inWindow)}`, DeviceError),
+      refusal(
+        (inWindow) => `Cannot connect to ${address}: it gave no answer in ${limitSeconds} s. ${advice(inWindow)}`,
+        DeviceError,
+      ),
     );
   }
 }

@@ -6,7 +6,11 @@ const CAUSES: [RegExp, string, inWindow?: string][] = [
     /HOST IDENTIFICATION HAS CHANGED|REVOKED HOST KEY/,
     'its host key has changed, so it may not be the machine that it was',
   ],
-  [/Host key verification failed/, 'its host key is not known yet. Connect once with ssh itself, and check the key', 'its host key was not accepted. Reconnect, and check the key when you are asked'],
+  [
+    /Host key verification failed/,
+    'its host key is not known yet. Connect once with ssh itself, and check the key',
+    'its host key was not accepted. Reconnect, and check the key when you are asked',
+  ],
   [/Could not resolve hostname/, 'no host of that name is known. Check the name, or use its IP address'],
   [/Connection refused/, 'it refused the connection. Check the port, and that an ssh server runs there'],
   [/timed out|No route to host|is unreachable/, 'it cannot be reached. Check that it is on, and on the network'],

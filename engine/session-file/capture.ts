@@ -141,7 +141,10 @@ export async function loadCapture({ session, capture, captureFile }: Recording):
   const summary = session.trace?.capture;
   if (!captureFile) {
     const reason = summary?.state === 'none' ? `: ${noCaptureReason(summary.cause)}` : '';
-    throw refusal((inWindow) => `This session has no captured frame${reason}. ${inWindow ? 'Tick “Capture a frame” and trace again' : 'Capture one with "clgauge trace --capture"'}.`);
+    throw refusal(
+      (inWindow) =>
+        `This session has no captured frame${reason}. ${inWindow ? 'Tick “Capture a frame” and trace again' : 'Capture one with "clgauge trace --capture"'}.`,
+    );
   }
   return inFile(captureFile, readCapture).catch((error: unknown) => {
     throw new InputError(printable(`Cannot use the captured frame of ${captureFile.path}: ${causeOf(error)}.`));

@@ -25,9 +25,11 @@ const ALWAYS_BYTES = 64 * 2 ** 20;
 export function expectMemory(bytes: number): void {
   const available = bytes > ALWAYS_BYTES ? availableBytes() : Infinity;
   if (bytes <= available) return;
-  throw refusal((inWindow) =>
-    `its trace needs ${formatBytes(bytes)} of memory, and ${formatBytes(available)} is available. Free some, or open it ` +
-      `on a larger machine${inWindow ? '' : '. "clgauge report" prints its summary without that memory'}`, Error,
+  throw refusal(
+    (inWindow) =>
+      `its trace needs ${formatBytes(bytes)} of memory, and ${formatBytes(available)} is available. Free some, or open it ` +
+      `on a larger machine${inWindow ? '' : '. "clgauge report" prints its summary without that memory'}`,
+    Error,
   );
 }
 

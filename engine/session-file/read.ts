@@ -77,6 +77,8 @@ export async function readSession(path: string, options: ReadOptions = {}): Prom
     const file = await open(path);
     return await unpack(path, file, options).finally(() => file.close());
   } catch (error) {
-    throw refusal((inWindow) => printable(`Cannot open ${path}: ${(inWindow && windowText(error)) || causeOf(error)}.`));
+    throw refusal((inWindow) =>
+      printable(`Cannot open ${path}: ${(inWindow && windowText(error)) || causeOf(error)}.`),
+    );
   }
 }

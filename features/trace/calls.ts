@@ -66,7 +66,10 @@ export interface PausedPrograms {
 export const calls = {
   trace: { args: traceOptions, reply: trusted() },
   /** With `edit`, or if the launch cannot be repeated as it was, this opens its form instead. */
-  traceAgain: { args: z.object({ edit: z.boolean(), capture: z.literal(true).optional(), variable: text.optional() }), reply: trusted() },
+  traceAgain: {
+    args: z.object({ edit: z.boolean(), capture: z.literal(true).optional(), variable: text.optional() }),
+    reply: trusted(),
+  },
   /** Starts a program that is recorded only when asked, and later ends it. */
   startPaused: { args: traceOptions, reply: trusted() },
   endPaused: { args: z.object({ id: z.int() }), reply: trusted() },

@@ -26,7 +26,10 @@ test('no warning does, whatever its fields', () => {
         [true, false].map((flag) => {
           const fields = { code, cause: 'no-tool', name: 'RUSTICL_ENABLE', bytes: 1, share: 0.5, count: 1, heldNs: 1 };
           const other = (key) => (/^(is|has|can|were)[A-Z]/.test(key) ? flag : 'x');
-          return warningText(new Proxy(fields, { get: (known, key) => known[key] ?? other(key) }), { remote, inWindow });
+          return warningText(new Proxy(fields, { get: (known, key) => known[key] ?? other(key) }), {
+            remote,
+            inWindow,
+          });
         }),
       ),
     );
@@ -71,7 +74,9 @@ function knowsItsReader(node) {
   const { parent } = node;
   if (!parent) return false;
   if (ts.isPropertyAssignment(parent) && parent.name.getText() === 'terminal') return true;
-  const condition = ts.isIfStatement(parent) ? parent.expression : ts.isConditionalExpression(parent) && parent.condition;
+  const condition = ts.isIfStatement(parent)
+    ? parent.expression
+    : ts.isConditionalExpression(parent) && parent.condition;
   return (condition && ASKS_READER.test(condition.getText())) || knowsItsReader(parent);
 }
 
@@ -93,7 +98,9 @@ test('no sentence in the source does, unless it asks who its reader is', () => {
   const files = ['core', 'engine', 'features', 'electron', 'renderer']
     .flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((file) => join(folder, file)))
     .filter((file) => /(?<!\.test)\.tsx?$/.test(file) && !NEVER_SHOWN.some((pattern) => pattern.test(file)))
-    .filter((file) => new RegExp(TERMINAL_WORDS, 'm').test(readFileSync(join(ROOT, file), 'utf8').replace(/['`]/g, '"')));
+    .filter((file) =>
+      new RegExp(TERMINAL_WORDS, 'm').test(readFileSync(join(ROOT, file), 'utf8').replace(/['`]/g, '"')),
+    );
   expect(files.length).toBeGreaterThan(20);
   expect(files.flatMap((file) => astray(sentencesIn(file)).map((text) => `${file}: ${text}`))).toEqual([]);
 }, 30_000);

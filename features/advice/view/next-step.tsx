@@ -15,7 +15,11 @@ function show(id: string, page: string | undefined): void {
 
 function TryButton({ variable }: { variable: string }): ReactNode {
   return (
-    <button disabled={!useCanTrace()} title={`Traces again with ${variable}`} onClick={() => void bridge.call('traceAgain', { edit: true, variable })}>
+    <button
+      disabled={!useCanTrace()}
+      title={`Traces again with ${variable}`}
+      onClick={() => void bridge.call('traceAgain', { edit: true, variable })}
+    >
       Try it…
     </button>
   );

@@ -27,7 +27,10 @@ function remedyFor(code: string, session: Session): ReactNode {
 
 export function SessionWarnings({ session, shows }: { session: Session; shows(code: string): boolean }): ReactNode {
   const reader = useDiagnosticReader(session);
-  const bannered = worded(useShared(({ governors }) => governors.warnings), reader);
+  const bannered = worded(
+    useShared(({ governors }) => governors.warnings),
+    reader,
+  );
   return worded(session.warnings, reader)
     .filter(({ code, message }) => shows(code) && !bannered.some((each) => each.message === message))
     .map(({ code, message }, index) => (

@@ -33,8 +33,9 @@ function frameArguments(parameters: readonly Declared[], typed: string | undefin
   const areBuffers =
     input !== undefined && output !== undefined && [input, output].every((index) => buffers.includes(index));
   if (areBuffers && input !== output && (named?.length ?? 2) === 2) return [input, output];
-  throw refusal((inWindow) =>
-    "A frame's kernel needs two buffers, one to read the frame from and one to write to: images and work in place " +
+  throw refusal(
+    (inWindow) =>
+      "A frame's kernel needs two buffers, one to read the frame from and one to write to: images and work in place " +
       `are not supported. Name the two like ${settingName(inWindow, 'frame-args', 'src,dst')}.`,
   );
 }
@@ -71,9 +72,16 @@ function partialFrame(share: number | null, frame: FrameSpec, global: readonly n
 
 async function prepareFrame(kernel: KernelOptions, { frame }: RunSettings, context: PrepareContext): Promise<UserWork> {
   const checked = checkKernelOptions(kernel);
-  if (!frame) throw refusal((inWindow) => `A kernel runs on one size of frame. Give ${settingName(inWindow, 'frame')}, and not only ${settingName(inWindow, 'sizes')}.`);
+  if (!frame)
+    throw refusal(
+      (inWindow) =>
+        `A kernel runs on one size of frame. Give ${settingName(inWindow, 'frame')}, and not only ${settingName(inWindow, 'sizes')}.`,
+    );
   if (checked.builds.length > 1 || (checked.locals?.length ?? 0) > 1) {
-    throw refusal((inWindow) => `A frame takes one local size, and one value for each -D. ${inWindow ? 'A sweep' : '"clgauge kernel"'} finds the best.`);
+    throw refusal(
+      (inWindow) =>
+        `A frame takes one local size, and one value for each -D. ${inWindow ? 'A sweep' : '"clgauge kernel"'} finds the best.`,
+    );
   }
   const builds = await buildAll(context.pool, kernel, checked.builds, () =>
     context.journal.update({ fraction: 0, activity: 'building', label: 'building the kernel' }),
@@ -115,10 +123,14 @@ async function prepareFrame(kernel: KernelOptions, { frame }: RunSettings, conte
   const nameOf = (index: number): string => plan.args[index]?.name ?? '';
   const [written, target] = [first.outputs.find(({ index }) => index === output), plan.args[output]];
   const carried = first.outputs.find((each) => each.carried || each.index === input);
-  const refuse = (fault: Sentence): Error => refusal((inWindow) => `The kernel cannot be a frame's: ${fault(inWindow)}`);
+  const refuse = (fault: Sentence): Error =>
+    refusal((inWindow) => `The kernel cannot be a frame's: ${fault(inWindow)}`);
   if (first.overread[0] !== undefined) {
     const name = nameOf(first.overread[0]);
-    throw refuse((inWindow) => `it reads past the end of ${name}. Check ${settingName(inWindow, 'frame')}, ${settingName(inWindow, 'global')} and its sizes.`);
+    throw refuse(
+      (inWindow) =>
+        `it reads past the end of ${name}. Check ${settingName(inWindow, 'frame')}, ${settingName(inWindow, 'global')} and its sizes.`,
+    );
   }
   if (
     !written ||
@@ -126,7 +138,8 @@ async function prepareFrame(kernel: KernelOptions, { frame }: RunSettings, conte
     plan.args.some((each) => each.kind === 'same' && [input, output].includes(each.index))
   ) {
     throw refuse(
-      (inWindow) => `it does not write to a buffer of its own in ${nameOf(output)}. Name its input and output like ${settingName(inWindow, 'frame-args', 'src,dst')}.`,
+      (inWindow) =>
+        `it does not write to a buffer of its own in ${nameOf(output)}. Name its input and output like ${settingName(inWindow, 'frame-args', 'src,dst')}.`,
     );
   }
   if (carried)

@@ -7,7 +7,11 @@ export function createHandlers({ window, machine, feed }: WindowContext): Window
   machine.onLeave.push(() => hold.forget());
   window.on('closed', () => hold.close());
   return {
-    calls: { performance: ({ on }) => void hold.setPerformance(on), hold: (change) => void hold.set(change), restoreSaved: () => void hold.restoreSaved() },
+    calls: {
+      performance: ({ on }) => void hold.setPerformance(on),
+      hold: (change) => void hold.set(change),
+      restoreSaved: () => void hold.restoreSaved(),
+    },
     menu: { performance: () => hold.setPerformance(!feed.state.governors.held.performance) },
   };
 }

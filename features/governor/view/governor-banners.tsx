@@ -16,7 +16,12 @@ function Dismissable({ title, text, action }: { title?: string; text: string; ac
       tone="warning"
       title={title ?? 'Governors'}
       isTitleSaid={!title}
-      action={<>{action}<button onClick={() => setDismissed(true)}>Dismiss</button></>}
+      action={
+        <>
+          {action}
+          <button onClick={() => setDismissed(true)}>Dismiss</button>
+        </>
+      }
     >
       {text}
     </Banner>
@@ -51,7 +56,11 @@ export function GovernorBanners(): ReactNode {
             {message}
           </Banner>
         ) : (
-          <Dismissable key={message} text={message} action={code === 'governor-restore-failed' && <RetryRestoreButton />} />
+          <Dismissable
+            key={message}
+            text={message}
+            action={code === 'governor-restore-failed' && <RetryRestoreButton />}
+          />
         ),
       )}
       {missed && <Dismissable key={missed} title="Not everything could be set" text={missed} />}

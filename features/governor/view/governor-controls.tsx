@@ -85,7 +85,11 @@ export function RestoreButton(): ReactNode {
 export function RetryRestoreButton(): ReactNode {
   const obstacle = useShared(governorObstacle);
   return (
-    <button disabled={obstacle !== null} title={obstacle ?? undefined} onClick={() => void bridge.call('restoreSaved', null)}>
+    <button
+      disabled={obstacle !== null}
+      title={obstacle ?? undefined}
+      onClick={() => void bridge.call('restoreSaved', null)}
+    >
       Put it back
     </button>
   );

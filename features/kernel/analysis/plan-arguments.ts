@@ -234,7 +234,9 @@ export function planArguments(
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       throw refusal((inWindow) => {
-        const fault = given.has(index) ? 'cannot have that value' : `has no default, and needs ${settingName(inWindow, 'arg', inWindow ? 'a value' : `${name}=VALUE`)}`;
+        const fault = given.has(index)
+          ? 'cannot have that value'
+          : `has no default, and needs ${settingName(inWindow, 'arg', inWindow ? 'a value' : `${name}=VALUE`)}`;
         return `The argument ${name} (${type}) ${fault}. ${error.message}`;
       });
     }
@@ -254,8 +256,9 @@ export function planArguments(
 
   const memories = planned.filter((argument) => argument.kind === 'memory');
   if (memoryBytes(planned) > MAX_ARGUMENT_BYTES) {
-    throw refusal((inWindow) =>
-      `The arguments come to ${formatBytes(memoryBytes(planned))}, and the limit is ${formatBytes(MAX_ARGUMENT_BYTES)}. ` +
+    throw refusal(
+      (inWindow) =>
+        `The arguments come to ${formatBytes(memoryBytes(planned))}, and the limit is ${formatBytes(MAX_ARGUMENT_BYTES)}. ` +
         `Give a smaller ${settingName(inWindow, 'global')}, or smaller sizes with ${settingName(inWindow, 'arg')}.`,
     );
   }

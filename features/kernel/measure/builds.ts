@@ -56,7 +56,9 @@ function chosenKernel({ kernels }: Build, wanted: string | undefined): BuiltKern
   if (names.length === 0) throw new InputError('The source builds, but has no kernel function.');
   if (!kernel) {
     const fault = wanted ? `has no kernel ${quoted(wanted)}` : `has ${names.length} kernels`;
-    throw refusal((inWindow) => `The source ${fault}. Choose ${listed(names, 'or')} with ${settingName(inWindow, 'name')}.`);
+    throw refusal(
+      (inWindow) => `The source ${fault}. Choose ${listed(names, 'or')} with ${settingName(inWindow, 'name')}.`,
+    );
   }
   const { name, parameters } = kernel;
   if (parameters) return { ...kernel, parameters };

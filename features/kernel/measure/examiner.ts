@@ -43,8 +43,9 @@ function isFatal({ verb, index }: Overrun, { args }: KernelPlan): boolean {
 function refuseShortFile({ verb, index, neededBytes }: Overrun, { args }: KernelPlan): void {
   const { name, bytes, contents } = args[index] as MemoryArgument;
   if (contents.kind !== 'file') return;
-  throw refusal((inWindow) =>
-    `The kernel ${verb} past the end of ${name}: ${printable(contents.path)} has ${counted(bytes, 'byte')} of data, and it ` +
+  throw refusal(
+    (inWindow) =>
+      `The kernel ${verb} past the end of ${name}: ${printable(contents.path)} has ${counted(bytes, 'byte')} of data, and it ` +
       `needs ${withCommas(neededBytes)}. Check the file, ${settingName(inWindow, 'global')} and the arguments that give sizes.`,
   );
 }

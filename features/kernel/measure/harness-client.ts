@@ -109,7 +109,11 @@ export class HarnessClient {
     const noRoom = await worker.call('loadKernel', this.plans, this.timeoutFactor).catch((error: unknown) => {
       throw this.signal.aborted ? error : new DeviceError(`Cannot make the kernel's arguments. ${messageOf(error)}`);
     });
-    if (noRoom) throw refusal((inWindow) => `${noRoom.tooLarge} Give a smaller ${settingName(inWindow, 'global')}, or smaller sizes with ${settingName(inWindow, 'arg')}.`);
+    if (noRoom)
+      throw refusal(
+        (inWindow) =>
+          `${noRoom.tooLarge} Give a smaller ${settingName(inWindow, 'global')}, or smaller sizes with ${settingName(inWindow, 'arg')}.`,
+      );
     if (this.reference) await worker.call('adoptKernel', this.reference, this.timeoutFactor);
     return (this.loaded = worker);
   }

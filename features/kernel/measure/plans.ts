@@ -21,15 +21,18 @@ function checkFit(args: readonly PlannedArgument[], { maxAllocationBytes, maxIma
     if (image && !maxImage)
       throw new DeviceError(`The argument ${name} is an image, and the device has no image support.`);
     const [width = 1, height = 1] = image?.sides ?? [];
-    const remedy = (inWindow: boolean): string => `Give a smaller ${settingName(inWindow, 'global')}, or a size with ${settingName(inWindow, 'arg', `${name}=…`)}`;
+    const remedy = (inWindow: boolean): string =>
+      `Give a smaller ${settingName(inWindow, 'global')}, or a size with ${settingName(inWindow, 'arg', `${name}=…`)}`;
     if (maxImage && (width > maxImage.width || height > maxImage.height)) {
-      throw refusal((inWindow) => 
-        `The image ${name} is ${width}x${height}, and the device's largest is ${maxImage.width}x${maxImage.height}. ${remedy(inWindow)}`,
+      throw refusal(
+        (inWindow) =>
+          `The image ${name} is ${width}x${height}, and the device's largest is ${maxImage.width}x${maxImage.height}. ${remedy(inWindow)}`,
       );
     }
     if (maxAllocationBytes > 0 && bytes > maxAllocationBytes) {
-      throw refusal((inWindow) => 
-        `The argument ${name} has ${formatBytes(bytes)}, and the device's largest buffer ${formatBytes(maxAllocationBytes)}. ${remedy(inWindow)}`,
+      throw refusal(
+        (inWindow) =>
+          `The argument ${name} has ${formatBytes(bytes)}, and the device's largest buffer ${formatBytes(maxAllocationBytes)}. ${remedy(inWindow)}`,
       );
     }
   }
@@ -57,8 +60,9 @@ export function planKernels(
       .map((each) => (each.kind === 'memory' ? [each.layout.fields[0]?.scalar, follows.global || each.bytes] : ''))
       .join();
   if (new Set(plans.map(shapeOf)).size > 1) {
-    throw refusal((inWindow) =>
-      "The -D values change the types or sizes of the kernel's buffers, so their outputs cannot be compared. " +
+    throw refusal(
+      (inWindow) =>
+        "The -D values change the types or sizes of the kernel's buffers, so their outputs cannot be compared. " +
         `Sweep each value apart, or for a vector width divide the global size by it: ${settingName(inWindow, 'global', '1920/VECx1080')}.`,
     );
   }
@@ -140,7 +144,8 @@ export function withOtherGrids(
 
 export function checkCount(count: number): void {
   if (count <= MAX_CONFIGURATIONS) return;
-  throw refusal((inWindow) =>
-    `There are over ${counted(MAX_CONFIGURATIONS, 'configuration')}, which is the limit. Name some sizes with ${settingName(inWindow, 'local')}, or give fewer -D values.`,
+  throw refusal(
+    (inWindow) =>
+      `There are over ${counted(MAX_CONFIGURATIONS, 'configuration')}, which is the limit. Name some sizes with ${settingName(inWindow, 'local')}, or give fewer -D values.`,
   );
 }

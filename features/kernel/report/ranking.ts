@@ -60,7 +60,8 @@ function fieldsOf(workbench: Workbench): Field<Row>[] {
     if (variant === workbench.best?.baseline) return 'baseline';
     return fate === 'finalist' ? times(baselineNs && medianNs && medianNs / baselineNs) : null;
   };
-  const outcome = (row: Row): string => [rolesOf(workbench, row), row.reason && withControlNames(row.reason)].filter(Boolean).join(': ');
+  const outcome = (row: Row): string =>
+    [rolesOf(workbench, row), row.reason && withControlNames(row.reason)].filter(Boolean).join(': ');
   const ofResult = (field: Field<Result>): Field<Row> => ({
     ...field,
     cell: ({ result }) => result && field.cell(result),
@@ -81,7 +82,11 @@ function fieldsOf(workbench: Workbench): Field<Row>[] {
     ...(workbench.configurations.some(({ globalChange }) => globalChange) ? [globalField] : []),
     { title: 'outcome', text: true, only: DOCUMENTS, cell: ({ fate }) => (fate === 'finalist' ? fate : FATES[fate]) },
     { title: 'time', cell: ({ medianNs, result }) => resultCell(result, 'strong') ?? figureOf(medianNs, 'ns') },
-    { title: 'against the best', only: WINDOW, cell: (row) => (row.variant === leader?.variant ? '' : times(ratioTo(leader, row))) },
+    {
+      title: 'against the best',
+      only: WINDOW,
+      cell: (row) => (row.variant === leader?.variant ? '' : times(ratioTo(leader, row))),
+    },
     ...[INTERVAL_FIELD, ...TRUST_FIELDS].map(ofResult),
     { title: 'speed-up', only: DOCUMENTS, cell: speedUp },
     { title: 'outcome', text: true, only: WINDOW, cell: outcome },

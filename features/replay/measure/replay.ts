@@ -43,7 +43,12 @@ function failure({ refused, reason }: Refusal, { name }: Device): Error {
   if (refused === 'stopped') return new StoppedError("The replay was stopped before the frame's output was checked.");
   const failed = `Cannot replay the frame on ${printable(name)}. ${reason}`;
   if (refused !== 'hung') return new DeviceError(failed);
-  return refusal((inWindow) => `${failed} A kernel may never end there. ${inWindow ? '“Longest wait” in the Doctor' : 'CLGAUGE_HANG_SECONDS'} sets a longer wait.`, DeviceError, 'doctor');
+  return refusal(
+    (inWindow) =>
+      `${failed} A kernel may never end there. ${inWindow ? '“Longest wait” in the Doctor' : 'CLGAUGE_HANG_SECONDS'} sets a longer wait.`,
+    DeviceError,
+    'doctor',
+  );
 }
 
 /** The user stopped a replay that had nothing to keep yet. */

@@ -14,8 +14,10 @@ export interface StoreIndex {
 }
 
 function failure(error: unknown): DeviceError {
-  return refusal((inWindow) =>
-    `Cannot keep the frame's contents in ${tmpdir()}: ${messageOf(error)}. ${inWindow ? 'Make room there' : 'Set TMPDIR to a folder with room'}.`, DeviceError,
+  return refusal(
+    (inWindow) =>
+      `Cannot keep the frame's contents in ${tmpdir()}: ${messageOf(error)}. ${inWindow ? 'Make room there' : 'Set TMPDIR to a folder with room'}.`,
+    DeviceError,
   );
 }
 

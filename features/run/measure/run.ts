@@ -154,7 +154,10 @@ export async function run(
   governors: GovernorControl,
 ): Promise<void> {
   if (settings.experiments.includes('kernel') && settings.governor === 'compare') {
-    throw refusal((inWindow) => `A sweep cannot compare governors. Use ${settingName(inWindow, 'governor', 'performance')}, or none.`);
+    throw refusal(
+      (inWindow) =>
+        `A sweep cannot compare governors. Use ${settingName(inWindow, 'governor', 'performance')}, or none.`,
+    );
   }
   const { signal } = sink;
   const startedMs = performance.now();

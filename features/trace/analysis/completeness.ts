@@ -10,8 +10,7 @@ const STOPS: Record<StopCause, string> = {
   limit: `The recording reached its size limit. ${REMEDIES.raiseLimit.terminal}`,
   disk: `The recording ended when the disk that held its records had no more room to spare. ${REMEDIES.otherDisk.terminal} or ${SHORTER}.`,
   streams: `The recording ended because too many threads and processes used OpenCL. Trace one of the processes, or ${SHORTER}.`,
-  overrun:
-    `The recording ended because calls came faster than they could be stored, or clgauge was no longer there to store them. ${REMEDIES.fasterDisk.terminal}`,
+  overrun: `The recording ended because calls came faster than they could be stored, or clgauge was no longer there to store them. ${REMEDIES.fasterDisk.terminal}`,
   'tracer-memory':
     'The recording ended because the tracer got no memory inside the program, or one call was too large to record. Raise the limits on the memory of the program, if it has any.',
   memory: `The recording ended at the most that this machine has the memory to analyse. Free some memory, ${REMEDIES.largerMachine.terminal}, or ${SHORTER}.`,

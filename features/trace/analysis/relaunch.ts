@@ -50,7 +50,10 @@ export function optionsFrom({ trace, settings }: TraceSession, known?: TracePlan
 export function withVariable(options: TraceOptions, variable: string | undefined): TraceOptions {
   if (variable === undefined) return options;
   const name = variable.slice(0, variable.indexOf('=') + 1);
-  return { ...options, environment: [...(options.environment ?? []).filter((line) => !line.startsWith(name)), variable] };
+  return {
+    ...options,
+    environment: [...(options.environment ?? []).filter((line) => !line.startsWith(name)), variable],
+  };
 }
 
 /** What a session lacks for its program to be started in the same way. `machine` names the one that is measured now. */
@@ -62,7 +65,8 @@ export function missingFrom(
   const isElsewhere = host.remote !== machine.remote || (host.remote === null && host.name !== machine.name);
   const { folder } = trace.settings;
   const sentences = [
-    isElsewhere && `It ran on ${printable(host.remote ?? host.name)}, and will now run on ${machine.remote ?? 'this computer'}.`,
+    isElsewhere &&
+      `It ran on ${printable(host.remote ?? host.name)}, and will now run on ${machine.remote ?? 'this computer'}.`,
     `A trace does not keep ${folder === null ? 'the folder that it ran in, nor ' : ''}the variables that it inherited.`,
     trace.window && 'It recorded only a stretch of the run.',
     settings.governor && 'Its clocks were pinned, as the Performance switch does.',

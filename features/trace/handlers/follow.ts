@@ -71,7 +71,8 @@ export async function follow(
       findPatterns: patternFinder(context),
       endsProgram: plan.pid === undefined && (plan.delayNs ?? plan.durationNs) !== undefined,
       onMessage({ type }) {
-        if (type === 'launched' && plan.delayNs) feed.set({ progress: { fraction: 0, label: `Recording after ${formatSpan(plan.delayNs)}` } });
+        if (type === 'launched' && plan.delayNs)
+          feed.set({ progress: { fraction: 0, label: `Recording after ${formatSpan(plan.delayNs)}` } });
       },
       onRecording: show,
       onProgress: (progress) => feed.set({ progress }),

@@ -7,7 +7,12 @@ import { openRecordForm, openRerecordForm } from './record/store';
 
 export const extras: PageExtras = {
   dialogs: [LaunchDialog, RecordDialog],
-  commands: { trace: openLaunchForm, relaunch: openRelaunchForm, record: () => openRecordForm(), rerecord: openRerecordForm },
+  commands: {
+    trace: openLaunchForm,
+    relaunch: openRelaunchForm,
+    record: () => openRecordForm(),
+    rerecord: openRerecordForm,
+  },
   banners: [PausedBanners],
   forms: { launch: useLaunch },
 };

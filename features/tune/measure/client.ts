@@ -50,7 +50,10 @@ function kernelsFor(
   if (edited.length === 0) throw new InputError(`The edited source does not have ${listed(labels, 'or')}.`);
   const { args, global, unchecked } = wanted;
   if (new Set(edited.map(({ row }) => row.name)).size > 1 && (args?.length || global || unchecked?.length)) {
-    throw refusal((inWindow) => `Arguments and a global size are for one kernel. Choose ${listed(labels, 'or')} with ${settingName(inWindow, 'name')}.`);
+    throw refusal(
+      (inWindow) =>
+        `Arguments and a global size are for one kernel. Choose ${listed(labels, 'or')} with ${settingName(inWindow, 'name')}.`,
+    );
   }
   return edited;
 }
@@ -72,7 +75,10 @@ export async function tuneTrace(
     [],
   );
   if (settings.governor === 'compare')
-    throw refusal((inWindow) => `A sweep cannot compare governors. Use ${settingName(inWindow, 'governor', 'performance')}, or none.`);
+    throw refusal(
+      (inWindow) =>
+        `A sweep cannot compare governors. Use ${settingName(inWindow, 'governor', 'performance')}, or none.`,
+    );
 
   // The session's own variables are not used: a file from elsewhere could have them load code of its choosing.
   const found = await engine.call('survey', null);

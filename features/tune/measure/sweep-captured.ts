@@ -62,8 +62,9 @@ export function jobOf(capture: Capture, target: Target, options: TuneOptions): J
   const builds: Job['builds'] = [{ name, source, defines: {}, isCaptured: true, code: null }];
   if (isEdited || more || options.defines?.length) {
     if (text === undefined) {
-      throw refusal((inWindow) =>
-        `The capture has no source for ${printable(name)}, so it cannot be built anew. ${inWindow ? 'Put one in the editor' : 'Give one with --source'}.`,
+      throw refusal(
+        (inWindow) =>
+          `The capture has no source for ${printable(name)}, so it cannot be built anew. ${inWindow ? 'Put one in the editor' : 'Give one with --source'}.`,
       );
     }
     for (const defines of parsed.builds) {
@@ -77,8 +78,9 @@ export function jobOf(capture: Capture, target: Target, options: TuneOptions): J
     }
   }
   if (parsed.global && target.launch.workSizes > 1) {
-    throw refusal((inWindow) =>
-      `The frame launches ${printable(name)} with ${counted(target.launch.workSizes, 'work size')}, so ${settingName(inWindow, 'global')} cannot replace them.`,
+    throw refusal(
+      (inWindow) =>
+        `The frame launches ${printable(name)} with ${counted(target.launch.workSizes, 'work size')}, so ${settingName(inWindow, 'global')} cannot replace them.`,
     );
   }
   return { target, builds, parsed, isEdited };

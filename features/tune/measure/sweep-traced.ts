@@ -51,7 +51,9 @@ export async function sweepTraced(
   observer: RunObserver,
 ): Promise<Recording<MeasuredSession>> {
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
-  const madeUp = why ? `${why} ${MADE_UP}.` : `${MADE_UP}: ${REMEDIES.withCapture.terminal} to tune it on the real data.`;
+  const madeUp = why
+    ? `${why} ${MADE_UP}.`
+    : `${MADE_UP}: ${REMEDIES.withCapture.terminal} to tune it on the real data.`;
   const workbenches: Workbench[] = [];
   const refusals: string[] = [];
   let all: Recording<MeasuredSession> | undefined;

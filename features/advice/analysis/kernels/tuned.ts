@@ -184,7 +184,8 @@ export function tunedSizes(session: TraceSession, inWindow: boolean): Judgement 
         ...changed.map((kernel) => launchEvidence(kernel, session, kernel === first)),
         replayEvidence(rounds, others.length > 0 ? 'with all these changes' : 'with the change'),
         FITS[change.fit],
-        left.length > 0 && `There was no time to tune ${listed(left)}: ${inWindow ? '“Measure the Fixes”' : '"clgauge advise FILE --seconds 30"'} goes on.`,
+        left.length > 0 &&
+          `There was no time to tune ${listed(left)}: ${inWindow ? '“Measure the Fixes”' : '"clgauge advise FILE --seconds 30"'} goes on.`,
       ],
       parts: ['compute'],
       // Once most of a kernel's time is saved, it need not be named as a hot one too.

@@ -68,7 +68,10 @@ export const ANY_LIBRARY: Remedies = {
   'no-kernel-ran': (found) => {
     const { variant, library, inWindow } = found;
     if (variant === 'platform' || variant === 'context') return AS_IT_IS;
-    if (variant === 'device') return all(`choose in ${library}’s options a device that ${inWindow ? 'the top bar' : '"clgauge devices"'} lists`);
+    if (variant === 'device')
+      return all(
+        `choose in ${library}’s options a device that ${inWindow ? 'the top bar' : '"clgauge devices"'} lists`,
+      );
     if (variant === 'only-moved') return part(`try other parameters or types, for which ${library} may have a kernel`);
     return variant === 'only-asked' || variant === 'unused'
       ? all(`turn OpenCL on in ${library}’s options, and see in its log whether it refused the device`)

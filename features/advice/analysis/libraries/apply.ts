@@ -17,7 +17,14 @@ export const LIBRARIES: readonly Library[] = [openCv, pyOpenCl, clBlast, ffmpeg,
 
 function caseOf(site: Site, { traced, kernel }: Pick<Draft, 'traced' | 'kernel'>, inWindow: boolean): Case {
   const [library, entry] = site.through ? [site.through, null] : [site.library, site.entry];
-  return { ...traced, site, inWindow, library: printable(library ?? ''), entry: printable(entry ?? ''), kernel: kernel ?? '' };
+  return {
+    ...traced,
+    site,
+    inWindow,
+    library: printable(library ?? ''),
+    entry: printable(entry ?? ''),
+    kernel: kernel ?? '',
+  };
 }
 
 function libraryOf(library: string | null): Library | undefined {

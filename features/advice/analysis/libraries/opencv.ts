@@ -106,7 +106,10 @@ export const openCv: Library = {
     },
     'no-kernel-ran': (found) => {
       if (found.variant === 'device')
-        return { ...setting(all('OpenCV takes only a GPU unless OPENCV_OPENCL_DEVICE names another device, as :CPU:0 does')), variable: 'OPENCV_OPENCL_DEVICE=:CPU:0' };
+        return {
+          ...setting(all('OpenCV takes only a GPU unless OPENCV_OPENCL_DEVICE names another device, as :CPU:0 does')),
+          variable: 'OPENCV_OPENCL_DEVICE=:CPU:0',
+        };
       return found.variant === 'only-asked' || found.variant === 'unused'
         ? all(
             `pass UMat in place of ${isPython(found) ? 'arrays' : 'Mat'}, leave ${spelled('cv::ocl::setUseOpenCL', found)} on, and set OPENCV_OPENCL_DEVICE for a device that is no GPU`,

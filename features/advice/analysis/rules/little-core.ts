@@ -76,7 +76,9 @@ export const littleCore: PatternRule<z.infer<typeof patternSchema>> = {
       const times = `A frame took ${formatNs(littleNs)} on the little cores, and ${formatNs(othersNs)} on the others`;
       if (littleNs - othersNs < LEAST_SHARE * busyNs) {
         // Linux moves a thread to a big core when it has more to do, so those frames are no fair trial.
-        const way = inWindow ? `trace the “Program” taskset, with -c ${big.join(',')} and your command as its “Arguments”,` : `trace it under taskset -c ${big.join(',')}`;
+        const way = inWindow
+          ? `trace the “Program” taskset, with -c ${big.join(',')} and your command as its “Arguments”,`
+          : `trace it under taskset -c ${big.join(',')}`;
         const cure = `To find out, ${way} and compare the two traces.`;
         return { reason: `${times}, where it may have had more to do. ${cure}`, unjudged: true };
       }

@@ -133,7 +133,12 @@ function fillEvidence({ runNs, scale }: Candidate, benchmark: Benchmark | undefi
   return `If it only fills its buffer, ${outcome} here, with a 16-byte pattern.`;
 }
 
-function judgeKernel(candidate: Candidate, benchmark: Benchmark | undefined, session: TraceSession, inWindow: boolean): Judgement {
+function judgeKernel(
+  candidate: Candidate,
+  benchmark: Benchmark | undefined,
+  session: TraceSession,
+  inWindow: boolean,
+): Judgement {
   const { runNs, bytes, waitedNs, call, scale } = candidate;
   const name = printable(candidate.label);
   const fix = `Tuning ${name}`;
@@ -213,7 +218,10 @@ export const slowKernel: PatternRule<Candidate[]> = {
   judge(candidates, benchmarks, session, inWindow) {
     if (candidates.length === 0) {
       const compute = ofFrame(session.trace.frames.partsNs.compute, session);
-      return { reason: `Kernels take about ${compute}, and host times cannot tell which. ${timeIt(inWindow)}`, unjudged: true };
+      return {
+        reason: `Kernels take about ${compute}, and host times cannot tell which. ${timeIt(inWindow)}`,
+        unjudged: true,
+      };
     }
     const judged = candidates.map((candidate, at) => judgeKernel(candidate, benchmarks[at], session, inWindow));
     return (

@@ -48,6 +48,11 @@ export function checkClocks({ gpuWorks, inWindow }: MachineEvidence): WindowChec
   if (!obstacle) return checks;
   const { message, fix, command } = obstacle;
   const texts = { terminal: fix, window: 'Give that to root alone:' };
-  checks.push({ id: 'governor-helper', status: 'warning', message, ...(command ? rootFix(inWindow, texts, command) : { fix }) });
+  checks.push({
+    id: 'governor-helper',
+    status: 'warning',
+    message,
+    ...(command ? rootFix(inWindow, texts, command) : { fix }),
+  });
   return checks;
 }

@@ -73,7 +73,10 @@ export function exitOf(ring: Ring, launcherPid: number): ProgramExit | null {
 /** Only one window of a program is open at a time. The lock is a socket's name, so no death can leave it held. */
 export async function lockPaused(pid: number): Promise<Paused & { unlock(): void }> {
   const paused = findPaused().find(({ note }) => note.pid === pid);
-  if (!paused) throw refusal((inWindow) => `Process ${pid} no longer runs ${inWindow ? 'paused' : 'under "clgauge trace --paused"'}.`);
+  if (!paused)
+    throw refusal(
+      (inWindow) => `Process ${pid} no longer runs ${inWindow ? 'paused' : 'under "clgauge trace --paused"'}.`,
+    );
   const name = createHash('sha256').update(readlinkSync(paused.ringPath).replace(/ \(deleted\)$/, ''));
   const lock = createServer((visitor) => visitor.destroy()).listen(`\0clgauge-window-${name.digest('hex')}`);
   await once(lock, 'listening').catch(() => {

@@ -43,8 +43,10 @@ export function findRecordsFolder(wantedBytes: number): RecordsFolder {
   });
   const place = chooseFolder(places, wantedBytes, availableBytes());
   if (place) return place;
-  throw refusal((inWindow) =>
-    `Cannot keep the trace's records in ${listed(paths.map(printable), 'or')}: it is missing, full or not writable. ` +
-      (inWindow ? 'Make room there.' : 'Name another folder in TMPDIR.'), DeviceError,
+  throw refusal(
+    (inWindow) =>
+      `Cannot keep the trace's records in ${listed(paths.map(printable), 'or')}: it is missing, full or not writable. ` +
+      (inWindow ? 'Make room there.' : 'Name another folder in TMPDIR.'),
+    DeviceError,
   );
 }

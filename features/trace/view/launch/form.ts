@@ -50,7 +50,16 @@ export function optionsOf(form: LaunchForm): TraceOptions {
 }
 
 export function formOf(options: TraceOptions): LaunchForm {
-  const { command, folder = '', environment = [], frameKernel = '', budget = '', limit = '', delay = '', duration = '' } = options;
+  const {
+    command,
+    folder = '',
+    environment = [],
+    frameKernel = '',
+    budget = '',
+    limit = '',
+    delay = '',
+    duration = '',
+  } = options;
   return {
     ...{ ...EMPTY_FORM, folder, frameKernel, budget, limit, delay, duration },
     program: command[0] ?? '',

@@ -166,27 +166,39 @@ function Form(): ReactNode {
         {!form.paused && <CaptureBox on={form.capture} onChange={(capture) => editLaunch({ capture })} />}
       </div>
       <div>
-      {again ? (
-        <WhatWillRun {...again} />
-      ) : (
-        <section aria-label="Examples">
-          <h3>Or try an example</h3>
-          <Examples />
+        {again ? (
+          <WhatWillRun {...again} />
+        ) : (
+          <section aria-label="Examples">
+            <h3>Or try an example</h3>
+            <Examples />
+          </section>
+        )}
+        <section className="stretch" aria-label="A stretch of the run">
+          <h3>For a program that runs on</h3>
+          <div className="launch-options">
+            {!form.paused && <TextField label="Start after" placeholder="At once" hint="" {...bound('delay')} />}
+            {!form.paused && (
+              <TextField label="Record for" placeholder="Until it ends" hint="" {...bound('duration')} />
+            )}
+            {!again && (
+              <label className="start-paused">
+                <input
+                  type="checkbox"
+                  checked={form.paused}
+                  onChange={({ target }) => editLaunch({ paused: target.checked })}
+                />
+                Start paused
+              </label>
+            )}
+          </div>
+          <p className="hint">
+            {form.paused
+              ? 'It runs until you end it, and you record stretches when you like.'
+              : 'It is ended once its stretch is recorded.'}
+          </p>
         </section>
-      )}
-<section className="stretch" aria-label="A stretch of the run">
-<h3>For a program that runs on</h3>
-        <div className="launch-options">
-          {!form.paused && <TextField label="Start after" placeholder="At once" hint="" {...bound('delay')} />}
-          {!form.paused && <TextField label="Record for" placeholder="Until it ends" hint="" {...bound('duration')} />}
-          {!again && (
-            <label className="start-paused">
-              <input type="checkbox" checked={form.paused} onChange={({ target }) => editLaunch({ paused: target.checked })} />
-              Start paused
-            </label>
-          )}
-        </div>
-<p className="hint">{form.paused ? 'It runs until you end it, and you record stretches when you like.' : 'It is ended once its stretch is recorded.'}</p></section></div>
+      </div>
     </DialogForm>
   );
 }

@@ -33,7 +33,9 @@ function NonePaused(): ReactNode {
   return (
     <div className="row">
       <p>No program of yours on {where} can be recorded yet.</p>
-      <button type="button" onClick={startPaused}>Start one paused…</button>
+      <button type="button" onClick={startPaused}>
+        Start one paused…
+      </button>
     </div>
   );
 }
