@@ -20,7 +20,9 @@ export function CheckedFold(props: { title: string; items: readonly Checked[]; a
         {items.map(({ rule, reason, next }) => (
           <div key={rule} data-rule={rule}>
             <dt>{ruleTitle(rule)}</dt>
-            <dd>{withControlNames(reason)} {next && <NextStep next={next} />}</dd>
+            <dd>
+              {withControlNames(reason)} {next && <NextStep next={next} />}
+            </dd>
           </div>
         ))}
       </dl>
@@ -31,8 +33,10 @@ export function CheckedFold(props: { title: string; items: readonly Checked[]; a
 /** An item without a cause is one that no measuring can settle, and its reason says what will. */
 export function FindOut({ advice, session }: { advice: Advice; session: Session }): ReactNode {
   const curable = advice.checked.filter(({ cause }) => cause);
-  if (session.kind !== 'trace')
+  if (session.kind !== 'trace' && curable.length > 0)
     return <LongerButton experiments={curable.flatMap(({ rule }) => experimentsBehind(rule, session))} />;
-  if (session.trace.frames.loop !== 'none' && lacksFigures(session, advice)) return <MeasureButton />;
-  return curable.length > 0 && <span className="hint">To find out, trace more frames.</span>;
+  if (session.trace && session.trace.frames.loop !== 'none' && lacksFigures(session, advice)) return <MeasureButton />;
+  const way =
+    curable.length > 0 ? 'To find out, trace more frames.' : 'Measuring longer would not tell. Each says what will.';
+  return <span className="hint">{way}</span>;
 }
