@@ -6,7 +6,7 @@ import { Calls } from '~/features/trace/analysis/calls';
 import { Kernels } from '~/features/trace/analysis/kernels';
 import { isDisturbed } from '~/features/trace/analysis/loop/disturbed';
 import { Role } from '~/features/trace/analysis/meanings';
-import { sitesOf } from '~/features/trace/analysis/sites';
+import { siteOf, sitesOf } from '~/features/trace/analysis/sites';
 import { usualFrames } from '~/features/trace/analysis/split/site-times';
 
 /** Without a loop, every call is of `frames`. */
@@ -44,6 +44,8 @@ export interface LaunchedKernel {
 export interface GroupedCalls {
   groups: CallGroup[];
   kernels: LaunchedKernel[];
+  /** For each of the trace's `lines`, this is the site at which its longest stretch began, if that is known. */
+  sitesBefore: (Site | null)[];
   /** For each row of `objects`, this holds a place in `kernels`, or NONE. */
   kernelOfObject: Int32Array;
 }
@@ -135,5 +137,9 @@ export function groupCalls(trace: Trace, data: TraceData): GroupedCalls {
       [tally.offNs, tally.longestNs, group.call, group.object] = [offNs, ns, call, object];
     }
   }
-  return { groups: [...tallies.values()].map(({ group }) => group), kernels, kernelOfObject };
+  const { thread } = data.calls;
+  const sitesBefore = trace.lines.map(({ call }) =>
+    call > 0 ? siteOf(data, thread.lastIndexOf(thread[call]!, call - 1)) : null,
+  );
+  return { groups: [...tallies.values()].map(({ group }) => group), kernels, sitesBefore, kernelOfObject };
 }

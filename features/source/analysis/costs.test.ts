@@ -34,7 +34,7 @@ function traced(frameOf = at) {
 }
 
 describe('the times beside lines', () => {
-  const { recorded, trace, data, costs, spot, kernels } = traced();
+  const { recorded, trace, data, costs, spot, kernels, sitesBefore } = traced();
 
   it('are the rows of the table by line, at the helper and at each line that called it', () => {
     const row = (line) => trace.lines.find(({ site }) => [site, ...site.callers].some((each) => each.line === line));
@@ -43,6 +43,10 @@ describe('the times beside lines', () => {
     expect(spot('kit.h', 9).perFrameNs).toBeCloseTo(row(20).perFrameNs + row(21).perFrameNs);
     expect(costs.files.map(({ name }) => name)).toEqual(['app.c', 'kit.h']);
     expect(costs.files[0].perFrameNs).toBeCloseTo(costs.frameNs);
+  });
+
+  it('know the call that their host time follows', () => {
+    expect(sitesBefore[trace.lines.findIndex(({ site }) => site.line === 23)]).toMatchObject({ line: 22 });
   });
 
   it('keep start-up apart', () => {

@@ -60,7 +60,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
       async sourceIndex({ tab }) {
         const paths = sourcesOf(tab)?.files.map(({ path }) => path);
         const found = paths && (await questions.groupedCalls());
-        return found ? { paths, groups: found.groups, kernels: found.kernels } : null;
+        return found ? { paths, groups: found.groups, kernels: found.kernels, sitesBefore: found.sitesBefore } : null;
       },
       sourceFile: withFile((all, file) => all.text(file)),
       locateSource: withFile(async (all, file) => {

@@ -5,97 +5,18 @@ import type { OwnPlace } from '~/core/session/trace/sites';
 import { PARTS } from '~/core/session/trace/summary';
 import { printable } from '~/core/text';
 import { formatNs, formatShare } from '~/core/units/format';
-import type { Finding } from '~/features/advice/analysis/finding';
-import { shortVerdict } from '~/features/advice/analysis/brief';
 import { TuneButton } from '~/features/kernel/view/tune-button';
-import { libraryText, lineText } from '~/features/trace/analysis/sites/wording';
-import { showOnTimeline } from '~/features/trace/view/timeline/store';
+import { libraryText } from '~/features/trace/analysis/sites/wording';
 import { bridge } from '~/renderer/bridge';
 import { KeyMarker } from '~/renderer/charts/keys';
-import { choose } from '~/renderer/choices';
-import { Figures } from '~/renderer/parts/answer';
-import { useShared } from '~/renderer/shared-state';
 import type { CallGroup } from '../analysis/call-groups';
 import { keyOf, LEAST_SHARE, type Spot } from '../analysis/costs';
 import { DetailsFrame } from './details-frame';
-import { FindingMark, findingsAt, type Subject } from './figures';
+import { findingsAt, type Subject } from './figures';
+import { AwaitedKernels, FindingList, HostStretch, KernelLink, PlaceLinks, TimelineButton } from './links';
 import { namesOf } from './spot-list';
-import { showSource } from './store';
 
 const MOST_CALLS = 50;
-const MOST_LINKS = 6;
-
-export function TimelineButton({ call }: { call: number }): ReactNode {
-  const show = (): void => void showOnTimeline({ kind: 'call', row: call });
-  return (
-    <button className="link" title="Show a typical one on the timeline" onClick={show}>
-      Timeline
-    </button>
-  );
-}
-
-function showFinding({ rule }: Finding): void {
-  choose({ view: 'overview', 'fold More findings': 'open', [`fold ${rule}`]: 'open' });
-}
-
-export function FindingList({ findings }: { findings: readonly Finding[] }): ReactNode {
-  const session = useShared((state) => state.session)!;
-  return findings.map((finding) => (
-    <p key={finding.rule} className="source-verdict">
-      <FindingMark />
-      <span>
-        <Figures>{shortVerdict(finding, session)}</Figures>{' '}
-        <button className="link" title="Show this finding in the Overview" onClick={() => showFinding(finding)}>
-          More
-        </button>
-      </span>
-    </p>
-  ));
-}
-
-/** A kernel is surely waited for at a line if it has more of the frame's compute than all the other lines together. */
-function AwaitedKernels({ subject: { trace }, spot }: { subject: Subject; spot: Spot }): ReactNode {
-  const elsewhere = 1 - spot.partsNs.compute / trace.frames.partsNs.compute;
-  const waitedNs = trace.kernels.reduce((sum, row) => sum + row.waitedPerFrameNs, 0);
-  const rows = trace.kernels.filter((row) => row.waitedPerFrameNs / waitedNs > elsewhere + LEAST_SHARE);
-  const kernels = [...new Map(rows.map(({ label, object }) => [label, object]))].slice(0, MOST_LINKS);
-  if (kernels.length === 0) return null;
-  return (
-    <p className="row">
-      <span className="soft">Waits for</span>
-      {kernels.map(([label, object]) => (
-        <KernelLink key={label} label={label} object={object} />
-      ))}
-    </p>
-  );
-}
-
-function KernelLink({ label, object }: { label: string; object: number }): ReactNode {
-  return (
-    <button
-      className="link"
-      title={`Show the source of ${printable(label)}`}
-      onClick={() => showSource({ kernel: object })}
-    >
-      {printable(label)}
-    </button>
-  );
-}
-
-export function PlaceLinks({ title, places }: { title: string; places: readonly OwnPlace[] }): ReactNode {
-  const distinct = [...new Map(places.map((place) => [keyOf(place), place]))].slice(0, MOST_LINKS);
-  if (distinct.length === 0) return null;
-  return (
-    <p className="row">
-      <span className="soft">{title}</span>
-      {distinct.map(([key, place]) => (
-        <button key={key} className="link" onClick={() => showSource(place)}>
-          {lineText(place)}
-        </button>
-      ))}
-    </p>
-  );
-}
 
 /** A line may make one call by several ways, which its reader need not tell apart. */
 function merged(groups: readonly CallGroup[]): CallGroup[] {
@@ -179,6 +100,7 @@ export function LineDetails(props: { subject: Subject; place: OwnPlace; path?: s
         {spot ? <Times subject={subject} spot={spot} /> : <p className="soft">No time is counted at this line.</p>}
       </header>
       <div className="source-words">
+        {spot && <HostStretch subject={subject} spot={spot} />}
         {spot && <AwaitedKernels subject={subject} spot={spot} />}
         <PlaceLinks title="Goes on to" places={neighbours(-1)} />
         <PlaceLinks title="Called from" places={neighbours(1)} />

@@ -9,10 +9,10 @@ import { Notice } from '~/renderer/parts/notice';
 import type { LaunchedKernel } from '../analysis/call-groups';
 import type { KernelText } from '../analysis/kernel-text';
 import { Code } from './code';
-import { FindingList, PlaceLinks, TimelineButton } from './details';
 import { DetailsFrame } from './details-frame';
 import { timeTitle, type Subject } from './figures';
 import { Heading } from './heading';
+import { FindingList, PlaceLinks, TimelineButton } from './links';
 
 type Row = Trace['kernels'][number];
 
@@ -67,20 +67,6 @@ function KernelDetails({
       <div className="source-words">
         <FindingList findings={findingsOfKernel(subject, kernel)} />
         <PlaceLinks title="Launched at" places={launches.map(({ site }) => site).filter(({ line }) => line !== null)} />
-        {!trace.anonymous && (
-          <p className="source-options">
-            <span className="soft">Build options</span>{' '}
-            {kernel.buildOptions.trim()
-              ? printable(kernel.buildOptions.trim())
-                  .split(/ +(?=-)/)
-                  .map((option, at) => (
-                    <Fragment key={at}>
-                      <code>{option}</code>{' '}
-                    </Fragment>
-                  ))
-              : 'none'}
-          </p>
-        )}
       </div>
       {rows.length > 0 && (
         <table className="source-sizes" aria-label="Its launches">
@@ -99,6 +85,20 @@ function KernelDetails({
             ))}
           </tbody>
         </table>
+      )}
+      {!trace.anonymous && (
+        <p className="source-options">
+          <span className="soft">Build options</span>{' '}
+          {kernel.buildOptions.trim()
+            ? printable(kernel.buildOptions.trim())
+                .split(/ +(?=-)/)
+                .map((option, at) => (
+                  <Fragment key={at}>
+                    <code>{option}</code>{' '}
+                  </Fragment>
+                ))
+            : 'none'}
+        </p>
       )}
     </>
   );
