@@ -55,6 +55,8 @@ export interface Outline {
   counters: Counter[];
   /** Commands that were enqueued, and how many of them the queues' lanes show. */
   commands: { enqueued: number; shown: number };
+  /** When the first command with no times was enqueued, and whether none after it has any, as when a program is ended. */
+  untimed: { fromNs: number; isTail: boolean } | null;
 }
 
 /** A row of equal columns of time. */

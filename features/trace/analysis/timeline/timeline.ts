@@ -42,6 +42,7 @@ const PAUSE_COLUMNS = 48;
 export interface TimelineIndex extends Record<Item['kind'], LaneIndex> {
   failed: CallBits;
   enqueued: number;
+  untimed: Outline['untimed'];
   guide: FrameGuide | null;
 }
 
@@ -54,10 +55,18 @@ function workOf(source: TraceSource, first: number): TimeRange {
   return { fromNs: calls.startNs[first]!, toNs };
 }
 
-function enqueuedIn(source: TraceSource): number {
-  let enqueued = 0;
-  for (let call = 0; call < source.data.calls.api.length; call++) if (source.queueOf(call) !== NONE) enqueued++;
-  return enqueued;
+function enqueuesIn(source: TraceSource): Pick<TimelineIndex, 'enqueued' | 'untimed'> {
+  const { calls, commands } = source.data;
+  let [enqueued, row, firstUntimed, lastTimed] = [0, 0, NONE, NONE];
+  for (let call = 0; call < calls.api.length; call++) {
+    if (source.queueOf(call) === NONE) continue;
+    enqueued++;
+    while (row < commands.call.length && commands.call[row]! < call) row++;
+    if (commands.call[row] === call && commands.fault[row] === 0) lastTimed = call;
+    else if (firstUntimed === NONE) firstUntimed = call;
+  }
+  const untimed = { fromNs: calls.startNs[firstUntimed]!, isTail: firstUntimed > lastTimed };
+  return { enqueued, untimed: firstUntimed === NONE ? null : untimed };
 }
 
 export class Timeline {
@@ -92,7 +101,7 @@ export class Timeline {
       call: call.index,
       command: command.index,
       failed: callBits(status.length, (row) => status[row] !== 0 && status[row] !== STILL_RUNNING),
-      enqueued: enqueuedIn(source),
+      ...enqueuesIn(source),
       guide,
     };
     const firstCommand = data.calls.api.findIndex((api) => isEnqueue(source.roles[api]!));
@@ -111,6 +120,7 @@ export class Timeline {
       outside: outsideNames(trace),
       laneGroups: KINDS.flatMap((kind) => this.laneGroupsOf(kind)).filter(({ lanes }) => lanes > 0),
       counters: this.counters.map(counterOf),
+      untimed: this.index.untimed,
       commands: { enqueued: this.index.enqueued, shown: this.lanes.command.spanCount },
     };
   }

@@ -89,3 +89,16 @@ test('a sampled kernel has all its launches, and a time that is marked as partia
   ]);
   expect([busy, frames.count]).toEqual([{ ns: 3e6 + 300, isPartial: true }, 3]);
 });
+
+test('a last command with no times makes only the totals after it partial', () => {
+  const program = new TraceBuilder();
+  const kernel = program.kernel('blur');
+  program.launch(kernel, 1e6);
+  program.finish();
+  const lastNs = program.nowNs;
+  program.launch(kernel, 1e6, { timed: false });
+  const timeline = timelineOf(program);
+  expect(timeline.outline.untimed).toEqual({ fromNs: lastNs, isTail: true });
+  const isPartial = (toNs) => added(timeline, { fromNs: 0, toNs }).busy.isPartial;
+  expect([isPartial(lastNs), isPartial(lastNs + 1)]).toEqual([false, true]);
+});

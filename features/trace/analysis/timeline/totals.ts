@@ -178,7 +178,7 @@ export function* totalsOf(timeline: Timeline, range: TimeRange): Generator<void,
 
   const nameOf = (text: number): string | undefined => source.nameIn(text) || undefined;
   const [launched, ran] = [launches.byName(nameOf), runs.byName(nameOf)];
-  const isPartial = outline.commands.shown < outline.commands.enqueued;
+  const isPartial = outline.untimed !== null && outline.untimed.fromNs < range.toNs;
   const kernels = [...new Set([...ran.keys(), ...launched.keys()])].flatMap((name) => {
     const rows = trace.kernels.filter((row) => row.name === name);
     const isSampled = isPartial && (rows.length === 0 || rows.some((row) => row.timedLaunches < row.launches));

@@ -7,6 +7,7 @@ import { ReplayButton } from '~/features/replay/view/buttons';
 import { choose } from '~/renderer/choices';
 import { Tip } from '~/renderer/parts/tip';
 import { isTracing, useShared } from '~/renderer/shared-state';
+import type { Outline } from '../../analysis/timeline/model';
 import { commandLine, exitText, shortCommandLine } from '../../analysis/wording';
 import { TraceAgainButton } from '../launch/trace-again-button';
 import { useTimeline } from './store';
@@ -16,28 +17,34 @@ function showOutput(): void {
   requestAnimationFrame(() => document.querySelector<HTMLElement>('.program-output')?.focus());
 }
 
-/** Says so if the queues' lanes lack commands, since a gap would be taken for an idle device. */
-function MissingCommands({ trace }: { trace: Trace }): ReactNode {
-  const { enqueued = 0, shown = 0 } = useTimeline((state) => state.outline?.commands) ?? {};
-  if (shown === enqueued) return null;
+/** Gives a few words and their note. */
+function missingWords(trace: Trace, { commands: { enqueued, shown }, untimed }: Outline): [mark: string, note: string] {
   const { deviceTimes } = trace.settings;
-  const isSampled = deviceTimes === 'sampled' && untimedCauses(trace).length === 0;
-  const why = isSampled ? 'Tiny ones are only sampled' : 'The rest have no sound times';
+  if (shown === 0) {
+    return [
+      'No device times',
+      `${deviceTimes === 'off' ? 'They were off' : 'The trace has none'}, so there are no queue tracks.`,
+    ];
+  }
+  const count = `The queues show ${withCommas(shown)} of ${counted(enqueued, 'command')}.`;
+  if (untimed?.isTail) return ['Last commands untimed', `${count} The trace ended before it had times for the rest.`];
+  return deviceTimes === 'sampled' && untimedCauses(trace).length === 0
+    ? ['Commands are sampled', `${count} Tiny ones are only sampled, so a gap need not be idle.`]
+    : ['Commands are missing', `${count} The rest have no sound times, so a gap need not be idle.`];
+}
+
+/** Says so if the queues' lanes lack commands, since a gap would be taken for an idle device. */
+function MissingCommands({ trace, live }: { trace: Trace; live: boolean }): ReactNode {
+  const outline = useTimeline((state) => state.outline);
+  // A running program always has commands whose times are still to come.
+  if (!outline || outline.commands.shown === outline.commands.enqueued || (live && outline.untimed?.isTail))
+    return null;
+  const [mark, note] = missingWords(trace, outline);
   const cause = trace.notes.find(({ kind }) => kind === 'no-device-times')?.text;
-  const [mark, note] =
-    shown === 0
-      ? [
-          'No device times',
-          `${deviceTimes === 'off' ? 'They were off' : 'The trace has none'}, so there are no queue tracks.`,
-        ]
-      : [
-          isSampled ? 'Commands are sampled' : 'Commands are missing',
-          `The queues show ${withCommas(shown)} of ${counted(enqueued, 'command')}. ${why}, so a gap need not be idle.`,
-        ];
   return (
     <>
       <span className="soft">{mark}</span>
-      <Tip about="the queues">{[note, cause && withControlNames(cause)].filter(Boolean).join('\n')}</Tip>
+      <Tip about="the queues">{cause ? `${note}\n${withControlNames(cause)}` : note}</Tip>
     </>
   );
 }
@@ -57,7 +64,7 @@ export function ProgramLine({ trace }: { trace: Trace }): ReactNode {
         </button>
       )}
       <span className="spacer" />
-      <MissingCommands trace={trace} />
+      <MissingCommands trace={trace} live={live} />
       {trace.capture?.state === 'captured' && <ReplayButton label={`Replay frame ${trace.capture.frame}…`} />}
       <TraceAgainButton />
     </div>
