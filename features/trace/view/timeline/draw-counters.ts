@@ -58,7 +58,11 @@ export function drawCounters(scene: Scene, { request, slice }: Loaded, track: Tr
   const fastestHz = Math.max(1, ...track.counters.map(({ counter }) => (counter.unit === 'Hz' ? counter.high : 0)));
   const underKey = { top: track.top + KEY_HEIGHT, height: track.height - KEY_HEIGHT };
   let x = GUTTER + 6;
-  for (const { index, counter, ...band } of track.counters) {
+  // The key has only what fits, so throttling comes first.
+  const flagsFirst = [true, false].flatMap((isFlag) =>
+    track.counters.filter(({ counter }) => (counter.unit === 'flag') === isFlag),
+  );
+  for (const { index, counter, ...band } of flagsFirst) {
     const readings = slice.counters[request.counters.indexOf(index)];
     if (!readings) continue;
     const colour = WARNING_UNITS.includes(counter.unit)
