@@ -101,4 +101,9 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   expect(await panel()).toMatch(/edited source[^]*differ/i);
   expect((await app.asked()).filter((question) => question === WARNING)).toHaveLength(4);
   await check('edited');
+
+  // The link to the launch shows only where a size helps, so this makes its call.
+  const { site } = (await readSession(swept)).session.settings.kernel.traced;
+  await page.evaluate((given) => window.clgauge.call('showInTrace', given), site);
+  await page.getByRole('tabpanel', { name: 'Source' }).waitFor();
 });

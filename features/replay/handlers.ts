@@ -59,10 +59,15 @@ async function start(context: WindowContext, wanted: string, task: string, work:
 }
 
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
-  const { tabs, workspace } = context;
+  const { push, tabs, workspace } = context;
   return {
     calls: {
-      showTrace: async () => void (tabs.trace && (await workspace.show(tabs.trace.id))),
+      async showInTrace(site) {
+        const { trace } = tabs;
+        if (trace) await workspace.show(trace.id);
+        // A reply could reach the page before the change of tab does, and a command cannot.
+        if (trace === tabs.shown) push('command', { name: 'site', args: site });
+      },
       replay: ({ trace, ...options }) =>
         start(context, trace, 'replay the frame', async (engine, recording, spool, { onProgress, show }) => {
           const replayed = await replay(engine, recording, options, onProgress);
