@@ -125,9 +125,9 @@ test('a set of sessions is compared, and charts and reports are exported', async
     await page.keyboard.press('Escape');
     return said;
   };
-  const [violet, hostGrey] = [
+  const [violet, computeGreen] = [
     [0x73, 0x26, 0xd6],
-    [0xa3, 0xab, 0xb7],
+    [0x00, 0x9e, 0x73],
   ];
   await saveImage('Cost by size', 'png', at('chart'));
   await saveImage('Cost by size', 'svg', at('chart.svg'));
@@ -199,5 +199,5 @@ test('a set of sessions is compared, and charts and reports are exported', async
   await page.locator('canvas[aria-busy="false"]').waitFor();
   await saveImage('Timeline', 'png', at('timeline.png'));
   expect(await panel('Timeline').locator('.image-menu button').allTextContents()).toEqual(['PNG']);
-  expect((await inspectPng(app, at('timeline.png'), hostGrey)).count).toBeGreaterThan(300);
+  expect((await inspectPng(app, at('timeline.png'), computeGreen)).count).toBeGreaterThan(300);
 });

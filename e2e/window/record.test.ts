@@ -67,12 +67,15 @@ test('a paused program is recorded, recorded again and stopped, and outlives the
   await page.locator('progress[aria-valuetext$="Recording 3 s"]:not([value="0"])').waitFor();
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*\d calls\s+Complete/s);
   expect(await answerOf(app)).toMatch(/^The loop is paced at/);
-  expect(await page.locator('.program').innerText()).toContain('ran on');
+  await buttonOf(app, 'Program, device and conditions').click();
   expect(await page.locator('main').innerText()).toMatch(/Began\s+.* after the program started/);
+  await app.show('Timeline');
+  expect(await page.locator('.program').innerText()).toContain('ran on');
   expect(await page.locator('.program-output, main img').count()).toBe(0);
   await expectAccessible(app);
   await app.save(first);
   await app.runToEnd(buttonOf(app, 'Trace again'));
+  await eventually(() => answerOf(app)).toMatch(/: .* a frame, from /);
   await app.save(second);
   const [before, after] = await Promise.all([first, second].map(async (path) => (await readSession(path)).session));
   expect(after.trace.window.delayNs).toBeGreaterThan(before.trace.window.delayNs + 3e9);
@@ -107,6 +110,8 @@ test('a recording that a kill cut short is recovered, and its fixes are measured
   const paused = await startPaused(allocLoop(), 'slow', '1000000');
   const killed = await start({ profile, env });
   await record(killed, paused, { Duration: '' });
+  await eventually(() => statusOf(killed)).toMatch(/\d calls\s+Recording/);
+  await killed.show('Overview');
   await eventually(() => answerOf(killed)).toMatch(/median of \d\d+ frames/);
   killed.electron.process().kill('SIGKILL');
   await killed.exited;
@@ -142,7 +147,7 @@ test('a recording that a kill cut short is recovered, and its fixes are measured
   await app.menu('measure-fixes');
   await page.locator('progress[aria-valuetext$="Measuring advice"]').waitFor();
   const finding = page.locator('article[data-rule=reuse-buffers]');
-  await finding.getByText('Estimate').waitFor({ timeout: 120_000 });
+  await finding.getByText(/^Saves/).waitFor({ timeout: 120_000 });
   expect(await statusOf(app)).toContain('measured.clgauge (unsaved)');
   expect(await page.locator('main').innerText()).toMatch(/measured beside a running program.*\s+Measure again/);
   app.electron.process().kill('SIGKILL');
@@ -208,6 +213,7 @@ test('on a board a recording pins the clocks, says why it was cut, and notices t
     .getByText(/loop \(pid \d+\) ran without the tracer/)
     .first()
     .waitFor();
+  await app.show('Timeline');
   expect(await page.locator('.program').innerText()).toContain('exited with status 143');
   await eventually(board.changes).toEqual({});
 

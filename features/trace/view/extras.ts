@@ -10,7 +10,7 @@ export const extras: PageExtras = {
   commands: {
     trace: openLaunchForm,
     relaunch: openRelaunchForm,
-    record: () => openRecordForm(),
+    record: openRecordForm,
     rerecord: openRerecordForm,
   },
   banners: [PausedBanners],

@@ -9,7 +9,7 @@ import { Switch } from '~/renderer/parts/switch';
 import { TextField } from '~/renderer/settings/text-field';
 import { CloseButton, Dialog, DialogForm } from '~/renderer/shell/dialog';
 import { useShared } from '~/renderer/shared-state';
-import { openRecordForm } from '../record/store';
+import { openRecordFormAgainst } from '../record/store';
 import { Examples } from './examples';
 import { errorsOf, type LaunchForm } from './form';
 import { editLaunch, traceProgram, useCanTrace, useLaunch, useRelaunch } from './store';
@@ -92,7 +92,7 @@ function Form(): ReactNode {
   );
   const dismiss = (
     <>
-      <button type="button" className="link" onClick={() => openRecordForm(again?.against)}>
+      <button type="button" className="link" onClick={() => openRecordFormAgainst(again?.against)}>
         Is it running already?
       </button>
       <CloseButton />

@@ -24,14 +24,18 @@ export function editRecord(changes: Partial<RecordForm>): void {
   useRecord.setState(({ form }) => ({ form: { ...form, ...changes } }));
 }
 
-export function openRecordForm(against?: number): void {
+export function openRecordForm(): void {
+  openRecordFormAgainst(undefined);
+}
+
+export function openRecordFormAgainst(against: number | undefined): void {
   useRecord.setState({ against });
   openDialog('record');
 }
 
 export function openRerecordForm({ against, pid, options }: Rerecord): void {
   useRecord.setState({ form: formOf(options), pid });
-  openRecordForm(against);
+  openRecordFormAgainst(against);
 }
 
 /** Gives null until the first answer is in. */
