@@ -1,7 +1,6 @@
 import { refusal, windowText } from '~/core/diagnostics/refusal';
 import { open, stat, type FileHandle } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { InputError } from '~/core/errors';
 import { hasCapture } from '~/core/session/captured/recording';
 import type { Recording } from '~/core/session/events';
 import { TABLE_NAMES, type Tables } from '~/core/session/tables';
