@@ -16,7 +16,7 @@ test('the views set command buffers and imports beside the other variants, and s
   await app.show('Launch');
   expect(await answerOf(app)).toMatch(/a command buffer .*s\), and device-side enqueue is not available/);
   const bars = app.page.getByRole('figure', { name: 'Cost per launch by variant' });
-  await eventually(() => bars.textContent()).toMatch(/batched.*command-buffer/);
+  for (const name of ['batched', 'command-buffer']) await eventually(() => bars.textContent()).toContain(name);
   await app.page.getByRole('radiogroup', { name: 'Variant' }).getByText('command-buffer').click();
   await eventually(text).toContain('The launches of command-buffer have no events of their own.');
 

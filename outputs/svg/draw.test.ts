@@ -36,6 +36,15 @@ test('a long line keeps its one spike, and zero is left off a logarithmic axis',
   expect(line.d.length).toBeLessThan(20_000);
 });
 
+test('a first frame of 8 s is cut short with its parts in proportion, and has its figure', () => {
+  const columns = [8e9, 12e6, 12e6, 12e6].map((ns, at) => ({ from: at, to: at + 1, values: [ns / 4, (3 * ns) / 4] }));
+  const parts = ['host', 'compute'].map((name) => ({ name, colour: name }));
+  const drawing = drawCharts([{ type: 'columns', label: '', x: { unit: 'count' }, y: { unit: 'ns' }, parts, columns }]);
+  const [host, compute] = parts.map(({ name }) => numbersOf(filled(drawing, name)[0])).map((box) => box[3] - box[1]);
+  expect(compute / host).toBeCloseTo(3, 1);
+  expect(drawing.shapes.map(({ text }) => text)).toEqual(expect.arrayContaining(['15 ms', '8 s']));
+});
+
 test('names stay text', () => {
   const name = '</text><script>&';
   const cells = [{ text: name, heat: 1, help: name }];

@@ -23,6 +23,7 @@ import {
   placing,
   smallPrint,
   stacked,
+  textWidth,
   xGrid,
   xGuide,
   type Drawn,
@@ -76,18 +77,21 @@ function framed(
 }
 
 /** An arrowhead for each, at the edge of the plot. The highest has its figure beside it. */
-function overflowShapes(all: readonly Overflow[], unit: Unit, x: Place, y: Place, colour?: string): Shape[] {
+function overflowShapes(all: readonly Overflow[], unit: Unit, x: Place, y: Place): Shape[] {
   const highest = all.filter(({ isAbove }) => isAbove).sort((a, b) => b.value - a.value)[0];
   const arrows = all.map(({ x: at, value, isAbove }) => ({
-    ...arrowhead(isAbove ? 'up' : 'down', x(at), y(value) + (isAbove ? -7 : 0), colour),
+    ...arrowhead(isAbove ? 'up' : 'down', x(at), y(value) + (isAbove ? -7 : 0)),
     help: formatValue(value, unit),
   }));
   if (!highest) return arrows;
-  // The figure lies just inside the plot, on the side that has room, where no other arrowhead can be.
-  const isLeft = x(highest.x) < (LEFT + x(Infinity)) / 2;
-  const place = { anchor: isLeft ? 'start' : 'end', fill: 'ink', bold: true } as const;
-  const text = formatValue(highest.value, unit);
-  return [...arrows, label(text, x(highest.x) + (isLeft ? 6 : -6), y(highest.value) + 12, place)];
+  // The figure lies on the side that has room, and covers any arrowheads there.
+  const side = x(highest.x) < (LEFT + x(Infinity)) / 2 ? 1 : -1;
+  const [text, from, top] = [formatValue(highest.value, unit), x(highest.x) + 6 * side, y(highest.value)];
+  return [
+    ...arrows,
+    { d: box(from, top - 8, from + side * textWidth(text), top - 1), fill: 'surface' },
+    label(text, from, top - 1, { anchor: side > 0 ? 'start' : 'end', fill: 'ink', bold: true, size: 10 }),
+  ];
 }
 
 /** Dots always have their ranges. A line has its intervals only if it is `banded`. */
@@ -167,7 +171,9 @@ export function drawColumns(chart: ColumnChart, width: number, top: number): Dra
     const boxes = (ends: (values: number[]) => [number, number]): string =>
       columns
         .map(({ from, to, values }) => {
-          const [low, high] = ends(values);
+          // A column that is cut short keeps the proportions of its parts.
+          const squeeze = Math.min(1, scales.y.domain[1] / below(values, parts.length));
+          const [low, high] = ends(values.map((value) => value * squeeze));
           return high > low ? box(x(from), y(high), x(to) - Math.min((x(to) - x(from)) / 6, 2), y(low)) : '';
         })
         .join('');

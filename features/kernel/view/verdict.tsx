@@ -8,6 +8,7 @@ import type { Result, SweepSession } from '~/core/session/schema';
 import type { Workbench } from '~/core/session/workbench';
 import { formatNs } from '~/core/units/format';
 import { formatSpeed } from '~/core/units/ratio';
+import { withNearEnds } from '~/core/report/reach';
 import { Marks } from '~/renderer/parts/marks';
 import { Panel } from '~/renderer/parts/panel';
 import { speedUpInterval, verdictOfBest } from '../analysis/answer';
@@ -37,7 +38,8 @@ function Contender({ result, role, longestNs }: { result: Result; role: string; 
       <svg viewBox="0 0 1 10" preserveAspectRatio="none" role="img">
         <title>{`95% interval: ${intervalText(interval, 'ns')}`}</title>
         <rect width={result.medianNs / longestNs} height={10} />
-        {interval && <path d={`M${interval[0] / longestNs} 5H${interval[1] / longestNs}`} />}
+        {interval && <path d={`M${interval[0] / longestNs} 5H${Math.min(interval[1] / longestNs, 1)}`} />}
+        {interval && interval[1] > longestNs && <path d="M0.98 1L1 5L0.98 9" fill="none" />}
       </svg>
     </div>
   );
@@ -72,7 +74,8 @@ export function Verdict({ session, workbench, swept }: Props): ReactNode {
   const roleOf = (variant: string): string => roles.filter((_, at) => shown[at]?.variant === variant).join(', ');
   const rows = withResults(session, [...new Set(shown)]);
   const results = rows.flatMap(({ result }) => result ?? []);
-  const longestNs = Math.max(1, ...results.map(({ medianNs, ciHighNs }) => ciHighNs ?? medianNs));
+  const [medians, highs] = [results.map(({ medianNs }) => medianNs), results.flatMap(({ ciHighNs }) => ciHighNs ?? [])];
+  const longestNs = Math.max(1, ...withNearEnds(medians, highs));
   const bars = barsOf(rows).map((bar) => ({ ...bar, label: `${bar.label} (${roleOf(bar.label)})` }));
   const saved: Chart = { type: 'bars', label: 'Times, with 95% intervals', unit: 'ns', bars };
   const speedUp = pick === baseline ? undefined : formatSpeed(1 / best.speedUp);
