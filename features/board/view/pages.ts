@@ -1,6 +1,6 @@
 // The Board view's pages, and the ways to them from elsewhere.
 import { useShallow } from 'zustand/react/shallow';
-import { compareOnOwnWork } from '~/features/kernel/view/actions';
+import { compareOnOwnWork, hasOwnMeasurement } from '~/features/kernel/view/actions';
 import type { SharedState } from '~/core/ipc';
 import { choose, chooseForNextRun, useChoice } from '~/renderer/choices';
 import { startRunWith } from '~/renderer/settings/store';
@@ -29,7 +29,8 @@ export function showBoardPage(page: Page): void {
 
 export function compareGovernors(): void {
   chooseForNextRun({ view: 'board', [CHOICE]: 'comparison' });
-  if (!compareOnOwnWork()) startRunWith({ governor: 'compare' });
+  if (hasOwnMeasurement(useShared.getState())) compareOnOwnWork();
+  else startRunWith({ governor: 'compare' });
 }
 
 export function measureDvfs(): void {

@@ -1,14 +1,12 @@
 import type { ReactNode } from 'react';
 import { comparisonObstacle } from '~/core/ipc';
-import { madeFromOf, measuredOf } from '~/core/session/kinds';
+import { hasOwnMeasurement } from '~/features/kernel/view/actions';
 import { useShared } from '~/renderer/shared-state';
 import { compareGovernors } from '~/features/board/view/pages';
 
 export function CompareButton({ primary }: { primary?: boolean }): ReactNode {
   const obstacle = useShared(comparisonObstacle);
-  const hasOwnWork = useShared(
-    ({ session }) => measuredOf(session)?.settings.kernel ?? (session && madeFromOf(session)),
-  );
+  const hasOwnWork = useShared(hasOwnMeasurement);
   const work = hasOwnWork ? 'what this tab measured' : 'the present settings';
   return (
     <button

@@ -77,17 +77,14 @@ function verdict(workbench: Workbench, running: boolean): string {
 }
 
 /** How to settle a sweep that cannot tell. Null for any other. */
-export function howToFindOut(
-  { workbench, settings }: Pick<SweepSession, 'workbench' | 'settings'>,
-  inWindow = false,
-): string | null {
+export function howToFindOut({ workbench, settings }: Pick<SweepSession, 'workbench' | 'settings'>): string | null {
   if (!workbench?.best || verdictOfBest(workbench.best) !== 'cannot tell') return null;
-  const local = settingName(inWindow, 'local', finalistSizes(workbench, settings.kernel?.local));
-  const longer = `sweep the finalists for longer with ${local} and ${settingName(inWindow, 'exhaustive')}`;
+  const local = settingName(false, 'local', finalistSizes(workbench, settings.kernel?.local));
+  const longer = `sweep the finalists for longer with ${local} and ${settingName(false, 'exhaustive')}`;
   const steps = [
     'stop other work on the machine',
-    ...(settings.governor ? [] : [`hold the clocks with ${settingName(inWindow, 'governor', 'performance')}`]),
-    settings.kernel?.exhaustive ? `give a larger ${settingName(inWindow, 'global')} if a launch is short` : longer,
+    ...(settings.governor ? [] : [`hold the clocks with ${settingName(false, 'governor', 'performance')}`]),
+    settings.kernel?.exhaustive ? `give a larger ${settingName(false, 'global')} if a launch is short` : longer,
   ];
   return `To find out, ${listed(steps)}.`;
 }

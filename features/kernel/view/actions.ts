@@ -1,4 +1,4 @@
-import { capturedTraceOf } from '~/core/ipc';
+import { capturedTraceOf, type SharedState } from '~/core/ipc';
 import { BINARY_ONLY, type KernelOptions } from '~/core/session/kernel-options';
 import type { Workbench } from '~/core/session/workbench';
 import { sweepGovernor, tune } from '~/features/replay/view/actions';
@@ -88,18 +88,17 @@ export async function measureFrame(): Promise<void> {
   startFrame(kernel);
 }
 
-/**
- * Compares the governors on the kernel or the captured frame that the tab on show has measured. A captured kernel is
- * measured in its own frame. It gives false if the tab has neither.
- */
-export function compareOnOwnWork(): boolean {
+/** Says whether the tab on show has measured the user's kernel, or a captured frame that is still at hand. */
+export function hasOwnMeasurement(state: SharedState): boolean {
+  return sweptKernel(state) !== undefined || (!state.session?.trace && capturedTraceOf(state) !== null);
+}
+
+/** Compares the governors on that. A captured kernel is measured in its own frame. */
+export function compareOnOwnWork(): void {
   const state = useShared.getState();
   const [kernel, trace] = [sweptKernel(state), capturedTraceOf(state)];
-  if (trace !== null && !state.session?.trace)
-    void bridge.call('replay', { trace, device: deviceOption(), governor: 'compare' });
+  if (trace !== null) void bridge.call('replay', { trace, device: deviceOption(), governor: 'compare' });
   else if (kernel) startFrame(kernel, { governor: 'compare' });
-  else return false;
-  return true;
 }
 
 export function openKernelFile(): void {

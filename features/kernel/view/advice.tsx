@@ -9,6 +9,7 @@ import { isUsersCall } from '~/features/advice/analysis/libraries/apply';
 import { TraceSiteLink } from '~/features/replay/view/trace-site-link';
 import { isOwn, lineText } from '~/features/trace/analysis/sites/wording';
 import { TraceAgainButton } from '~/features/trace/view/launch/trace-again-button';
+import { frameSaving } from '~/features/tune/analysis/frame-saving';
 import { savingClause } from '~/features/tune/analysis/wording';
 import { CopyButton } from '~/renderer/parts/blocks';
 import { Tip } from '~/renderer/parts/tip';
@@ -59,10 +60,12 @@ export function Advice({ session, workbench, swept }: Props): ReactNode {
   // A traced launch that stays as it is needs no code.
   const isAsTraced = verdict !== 'helps' && (workbench.captured ?? swept?.traced);
   const rounds = workbench.captured?.best?.rounds;
+  const edited = editOf(workbench);
+  const isUnsure = [verdict, edited?.rounds && frameSaving(edited.rounds).verdict].includes('cannot tell');
   const text = {
     helps: (
       <>
-        {editOf(workbench) && 'Put your edit into the program. '}
+        {edited && 'This is with your edit. '}
         <WhereToChange site={swept?.traced?.site} />
       </>
     ),
@@ -80,7 +83,7 @@ export function Advice({ session, workbench, swept }: Props): ReactNode {
         </pre>
       )}
       <div className="row">
-        {verdict === 'cannot tell' && swept && <LongerButton swept={swept} workbench={workbench} />}
+        {isUnsure && swept && <LongerButton swept={swept} workbench={workbench} />}
         {!isAsTraced && <CopyButton text={`${call}\n`} />}
         {isOpen && <TraceAgainButton />}
       </div>

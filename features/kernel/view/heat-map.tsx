@@ -138,7 +138,8 @@ export const HeatMap = memo(function HeatMap({ workbench }: { workbench: Workben
         const fastest = measured.find((each) => buildOf(each) === name);
         return (
           <option key={name} value={name}>
-            {fastest ? `${name}: from ${formatNs(fastest.medianNs)}` : name}
+            {name || 'changed'}
+            {fastest && `: from ${formatNs(fastest.medianNs)}`}
           </option>
         );
       })}

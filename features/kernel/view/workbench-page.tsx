@@ -1,6 +1,6 @@
 import { useMemo, type KeyboardEvent, type ReactNode } from 'react';
 import type { Session } from '~/core/session/schema';
-import { isAboutClocks, SessionWarnings } from '~/features/board/view/session-warnings';
+import { SessionWarnings } from '~/features/board/view/session-warnings';
 import { SessionCaption } from '~/features/overview/view/caption';
 import { Conditions } from '~/features/overview/view/conditions';
 import { useChoice } from '~/renderer/choices';
@@ -9,6 +9,7 @@ import { Blocks, useReader } from '~/renderer/parts/blocks';
 import { Notice } from '~/renderer/parts/notice';
 import { useCanRun } from '~/renderer/settings/store';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
+import { isUnbannered } from '~/renderer/shell/banners';
 import { briefAnswer, withTracedSize } from '../report/decision';
 import { trialBlocks } from '../report/details';
 import { alarmBlocks, faultNotices } from '../report/faults';
@@ -67,7 +68,7 @@ function StaleNotice(): ReactNode {
   );
   return (
     <Notice tone="warning" action={restore}>
-      These results no longer match the editor.
+      The results no longer match the editor.
     </Notice>
   );
 }
@@ -128,13 +129,12 @@ export function WorkbenchPage(): ReactNode {
         {picker}
         <DataNotice />
         <div className="bench-columns">
-          <SourcePanel>
+          <SourcePanel notice={workbench && <StaleNotice />}>
             <SweepButtons />
           </SourcePanel>
           <div className="bench-side">
             {workbench && (
               <div className="bench-result">
-                <StaleNotice />
                 <Blocks blocks={alarmBlocks(workbench)} />
                 {hasTimes && (
                   <Verdict session={session} workbench={workbench} swept={isFirst ? session.settings.kernel : null} />
@@ -146,7 +146,7 @@ export function WorkbenchPage(): ReactNode {
           </div>
         </div>
       </div>
-      {workbench && <SessionWarnings session={session} shows={isAboutClocks} />}
+      {workbench && <SessionWarnings session={session} shows={isUnbannered} />}
       {hasTimes && (
         <div className="sweep-results">
           <HeatMap workbench={workbench} />

@@ -41,8 +41,8 @@ function Message({ diagnostic }: { diagnostic: BuildMessage }): ReactNode {
   );
 }
 
-/** The children are the buttons that measure it. */
-export function SourcePanel({ children }: { children: ReactNode }): ReactNode {
+/** The children are the buttons that measure it. A notice goes under the editor, so that the text stays put. */
+export function SourcePanel({ notice, children }: { notice: ReactNode; children: ReactNode }): ReactNode {
   const path = useDrafts(({ draft }) => draft.path);
   const inspection = useBuilds(({ last }) => last?.inspection);
   const { text, failed } = useStatus();
@@ -83,6 +83,7 @@ export function SourcePanel({ children }: { children: ReactNode }): ReactNode {
           </pre>
         </details>
       )}
+      {notice}
       <div className="row bench-buttons">
         <button disabled={!useCanRun()} onClick={() => void build({ again: true })}>
           Build
