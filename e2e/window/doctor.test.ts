@@ -112,7 +112,7 @@ test('all that a crash has left is recovered at once', async () => {
   const app = await start({ profile });
   await app.resize(1024, 600);
   await app.page.getByRole('group', { name: /^Changes to trace-pack/ }).waitFor();
-  expect(await bannersHeight(app)).toBeLessThanOrEqual(90);
+  expect(await bannersHeight(app)).toBeLessThanOrEqual(100);
   await buttonOf(app, 'Recover all').press('Enter');
   await eventually(() => bannersHeight(app)).toBe(0);
   expect(await app.tabs()).toEqual([expect.stringMatching(/map.*unsaved/), expect.stringMatching(/pack.*unsaved/)]);

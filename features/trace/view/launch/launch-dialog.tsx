@@ -195,7 +195,7 @@ function Form(): ReactNode {
           <p className="hint">
             {form.paused
               ? 'It runs until you end it, and you record stretches when you like.'
-              : 'It is ended once its stretch is recorded.'}
+              : form.duration.trim() && 'It is ended once its stretch is recorded.'}
           </p>
         </section>
       </div>
