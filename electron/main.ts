@@ -13,6 +13,7 @@ import { routeOf, routeOfDrop, type Route } from './incoming-files';
 import { confinePages, quietenChromium } from './lockdown';
 import { MenuBar } from './menu';
 import { Preferences } from './preferences';
+import { restoreTabs } from './tabs/last-tabs';
 import { createWindow, windowTitle } from './window';
 
 async function receiveFiles({ feed, tasks }: WindowContext, all: WindowHandlers[], decide: () => Route): Promise<void> {
@@ -62,6 +63,7 @@ async function main(): Promise<void> {
     }),
   ];
   menu = new MenuBar(context, Object.assign({}, ...handlers.map((each) => each.menu)));
+  const lastShown = restoreTabs(context.tabs, preferences);
   answerCalls(
     window.webContents,
     handlers.map(({ calls = {} }) => calls),
@@ -96,7 +98,8 @@ async function main(): Promise<void> {
   await once(window.webContents, 'did-navigate');
   const scanned = remote === undefined ? machine.scan() : connection.connect(remote);
   await pageIsReady;
-  await (files.length > 0 ? receiveFiles(context, handlers, () => routeOf(files)) : workspace.showLastTab());
+  if (files.length > 0) await receiveFiles(context, handlers, () => routeOf(files));
+  else if (lastShown) await workspace.show(lastShown.id);
   await scanned;
 }
 

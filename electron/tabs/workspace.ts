@@ -4,7 +4,6 @@ import type { Recording } from '~/core/session/events';
 import type { jobs } from '../analysis/jobs';
 import { SESSION_FILTERS } from '../dialogs';
 import type { ActivityKind } from '../recorder';
-import { restoreTabs } from './last-tabs';
 import { Saving } from './saving';
 import type { Services } from './services';
 import type { Tab } from './tab';
@@ -24,13 +23,11 @@ export class Workspace {
   /** Brings the offer of unsaved work up to date. */
   findLost: () => Promise<void> = async () => {};
   private readonly saving: Saving;
-  private readonly lastShown: Tab | undefined;
   /** Of several quick changes of tab, only the last is carried out. */
   private wanted: Tab | null = null;
 
   constructor(private readonly services: Services) {
     this.saving = new Saving(services, (tab) => this.bringForward(tab));
-    this.lastShown = restoreTabs(services.tabs, services.preferences);
   }
 
   /** Starts a run or a trace, whose `work` opens a tab for it. */
@@ -67,10 +64,6 @@ export class Workspace {
     const path = this.services.recent.pathAt(index);
     if (path !== undefined) await this.open(path);
     this.services.recent.refresh();
-  }
-
-  async showLastTab(): Promise<void> {
-    if (this.lastShown) await this.show(this.lastShown.id);
   }
 
   async show(id: number): Promise<void> {
