@@ -56,6 +56,7 @@ test('the switch pins the board, reports a daemon, is locked during a run, and a
   await startLongRun(app);
   expect(await performance.isDisabled()).toBe(true);
   expect(await performance.getAttribute('title')).toContain('during a run');
+  await app.show('Board');
   expect(await choiceOf(app, 'GPU').isDisabled()).toBe(true);
   expect(await menuBox(app)).toEqual({ checked: true, enabled: false });
 
