@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 
-const FIGURE = /(\d[\d.,]* (?:[nµm]?s|[KMGT]iB|[kMG]?B\/s|[kMG]Hz|[µm]?J|W|°C)(?![\w/])|\d[\d.]*× (?:faster|slower))/;
+const FIGURE =
+  /(\d[\d.,]* (?:[nµm]?s|[KMGT]iB|[kMG]?B\/s|[kMG]Hz|[µm]?J|W|°C)(?![\w/])|(?<!× to |[\d.])\d[\d.]*× (?:faster|slower))/;
 /** A longer name may have to break. */
 const SHORT_NAME = /((?<![\w-])\w{1,10}(?:-\w{1,10}){1,3}(?![\w-]))/;
 

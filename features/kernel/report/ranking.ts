@@ -87,7 +87,8 @@ function fieldsOf(workbench: Workbench): Field<Row>[] {
       only: WINDOW,
       cell: (row) => (row.variant === leader?.variant ? '' : times(ratioTo(leader, row))),
     },
-    ...[INTERVAL_FIELD, ...TRUST_FIELDS].map(ofResult),
+    // A sweep keeps no first runs.
+    ...[INTERVAL_FIELD, ...TRUST_FIELDS.filter(({ title }) => title !== 'first run')].map(ofResult),
     { title: 'speed-up', only: DOCUMENTS, cell: speedUp },
     { title: 'outcome', text: true, only: WINDOW, cell: outcome },
   ];

@@ -74,6 +74,11 @@ export function Verdict({ session, workbench, swept }: Props): ReactNode {
   const roleOf = (variant: string): string => roles.filter((_, at) => shown[at]?.variant === variant).join(', ');
   const rows = withResults(session, [...new Set(shown)]);
   const results = rows.flatMap(({ result }) => result ?? []);
+  const common = results[0]?.marks.filter((mark) => results.every(({ marks }) => marks.includes(mark))) ?? [];
+  const withOwnMarks = (result: Result): Result => ({
+    ...result,
+    marks: result.marks.filter((mark) => !common.includes(mark)),
+  });
   const [medians, highs] = [results.map(({ medianNs }) => medianNs), results.flatMap(({ ciHighNs }) => ciHighNs ?? [])];
   const longestNs = Math.max(1, ...withNearEnds(medians, highs));
   const bars = barsOf(rows).map((bar) => ({ ...bar, label: `${bar.label} (${roleOf(bar.label)})` }));
@@ -82,7 +87,7 @@ export function Verdict({ session, workbench, swept }: Props): ReactNode {
   const interval = speedUpInterval(best) ?? 'too few rounds for an interval';
   const detail = speedUp && `${speedUp}, ${interval}`;
   return (
-    <Panel title={title} note={note} chart={{ charts: () => [saved], detail }}>
+    <Panel title={title} aside={<Marks marks={common} />} note={note} chart={{ charts: () => [saved], detail }}>
       {speedUp && (
         <p className="headline-figure">
           <strong>{speedUp}</strong>
@@ -90,7 +95,12 @@ export function Verdict({ session, workbench, swept }: Props): ReactNode {
         </p>
       )}
       {results.map((result) => (
-        <Contender key={result.variant} result={result} role={roleOf(result.variant)} longestNs={longestNs} />
+        <Contender
+          key={result.variant}
+          result={withOwnMarks(result)}
+          role={roleOf(result.variant)}
+          longestNs={longestNs}
+        />
       ))}
       {session.status !== 'running' && <Advice session={session} workbench={workbench} swept={swept} />}
     </Panel>
