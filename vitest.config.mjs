@@ -18,7 +18,7 @@ const TIMED = [
   'e2e/cli/governor-timing.test.*',
   'e2e/advice/{launches,transfers}.test.*',
   'e2e/compare/stutter.test.*',
-  'e2e/{cases,replay}/*.timed.test.*',
+  'e2e/{cases,replay,window}/*.timed.test.*',
   'e2e/breakdown/**/*.test.*',
   'e2e/setup/real-start.test.*',
 ];

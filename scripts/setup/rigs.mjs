@@ -73,9 +73,9 @@ function listRigs() {
     },
     {
       name: 'OpenCV and PyOpenCL',
-      tests: ['e2e/cases', 'e2e/workbench/sweeps.test.ts', 'e2e/replay/other-programs.test.ts'],
+      tests: ['e2e/cases', 'e2e/workbench/sweeps.test.ts', 'e2e/replay/other-programs.test.ts', 'e2e/window/whole-way.timed.test.ts'],
       projects: ['e2e', 'timed', 'rigs'],
-      packages: ['g++', 'opencl-clhpp-headers', 'python3-opencv', 'python3-pyopencl'],
+      packages: ['g++', 'libopencv-imgproc-dev', 'opencl-clhpp-headers', 'python3-opencv', 'python3-pyopencl'],
       findFault: () => null,
     },
     {
