@@ -147,7 +147,7 @@ test('a recording that a kill cut short is recovered, and its fixes are measured
   await app.menu('measure-fixes');
   await page.locator('progress[aria-valuetext$="Measuring advice"]').waitFor();
   const finding = page.locator('article[data-rule=reuse-buffers]');
-  await finding.getByText(/^Saves/).waitFor({ timeout: 120_000 });
+  await finding.getByText(/^Saves \d/).waitFor({ timeout: 120_000 });
   expect(await statusOf(app)).toContain('measured.clgauge (unsaved)');
   expect(await page.locator('main').innerText()).toMatch(/measured beside a running program.*\s+Measure again/);
   app.electron.process().kill('SIGKILL');
@@ -213,8 +213,7 @@ test('on a board a recording pins the clocks, says why it was cut, and notices t
     .getByText(/loop \(pid \d+\) ran without the tracer/)
     .first()
     .waitFor();
-  await app.show('Timeline');
-  expect(await page.locator('.program').innerText()).toContain('exited with status 143');
+  expect(await page.locator('main').innerText()).toContain('exited with status 143');
   await eventually(board.changes).toEqual({});
 
   await buttonOf(app, 'Trace again').click();
