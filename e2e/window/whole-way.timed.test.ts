@@ -31,7 +31,7 @@ test('trace, finding, line, Tune, edit, trace again, comparison, export, quit, a
   await way.traceAgain();
   const compared = await answerOf(app);
   expect(compared).toMatch(/× faster: .* a frame, from /);
-  expect(await app.page.getByRole('row', { name: /local size/i }).innerText()).toMatch(/came true|partly/);
+  expect(await app.page.getByRole('row', { name: /^Another local size/ }).innerText()).toMatch(/came true|partly/);
   const tabs = await app.tabs();
   expect(tabs).toEqual(['Trace of sketch', 'Sweep of pencil', 'Trace of sketch (2)'].map((name) => `${name} (unsaved)`));
 
