@@ -8,7 +8,7 @@ import type { Gate } from '../analysis/gate';
 import { setAnswer } from '../analysis/set-answer';
 import { distinct, type Compared, type SideBySide } from '../analysis/side-by-side';
 import { VERDICTS, type ChangeVerdict, type Difference, type SessionComparison } from '../analysis/types';
-import { formatInterval, formatPercent } from '../analysis/wording';
+import { formatPercent } from '../analysis/wording';
 import { chartBlocks } from './charts';
 import { followUpBlocks } from './follow-up';
 import { changeBlocks, reasonBlocks, sessionColumn } from './results';
@@ -78,9 +78,7 @@ function noiseBlocks({ cells, followUp }: SessionComparison): Block[] {
   const frame = cells.find(({ variant, metric }) => variant === 'frame' && metric === 'total');
   if (!followUp || frame?.verdict !== 'noisy') return [];
   return prose(
-    frame.ratioLow === null
-      ? frame.reason
-      : `The frames vary too much: it may be ${formatInterval(frame)}. Trace more frames, or on a quieter machine.`,
+    frame.ratioLow === null ? frame.reason : 'The frames vary too much. Trace more of them, or on a quieter machine.',
   );
 }
 
