@@ -101,13 +101,15 @@ function bodyBlocks(compared: SideBySide, reader: Reader, all: boolean): Block[]
   const notes = sentencesOf(others, ({ comparison }) => comparison.notes);
   const [{ comparison }] = others as [Compared];
   const followUp = others.length === 1 && comparison.followUp ? followUpBlocks(comparison, comparison.followUp) : [];
+  const noise = others.length === 1 ? noiseBlocks(comparison) : [];
   const charts = chartBlocks(compared, reader, followUp);
   if (reader.output === 'window') {
     const details = [...differenceBlocks(compared), ...list(notes, { title: 'What limits the answer' })];
-    return [...unlikeNotice(compared), ...charts, { kind: 'slot', name: 'results' }, ...folded(details)];
+    return [...noise, ...unlikeNotice(compared), ...charts, { kind: 'slot', name: 'results' }, ...folded(details)];
   }
   return [
     ...differenceBlocks(compared),
+    ...noise,
     ...charts,
     ...changeBlocks(compared, reader, all),
     ...others.flatMap((session) => reasonBlocks(session, others.length > 1, all)),
@@ -124,7 +126,6 @@ export function comparisonBlocks(
 ): Block[] {
   return [
     ...answer(setAnswer(set, compared)),
-    ...(compared?.others.length === 1 ? noiseBlocks(compared.others[0]!.comparison) : []),
     { kind: 'slot', name: 'sessions' },
     ...(compared ? bodyBlocks(compared, reader, all) : []),
     ...prose(gate && `--fail-over ${formatPercent(gate.limit)} ${GATE_WORDS[gate.outcome]}. ${gate.reasons.join(' ')}`),
