@@ -68,7 +68,6 @@ test('a clock stuck at its lowest step offers a comparison, which is saved and r
   const { session } = await readSession(path);
   const answer = withoutRerun(comparisonAnswer(session), session);
   expect(await answerOf(app)).toBe(answer);
-  await unfold(app, 'Differences');
   const table = await tableOf(app, 'Governor comparison');
   expect(table).toContain('launch finish-each');
   await app.close();
@@ -81,7 +80,6 @@ test('a clock stuck at its lowest step offers a comparison, which is saved and r
     'GPU: simple_ondemand → performance',
   );
   await pageButton(again, 'Show the differences').click();
-  await unfold(again, 'Differences');
   expect(await tableOf(again, 'Governor comparison')).toBe(table);
   const savings = again.page.getByRole('figure', { name: 'Time saved' });
   expect(await savings.locator('text', { hasText: 'launch finish-each' }).count()).toBe(1);
