@@ -14,7 +14,7 @@ export function checkCpuOnly({ survey, nodes, libmali, inWindow }: MachineEviden
     {
       id: 'cpu-fallback',
       status: 'warning',
-      message: `This machine has a GPU (${gpu}), but OpenCL offers only the CPU. A run would say nothing about the GPU.`,
+      message: `${inWindow ? 'There is' : 'This machine has'} a GPU (${gpu}), but OpenCL offers only the CPU. A run would say nothing about the GPU.`,
       ...(lacksRusticl
         ? fixByCommand(inWindow, 'Install Rusticl, which drives this GPU', 'sudo apt-get install mesa-opencl-icd')
         : { fix: `Fix any problem above${isInstalled ? '' : ", or install the GPU's OpenCL driver"}.` }),

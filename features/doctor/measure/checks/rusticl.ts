@@ -60,7 +60,7 @@ export function checkRusticl({ survey, nodes, severity, inWindow }: MachineEvide
       },
     ];
   }
-  const message = `${found} This machine has no GPU that Mesa drives.`;
+  const message = `${found} ${inWindow ? 'There is' : 'This machine has'} no GPU that Mesa drives.`;
   const remedy = {
     fix: `${enable('llvmpipe')} to run Rusticl on the CPU.`,
     ...(set !== 'llvmpipe' && { offer: enabling('llvmpipe') }),
