@@ -20,9 +20,10 @@ function followed(failing) {
     analysis: { jobs: () => job, keep: () => () => {} },
     machine: { engine: () => null },
     recorder: { handOver: () => true },
-    tabs: { create: () => ({ set() {} }) },
+    tabs: {},
+    workspace: { findLost() {} },
   };
-  return follow(context, async () => ({ command: ['./app'] }));
+  return follow(context, {}, async () => ({ command: ['./app'] }), { earlier: null, settle: (plan) => plan });
 }
 
 test.each(['decode', 'analyse'])('if the job "%s" fails, the user is told and the records are kept', async (name) => {
