@@ -90,8 +90,8 @@ test('calls before a window count in no figure, and their objects keep all that 
   });
   const { sections } = detailsOf(timelineOf(recording), { item: { kind: 'call', row: trace.kernels[0].call } });
   expect(sections.find(({ title }) => title === 'Kernel arguments').facts).toEqual({
-    0: 'buffer 0x400, 1 MiB, READ_WRITE',
-    1: '7 (4 B)',
+    secret: 'buffer 0x400, 1 MiB, READ_WRITE',
+    radius: '7',
   });
   const [{ steps }] = typicalFrames(data, session);
   expect(steps[1].launch.args).toMatchObject([{ memory: { bytes: MIB } }, { memory: null, value: 7n }]);
