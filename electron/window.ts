@@ -44,9 +44,10 @@ export function createWindow(distDir: string, preferences: Preferences): Browser
   return window;
 }
 
-export function windowTitle({ origin, session }: SharedState): string {
+export function windowTitle({ origin, session, tabs, tab }: SharedState): string {
   if (!origin) return 'clgauge';
   const title = printable(session?.title.trim() ?? '');
-  const name = [title, origin.fileName].filter(Boolean).join(' – ') || 'New session';
+  const ofTab = printable(tabs.find(({ id }) => id === tab)?.name ?? '');
+  const name = origin.fileName === null ? ofTab : [title, origin.fileName].filter(Boolean).join(' – ');
   return `${name}${origin.unsaved ? ' (unsaved)' : ''} – clgauge`;
 }

@@ -59,7 +59,7 @@ test.each(['child', 'in-process'])('run, stop, save, restart and open, with the 
   await eventually(() => points.count()).toBeGreaterThan(early);
   await app.button('Stop').click();
   await eventually(() => statusOf(app)).toContain('Stopped early');
-  expect(await app.title()).toBe('New session (unsaved) – clgauge');
+  expect(await app.title()).toMatch(/^\w+ run \(unsaved\) – clgauge$/);
   expect(await app.page.getByText('Measured in-process').count()).toBe(host === 'in-process' ? 1 : 0);
   const stopped = await figuresOf(app, ['Allocation']);
   await app.save(stoppedPath);

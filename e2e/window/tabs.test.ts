@@ -37,7 +37,7 @@ test('each session keeps its tab, its view and its unsaved work, also over a res
   await eventually(() => viewOf(first)).toBe('Timeline');
   await first.page.locator('canvas[aria-busy=false]').first().waitFor();
   await first.menu('next-tab');
-  await eventually(() => first.title()).toMatch(/^New session/);
+  await eventually(() => first.title()).toBe(`${names[2]} – clgauge`);
   expect(await first.asked()).toEqual([]);
   await first.answer({ button: 'Keep for next time' });
   await closeWindow(first);

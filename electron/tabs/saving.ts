@@ -61,7 +61,7 @@ export class Saving {
     if (!tab.recording) return true;
     const defaultPath = tab.path ?? join(preferences.folder, sessionFileName(tab.recording.session));
     const file = { ...SESSION_FILE, title: `Save ${printable(tabs.entryOf(tab).name)}`, defaultPath };
-    const path = askForPath || tab.path === null ? await dialogs.pathToWrite(file) : tab.path;
+    const path = askForPath || tab.path === null || tab.isFileChanged ? await dialogs.pathToWrite(file) : tab.path;
     if (path === null) return false;
     await recorder.stop();
     const { recording } = tab;

@@ -1,4 +1,6 @@
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { orNull } from '~/core/errors';
 import type { Origin, SharedState } from '~/core/ipc';
 import type { Caption } from '~/core/session/caption';
 import type { Recording } from '~/core/session/events';
@@ -12,6 +14,12 @@ const TYPING_PAUSE_MS = 400;
 function isWorthSaving(session: Session): boolean {
   if (session.kind === 'trace') return session.trace.calls.length > 0;
   return session.results.length + session.skipped.length > 0 || Boolean(session.workbench);
+}
+
+/** Tells one version of a file from the next. It is null if there is no file. */
+function stampOf(path: string | null): string | null {
+  const found = path === null ? null : orNull(() => statSync(path));
+  return found && `${found.size} ${found.mtimeMs}`;
 }
 
 /** Keeps through a crash what the session's own file lacks. */
@@ -48,6 +56,7 @@ export class Tab {
   private readonly store: TableStore;
   /** This is the session as its own file holds it, where that is known. */
   private inFile: Session | null = null;
+  private fileStamp: string | null = null;
   private typing: NodeJS.Timeout | undefined;
 
   constructor(
@@ -63,6 +72,11 @@ export class Tab {
 
   get isUnsaved(): boolean {
     return this.state.origin?.unsaved ?? false;
+  }
+
+  /** Whether another program has written to the session's file, so that saving there would destroy its work. */
+  get isFileChanged(): boolean {
+    return ![null, this.fileStamp].includes(stampOf(this.path));
   }
 
   /** Sets keys of the window's state, which have their initial values while another tab is on show. */
@@ -101,9 +115,10 @@ export class Tab {
     this.set({ origin: { source: this.state.origin?.source ?? 'file', fileName: null, unsaved: true } });
   }
 
-  edit(recording: Recording): void {
-    this.change(recording);
-    this.publish();
+  /** Takes the session as it was analysed or measured anew, and keeps what the user has typed meanwhile. */
+  reworked(recording: Recording): void {
+    const { title, notes, draft } = this.session ?? recording.session;
+    this.edit({ ...recording, session: { ...recording.session, title, notes, draft } });
   }
 
   /** Takes what the user is typing, such as a title. The page and the recovery file hear of it at the next pause. */
@@ -162,6 +177,11 @@ export class Tab {
     this.forgetTables();
   }
 
+  private edit(recording: Recording): void {
+    this.change(recording);
+    this.publish();
+  }
+
   private forgetTables(): void {
     if (this.recording) this.owner.memory.reclaim(this.recording);
     this.recording = null;
@@ -193,6 +213,7 @@ export class Tab {
   ): void {
     if (recoveryFile !== this.recoveryFile) this.dropRecoveryFile();
     [this.recording, this.recoveryFile, this.path] = [recording, recoveryFile, path];
+    this.fileStamp = stampOf(path);
     this.inFile = path !== null && !origin.unsaved ? recording.session : null;
     this.madeFrom = madeFromOf(recording.session) ?? this.madeFrom;
     this.set({ session: recording.session, origin: { ...origin, fileName: path && basename(path) } });

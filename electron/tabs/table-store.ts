@@ -12,12 +12,17 @@ export interface TableMemory {
   reclaim(recording: Recording): void;
 }
 
+function pathOf(file: FileHandle | undefined): string {
+  return `/proc/${process.pid}/fd/${file?.fd}`;
+}
+
 /**
  * Keeps a background tab's tables and captured frame on disk. The file has no name, so that it ends with this process,
  * and is a copy, because the session's own file may be overwritten or unplugged meanwhile.
  */
 export class TableStore {
-  private file: FileHandle | null = null;
+  /** The latest comes first. An older one stays open while the recording's captured frame is read from it. */
+  private files: FileHandle[] = [];
   /** These are the tables that the file holds, as often as they have been read from it. */
   private stored = new WeakSet<object>();
   private captureFile: Recording['captureFile'];
@@ -37,8 +42,9 @@ export class TableStore {
       const path = await newDraft(spoolFolder());
       await writeSession(path, recording);
       const file = await open(path).finally(() => rm(path));
-      this.close();
-      [this.file, this.captureFile] = [file, recording.captureFile];
+      const inUse = this.files.filter((each) => pathOf(each) === recording.captureFile?.path);
+      this.keepOnly([file, ...inUse]);
+      this.captureFile = recording.captureFile;
       this.stored.add(recording.trace ?? recording.tables);
     } catch {
       return;
@@ -46,14 +52,18 @@ export class TableStore {
   }
 
   async read(session: Session): Promise<Recording> {
-    const read = await this.memory.read(`/proc/${process.pid}/fd/${this.file?.fd}`);
+    const read = await this.memory.read(pathOf(this.files[0]));
     this.stored.add(read.trace ?? read.tables);
     // A captured frame that could not be copied is looked for where it was, which gives the right error.
     return { captureFile: this.captureFile, ...read, session };
   }
 
   close(): void {
-    void this.file?.close();
-    [this.file, this.stored] = [null, new WeakSet()];
+    this.keepOnly([]);
+  }
+
+  private keepOnly(files: FileHandle[]): void {
+    for (const file of this.files) if (!files.includes(file)) void file.close();
+    [this.files, this.stored] = [files, new WeakSet()];
   }
 }

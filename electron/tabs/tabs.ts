@@ -16,10 +16,6 @@ export interface Unread {
   kept: string | null;
 }
 
-function nameOf({ session, path }: Tab): string {
-  return session?.title.trim() || (path ? basename(path, `.${SESSION_EXTENSION}`) : session ? kindOf(session) : '');
-}
-
 /** The open sessions in their order, and which of them is on show. Only that one has its tables in memory. */
 export class Tabs implements TabOwner {
   readonly start: Tab;
@@ -53,9 +49,16 @@ export class Tabs implements TabOwner {
     return tab.session?.startedAt ?? this.unread.get(tab)?.startedAt;
   }
 
+  /** Gives the name without the number that tells it from its namesakes. */
+  nameOf(tab: Tab): string {
+    const { session, path } = tab;
+    const untitled = path ? basename(path, `.${SESSION_EXTENSION}`) : session ? kindOf(session) : '';
+    return this.unread.get(tab)?.name ?? (session?.title.trim() || untitled);
+  }
+
   entryOf(tab: Tab): TabEntry {
     const unread = this.unread.get(tab);
-    const name = unread?.name ?? nameOf(tab);
+    const name = this.nameOf(tab);
     let known = this.copies.get(tab);
     if (known?.name !== name) {
       const taken = this.open.map((other) => this.copies.get(other)).filter((each) => each?.name === name);
@@ -119,7 +122,7 @@ export class Tabs implements TabOwner {
 
   /** Leaves an unsaved tab in its recovery file, for the next window. */
   async keep(tab: Tab): Promise<void> {
-    const [{ name }, startedAt = ''] = [this.entryOf(tab), this.startOf(tab)];
+    const [name, startedAt = ''] = [this.nameOf(tab), this.startOf(tab)];
     this.unread.set(tab, { name, startedAt, kept: (await tab.recoveryFile?.release()) ?? null });
     this.list();
   }

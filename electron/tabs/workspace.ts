@@ -8,6 +8,7 @@ import { Saving } from './saving';
 import type { Services } from './services';
 import type { Tab } from './tab';
 
+const SHOW = 'show the session';
 const STOP_TO_OPEN = {
   title: 'Measuring',
   message: 'Stop measuring, and open the session?',
@@ -32,11 +33,13 @@ export class Workspace {
 
   /** Starts a run or a trace, whose `work` opens a tab for it. */
   async start(kind: ActivityKind, task: string, work: () => Promise<void>): Promise<void> {
-    const { feed, tasks, tabs, recorder } = this.services;
+    const { feed, tasks, tabs, recorder, preferences } = this.services;
     await tasks.inTurn(task, async () => {
       if (recorder.underWay) return;
       // The disk must be idle by the time that anything is timed.
+      tabs.shown.settle();
       await tasks.busyWith('Starting…', () => Promise.all([tabs.putAside(), tabs.shown.prepareToLeave()]));
+      preferences.write();
       // A change of governors that landed in the middle of the run would skew it.
       if (!feed.state.pending) recorder.begin(kind, () => work().catch((error: unknown) => tasks.report(task, error)));
     });
@@ -69,10 +72,12 @@ export class Workspace {
   async show(id: number): Promise<void> {
     const { tasks, tabs, recorder } = this.services;
     this.wanted = [tabs.start, ...tabs.open].find((tab) => tab.id === id) ?? null;
-    await tasks.inTurn('show the session', async () => {
+    await tasks.inTurn(SHOW, async () => {
       for (let tab; (tab = this.wanted);) {
-        this.wanted = null;
-        if (!recorder.underWay && (tab === tabs.start || tabs.open.includes(tab))) await this.bringForward(tab);
+        if (!recorder.underWay && (tab === tabs.start || tabs.open.includes(tab)))
+          await this.bringForward(tab).catch((error: unknown) => tasks.report(SHOW, error));
+        // While it was being read, a further step counted from this tab and not from the one on show.
+        if (this.wanted === tab) this.wanted = null;
       }
     });
   }

@@ -52,7 +52,7 @@ async function measure(context: WindowContext, before: Recording): Promise<void>
     },
   });
   if (after === before) throw new InputError('This trace shows nothing that clgauge has a fix to measure for.');
-  if (!isStopping() || countFigures(before.session, after.session).fresh > 0) tabs.shown.edit(after);
+  if (!isStopping() || countFigures(before.session, after.session).fresh > 0) tabs.shown.reworked(after);
 }
 
 async function measureIfAllowed(context: WindowContext): Promise<void> {

@@ -35,7 +35,7 @@ const useRequest = create<ExportRequest>(() => ({ format: FIRST_FORMAT, identify
 
 export function ExportDialog(): ReactNode {
   return (
-    <Dialog name="export" title="Export" className="narrow">
+    <Dialog name="export" title="Export" className="narrow" isOfTab>
       <Form />
     </Dialog>
   );

@@ -1,5 +1,6 @@
 import { useEffect, useRef, type FormEvent, type ReactNode } from 'react';
 import { create } from 'zustand';
+import { useShared } from '../shared-state';
 
 /** The name of the dialog that is open. Opening one closes another, so that shortcuts never stack them. */
 const useOpenDialog = create<string | null>(() => null);
@@ -16,11 +17,13 @@ interface Props {
   name: string;
   title: string;
   className?: string;
+  /** It is about the session on show, so it closes when another tab comes forward. */
+  isOfTab?: boolean;
   /** The content is usually a `DialogForm`. It exists only while the dialog is open. */
   children: ReactNode;
 }
 
-export function Dialog({ name, title, className = '', children }: Props): ReactNode {
+export function Dialog({ name, title, className = '', isOfTab = false, children }: Props): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const open = useOpenDialog((current) => current === name);
   // Closing it, rather than removing it, hands the focus back to where it was.
@@ -30,6 +33,9 @@ export function Dialog({ name, title, className = '', children }: Props): ReactN
     element?.showModal();
     return () => element?.close();
   }, [open]);
+  useEffect(() => {
+    if (open && isOfTab) return useShared.subscribe(({ tab }, before) => tab !== before.tab && closeDialog(name));
+  }, [open, isOfTab, name]);
   // The event comes late, by when the dialog may have been opened again.
   const onClose = (): void => void (dialog.current?.open || closeDialog(name));
   return (

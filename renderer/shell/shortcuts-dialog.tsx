@@ -11,6 +11,7 @@ const IN_THE_PAGE: Record<string, Shortcut[]> = {
     ['Next or previous control', 'Tab, Shift+Tab'],
     ['Within a list or a chart', 'Arrows'],
     ['Close a dialog', 'Esc'],
+    ['Close the tab that has the focus', 'Delete'],
   ],
   Timeline: [
     ['Zoom', 'W, S'],
@@ -22,7 +23,10 @@ const IN_THE_PAGE: Record<string, Shortcut[]> = {
     ['Select in another lane', '↑, ↓'],
     ['Select along the lane', ',, .'],
     ['Zoom to the selection', 'F'],
+    ['Drop the selection', 'Esc'],
+    ['Scroll the tracks', 'PgUp, PgDn'],
     ['Search', 'Ctrl+F'],
+    ['Next or previous match', 'Enter, Shift+Enter'],
   ],
   Source: [
     ['Next or previous costly line', 'N, P'],

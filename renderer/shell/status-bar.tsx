@@ -23,6 +23,7 @@ function statusOf({ status, trace, warnings }: Session, measuring: boolean): str
 export function StatusBar(): ReactNode {
   const session = useShared((state) => state.session);
   const origin = useShared((state) => state.origin);
+  const tabName = useShared(({ tabs, tab }) => tabs.find(({ id }) => id === tab)?.name);
   const measuring = useShared(({ phase }) => phase !== 'idle') && session?.status === 'running';
   const advising = useShared(({ phase }) => phase === 'advising');
   const failed = measuredOf(session)?.skipped.filter(({ kind }) => kind === 'failed').length ?? 0;
@@ -31,7 +32,7 @@ export function StatusBar(): ReactNode {
       {session && origin ? (
         <>
           <span className="clipped">
-            {origin.fileName ?? 'New session'}
+            {origin.fileName ?? tabName}
             {origin.unsaved && ' (unsaved)'}
           </span>
           <span className="clipped">

@@ -1,4 +1,4 @@
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react';
 import { START_TAB, type TabEntry } from '~/core/ipc';
 import { COMMANDS } from '~/core/menus';
 import { bridge } from '../bridge';
@@ -15,6 +15,14 @@ function SessionTab({ id, name, unsaved }: TabEntry): ReactNode {
   const isLocked = useIsMeasuring() && !isShown;
   const button = useRef<HTMLButtonElement>(null);
   useEffect(() => void (isShown && button.current?.scrollIntoView({ block: 'nearest' })), [isShown]);
+  // The focus would go with a tab that closes.
+  useLayoutEffect(() => {
+    const element = button.current;
+    return () => {
+      if (element !== document.activeElement) return;
+      queueMicrotask(() => document.querySelector<HTMLElement>('.tab-strip [aria-selected=true]')?.focus());
+    };
+  }, []);
   const close = (): void => void bridge.call('closeTab', { id });
   return (
     <button

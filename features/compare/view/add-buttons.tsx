@@ -77,7 +77,7 @@ function Choices(): ReactNode {
 
 export function CompareWithDialog(): ReactNode {
   return (
-    <Dialog name={DIALOG} title="Compare with" className="narrow">
+    <Dialog name={DIALOG} title="Compare with" className="narrow" isOfTab>
       <Choices />
     </Dialog>
   );

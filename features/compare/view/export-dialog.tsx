@@ -48,7 +48,7 @@ export function ExportButton(): ReactNode {
 
 export function ExportDialog({ of }: { of: Subject }): ReactNode {
   return (
-    <Dialog name="export" title="Export the comparison" className="narrow">
+    <Dialog name="export" title="Export the comparison" className="narrow" isOfTab>
       <Form of={of} />
     </Dialog>
   );

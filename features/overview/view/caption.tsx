@@ -47,8 +47,8 @@ export function SessionCaption({ session, children }: { session: Session; childr
 export function CaptionDialog(): ReactNode {
   const session = useShared((state) => state.session);
   return (
-    <Dialog name="caption" title="Title and notes" className="narrow">
-      {session && <CaptionForm key={session.startedAt} session={session} />}
+    <Dialog name="caption" title="Title and notes" className="narrow" isOfTab>
+      {session && <CaptionForm session={session} />}
     </Dialog>
   );
 }

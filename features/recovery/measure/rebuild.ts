@@ -5,6 +5,7 @@ import { sessionSchema, type EarlierTrace, type MeasuredSession } from '~/core/s
 import { appendRows, emptyTables } from '~/core/session/tables';
 import type { TracePlan } from '~/core/session/trace/launch';
 import { withFrameKernel } from '~/features/trace/analysis/recording';
+import { revised } from '~/features/trace/analysis/revise';
 import { TraceFollower } from '~/features/trace/measure/trace-follower';
 import type { Engine } from '~/engine/host/client';
 import { readSession } from '~/engine/session-file/read';
@@ -75,7 +76,8 @@ async function reopen(pieces: Pieces, path: string, startedAt: string): Promise<
   for (const piece of pieces) throw new Error(`a piece of type "${piece.type}" is out of place`);
   const recording = await readSession(path);
   if (recording.session.startedAt !== startedAt) throw new Error(`${path}, which it edits, now holds another session`);
-  return recording;
+  // The edits were made to the trace as the window shows it.
+  return revised(recording);
 }
 
 /** A spool keeps the patterns, and not the sites of their calls. */

@@ -9,7 +9,7 @@ import { replay } from './actions';
 
 export function ReplayDialog(): ReactNode {
   return (
-    <Dialog name="replay" title="Replay the captured frame" className="narrow replay">
+    <Dialog name="replay" title="Replay the captured frame" className="narrow replay" isOfTab>
       <Form />
     </Dialog>
   );

@@ -49,9 +49,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
           const marked = await tasks.busyWith('Finding the frames…', () =>
             job('markFrames', { recording, kernel: name, loop }),
           );
-          // The user may have typed a title or notes meanwhile.
-          const { title, notes } = (shown.recording ?? recording).session;
-          shown.edit({ ...marked, session: { ...marked.session, title, notes } });
+          shown.reworked(marked);
         }),
     },
   };

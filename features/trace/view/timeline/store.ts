@@ -119,6 +119,8 @@ export function keepSelectionInSight(): void {
 }
 
 let lastAim = 0;
+// An answer that was asked for in one tab must not be selected in the next.
+useShared.subscribe(({ tab }, before) => tab !== before.tab && lastAim++);
 
 /** Gives false if there was nothing there, or the user has moved on. The selection then stays, unless `orClear`. */
 export async function select(target: Target, { orClear = false } = {}): Promise<boolean> {
@@ -190,8 +192,9 @@ export async function goToFound(step: -1 | 1): Promise<void> {
   const { fromNs, toNs } = selection?.place ?? shownRange();
   const onCall = selection && isOfCall(selection.item);
   const from = onCall ? { call: selection.item.row } : { timeNs: step > 0 ? fromNs : toNs };
+  const { tab } = useShared.getState();
   const found = await bridge.call('timelineSearch', { text, from, step });
-  if (getState().search !== text) return;
+  if (getState().search !== text || useShared.getState().tab !== tab) return;
   setState({ found: { ...found, text } });
   if (!found.match || !(await select({ item: { kind: 'call', row: found.match.call } }))) return;
   // The first step zooms in. After that the zoom is the user's.
