@@ -26,7 +26,7 @@ test('a board’s clocks are live, are recorded, and are not mixed up with anoth
   await other.waitForFile(path);
   await other.show('Board');
   expect(await alertsOf(other)).toContain('did not measure the GPU');
-  expect(await liveClocks(other)).toBe('This machine reports no clocks');
+  expect(await other.page.locator('.top-bar').innerText()).not.toMatch(/Hz|clocks|Performance/);
   expect(await answerOf(other)).toBe('During the run every clock held steady; the hottest zone reached 47.2 °C.');
   expect(await other.page.getByRole('table', { name: 'Clock domains' }).innerText()).toContain('594 MHz');
   await eventually(() =>
@@ -39,9 +39,11 @@ test('a board’s clocks are live, are recorded, and are not mixed up with anoth
   await other.page.getByRole('radio', { name: 'This machine, live' }).check();
   expect(await answerOf(other)).toBe('This machine reports no clocks, governors or temperatures.');
   expect(await other.page.locator('main').innerText()).not.toContain('MHz');
-  const performance = other.page.getByRole('switch', { name: 'Performance' });
-  expect(await performance.isDisabled()).toBe(true);
-  expect(await performance.getAttribute('title')).toContain('no CPU, GPU or memory governor');
+  const compare = other.page.getByRole('button', { name: 'Compare governors' });
+  expect(await compare.isDisabled()).toBe(true);
+  expect(await compare.getAttribute('title')).toContain('no CPU, GPU or memory governor');
+  await other.page.getByRole('button', { name: 'What could not be read' }).click();
+  await other.page.getByText('neither cpufreq nor devfreq').waitFor();
 });
 
 test('a hot board leads with its throttling, and names each cap once', async () => {

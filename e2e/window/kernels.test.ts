@@ -56,7 +56,7 @@ function benchOf({ page, electron }) {
 test('a kernel is pasted, mended, swept and saved, and opening it again builds nothing', async () => {
   const [folder, cache] = [useFolder(), useFolder()];
   const path = join(folder, 'scale.clgauge');
-  const app = await start();
+  const app = await start({ env: { CLGAUGE_BOARD_ROOT: useBoard('empty') } });
   const { page } = app;
   const { field, editor, button, source, status, paste, figures } = benchOf(app);
   await app.resize(1024, 600);
@@ -100,7 +100,7 @@ test('a kernel is pasted, mended, swept and saved, and opening it again builds n
 
   await app.runToEnd(button('Sweep'));
   expect(await alertsOf(app)).toMatch(/never wrote 32 B .* of out.*\n2 configurations gave wrong output\. 3x1 GAIN=2/);
-  expect(await app.views()).toEqual(['Workbench', 'Board']);
+  expect(await app.views()).toEqual(['Workbench']);
   const swept = await figures();
   expect(swept.cells).toHaveLength(4);
   await page.getByRole('gridcell', { name: /^NULL/ }).press('ArrowRight');

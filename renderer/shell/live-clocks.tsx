@@ -38,15 +38,12 @@ function figuresOf(board: Board, narrow: boolean): LiveFigure[] {
 export function LiveClocks(): ReactNode {
   const board = useShared(({ liveBoard }) => liveBoard);
   const readings = useShared((state) => state.readings);
-  const isRemote = useShared(({ remote }) => remote !== null);
   const narrow = useSyncExternalStore(onResize, () => NARROW.matches);
   const figures = board && figuresOf(withReadings(board, readings), narrow);
+  if (!figures?.length) return null;
   return (
     <div className="live-figures" role="group" aria-label="Live clocks">
-      {figures?.length === 0 && (
-        <span className="hint">{isRemote ? 'The board' : 'This machine'} reports no clocks</span>
-      )}
-      {figures?.map(({ label, text, alarm }, index) => (
+      {figures.map(({ label, text, alarm }, index) => (
         <div key={index} className={alarm ? 'live-figure alarm' : 'live-figure'}>
           <span>{label}</span>
           <strong>{text}</strong>

@@ -35,7 +35,7 @@ export function gaps(items: readonly { id: string; reasons: Record<string, strin
 export function unreadableBlocks({ domains, tracks, thermal, tuning, reasons }: Board): Block[] {
   const parts = gaps([...domains, ...thermal, ...sensorTracks({ domains, tracks })]);
   const all = new Set([...Object.values(reasons), ...parts, ...Object.values(tuning.reasons)]);
-  return list([...all], { title: 'Could not be read' });
+  return list([...all], { title: 'What could not be read', folded: true });
 }
 
 function rangeText(range: [number, number] | null, unit: Unit): string | null {

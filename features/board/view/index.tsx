@@ -6,7 +6,7 @@ import type { View } from '~/renderer/view';
 import { ComparisonPage } from '~/features/governor/view/comparison-page';
 import { DvfsPage } from '~/features/dvfs/view';
 import { LivePage, RecordedPage } from './board-page';
-import { PAGES, type Page } from './page-list';
+import { listsBoard, PAGES, type Page } from './page-list';
 import { usePage } from './pages';
 
 const BODIES: Record<Page, () => ReactNode> = {
@@ -33,4 +33,6 @@ function Body(): ReactNode {
   );
 }
 
-export const views: View[] = [{ id: 'board', title: 'Board', fits: () => true, Body }];
+export const views: View[] = [
+  { id: 'board', title: 'Board', fits: ({ session, liveBoard }) => listsBoard(session, liveBoard), Body },
+];

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { GovernorState } from '~/core/governor';
+import { isGovernable, type GovernorState } from '~/core/governor';
 import { governorObstacle } from '~/core/ipc';
 import { COMMANDS } from '~/core/menus';
 import { bridge } from '~/renderer/bridge';
@@ -29,6 +29,8 @@ export function PerformanceSwitch(): ReactNode {
   const measuring = useIsMeasuring();
   const byRun = useShared(({ session }) => session?.status === 'running' && session.settings.governor !== null);
   const on = governors.held.performance === true;
+  const hasGovernors = useShared(({ liveBoard }) => liveBoard?.domains.some(isGovernable));
+  if (!hasGovernors && !on) return null;
   let shown = statusOf(governors);
   if (pending?.slow) shown = { status: 'Authorising…', alarm: false };
   else if (measuring && byRun) shown = { status: 'Set by the run', alarm: false };
