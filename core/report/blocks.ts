@@ -1,4 +1,5 @@
 // What a report is made of, before the terminal, Markdown, HTML or the window lays it out. Nothing is escaped yet.
+import type { Answers } from '../results/verdict-text';
 import type { Chart } from './chart';
 import { withCommonMarks } from './common-marks';
 import type { Output } from './reader';
@@ -82,6 +83,10 @@ export function prose(...given: Line[]): Block[] {
 /** The sentence that a view opens with. */
 export function answer(...lines: Line[]): Block[] {
   return prose(...lines).map((block) => ({ ...block, isAnswer: true }));
+}
+
+export function answerIn(output: Output, answers: Answers | null): Block[] {
+  return output === 'window' ? [...answer(answers?.brief), ...prose(answers?.rest)] : answer(answers?.whole);
 }
 
 /** A block of those charts that have something to draw, or none. */

@@ -2,7 +2,7 @@
 import { resultOf, resultsOf, sizesOf, variantsOf } from '../results/select';
 import { capitalised } from '../results/verdict-text';
 import { MARKS, type Mark, type MeasuredSession, type Result } from '../session/schema';
-import { formatBytes, formatNs } from '../units/format';
+import { formatBytes, formatNs, formatRate } from '../units/format';
 import { chart, minor, type Block, type ChartBlock } from './blocks';
 import {
   figureOf,
@@ -139,12 +139,23 @@ export function timeBar(label: string, total: Timed, parts: string | Bar['parts'
   };
 }
 
+function pointOf({ bytes, medianNs, ciLowNs, ciHighNs }: Result, asRate = false): Series['points'][number] {
+  const shown = (ns: number | null): number | null => ns && (asRate ? (bytes / ns) * 1e9 : ns);
+  return { x: bytes, y: shown(medianNs), interval: intervalOf(shown(ciLowNs), shown(ciHighNs)) };
+}
+
+function rateBar(result: Result, colour: string): Bar {
+  const { y, interval } = pointOf(result, true);
+  return { label: result.variant, parts: [{ name: colour, value: y ?? 0 }], interval, text: y ? formatRate(y) : '–' };
+}
+
 interface SizeChart extends Partial<ChartBlock> {
+  /** In the title and the label, "by size" gives way to the size where there is only one. */
   title: string;
   label: string;
   experiment: string;
   metric: string;
-  /** The colour is that of the bars which HTML has in place of lines where there is only one size. */
+  /** The colour is that of the bars which stand in place of lines where there is only one size. */
   colour: string;
   /** The chart shows bandwidth in place of time. */
   asRate?: boolean;
@@ -157,16 +168,18 @@ export function sizeChart(session: MeasuredSession, reader: Reader, options: Siz
   const results = rankedResults(session, experiment, metric);
   // While a run fills the chart in, the axis already spans all that is to come.
   const sizes = session.status === 'running' ? session.settings.sizes : sizesOf(results);
+  const unit: Unit = asRate ? 'bytes/s' : 'ns';
+  const atSize = `at ${formatBytes(sizes[0] ?? 0)}`;
   if (sizes.length === 1 && reader.output !== 'window') {
     const bars = results.map((result) => timeBar(result.variant, result, colour));
     const drawn: Chart = { type: 'bars', label, unit: 'ns', bars };
-    return chart(`Time at ${formatBytes(sizes[0] ?? 0)}, with 95% intervals`, drawn, { ...block, notes: [] });
+    return chart(`Time ${atSize}, with 95% intervals`, drawn, { ...block, notes: [] });
   }
-  const unit: Unit = asRate ? 'bytes/s' : 'ns';
-  const pointOf = ({ bytes, medianNs, ciLowNs, ciHighNs }: Result): Series['points'][number] => {
-    const shown = (ns: number | null): number | null => ns && (asRate ? (bytes / ns) * 1e9 : ns);
-    return { x: bytes, y: shown(medianNs), interval: intervalOf(shown(ciLowNs), shown(ciHighNs)) };
-  };
+  if (sizes.length === 1 && results.length > 0) {
+    const bars = results.map((result) => (asRate ? rateBar(result, colour) : timeBar(result.variant, result, colour)));
+    const drawn: Chart = { type: 'bars', label: label.replace('by size', atSize), unit, bars };
+    return chart(title.replace('by size', atSize), drawn, { ...block, notes: ['The thin line is the 95% interval.'] });
+  }
   const declared = session.experiments.find(({ name }) => name === experiment)?.variants.map(({ name }) => name) ?? [];
   const names = [...new Set([...declared, ...variantsOf(session, experiment)])];
   // The legend keeps still while a run fills the chart in.
@@ -174,7 +187,7 @@ export function sizeChart(session: MeasuredSession, reader: Reader, options: Siz
   const series = [...new Set([...ranking.map(({ variant }) => variant), ...names])].map((name) => ({
     name,
     ...variantLook(name, names),
-    points: results.filter(({ variant }) => variant === name).map(pointOf),
+    points: results.filter(({ variant }) => variant === name).map((result) => pointOf(result, asRate)),
   }));
   const domain: [number, number] = [Math.min(...sizes) / 1.5, Math.max(...sizes) * 1.5];
   const x = { unit: 'bytes', log: true, ticks: sizes, domain } as const;

@@ -4,6 +4,13 @@ import type { Estimate } from '../stats/estimate';
 import { savingBetween, verdictBetween } from '../stats/verdict';
 import { formatNs } from '../units/format';
 
+/** A document has the whole answer. The window leads with the brief one, and has the rest under it. */
+export interface Answers {
+  whole: string;
+  brief: string;
+  rest: string | null;
+}
+
 /** What the interval of a saving allows, such as "it may add 1 ms or save 4 ms". */
 export function rangeText({ ciLowNs, ciHighNs }: Estimate): string {
   if (ciLowNs === null || ciHighNs === null) return 'there were too few rounds';

@@ -1,12 +1,14 @@
 import axe from 'axe-core';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { useBoard } from '../support/use-board';
-import { eventually, start, violationsOf } from './support';
+import { readSession } from '~/engine/session-file/read';
+import { writeSession } from '~/engine/session-file/write';
+import { useBoard, useFolder } from '../support/use-board';
+import { eventually, start, unfoldAll, violationsOf } from './support';
 
 const fixture = (name) => join(__dirname, `../../engine/session-file/fixtures/${name}.clgauge`);
 
-/** A run, a comparison of governors, a sweep and a trace. */
+/** A run, a comparison of governors, a sweep and a trace. A replay is checked where one is made, in replay.test.ts. */
 const SESSIONS = ['format-2', 'format-1', 'format-2-sweep', 'format-2-trace'];
 const DIALOGS = ['settings', 'trace', 'record', 'caption', 'export', 'connect', 'shortcuts'];
 
@@ -22,8 +24,7 @@ test('axe finds nothing in any view or dialog, and the focus is never lost', asy
     const content = `${place}: ${await main.getByRole('heading').allInnerTexts()}`;
     if (seen.has(content)) return;
     seen.add(content);
-    const folded = main.locator('button.unfolds[aria-expanded=false]:visible');
-    for (let left = await folded.count(); left > 0; left--) await folded.nth(left - 1).press('Enter');
+    await unfoldAll(app);
     await check(content);
   }
   /** Every view that the tab offers, and every page of a view that has a row of them under its own name. */
@@ -69,8 +70,15 @@ test('axe finds nothing in any view or dialog, and the focus is never lost', asy
 });
 
 test('a line has its band only under the pointer or the focus, and a note opens by keyboard', async () => {
+  // A line needs two sizes, and the saved run has one.
+  const recording = await readSession(join(__dirname, '../../outputs/snapshots/sessions/run-mali.clgauge'));
+  const { results } = recording.session;
+  const transfers = results.filter(({ experiment }) => experiment === 'transfer');
+  results.push(...transfers.map((result) => ({ ...result, bytes: 4 * result.bytes })));
+  const path = join(useFolder(), 'two-sizes.clgauge');
+  await writeSession(path, recording);
   const app = await start();
-  await app.open(join(__dirname, '../../outputs/snapshots/sessions/run-mali.clgauge'));
+  await app.open(path);
   await app.show('Transfer');
   const panel = app.page.getByRole('region', { name: 'Time by size' });
   const bands = panel.locator('.recharts-area-area, .recharts-reference-line [stroke-width="9"]');

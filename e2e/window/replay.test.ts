@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readSession } from '~/engine/session-file/read';
 import { useFolder } from '../support/use-board';
-import { alertsOf, eventually, start, statusOf, violationsOf } from './support';
+import { alertsOf, eventually, start, statusOf, unfoldAll, violationsOf } from './support';
 
 const WARNING = 'Run the kernels of captured.clgauge?';
 
@@ -36,6 +36,7 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   expect(await app.asked()).toEqual([]);
   expect(await app.tabs()).toEqual([expect.stringMatching(/^Trace of/), 'Replay of a frame (unsaved)']);
   expect(await panel()).toContain('identical');
+  await unfoldAll(app);
   await check('replay');
   await app.answer({ button: "Don't save" });
   await app.menu('close-tab');

@@ -39,6 +39,11 @@ export async function startLongRun(app) {
   await eventually(() => statusOf(app)).toMatch(/[1-9]\d* results?\s+Measuring/);
 }
 
+export async function unfoldAll({ page }) {
+  const folded = page.getByRole('main').locator('button.unfolds[aria-expanded=false]:visible');
+  for (let left = await folded.count(); left > 0; left--) await folded.nth(left - 1).press('Enter');
+}
+
 /** Every rule in the light theme, and the one that colours can break in the dark. The page must have axe. */
 export async function violationsOf({ page }) {
   const found = [];

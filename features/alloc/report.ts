@@ -1,4 +1,4 @@
-import { answer, chart, type Block } from '~/core/report/blocks';
+import { answerIn, chart, type Block } from '~/core/report/blocks';
 import { figureOf } from '~/core/report/cells';
 import type { Headline } from '~/core/report/feature';
 import { captionOf, DOCUMENTS, picked, WINDOW, type Reader } from '~/core/report/reader';
@@ -22,7 +22,7 @@ import { orderedResults, sizesOf } from '~/core/results/select';
 import type { MeasuredSession, Result } from '~/core/session/schema';
 import { formatBytes } from '~/core/units/format';
 import { experimentReport } from '~/features/run/report/experiment';
-import { ALLOC_STEPS, allocAnswer, systemShare } from './analysis';
+import { ALLOC_STEPS, allocAnswers, systemShare } from './analysis';
 
 const METRICS = { total: 'Total', create: 'Create', 'first-use': 'First use', release: 'Release', cold: 'Cold' };
 
@@ -89,7 +89,7 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
   // Linux often cannot tell such brief CPU times, and a column of dashes says nothing.
   const causes = causeFields(session).filter((field) => field.only !== WINDOW || rows.some((row) => field.cell(row)));
   return [
-    ...answer(allocAnswer(session, bytes)),
+    ...answerIn(reader.output, allocAnswers(session, bytes)),
     ...(session.host.engine === 'in-process' ? [IN_PROCESS] : []),
     ...sizeChart(session, reader, {
       title: 'Cost by size',
@@ -133,7 +133,7 @@ function headline(session: MeasuredSession): Headline | undefined {
   const result = largest.find(({ variant }) => variant === 'default') ?? largest[0];
   if (!result) return undefined;
   const caption = `a ${formatBytes(result.bytes)} buffer, ${result.variant}`;
-  return { result, caption, colour: 'allocate', answer: allocAnswer(session) };
+  return { result, caption, colour: 'allocate', answer: allocAnswers(session)?.brief ?? null };
 }
 
 export const report = experimentReport({ name: 'alloc', title: 'Allocation', blocks, headline });

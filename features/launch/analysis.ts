@@ -2,7 +2,7 @@ import type { Result, MeasuredSession, Skipped, TimestampVerdict } from '~/core/
 import { verdictBetween } from '~/core/stats/verdict';
 import { formatNs } from '~/core/units/format';
 import { resultsOf, variantsOf } from '~/core/results/select';
-import { verdictClause, withRerun } from '~/core/results/verdict-text';
+import { capitalised, verdictClause, withRerun, type Answers } from '~/core/results/verdict-text';
 
 export const STAMP_SPANS = ['queued-to-submit', 'submit-to-start', 'start-to-end'] as const;
 
@@ -38,33 +38,41 @@ function shortCutClause(session: MeasuredSession, variant: keyof typeof SHORT_CU
 
 /** What a launch costs, whether batching and the ways around the host help, and whether to trust the stamps. Null without results. */
 export function launchAnswer(session: MeasuredSession): string | null {
+  return launchAnswers(session)?.whole ?? null;
+}
+
+export function launchAnswers(session: MeasuredSession): Answers | null {
   const [base, ...others] = variantsOf(session, 'launch').flatMap(
     (variant) => launchResult(session, variant, 'round-trip') ?? [],
   );
   if (!base) return null;
   const enqueue = launchResult(session, base.variant, 'enqueue');
   const batched = others.find(({ variant }) => variant === 'batched');
-  let sentence = `A launch takes ${formatNs(base.medianNs)} with ${base.variant}`;
-  if (enqueue) sentence += ` (${formatNs(enqueue.medianNs)} in the enqueue call)`;
+  const usual = `A launch takes ${formatNs(base.medianNs)} with ${base.variant}`;
+  let batching = '';
   if (batched) {
-    sentence += ` and ${formatNs(batched.medianNs)} batched`;
-    if (verdictBetween(base, batched) !== 'helps') sentence += `; ${verdictClause('batching', base, batched)}`;
+    batching = ` and ${formatNs(batched.medianNs)} batched`;
+    if (verdictBetween(base, batched) !== 'helps') batching += `; ${verdictClause('batching', base, batched)}`;
   }
   const shortCuts = (Object.keys(SHORT_CUTS) as (keyof typeof SHORT_CUTS)[]).flatMap(
     (variant) => shortCutClause(session, variant, batched ?? base) ?? [],
   );
   const isLacking = (variant: string): boolean =>
     !launchResult(session, variant, 'round-trip') && skipOf(session, variant)?.kind === 'unsupported';
-  if (Object.keys(SHORT_CUTS).every(isLacking))
-    sentence += `; neither ${Object.values(SHORT_CUTS).join(' nor ')} is available`;
-  else if (shortCuts.length > 0) sentence += `; ${shortCuts.join(', and ')}`;
+  const ways = Object.keys(SHORT_CUTS).every(isLacking)
+    ? `neither ${Object.values(SHORT_CUTS).join(' nor ')} is available`
+    : shortCuts.join(', and ');
   const isUndecided = others.some((other) => {
     if (other !== batched && !(other.variant in SHORT_CUTS)) return false;
     return verdictBetween(other === batched ? base : (batched ?? base), other) === 'cannot tell';
   });
-  return withRerun(
-    `${sentence}${session.timestamps ? `; ${TRUST[session.timestamps.verdict]}` : ''}.`,
-    session,
-    isUndecided,
-  );
+  const ended = (...clauses: (string | false)[]): string =>
+    withRerun(`${clauses.filter(Boolean).join('; ')}.`, session, isUndecided);
+  const trust = session.timestamps ? TRUST[session.timestamps.verdict] : '';
+  const inCall = enqueue ? ` (${formatNs(enqueue.medianNs)} in the enqueue call)` : '';
+  return {
+    whole: ended(usual + inCall + batching, ways, trust),
+    brief: ended(usual + batching, session.timestamps?.verdict !== 'valid' && trust),
+    rest: ways ? `${capitalised(ways)}.` : null,
+  };
 }

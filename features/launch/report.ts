@@ -1,4 +1,4 @@
-import { answer, chart, only, prose, type Block } from '~/core/report/blocks';
+import { answerIn, chart, only, prose, type Block } from '~/core/report/blocks';
 import type { Bar, Chart } from '~/core/report/chart';
 import type { Headline } from '~/core/report/feature';
 import { DOCUMENTS, HTML, picked, WINDOW, type Picker, type Reader } from '~/core/report/reader';
@@ -20,7 +20,7 @@ import type { MeasuredSession, Result, TimestampVerdict } from '~/core/session/s
 import { counted, withCommas } from '~/core/text';
 import { formatNs } from '~/core/units/format';
 import { experimentReport } from '~/features/run/report/experiment';
-import { launchAnswer, launchResult, STAMP_SPANS } from './analysis';
+import { launchAnswers, launchResult, STAMP_SPANS } from './analysis';
 
 /** These are the metrics with their column titles, in the order of a launch. */
 const METRICS = {
@@ -156,7 +156,7 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
   );
   const metric: Field<Result> = { title: 'step', text: true, cell: (result) => metricName(result.metric) };
   return [
-    ...answer(launchAnswer(session)),
+    ...answerIn(reader.output, launchAnswers(session)),
     ...(bars.length > 1 || reader.output !== 'window' ? costs : []),
     ...only(HTML, allStamps(session)),
     ...only(DOCUMENTS, [
@@ -180,7 +180,14 @@ function blocks(session: MeasuredSession, reader: Reader): Block[] {
 
 function headline(session: MeasuredSession): Headline | undefined {
   const [result] = orderedResults(session, 'launch', 'round-trip');
-  return result && { result, caption: `a launch, ${result.variant}`, colour: 'launch', answer: launchAnswer(session) };
+  return (
+    result && {
+      result,
+      caption: `a launch, ${result.variant}`,
+      colour: 'launch',
+      answer: launchAnswers(session)?.brief ?? null,
+    }
+  );
 }
 
 export const report = experimentReport({ name: 'launch', title: 'Launch', blocks, headline });

@@ -16,6 +16,8 @@ import { changeBlocks, reasonBlocks, sessionColumn } from './results';
 const GATE_WORDS: Record<Gate['outcome'], string> = { passed: 'passed', failed: 'FAILED', undecided: 'CANNOT DECIDE' };
 const ALIKE = 'No difference in device, driver, governors, cores, temperature or method is on record.';
 const MOST_SPELT_OUT = 3;
+/** So many names of differences fit in a line. */
+const MOST_NAMED = 5;
 const BRIEF_CHARACTERS = 40;
 const BUT_TEXT: readonly Output[] = ['markdown', 'html', 'window'];
 
@@ -68,8 +70,12 @@ function unlikeNotice({ others }: SideBySide): Block[] {
   const all = others.flatMap(({ comparison }) => comparison.differences).filter((each) => !isSlight(each));
   const isBrief = others.length === 1 && all.length <= MOST_SPELT_OUT;
   const names = distinct(all, (each) => (isBrief ? briefly(each) : each.label));
+  const shown =
+    names.length > MOST_NAMED + 1
+      ? [...names.slice(0, MOST_NAMED), `and ${names.length - MOST_NAMED} more, listed below`]
+      : names;
   return names.length > 0
-    ? [{ kind: 'notice', tone: 'warning', heading: 'Not like for like', text: `${names.join('; ')}.` }]
+    ? [{ kind: 'notice', tone: 'warning', heading: 'Not like for like', text: `${shown.join('; ')}.` }]
     : [];
 }
 

@@ -71,7 +71,16 @@ function Body(): ReactNode {
   const isDue = !examination && !away && !measuring && !isScanning;
   useEffect(() => void (isDue && bridge.call('examine', null)), [isDue]);
   if (away) return <Answer>{`${name} can be checked once it is connected.`}</Answer>;
-  if (!examination) return <Answer>{measuring ? 'The checks wait for the measurement to end.' : 'Checking…'}</Answer>;
+  if (!examination) {
+    return (
+      <div className="doctor">
+        <Answer>{measuring ? 'The checks wait for the measurement to end.' : 'Checking…'}</Answer>
+        <Panel title="Checks">
+          <p className="soft">The OpenCL library, each driver, the way to the GPU, and the clocks.</p>
+        </Panel>
+      </div>
+    );
+  }
   const { checks, settings } = examination;
   return (
     <div className="doctor">

@@ -7,6 +7,7 @@ import { useAdvice } from '~/features/advice/view/use-advice';
 import { dvfsAnswer } from '~/features/dvfs/analysis';
 import { frameAnswer } from '~/features/frame/analysis';
 import { comparisonAnswer, leadingComparison } from '~/features/governor/analysis';
+import { shortfallOf } from '~/features/run/analysis/shortfall';
 import { FailedCells } from '~/features/run/view/experiment-page';
 import { RunAnswer } from '~/features/run/view/longer-button';
 import { SidePicker } from '~/features/run/view/side-picker';
@@ -36,6 +37,7 @@ export function RunOverview({ session, views }: { session: MeasuredSession; view
   const lead = answers.find(({ text }) => text);
   const text = lead?.text ?? nothing;
   const answer = withoutRerun(text, session);
+  const shortfall = shortfallOf(session);
   return (
     <>
       <SessionCaption session={session}>
@@ -43,6 +45,11 @@ export function RunOverview({ session, views }: { session: MeasuredSession; view
       </SessionCaption>
       <div className="lead">
         <RunAnswer text={text} session={session} experiment={lead?.experiment} />
+        {shortfall && (
+          <p className="caveat" role="note">
+            {shortfall}
+          </p>
+        )}
         <Caveats session={session} advice={advice} />
       </div>
       <FailedCells session={session} />

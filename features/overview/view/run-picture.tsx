@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Block } from '~/core/report/blocks';
-import { formatBytes } from '~/core/units/format';
 import { sizeChart } from '~/core/report/results';
-import { resultsOf, sizesOf } from '~/core/results/select';
+import { resultsOf } from '~/core/results/select';
 import type { MeasuredSession } from '~/core/session/schema';
 import { RunClocks } from '~/features/board/view/run-clocks';
 import { frameSizes } from '~/features/frame/analysis';
@@ -17,12 +16,10 @@ const BY_SIZE = [
 
 function costBySize(session: MeasuredSession): Block[] {
   for (const { experiment, metric, colour, subject } of BY_SIZE) {
-    const [bytes, ...others] = sizesOf(resultsOf(session, { experiment, metric }));
-    if (bytes === undefined) continue;
-    const title = others.length > 0 ? `${subject} by size` : `${subject} at ${formatBytes(bytes)}`;
+    if (resultsOf(session, { experiment, metric }).length === 0) continue;
+    const title = `${subject} by size`;
     const options = { experiment, metric, colour, title, label: title, notes: ['Both axes are logarithmic.'] };
-    // A document has bars where there is only one size, and so no line to draw.
-    return sizeChart(session, { output: 'html' }, options).map((block) => ({ ...block, title }));
+    return sizeChart(session, { output: 'window' }, options);
   }
   return [];
 }
@@ -30,14 +27,16 @@ function costBySize(session: MeasuredSession): Block[] {
 /** Allocation cost by size, transfer against compute, and the clocks. A run without allocation has its transfers by size. */
 export function RunPicture({ session }: { session: MeasuredSession }): ReactNode {
   const [frames] = frameChart(session, frameSizes(session).at(-1) ?? 0);
+  // With nothing to set beside the chart, the experiments' stretches go under it.
+  const isStacked = !frames && session.board.domains.length === 0;
   return (
-    <div className="run-picture">
+    <div className={isStacked ? 'run-picture stacked' : 'run-picture'}>
       <Blocks blocks={costBySize(session)} />
       <div>
         {frames?.kind === 'chart' && frames.charts[0]?.type === 'bars' && (
           <StrategyBars block={frames} chart={frames.charts[0]} />
         )}
-        <RunClocks />
+        <RunClocks height={frames ? 'short' : 'medium'} />
       </div>
     </div>
   );

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { makeResult, makeSession } from '~/e2e/support/sessions';
-import { allocAnswer } from '~/features/alloc/analysis';
+import { allocAnswer, allocAnswers } from '~/features/alloc/analysis';
 import { frameAnswer } from '~/features/frame/analysis';
-import { launchAnswer } from '~/features/launch/analysis';
+import { launchAnswer, launchAnswers } from '~/features/launch/analysis';
 import { skipNotes } from '~/core/results/skipped';
 import { transferAnswer, winningRanges } from '~/features/transfer/analysis';
 
@@ -27,6 +27,22 @@ test('allocation says why a buffer is dear', () => {
     'A fresh 64 MiB buffer costs 100 ms to create, fill and release, against 10 ms for a reused one: ' +
       '90% falls on first use, with 16,385 page faults and 80% of the CPU time spent as system time.',
   );
+  expect(allocAnswers(session)).toMatchObject({
+    brief: 'A fresh 64 MiB buffer costs 100 ms to create, fill and release, against 10 ms for a reused one.',
+    rest: '90% falls on first use, with 16,385 page faults and 80% of the CPU time spent as system time.',
+  });
+});
+
+test('the brief answer for launches speaks of timestamps only if they are bad', () => {
+  const results = Object.entries({ 'finish-each': 90e3, batched: 10e3, 'command-buffer': 4e3 }).map(([variant, ns]) =>
+    makeResult(`launch ${variant} round-trip`, 512, ns),
+  );
+  const answers = (verdict) => launchAnswers({ ...makeSession({ results }), timestamps: { verdict } });
+  expect(answers('valid')).toMatchObject({
+    brief: 'A launch takes 90 µs with finish-each and 10 µs batched.',
+    rest: 'A command buffer helps further (4 µs).',
+  });
+  expect(answers('invalid').brief).toContain('timestamps are invalid');
 });
 
 test('allocation does not let a recycling allocator hide the cold cost', () => {
