@@ -23,7 +23,9 @@ test('each session keeps its tab, its view and its unsaved work, also over a res
   await first.show('Timeline');
   await first.menu('caption');
   await first.page.getByRole('textbox', { name: 'Title', exact: true }).fill('Edited');
-  await first.page.keyboard.press('Escape');
+  // The dialog must not go on to edit another tab's title.
+  await first.menu('previous-tab');
+  await first.page.getByRole('dialog').waitFor({ state: 'hidden' });
   await first.setOptions(TINY_RUN);
   await first.runToEnd();
   const names = await first.tabs();

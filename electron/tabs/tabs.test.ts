@@ -1,10 +1,19 @@
 import { copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
+import { makeFrame, writeCapturedSession } from '~/e2e/support/frames';
+import { makeLoopTrace } from '~/e2e/support/traces';
 import { useFolder } from '~/e2e/support/use-board';
+import { loadCapture } from '~/engine/session-file/capture';
 import { readSession } from '~/engine/session-file/read';
+import { withFrameKernel } from '~/features/trace/analysis/recording';
 import { StateFeed } from '../state-feed';
+import { Tasks } from '../tasks';
+import { restoreTabs } from './last-tabs';
 import { Tabs } from './tabs';
+import { Workspace } from './workspace';
+
+vi.mock('electron', () => ({}));
 
 const FIXTURES = join(__dirname, '../../engine/session-file/fixtures');
 
@@ -14,7 +23,11 @@ function setUp() {
   const [folder, state] = [useFolder(), useFolder()];
   vi.stubEnv('XDG_STATE_HOME', state);
   const sent = [];
-  const feed = new StateFeed({ isShowing: () => true, send: ({ changes }) => sent.push(changes), reflect() {} });
+  function send({ changes, ticket }) {
+    sent.push(changes);
+    feed.painted(ticket);
+  }
+  const feed = new StateFeed({ isShowing: () => true, send, reflect() {} });
   feed.pageReady();
   const tabs = new Tabs(feed, { read: readSession, reclaim() {} });
   async function open(fixture, name = fixture, madeFrom = null) {
@@ -24,7 +37,9 @@ function setUp() {
     tabs.show(tab);
     return tab;
   }
-  return { state, sent, feed, tabs, open, names: () => feed.state.tabs.map(({ name }) => name) };
+  const dialogs = { pathToWrite: vi.fn(async () => null) };
+  const services = { feed, tabs, dialogs, tasks: new Tasks(feed), recorder: { stop() {} }, recent: { add() {} } };
+  return { folder, dialogs, workspace: new Workspace(services), state, sent, feed, tabs, open, names: () => feed.state.tabs.map(({ name }) => name) };
 }
 
 test.each(['format-1', 'format-2-trace', 'format-3-trace', 'format-3-sweep', 'format-3'])(
@@ -91,4 +106,65 @@ test('a session whose file is overwritten by another is unsaved', async () => {
   tabs.overwritten(first.path, second);
   expect(feed.state.tabs.map(({ unsaved }) => unsaved)).toEqual([true, false]);
   expect(first.path).toBeNull();
+});
+
+test('a captured frame outlasts its file, also once the frames have been marked anew', async () => {
+  const { folder, tabs, workspace } = setUp();
+  const [tab, path, capture] = [tabs.create(), join(folder, 'captured.clgauge'), makeFrame(256)];
+  await writeCapturedSession(path, capture, makeLoopTrace(20));
+  tab.opened(await readSession(path), path);
+  tabs.show(tab);
+  await workspace.show(tabs.start.id);
+  await workspace.show(tabs.start.id);
+  rmSync(path);
+  await workspace.show(tab.id);
+  tab.reworked(withFrameKernel(tab.recording, null));
+  await tab.prepareToLeave();
+  expect((await loadCapture(tab.recording)).frame).toEqual(capture.frame);
+  tabs.remove(tab);
+});
+
+test('what is typed while a session is being reworked is kept', async () => {
+  const tab = await setUp().open('format-3-trace');
+  const [before, typed] = [tab.recording, { title: 'Typed', draft: { source: 'kernel void k() {}' } }];
+  tab.typed(typed);
+  tab.reworked(before);
+  expect(tab.session).toMatchObject(typed);
+});
+
+test('a step counts from the tab that is still being read', async () => {
+  const { tabs, open, workspace } = setUp();
+  const [first] = [await open('format-3', 'first'), await open('format-3', 'second'), await open('format-3', 'third')];
+  await tabs.putAside();
+  tabs.memory.read = vi.fn(readSession).mockImplementationOnce((path) => (workspace.step(-1), readSession(path)));
+  await workspace.step(-1);
+  expect(tabs.shown.id).toBe(first.id);
+});
+
+test('Save asks where to write only if another program has rewritten the file', async () => {
+  const { dialogs, open, workspace } = setUp();
+  const tab = await open('format-3');
+  for (const title of ['One', 'Two']) {
+    tab.typed({ title });
+    await workspace.save({ askForPath: false });
+  }
+  expect([tab.isUnsaved, dialogs.pathToWrite.mock.calls]).toEqual([false, []]);
+  copyFileSync(join(FIXTURES, 'format-3-trace.clgauge'), tab.path);
+  await workspace.save({ askForPath: false });
+  expect(dialogs.pathToWrite).toHaveBeenCalledOnce();
+  expect((await readSession(tab.path)).session.kind).toBe('trace');
+});
+
+test('the settings get names without secrets or numbers, and are left alone when a measurement opens its tab', async () => {
+  const { tabs, open } = setUp();
+  const set = vi.fn();
+  restoreTabs(tabs, { read: () => ({ tabs: [] }), set });
+  const [, , last] = [await open('format-3', 'same'), await open('format-3', 'same'), await open('format-3')];
+  last.typed({ title: 'token=hunter2' });
+  last.settle();
+  const stored = set.mock.lastCall[0].tabs.map(({ name }) => name);
+  expect(stored).toEqual(['same', 'same', expect.not.stringContaining('hunter2')]);
+  set.mockClear();
+  tabs.showRecorded(tabs.create(), last.recording, null);
+  expect(set).not.toHaveBeenCalled();
 });

@@ -4,6 +4,7 @@ import { readdirSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { median } from 'simple-statistics';
 import { expect, test } from 'vitest';
+import { worded } from '~/core/diagnostics/warnings';
 import { advise } from '~/features/advice/analysis/advise';
 import { samplesOf } from '~/core/results/samples';
 import { InputError } from '~/core/errors';
@@ -161,8 +162,12 @@ test.each(readdirSync(join(__dirname, 'fixtures')))('%s, saved by a release, ope
     const { contests, ...rest } = saved.advice;
     saved.advice = { ...rest, benchmarks: contests.map(({ replay, ...contest }) => ({ proxy: replay, ...contest })) };
   }
-  // The upgrade turns this warning's sentence into fields.
-  saved.warnings = saved.warnings.map((each) => (each.code === 'lowest-clock' ? { code: each.code } : each));
+  // The upgrade turns these warnings' sentences into fields.
+  const fallback = ({ warnings }, inWindow) =>
+    worded(warnings, { remote: null, inWindow }).find(({ code }) => code === 'cpu-fallback')?.message ?? '';
+  expect(fallback(session, false)).toBe(fallback(saved, false));
+  expect(fallback(session, true)).not.toContain('clgauge doctor');
+  saved.warnings = saved.warnings.map((each) => (/lowest-clock|cpu-fallback/.test(each.code) ? { code: each.code } : each));
   // Format 2 saved this budget with a trace that was given none.
   if (saved.trace && saved.settings.budgetNs === 16.7e6) saved.settings.budgetNs = null;
   expect({

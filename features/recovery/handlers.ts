@@ -56,7 +56,8 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
   return {
     calls: {
       recover: ({ id }) => recoverEach(feed.state.lost.filter((each) => each.id === id)),
-      recoverAll: () => recoverEach([...feed.state.lost].sort((a, b) => Date.parse(a.keptAt) - Date.parse(b.keptAt))),
+      // In the order of their making, a trace is there before its sweeps and its repeats.
+      recoverAll: () => recoverEach([...feed.state.lost].sort((a, b) => a.startedAt.localeCompare(b.startedAt))),
       async discardLost({ id }) {
         await tasks.inTurn('discard the session', async () => {
           const isOffered = feed.state.lost.some((each) => each.id === id);

@@ -55,9 +55,15 @@ function upgradedTrace(trace: Json): Json {
   };
 }
 
-/** Format 2 saved a warning as a finished sentence. That stays, but for the one whose fields a rule needs. */
+/** Format 2 saved a warning as a finished sentence. That stays, but for those that the window words differently. */
 function upgradedWarning(warning: unknown): unknown {
-  if (!isObject(warning) || warning.code !== 'lowest-clock' || typeof warning.message !== 'string') return warning;
+  if (!isObject(warning) || typeof warning.message !== 'string') return warning;
+  if (warning.code === 'cpu-fallback') {
+    const [, gpu, device] =
+      /^This machine has a GPU \((.*)\), but OpenCL does not offer it\. (.*) is the CPU, /.exec(warning.message) ?? [];
+    return device ? { code: warning.code, device, gpu } : warning;
+  }
+  if (warning.code !== 'lowest-clock') return warning;
   const [, clocks, offer] =
     /^(.*) stayed at the lowest clock step[^.]*\.( Compare governors .*)?$/.exec(warning.message) ?? [];
   return clocks ? { code: warning.code, clocks, canCompare: offer !== undefined } : warning;

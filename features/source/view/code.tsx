@@ -11,6 +11,7 @@ import {
   lineNumbers,
 } from '@codemirror/view';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
+import { withoutWindowKeys } from '~/features/kernel/view/editor/keys';
 import { theme } from '~/features/kernel/view/editor/theme';
 import { languageOf } from './languages';
 import { marginGutter, type Margin } from './margin';
@@ -26,8 +27,7 @@ interface Props {
   onPick?(line: number): void;
 }
 
-/** Ctrl+G is the Performance switch. */
-const KEYS = [...standardKeymap, ...searchKeymap].filter(({ key }) => key !== 'Mod-g');
+const KEYS = withoutWindowKeys([...standardKeymap, ...searchKeymap]);
 const PICKED = { background: 'color-mix(in srgb, var(--focus) 7%, transparent)' };
 const picking = Prec.high(
   EditorView.theme({

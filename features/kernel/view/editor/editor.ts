@@ -17,13 +17,12 @@ import type { BuildMessage } from '../../analysis/inspection';
 import { useShared } from '~/renderer/shared-state';
 import { editSource, useBuilds } from '../build';
 import { useDrafts } from '../draft';
+import { withoutWindowKeys } from './keys';
 import { openclC } from './opencl-c';
 import { theme } from './theme';
 
-/** Ctrl+Enter sweeps, and Ctrl+G is the Performance switch. Tab is not bound, so it always leaves the editor. */
-const KEYS = [...defaultKeymap, ...historyKeymap, ...searchKeymap].filter(
-  ({ key }) => key !== 'Mod-Enter' && key !== 'Mod-g',
-);
+/** Tab is not bound, so it always leaves the editor. */
+const KEYS = withoutWindowKeys([...defaultKeymap, ...historyKeymap, ...searchKeymap]);
 
 /** So many lines are in sight on the smallest screen. */
 const FIRST_LINES = 10;
