@@ -39,7 +39,17 @@ function setUp() {
   }
   const dialogs = { pathToWrite: vi.fn(async () => null) };
   const services = { feed, tabs, dialogs, tasks: new Tasks(feed), recorder: { stop() {} }, recent: { add() {} } };
-  return { folder, dialogs, workspace: new Workspace(services), state, sent, feed, tabs, open, names: () => feed.state.tabs.map(({ name }) => name) };
+  return {
+    folder,
+    dialogs,
+    workspace: new Workspace(services),
+    state,
+    sent,
+    feed,
+    tabs,
+    open,
+    names: () => feed.state.tabs.map(({ name }) => name),
+  };
 }
 
 test.each(['format-1', 'format-2-trace', 'format-3-trace', 'format-3-sweep', 'format-3'])(

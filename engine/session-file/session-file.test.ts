@@ -167,7 +167,9 @@ test.each(readdirSync(join(__dirname, 'fixtures')))('%s, saved by a release, ope
     worded(warnings, { remote: null, inWindow }).find(({ code }) => code === 'cpu-fallback')?.message ?? '';
   expect(fallback(session, false)).toBe(fallback(saved, false));
   expect(fallback(session, true)).not.toContain('clgauge doctor');
-  saved.warnings = saved.warnings.map((each) => (/lowest-clock|cpu-fallback/.test(each.code) ? { code: each.code } : each));
+  saved.warnings = saved.warnings.map((each) =>
+    /lowest-clock|cpu-fallback/.test(each.code) ? { code: each.code } : each,
+  );
   // Format 2 saved this budget with a trace that was given none.
   if (saved.trace && saved.settings.budgetNs === 16.7e6) saved.settings.budgetNs = null;
   expect({
