@@ -16,6 +16,11 @@ const DISCARD = {
   detail: 'There is no other copy of it.',
 };
 
+/** In this order a trace comes before its sweeps and its repeats, however often they were kept and recovered. */
+function madeAtMs({ kind, startedAt, keptAt }: LostSession): number {
+  return Date.parse(kind === 'file' ? keptAt : startedAt);
+}
+
 export function createHandlers(context: WindowContext): WindowHandlers<typeof calls> {
   const { window, feed, tasks, analysis, dialogs, tabs, workspace } = context;
   async function refresh(): Promise<void> {
@@ -56,8 +61,7 @@ export function createHandlers(context: WindowContext): WindowHandlers<typeof ca
   return {
     calls: {
       recover: ({ id }) => recoverEach(feed.state.lost.filter((each) => each.id === id)),
-      // In the order of their making, a trace is there before its sweeps and its repeats.
-      recoverAll: () => recoverEach([...feed.state.lost].sort((a, b) => a.startedAt.localeCompare(b.startedAt))),
+      recoverAll: () => recoverEach([...feed.state.lost].sort((a, b) => madeAtMs(a) - madeAtMs(b))),
       async discardLost({ id }) {
         await tasks.inTurn('discard the session', async () => {
           const isOffered = feed.state.lost.some((each) => each.id === id);
