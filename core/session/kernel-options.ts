@@ -12,6 +12,8 @@ const tracedOriginSchema = z.object({
   /** This is the row of a launch in the trace's `calls`, and `site` its place in the user's program. */
   call: z.int(),
   site: siteSchema.nullable(),
+  /** With a capture, this is the time of a frame in the trace, less its pacing. */
+  frameNs: z.number().nonnegative().optional(),
   /** Without a capture, this is the local size that the program gives. */
   local: sizes.optional(),
   /** Present if it runs in the trace's captured frame, which launches it so. The other options then add to these. */

@@ -36,8 +36,9 @@ function optionsOf({ header, tables }: RecordedTrace, program: number, before: n
   return objectFacts(tables, program).options ?? '';
 }
 
-/** A program's source, or that of each program linked into it. */
-export function sourcesOf(trace: RecordedTrace, program: number, before: number): Unit[] {
+/** A program's source, or that of each program linked into it. `found` is the source of a binary, if that is known. */
+export function sourcesOf(trace: RecordedTrace, program: number, before: number, found?: string): Unit[] {
+  if (found !== undefined) return [{ source: found, options: optionsOf(trace, program, before) }];
   return unitsOf(trace.tables, program).map(({ origin, source, program: own, linkedInto }) => {
     if (origin && origin !== 'source' && origin !== 'linked') throw new InputError(NO_SOURCE[origin]);
     if (!source) throw new InputError('comes from a program whose source is not in the trace');

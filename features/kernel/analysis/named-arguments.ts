@@ -1,3 +1,4 @@
+import { formatBytes } from '~/core/units/format';
 import { formatValue, parseOverride, type ArgumentValue } from './argument';
 import type { Parameter } from './inspection';
 import { readableValue } from './plan-arguments';
@@ -13,4 +14,15 @@ export function namedArguments(args: readonly string[], parameters: readonly Par
     if (value.kind === 'same') named = { ...value, as: parameters[Number(value.as)]?.name ?? value.as };
     return `${parameter.name}=${readableValue(parameter, formatValue(named))}`;
   });
+}
+
+/** A captured argument is read and never typed, so it is spelt as the rest of the window spells sizes. */
+export function capturedText(value: string): string {
+  return value
+    .replace(/, as captured$/, '')
+    .replace(/(?<=^|^local:)(\d+)(B|[KMG]iB)$/, (_, count: string, unit: string) =>
+      formatBytes(Number(count) * 1024 ** 'BKMG'.indexOf(unit[0]!)),
+    )
+    .replace(/^@/, 'same as ')
+    .replace(/^(local|image|sampler):(.*)/, (_, kind: string, rest: string) => `${kind} ${rest.replaceAll(':', ', ')}`);
 }

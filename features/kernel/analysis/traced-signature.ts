@@ -21,11 +21,11 @@ export function parametersIn(source: string, options: string, kernel: string): D
   return without.map((each, at) => (each.base === withAll[at]!.base ? each : { ...each, layout: null }));
 }
 
-/** `kernel` is a row of `objects`. Gives null for a program that came from a binary. */
-export function tracedParameters(trace: RecordedTrace, kernel: number): Declared[] | null {
+/** `kernel` is a row of `objects`. Gives null for a program that came from a binary, unless its source is `found`. */
+export function tracedParameters(trace: RecordedTrace, kernel: number, found?: string): Declared[] | null {
   const { parent, createdBy } = trace.tables.objects;
   const { name = '' } = objectFacts(trace.tables, kernel);
-  const units = orNull(() => sourcesOf(trace, parent[kernel] ?? NONE, createdBy[kernel] ?? NONE)) ?? [];
+  const units = orNull(() => sourcesOf(trace, parent[kernel] ?? NONE, createdBy[kernel] ?? NONE, found)) ?? [];
   for (const { source, options } of units) {
     const parameters = parametersIn(source, options, name);
     if (parameters) return parameters;

@@ -1,9 +1,12 @@
 // What a sweep tells besides its best configuration.
 import { list, type Block } from '~/core/report/blocks';
+import type { SweepSession } from '~/core/session/schema';
+import type { Site } from '~/core/session/trace/sites';
 import type { Configuration, Workbench } from '~/core/session/workbench';
-import { launchCode } from '~/features/tune/analysis/wording';
+import { launchDialect } from '~/features/advice/analysis/libraries/apply';
+import { launchCode } from '~/features/tune/analysis/launch-code';
 import { whySlow } from '../analysis/why-slow';
-import { enqueueCall } from './enqueue-call';
+import { buildComment, enqueueCall } from './enqueue-call';
 import { adviceOf } from './standing';
 import { editedBlocks, mathsText } from './whole-frame';
 
@@ -23,17 +26,20 @@ export function trialBlocks(workbench: Workbench): Block[] {
 }
 
 /** Writes the call of the configuration to use. A captured launch may need a guard, an offset or a second launch. */
-export function advisedCall(workbench: Workbench, advised: Configuration): string {
+export function advisedCall(workbench: Workbench, advised: Configuration, site?: Site | null): string {
   const { captured, best, global } = workbench;
-  if (!captured) return enqueueCall(global, advised);
-  const options = Object.entries(advised.defines).map(([name, value]) => `-D ${name}=${value}`);
+  const dialect = launchDialect(site);
+  if (!captured) return enqueueCall(global, advised, dialect);
   const change = advised.variant === best?.variant ? captured.best?.change : undefined;
-  return (options.length > 0 ? `// Build with ${options.join(' ')}\n` : '') + launchCode('kernel', captured, change);
+  return [...buildComment(advised, dialect), launchCode('kernel', captured, change, dialect)].join('\n');
 }
 
 /** The call to make, where it takes more than a local size. The window always shows it. */
-export function gridBlocks(workbench: Workbench): Block[] {
+export function gridBlocks(session: SweepSession, workbench: Workbench): Block[] {
   const advised = adviceOf(workbench);
   const isChanged = workbench.captured ? advised?.variant !== workbench.best?.baseline : advised?.globalChange;
-  return advised && isChanged ? [{ kind: 'code', code: advisedCall(workbench, advised) }] : [];
+  // The settings are those of a sweep's first kernel.
+  const { kernel } = session.settings;
+  const site = kernel?.name === workbench.kernel ? kernel.traced?.site : null;
+  return advised && isChanged ? [{ kind: 'code', code: advisedCall(workbench, advised, site) }] : [];
 }

@@ -6,6 +6,7 @@ import type { SweepSession } from '~/core/session/schema';
 import { howToFindOut, outvotedNote, unwrittenNotes, workbenchAnswer } from '../analysis/answer';
 import { guessesNote, whatToGive } from '../analysis/guesses';
 import { detailBlocks, gridBlocks } from './details';
+import { unlikeTraceText } from './whole-frame';
 import { faultLists } from './faults';
 import { heatTable } from './heat';
 import { rankingBlocks } from './ranking';
@@ -23,11 +24,17 @@ function workbenchBlocks(session: SweepSession): Block[] {
   const rows = args.map(({ name, type, value, guessed }) =>
     [name, type, value, guessed ? 'guessed' : 'given'].slice(0, head.length),
   );
-  const nextSteps = [whatToGive(workbench), howToFindOut(session), outvotedNote(workbench), guessesNote(workbench)];
+  const nextSteps = [
+    unlikeTraceText(session),
+    whatToGive(workbench),
+    howToFindOut(session),
+    outvotedNote(workbench),
+    guessesNote(workbench),
+  ];
   return [
     ...answer(workbenchAnswer(session)),
     ...[...nextSteps, ...unwrittenNotes(workbench), ...notes].flatMap((text) => prose(text)),
-    ...gridBlocks(workbench),
+    ...gridBlocks(session, workbench),
     ...detailBlocks(workbench),
     ...(args.length > 0 ? [table(head, rows, { caption, textColumns: head.length })] : prose(caption)),
     ...rankingBlocks(session, workbench, { output: 'html' }),

@@ -9,7 +9,7 @@ import { howToFindOut, outvotedNote, unwrittenNotes, workbenchAnswer } from '../
 import { whatToGive } from '../analysis/guesses';
 import { detailBlocks, gridBlocks } from './details';
 import { faultLists } from './faults';
-import { editedBlocks, editOf, mathsText, togetherBlocks } from './whole-frame';
+import { editedBlocks, editOf, mathsText, togetherBlocks, unlikeTraceText } from './whole-frame';
 
 function nameOf({ label, kernel }: Workbench): string {
   return label ?? kernel;
@@ -21,11 +21,17 @@ function kernelBlocks(session: SweepSession, workbench: Workbench, isWhole: bool
   if (editOf(workbench)?.output === 'different' && workbench.configurations.length <= 2) return editedBlocks(workbench);
   const helpful = (workbench.maths ?? []).filter(({ verdict }) => verdict === 'helps');
   const findOut = isWhole ? howToFindOut({ ...session, workbench }) : null;
-  const cautions = [findOut, whatToGive(workbench), outvotedNote(workbench), ...unwrittenNotes(workbench)];
+  const cautions = [
+    unlikeTraceText({ ...session, workbench }),
+    findOut,
+    whatToGive(workbench),
+    outvotedNote(workbench),
+    ...unwrittenNotes(workbench),
+  ];
   return [
     ...answer(workbenchAnswer({ ...session, workbench })),
     ...cautions.flatMap((text) => prose(text)),
-    ...gridBlocks(workbench),
+    ...gridBlocks(session, workbench),
     ...(isWhole
       ? [...detailBlocks(workbench), ...faultLists(workbench)]
       : [

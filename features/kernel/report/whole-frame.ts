@@ -4,8 +4,9 @@ import type { SweepSession } from '~/core/session/schema';
 import type { CapturedSweep } from '~/core/session/tuning';
 import type { MathsTrial, Workbench } from '~/core/session/workbench';
 import { listed } from '~/core/text';
+import { formatNs } from '~/core/units/format';
 import { savingClause } from '~/features/tune/analysis/wording';
-import { frameSaving } from '~/features/tune/analysis/frame-saving';
+import { frameSaving, isLikeTraced } from '~/features/tune/analysis/frame-saving';
 import { mathsSentence } from '../analysis/maths';
 
 type Build = CapturedSweep['builds'][number];
@@ -48,4 +49,16 @@ export function togetherBlocks({ workbench, otherWorkbenches = [], together }: S
   return prose(
     `Changing ${listed(labels)} together ${savingClause(together.rounds)}${verdict === 'helps' ? ', and the output holds' : ''}.`,
   );
+}
+
+/** A replay that is unlike the trace met another load or another device, so its saving does not carry over as it is. */
+export function unlikeTraceText({ settings, workbench }: SweepSession): string | null {
+  const tracedNs = settings.kernel?.traced?.frameNs;
+  const rounds = workbench && (editOf(workbench)?.rounds ?? workbench.captured?.best?.rounds);
+  if (!tracedNs || !rounds) return null;
+  const { frameNs, medianNs, verdict } = frameSaving(rounds);
+  if (verdict !== 'helps' || isLikeTraced(frameNs, tracedNs)) return null;
+  // As in a finding, a saving is scaled down and never up.
+  const there = frameNs > tracedNs ? `nearer ${formatNs((medianNs * tracedNs) / frameNs)}` : 'a smaller share';
+  return `In the trace a frame took ${formatNs(tracedNs)}, so the saving there may be ${there}.`;
 }

@@ -55,7 +55,7 @@ export function Advice({ session, workbench, swept }: Props): ReactNode {
   const decision = decisionOf(session, workbench);
   if (!decision) return null;
   const { verdict, present, advised } = decision;
-  const call = advisedCall(workbench, advised);
+  const call = advisedCall(workbench, advised, swept?.traced?.site);
   const size = present.local ? present.variant : 'the driver’s choice';
   // A traced launch that stays as it is needs no code.
   const isAsTraced = verdict !== 'helps' && (workbench.captured ?? swept?.traced);

@@ -2,7 +2,7 @@ import { useId, type ReactNode } from 'react';
 import { bridge } from '~/renderer/bridge';
 import { Panel } from '~/renderer/parts/panel';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
-import { namedArguments } from '../analysis/named-arguments';
+import { capturedText, namedArguments } from '../analysis/named-arguments';
 import { edit, signatureOf, useBuilds, type Signature } from './build';
 import { useDrafts } from './draft';
 import { errorIn, isFor, isSame, overrideError, overrideOf, withFile, withOverride } from './options';
@@ -115,15 +115,15 @@ function CapturedArguments({ signature }: { signature: Signature | undefined }):
   const captured = useDrafts(({ draft }) => draft.traced?.captured?.args) ?? [];
   const swept = useShared(({ session }) => session?.workbench?.args);
   const named = namedArguments(captured, signature?.parameters ?? []).map((text) => text.split(/=(.*)/));
-  const rows = swept?.map(({ name, value }) => [name, value.replace(/, as captured$/, '')]) ?? named;
+  const rows = swept?.map(({ name, value }) => [name, value]) ?? named;
   return (
     <>
       <p className="hint">As captured, with the program’s own data.</p>
       <dl className="captured-arguments">
-        {rows.map(([name, value], index) => (
+        {rows.map(([name, value = ''], index) => (
           <div key={index}>
             <dt title={signature?.parameters[index]?.type}>{name}</dt>
-            <dd title={value}>{value}</dd>
+            <dd title={value}>{capturedText(value)}</dd>
           </div>
         ))}
       </dl>

@@ -11,6 +11,7 @@ import { useCanRun } from '~/renderer/settings/store';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
 import { isUnbannered } from '~/renderer/shell/banners';
 import { briefAnswer, withTracedSize } from '../report/decision';
+import { unlikeTraceText } from '../report/whole-frame';
 import { trialBlocks } from '../report/details';
 import { alarmBlocks, faultNotices } from '../report/faults';
 import { rankingBlocks } from '../report/ranking';
@@ -119,6 +120,7 @@ export function WorkbenchPage(): ReactNode {
   const reader = useReader();
   const invitation = useInvitation();
   const workbench = session?.workbench;
+  const unlike = session?.kind === 'sweep' && session.status !== 'running' && unlikeTraceText(session);
   const hasTimes = workbench && !workbench.noVerdict;
   const answer =
     (session?.kind === 'sweep' ? briefAnswer(session) : null) ?? (sweeping ? 'Building the kernel…' : invitation);
@@ -126,6 +128,11 @@ export function WorkbenchPage(): ReactNode {
     <>
       <div className={workbench ? 'bench with-results' : 'bench'} onKeyDown={onKeyDown}>
         <Answer>{answer}</Answer>
+        {unlike && (
+          <p className="caveat" role="note">
+            {unlike}
+          </p>
+        )}
         {picker}
         <DataNotice />
         <div className="bench-columns">

@@ -18,3 +18,10 @@ export function frameSaving({ capturedNs, changedNs }: FrameRounds): FrameSaving
   const saving = { medianNs, ciLowNs, ciHighNs };
   return { ...saving, frameNs, verdict: verdictOf(saving, frameNs) };
 }
+
+/** A replay whose frame is within this share of the traced one is as good a guide as a proxy. */
+const LIKE_SHARE = 0.15;
+
+export function isLikeTraced(replayedNs: number, tracedNs: number): boolean {
+  return Math.abs(replayedNs / tracedNs - 1) <= LIKE_SHARE;
+}

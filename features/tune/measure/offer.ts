@@ -6,6 +6,7 @@ import type { TraceData } from '~/core/session/trace';
 import { objectFacts } from '~/core/session/trace/facts';
 import { keptSite } from '~/core/session/trace/sites';
 import type { KernelRow } from '~/features/advice/analysis/kernels/load';
+import { programFrameNs } from '~/features/advice/analysis/program-frame';
 import { sourceOf } from '../analysis/code';
 import { targetOf, tracedKernels, type Target } from '../analysis/targets';
 import { capturedOverrides } from './overrides';
@@ -29,6 +30,7 @@ export function capturedKernel(session: TraceSession, capture: Capture, target: 
     name: target.row.name,
     traced: {
       ...originOf(session, target.row),
+      frameNs: programFrameNs(session.trace),
       captured: { buildOptions: source?.options ?? '', global, local, args },
     },
   };

@@ -5,7 +5,7 @@ import type { FrameRounds, TunedKernel } from '~/core/session/tuning';
 import { counted, listed, printable } from '~/core/text';
 import { formatNs } from '~/core/units/format';
 import { formatSpeed } from '~/core/units/ratio';
-import { frameSaving } from '~/features/tune/analysis/frame-saving';
+import { frameSaving, isLikeTraced } from '~/features/tune/analysis/frame-saving';
 import { kernelsToAdvise } from '~/features/tune/analysis/targets';
 import { changeClause } from '~/features/tune/analysis/wording';
 import { workSizeText } from '~/features/trace/analysis/kernel-sizes';
@@ -35,13 +35,10 @@ export function replayedSaving(rounds: FrameRounds, { trace }: TraceSession): Me
   );
 }
 
-/** A replay whose frame is within this share of the traced one is as good a guide as a proxy. */
-const LIKE_SHARE = 0.15;
-
 /** Gives the rounds, if they have an interval and their frame is about as long as the traced one. */
 export function likeTheTrace(rounds: FrameRounds | null, { trace }: TraceSession): FrameRounds | null {
   const saving = rounds && frameSaving(rounds);
-  const isLike = saving && Math.abs(saving.frameNs / programFrameNs(trace) - 1) <= LIKE_SHARE;
+  const isLike = saving && isLikeTraced(saving.frameNs, programFrameNs(trace));
   return isLike && saving.ciLowNs !== null ? rounds : null;
 }
 

@@ -3,6 +3,7 @@ import type { Session, TraceSession } from '~/core/session/schema';
 import { keptSite, type Site } from '~/core/session/trace/sites';
 import { printable } from '~/core/text';
 import { callsIn } from '~/features/trace/analysis/sites/kept';
+import type { Dialect } from '~/features/tune/analysis/launch-code';
 import { ofFrame } from '../gate';
 import { evidenceIn, type Draft, type Judgement, type Refusal } from '../rule';
 import { ANY_LIBRARY, decided, TECHNIQUES } from './any';
@@ -40,6 +41,11 @@ function wrappersAt(site: Site): Library['wrappers'] {
 /** Whether the user's own code decides a call's arguments. It may, where the site is unknown. */
 export function isUsersCall(site: Site | null): boolean {
   return !site?.library || wrappersAt(site) !== undefined;
+}
+
+/** Says how the user's code writes a launch, if that is through a wrapper. */
+export function launchDialect(site: Site | null | undefined): Dialect | undefined {
+  return site ? wrappersAt(site)?.launch : undefined;
 }
 
 function remedyFor(rule: string, found: Case): Remedy | typeof AS_IT_IS {

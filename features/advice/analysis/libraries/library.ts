@@ -1,5 +1,6 @@
 // What advice knows of a library. A new one is a file in this folder and a line in apply.ts.
 import type { Site } from '~/core/session/trace/sites';
+import type { Dialect } from '~/features/tune/analysis/launch-code';
 import type { Traced } from '../rule';
 import type { Snippet } from '../snippets/snippet';
 
@@ -44,6 +45,7 @@ export interface Library {
     /** This pairs OpenCL's names with the library's. */
     words?: Record<string, string>;
     samples?: Partial<Record<string, (found: Case) => Snippet | undefined>>;
+    launch?: Dialect;
   };
 }
 

@@ -1,4 +1,5 @@
 // OpenCV's remedies, for C++ and Python. They follow modules/core/src/ocl.cpp of version 4.6.
+import { localSizeSample, OPENCV_LAUNCH } from '../snippets/wrapped-launches';
 import { all, none, part, setting, type Case, type Library, type Remedy } from './library';
 
 const MIB = 2 ** 20;
@@ -126,5 +127,7 @@ export const openCv: Library = {
       'slow-start': ({ variant }) => (variant === 'cached' ? undefined : CACHE),
     },
     words: { 'empty the program’s kernel cache': 'set OPENCV_OPENCL_CACHE_ENABLE=0' },
+    samples: { 'local-size': (found) => localSizeSample(OPENCV_LAUNCH, found) },
+    launch: OPENCV_LAUNCH,
   },
 };

@@ -1,5 +1,6 @@
 // PyOpenCL's remedies. They follow array.py, tools.py and cache.py of version 2022.3.
 import { PYTHON_SAMPLES } from '../snippets/python';
+import { PYOPENCL_LAUNCH } from '../snippets/wrapped-launches';
 import { all, part, setting, type Library, type Remedies } from './library';
 
 /** These functions stand for one call of OpenCL's. Those of the extension module, such as Buffer, leave no entry. */
@@ -75,5 +76,6 @@ export const pyOpenCl: Library = {
       'let the driver choose': 'pass None as the local size',
     },
     samples: PYTHON_SAMPLES,
+    launch: PYOPENCL_LAUNCH,
   },
 };

@@ -1,7 +1,7 @@
 // Code for a PyOpenCL script's own buffers, copies and launches, by rule. A sample that the trace cannot fill is left out.
 import type { Traced } from '../rule';
-import { guardStatement } from '~/features/tune/analysis/wording';
 import { identifier, lines, namesText, type Snippet } from './snippet';
+import { localSizeSample, PYOPENCL_LAUNCH } from './wrapped-launches';
 
 type Sample = (found: Traced & { kernel: string }) => Snippet | undefined;
 
@@ -13,10 +13,6 @@ function suite(head: string, ...body: (string | false)[]): string {
 
 function launches({ kernels = [] }: Traced): string {
   return `...  # Launch ${namesText(kernels)}.`;
-}
-
-function tuple(sides: readonly number[]): string {
-  return `(${sides.join(', ')}${sides.length === 1 ? ',' : ''})`;
 }
 
 function flagsText(flags: readonly string[]): string {
@@ -88,22 +84,5 @@ export const PYTHON_SAMPLES: Record<string, Sample> = {
     };
   },
 
-  'local-size': ({ kernel, global, local, rounded, tuned }) => {
-    if (!global) return undefined;
-    const launch = (sides: readonly number[], group: string): string =>
-      `${identifier(kernel)}(queue, ${tuple(sides)}, ${group}, *arguments)`;
-    if (tuned) {
-      const { change } = tuned;
-      if (change.fit === 'split' || change.localArguments.length > 0 || tuned.launch.offset?.some(Boolean))
-        return undefined;
-      const [was, now] = [local, change.local].map((group) => (group ? tuple(group) : 'None')) as [string, string];
-      const guard = change.fit === 'guarded' && `# Begin the kernel with: ${guardStatement(tuned.launch)}`;
-      return { before: launch(global, was), after: lines(guard, launch(change.global, now)) };
-    }
-    if (local) return { before: launch(global, tuple(local)), after: launch(global, 'None') };
-    const side = rounded?.findIndex((size, at) => size !== global[at]) ?? -1;
-    if (!rounded || side < 0) return undefined;
-    const guard = `# Begin the kernel with: if (get_global_id(${side}) >= ${global[side]}) return;`;
-    return { before: launch(global, 'None'), after: lines(guard, launch(rounded, 'None')) };
-  },
+  'local-size': (found) => localSizeSample(PYOPENCL_LAUNCH, found),
 };

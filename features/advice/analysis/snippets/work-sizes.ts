@@ -1,6 +1,6 @@
 // Changes to a launch's work sizes.
 import type { CapturedLaunch, SizeChange } from '~/core/session/tuning';
-import { launchCode } from '~/features/tune/analysis/wording';
+import { launchCode } from '~/features/tune/analysis/launch-code';
 import { identifier, lines, type Snippet } from './snippet';
 
 function sizes(name: string, sides: readonly number[]): string {
