@@ -45,3 +45,10 @@ export function withCommas(value: number, decimals = 3): string {
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${withCommas(count)} ${count === 1 ? noun : plural}`;
 }
+
+const LONGEST_NAME = 32;
+
+/** Cuts the middle out of a very long name, as OpenCV's DNN gives its kernels. */
+export function shortName(name: string): string {
+  return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 9)}…${name.slice(-8)}` : name;
+}

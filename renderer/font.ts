@@ -2,4 +2,5 @@
 import inter from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2' with { type: 'bytes' };
 
 // Many boards have only DejaVu, which is too wide for these tables.
-document.fonts.add(new FontFace('Inter', inter, { weight: '100 900' }));
+// Inter's contextual forms would draw the x in a kernel named blur3x3 as a multiplication sign.
+document.fonts.add(new FontFace('Inter', inter, { weight: '100 900', featureSettings: '"calt" 0' }));

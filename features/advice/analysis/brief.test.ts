@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { makeSession } from '~/e2e/support/sessions';
 import { makeTrace } from '~/e2e/support/traces';
-import { experimentsBehind, groupsOf, shortVerdict } from './brief';
+import { experimentsBehind, groupsOf, shortVerdict, withShortNames } from './brief';
 
 test('three findings lead, and neither a caveat nor a second word on one kernel is among them', () => {
   const findings = [
@@ -36,4 +36,13 @@ test('a doubt is measured again only by experiments that the run had', () => {
   const session = { ...rest, comparisons, settings: { ...settings, experiments: ['alloc', 'transfer'] } };
   const behind = ['mapping-wins', 'slow-clock', 'best-fill', 'leak'].map((rule) => experimentsBehind(rule, session));
   expect(behind).toEqual([['transfer'], ['alloc'], [], []]);
+});
+
+test('a very long kernel name is cut, unless it would then read as another', () => {
+  const names = ['conv_a', 'conv_b', 'same'].map((start) => `${start}_${'x'.repeat(40)}_end`);
+  names.push(names[2].replace(/x{30}/, (run) => `${run.slice(1)}y`));
+  const session = { trace: { kernels: names.map((name) => ({ name })) } };
+  expect(withShortNames(`Kernel ${names[0]}.`, session)).toBe('Kernel conv_a_xxxxxxxxxxxxxxxx…xxxx_end.');
+  expect(withShortNames(names[2], session)).toBe(names[2]);
+  expect(withShortNames('OPENCV_OPENCL_HOST_PTR_BUFFERPOOL_LIMIT=8MB', session)).not.toContain('…');
 });

@@ -1,6 +1,7 @@
 // Advice as the Overview has it: a few findings first, the rest in groups, and what would settle a doubt.
 import { withoutRerun } from '~/core/results/verdict-text';
 import type { MeasuredSession, Session } from '~/core/session/schema';
+import { shortName } from '~/core/text';
 import { leadingComparison } from '~/features/governor/analysis';
 import type { Advice, Checked, Finding } from './finding';
 import { ofFrame } from './gate';
@@ -35,8 +36,18 @@ export function groupsOf({ findings, checked }: Advice): Groups {
   };
 }
 
+/** A very long name would push the remedy out of sight. */
+export function withShortNames(text: string, { trace }: Session): string {
+  const names = new Set(trace?.kernels.map(({ name }) => name));
+  const shorts = [...names].map(shortName);
+  const isDistinct = (short: string): boolean => shorts.indexOf(short) === shorts.lastIndexOf(short);
+  return text.replace(/\w+/g, (word) => (names.has(word) && isDistinct(shortName(word)) ? shortName(word) : word));
+}
+
 /** The verdict for a place that shows the saving beside it. A saving that has a condition after it stays. */
-export function shortVerdict({ verdict, savingNsPerFrame: ns, savingKind }: Finding, session: Session): string {
+export function shortVerdict(finding: Finding, session: Session): string {
+  const { savingNsPerFrame: ns, savingKind } = finding;
+  const verdict = withShortNames(finding.verdict, session);
   if (ns === undefined || session.kind !== 'trace') return verdict;
   const ending = `, to save ${savingKind === 'bound' ? 'at most ' : ''}${ofFrame(ns, session)}.`;
   return verdict.endsWith(ending) ? `${verdict.slice(0, -ending.length)}.` : verdict;

@@ -68,7 +68,7 @@ const PART_NAMES: Record<Part, string> = {
 };
 
 function partText({ part, ns, share, estimated, lines: [line] }: LargePart): string {
-  const place = line && isOwn(line.site) ? (part === 'host' ? 'before ' : 'at ') : '';
+  const place = line && isOwn(line.site) ? (part === 'host' ? 'at or before ' : 'at ') : '';
   const where = line ? `, ${formatNs(line.ns)} of it ${place}${shortSiteText(line.site)}` : '';
   return `${estimated ? 'about ' : ''}${formatNs(ns)} ${PART_NAMES[part]} (${formatShare(share)}${where})`;
 }

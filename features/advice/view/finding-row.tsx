@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { capitalised } from '~/core/results/verdict-text';
 import type { Session } from '~/core/session/schema';
 import { SiteLink } from '~/features/source/view/site-link';
 import { Figures } from '~/renderer/parts/answer';
@@ -24,6 +25,8 @@ export function FindingRow({ finding, session, answer }: Props): ReactNode {
   const [isOpen, toggle] = useFold(rule);
   const [site] = finding.sites;
   const onTimeline = finding.evidence.map(showEvidence).find(Boolean);
+  // The title has said that much.
+  const [verdict, opening] = [shortVerdict(finding, session), `${ruleTitle(rule)}, since `];
   const frameNs = adviceFrameNs(session);
   return (
     <article className="finding" aria-label={ruleTitle(rule)} data-rule={rule}>
@@ -43,7 +46,7 @@ export function FindingRow({ finding, session, answer }: Props): ReactNode {
         {next && <NextStep next={next} />}
       </header>
       <p className="finding-verdict">
-        <Figures>{shortVerdict(finding, session)}</Figures>
+        <Figures>{verdict.startsWith(opening) ? capitalised(verdict.slice(opening.length)) : verdict}</Figures>
       </p>
       {savingKind && frameNs ? (
         <SavingBar

@@ -49,10 +49,16 @@ function Together({ advice, session }: Omit<Props, 'answer'>): ReactNode {
 export function Findings({ advice, session, answer }: Props): ReactNode {
   const { leading, more, undecided, unhelpful } = groupsOf(advice);
   const { largestParts: parts = [] } = advice;
-  const frameless = session.trace?.frames.loop === 'none' && parts.length > 0 && session.advice?.unmeasured;
+  const frameless =
+    session.trace?.frames.loop === 'none' &&
+    session.trace.kernels.length > 0 &&
+    parts.length > 0 &&
+    session.advice?.unmeasured;
   return (
     <>
-      {session.trace && leading.length === 0 && parts.length > 0 && <LargestParts trace={session.trace} parts={parts} />}
+      {session.trace && leading.length === 0 && parts.length > 0 && (
+        <LargestParts trace={session.trace} parts={parts} />
+      )}
       {leading.length > 0 && (
         <section className="leading-findings" aria-labelledby="findings">
           <h2 id="findings">Findings</h2>

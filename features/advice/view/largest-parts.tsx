@@ -39,7 +39,7 @@ export function LargestParts({ trace, parts }: { trace: Trace; parts: readonly L
               ))}
               {lines.map((each, at) => (
                 <span key={at}>
-                  {formatNs(each.ns)} {part === 'host' ? 'before' : 'at'} <SiteLink site={each.site} />
+                  {formatNs(each.ns)} {part === 'host' ? 'at or before' : 'at'} <SiteLink site={each.site} />
                 </span>
               ))}
             </dd>

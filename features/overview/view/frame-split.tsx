@@ -5,12 +5,11 @@ import { formatNs, formatShare } from '~/core/units/format';
 import { KeyMarker } from '~/renderer/charts/keys';
 import { Panel } from '~/renderer/parts/panel';
 import { hostText, paceText } from '~/features/trace/analysis/host/wording';
-import { guideOf, splitOf } from '~/features/trace/report/frames';
+import { guideOf, isUnlikeMedian, splitOf } from '~/features/trace/report/frames';
 import { estimateNotes, estimateSign } from '~/features/trace/report/notes';
 
 /** Below this share of the budget, a bar drawn against it would be too short to read. */
 const LEAST_SHARE = 0.25;
-const LEAST_TOLD = 0.05;
 
 function standingText(ns: number, { value, name }: { value: number; name: string }): string {
   const margin = ns > value ? `${formatNs(ns - value)} over` : `${formatShare(ns / value)} of`;
@@ -30,8 +29,6 @@ export function FrameSplit({ session: { trace, settings } }: { session: TraceSes
   const isLate = guide !== null && totalNs > guide.value;
   const average = `The middle half of the frames average ${formatNs(totalNs)}${guide ? ', ' : ''}`;
   const standing = guide ? standingText(totalNs, guide) : '';
-  // Otherwise the parts would seem not to add up to the median in the sentence below.
-  const isUnlikeMedian = hasLoop && Math.abs(totalNs - frames.busyNs) > LEAST_TOLD * frames.busyNs;
   const summary = hasLoop && guide && <span className={isLate ? 'hint alarm' : 'hint'}>{standing}</span>;
   const notes = [
     hasLoop && `${average}${standing}.`,
@@ -55,7 +52,11 @@ export function FrameSplit({ session: { trace, settings } }: { session: TraceSes
   return (
     <Panel
       title={title}
-      aside={isUnlikeMedian && <span className="hint">The middle half of the frames average {formatNs(totalNs)}</span>}
+      aside={
+        isUnlikeMedian(frames, totalNs) && (
+          <span className="hint">The middle half of the frames average {formatNs(totalNs)}</span>
+        )
+      }
       controls={summary}
       note={notes.filter(Boolean).join(' ')}
       chart={{ charts: () => [saved], detail: hasLoop ? average + standing : undefined }}
@@ -71,12 +72,14 @@ export function FrameSplit({ session: { trace, settings } }: { session: TraceSes
         {shown && <b style={{ left: percent(shown.value) }} title={`The ${shown.name}`} />}
       </div>
       <ul className="figure-list" aria-label="Parts">
-        {parts.filter(({ value }) => value > 0).map((part) => (
-          <li key={part.name}>
-            <KeyMarker colour={part.name} />
-            {part.name} <strong>{timeOf(part)}</strong> <span className="soft share">{formatShare(part.share)}</span>
-          </li>
-        ))}
+        {parts
+          .filter(({ value }) => value > 0)
+          .map((part) => (
+            <li key={part.name}>
+              <KeyMarker colour={part.name} />
+              {part.name} <strong>{timeOf(part)}</strong> <span className="soft share">{formatShare(part.share)}</span>
+            </li>
+          ))}
         {shown && <li className="budget-key soft">{shown.name}</li>}
       </ul>
     </Panel>

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import type { TraceSession } from '~/core/session/schema';
+import { withShortNames } from '~/features/advice/analysis/brief';
+import type { Advice } from '~/features/advice/analysis/finding';
 import { Caveats, UnsaidWarnings } from '~/features/advice/view/caveats';
 import { Findings } from '~/features/advice/view/findings';
 import { AdvisingNotice } from '~/features/advice/view/advising-notice';
@@ -18,6 +20,12 @@ import { SessionCaption } from './caption';
 import { Conditions } from './conditions';
 import { FrameSplit } from './frame-split';
 import { FrameStrip } from './frame-strip';
+
+/** With no calls, a notice has said why, and its finding adds only what to try. */
+function NextToTry({ advice }: { advice: Advice }): ReactNode {
+  const text = advice.findings.find(({ rule }) => rule === 'no-kernel-ran')?.evidence.at(-1)?.text;
+  return text && <p className="soft">{text}</p>;
+}
 
 export function TraceOverview({ session }: { session: TraceSession }): ReactNode {
   const { trace } = session;
@@ -38,7 +46,7 @@ export function TraceOverview({ session }: { session: TraceSession }): ReactNode
         </div>
       )}
       <div className="lead">
-        <Answer>{answer}</Answer>
+        <Answer>{withShortNames(answer, session)}</Answer>
         {hasFailed && <p className="caveat alarm">The program {exitText(trace.exit)}.</p>}
         <AgainLine />
         <Caveats session={session} advice={advice} />
@@ -46,7 +54,12 @@ export function TraceOverview({ session }: { session: TraceSession }): ReactNode
       <TraceAlerts trace={trace} leaks={!advice?.findings.some(({ rule }) => rule === 'leak')} />
       <AdvisingNotice />
       <UnsaidWarnings session={session} advice={advice} />
-      {advice && <Findings advice={advice} session={session} answer={answer} />}
+      {advice &&
+        (trace.calls.length > 0 ? (
+          <Findings advice={advice} session={session} answer={answer} />
+        ) : (
+          <NextToTry advice={advice} />
+        ))}
       {output &&
         (trace.calls.length === 0 ? (
           <ProgramOutput output={output} />

@@ -1,4 +1,5 @@
 // Sums up a trace's calls by the site that made them, in one pass.
+import { sum } from 'simple-statistics';
 import type { Trace, TraceData } from '~/core/session/trace';
 import type { Site } from '~/core/session/trace/sites';
 import { NONE } from '~/core/session/trace/tables';
@@ -6,6 +7,7 @@ import { Calls } from '~/features/trace/analysis/calls';
 import { Kernels } from '~/features/trace/analysis/kernels';
 import { isDisturbed } from '~/features/trace/analysis/loop/disturbed';
 import { Role } from '~/features/trace/analysis/meanings';
+import { sane } from '~/features/trace/analysis/numbers';
 import { siteOf, sitesOf } from '~/features/trace/analysis/sites';
 import { usualFrames } from '~/features/trace/analysis/split/site-times';
 
@@ -26,6 +28,8 @@ export interface CallGroup {
   usualNs: number;
   /** This is their part of start-up. A moment in which several threads are in calls goes to the first of them. */
   startUpNs: number;
+  /** For launches in the frames, this is their part of the kernel's time on the device in a frame. */
+  deviceNs: number;
   /** This row of `calls` is the longest of them in the frame that is nearest the median, and `object` is its object. */
   call: number;
   object: number;
@@ -56,10 +60,27 @@ interface Tally {
   /** These say how far the frame of `group.call` is from the median, and how long that call took. */
   offNs: number;
   longestNs: number;
+  /** These count the launches that have device times. */
+  timed: number;
+  timedNs: number;
 }
 
 /** Only a damaged or generated trace has more. The page gets them all at once. */
 const MOST_GROUPS = 20_000;
+
+/** Shares each kernel's time among the sites that launch it, so that they add up to its figure in the tables. */
+function shareDeviceTimes(trace: Trace, kernels: readonly LaunchedKernel[], tallies: Iterable<Tally>): void {
+  const launchers = kernels.map((): Tally[] => []);
+  for (const tally of tallies) if (tally.group.phase === 'frames') launchers[tally.group.kernel]?.push(tally);
+  launchers.forEach((own, kernel) => {
+    const rows = kernels[kernel]!.rows.map((row) => trace.kernels[row]!);
+    const totalNs = sum(rows.map((row) => (trace.frames.loop === 'none' ? row.deviceNs : row.perFrameNs) ?? 0));
+    const meanNs = sum(own.map(({ timedNs }) => timedNs)) / sum(own.map(({ timed }) => timed));
+    const weights = own.map(({ group, timed, timedNs }) => group.count * (timed > 0 ? timedNs / timed : meanNs));
+    const whole = sum(weights);
+    if (whole > 0) own.forEach(({ group }, at) => (group.deviceNs = (totalNs * weights[at]!) / whole));
+  });
+}
 
 export function groupCalls(trace: Trace, data: TraceData): GroupedCalls {
   const calls = new Calls({ header: trace, tables: data });
@@ -80,7 +101,8 @@ export function groupCalls(trace: Trace, data: TraceData): GroupedCalls {
   const tallies = new Map<string, Tally>();
   // A stack nearly always makes the same call as last time, which saves a look-up.
   const lastOfStack = new Map<number, Tally>();
-  let [frame, coveredNs] = [0, 0];
+  const { commands } = data;
+  let [frame, coveredNs, command] = [0, 0, 0];
   for (let call = 0; call < calls.count; call++) {
     const object = data.calls.object[call]!;
     const kernel = calls.roles[call] === Role.kernel ? launched.numberOf(call) : NONE;
@@ -111,10 +133,11 @@ export function groupCalls(trace: Trace, data: TraceData): GroupedCalls {
         usualCount: 0,
         usualNs: 0,
         startUpNs: 0,
+        deviceNs: 0,
         call,
         object,
       } as const;
-      tally ??= { group, api, offNs: Infinity, longestNs: -1 };
+      tally ??= { group, api, offNs: Infinity, longestNs: -1, timed: 0, timedNs: 0 };
       tallies.set(key, tally);
       lastOfStack.set(stack, tally);
     }
@@ -125,6 +148,13 @@ export function groupCalls(trace: Trace, data: TraceData): GroupedCalls {
       const toNs = Math.max(coveredNs, Math.min(startNs + ns, loopFromNs));
       group.startUpNs += toNs - Math.max(coveredNs, startNs);
       coveredNs = toNs;
+    }
+    if (kernel >= 0 && !(hasLoop && isDisturbed(trace.frames, frame))) {
+      while (command < commands.call.length && commands.call[command]! < call) command++;
+      if (commands.call[command] === call && commands.fault[command] === 0) {
+        tally.timed++;
+        tally.timedNs += sane(commands.endNs[command]! - commands.startNs[command]!);
+      }
     }
     let offNs = 0;
     if (hasLoop && phase === 'frames') {
@@ -137,6 +167,7 @@ export function groupCalls(trace: Trace, data: TraceData): GroupedCalls {
       [tally.offNs, tally.longestNs, group.call, group.object] = [offNs, ns, call, object];
     }
   }
+  shareDeviceTimes(trace, kernels, tallies.values());
   const { thread } = data.calls;
   const sitesBefore = trace.lines.map(({ call }) =>
     call > 0 ? siteOf(data, thread.lastIndexOf(thread[call]!, call - 1)) : null,

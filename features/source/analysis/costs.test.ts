@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { withStacks } from '~/e2e/support/stacks';
 import { makeTrace, TraceBuilder } from '~/e2e/support/traces';
 import { groupCalls } from './call-groups';
-import { costsOf, firstSpot, keyOf } from './costs';
+import { costsOf, firstSpot, keyOf, launchedAt } from './costs';
 import { kernelText } from './kernel-text';
 import { tracedFiles } from './traced-files';
 
@@ -35,6 +35,15 @@ function traced(frameOf = at) {
 
 describe('the times beside lines', () => {
   const { recorded, trace, data, costs, spot, kernels, sitesBefore } = traced();
+
+  it('give a launching line its kernels’ device time, which stays counted at the wait', () => {
+    const launched = launchedAt(spot('app.c', 22), costs.frameNs);
+    const blur = trace.kernels.find(({ name }) => name === 'blur');
+    expect(launched.map(([kernel]) => kernels[kernel].name)).toEqual(['blur', 'cached']);
+    expect(launched[0][1]).toBeCloseTo(blur.perFrameNs);
+    expect(spot('app.c', 22).partsNs.compute).toBe(0);
+    expect(launchedAt(spot('app.c', 23), costs.frameNs)).toEqual([]);
+  });
 
   it('are the rows of the table by line, at the helper and at each line that called it', () => {
     const row = (line) => trace.lines.find(({ site }) => [site, ...site.callers].some((each) => each.line === line));

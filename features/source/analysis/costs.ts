@@ -128,3 +128,12 @@ export function costsOf({ lines }: Pick<Trace, 'lines'>, groups: readonly CallGr
 export function firstSpot({ ranked }: Costs): Spot | undefined {
   return ranked.find(({ place }) => pathOf(place) !== null) ?? ranked[0];
 }
+
+/** Gives the device time of each kernel that a spot launches, the longest first, if most of that is counted elsewhere. */
+export function launchedAt({ groups, partsNs }: Spot, frameNs: number): [kernel: number, ns: number][] {
+  const times = new Map<number, number>();
+  for (const { kernel, deviceNs } of groups) if (deviceNs > 0) times.set(kernel, (times.get(kernel) ?? 0) + deviceNs);
+  const totalNs = [...times.values()].reduce((sum, ns) => sum + ns, 0);
+  if (totalNs < LEAST_SHARE * frameNs || partsNs.compute > totalNs / 2) return [];
+  return [...times].sort(([, a], [, b]) => b - a);
+}

@@ -7,6 +7,7 @@ import { printable } from '~/core/text';
 import { formatNs, formatShare } from '~/core/units/format';
 import { TuneButton } from '~/features/kernel/view/tune-button';
 import { libraryText } from '~/features/trace/analysis/sites/wording';
+import { isUnlikeMedian } from '~/features/trace/report/frames';
 import { bridge } from '~/renderer/bridge';
 import { KeyMarker } from '~/renderer/charts/keys';
 import type { CallGroup } from '../analysis/call-groups';
@@ -25,11 +26,11 @@ function merged(groups: readonly CallGroup[]): CallGroup[] {
     const key = `${group.phase} ${group.kernel} ${group.name}`;
     const row = rows.get(key);
     if (!row) rows.set(key, { ...group });
-    else for (const sum of ['count', 'totalNs', 'usualCount', 'usualNs'] as const) row[sum] += group[sum];
+    else for (const sum of ['count', 'totalNs', 'usualCount', 'usualNs', 'deviceNs'] as const) row[sum] += group[sum];
   }
   // Launches lead on, and take little time of their own.
   const rank = ({ phase, kernel }: CallGroup): number => (phase !== 'frames' ? 2 : kernel >= 0 ? 0 : 1);
-  return [...rows.values()].sort((a, b) => rank(a) - rank(b) || b.totalNs - a.totalNs);
+  return [...rows.values()].sort((a, b) => rank(a) - rank(b) || b.deviceNs - a.deviceNs || b.totalNs - a.totalNs);
 }
 
 function CallRow({ subject: { index, trace }, group }: { subject: Subject; group: CallGroup }): ReactNode {
@@ -39,7 +40,13 @@ function CallRow({ subject: { index, trace }, group }: { subject: Subject; group
   return (
     <tr className={phase === 'frames' ? undefined : 'soft'}>
       <td className="text" title={printable(name)}>
-        {kernel ? <KernelLink label={kernel.label} object={object} /> : printable(name)}
+        {kernel ? (
+          <>
+            Launch <KernelLink label={kernel.label} object={object} />
+          </>
+        ) : (
+          printable(name)
+        )}
         {phase !== 'frames' && ` at ${phase}`}
       </td>
       <td>{formatValue(count, 'count')}</td>
@@ -54,7 +61,10 @@ function CallRow({ subject: { index, trace }, group }: { subject: Subject; group
 function Times({ subject: { trace, costs }, spot }: { subject: Subject; spot: Spot }): ReactNode {
   const { perFrameNs, partsNs, startUpNs } = spot;
   const { loop, paced, estimates } = trace.frames;
-  const whole = loop === 'none' ? 'the run' : paced ? 'a frame’s busy time' : 'a frame';
+  const mean =
+    isUnlikeMedian(trace.frames, costs.frameNs) &&
+    `${formatNs(costs.frameNs)}, which the middle half of the frames average`;
+  const whole = loop === 'none' ? 'the run' : mean || (paced ? 'a frame’s busy time' : 'a frame');
   return (
     <p className="row source-times">
       {perFrameNs > 0 && (

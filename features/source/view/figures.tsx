@@ -3,10 +3,11 @@ import type { ReactNode } from 'react';
 import { cssColour } from '~/core/report/chart';
 import type { Trace } from '~/core/session/trace';
 import { PARTS } from '~/core/session/trace/summary';
+import { counted, printable, shortName } from '~/core/text';
 import { formatNs, formatShare } from '~/core/units/format';
 import type { Finding } from '~/features/advice/analysis/finding';
 import type { SourceIndex } from '../calls';
-import { costsOf, keyOf, LEAST_SHARE, type Costs, type Spot } from '../analysis/costs';
+import { costsOf, keyOf, launchedAt, LEAST_SHARE, type Costs, type Spot } from '../analysis/costs';
 import type { LineFigures } from './margin';
 
 /** All that the view knows of the trace on show. */
@@ -41,7 +42,18 @@ export function startUpText({ trace: { startUp } }: Subject, ns: number): string
   return startUp && ns > 0 && ns >= LEAST_SHARE * (startUp.endNs - startUp.startNs) ? formatNs(ns) : '';
 }
 
-export function figuresOf(subject: Subject, { key, perFrameNs, partsNs, isCaller, startUpNs }: Spot): LineFigures {
+function launchText({ trace, index, costs }: Subject, spot: Spot): string {
+  const launched = launchedAt(spot, costs.frameNs);
+  const kernels = launched.map(([kernel]) => index.kernels[kernel]!);
+  if (!kernels[0]) return '';
+  const about = kernels.some(({ rows }) => rows.some((row) => trace.kernels[row]?.estimated)) ? '~' : '';
+  const time = about + formatNs(launched.reduce((sum, [, ns]) => sum + ns, 0));
+  const what = kernels.length > 1 ? counted(kernels.length, 'kernel') : shortName(printable(kernels[0].label));
+  return `${what}: ${time}${trace.frames.loop === 'none' ? '' : ' a frame'} on the device`;
+}
+
+export function figuresOf(subject: Subject, spot: Spot): LineFigures {
+  const { key, perFrameNs, partsNs, isCaller, startUpNs } = spot;
   const { frameNs, longestNs } = subject.costs;
   const parts = PARTS.filter((part) => partsNs[part] > 0);
   return {
@@ -51,6 +63,7 @@ export function figuresOf(subject: Subject, { key, perFrameNs, partsNs, isCaller
     bar: parts.map((part) => ({ part, width: partsNs[part] / longestNs })),
     isCaller: perFrameNs > 0 && isCaller,
     isSlight: perFrameNs < LEAST_SHARE * frameNs,
+    launches: launchText(subject, spot),
     hasFinding: findingsAt(subject, key).length > 0,
   };
 }

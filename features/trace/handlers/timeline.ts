@@ -3,6 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Handlers } from '~/core/rpc';
 import type { TraceData } from '~/core/session/trace';
 import type { WindowContext } from '~/electron/context';
+import { capturedSources } from '~/features/source/handlers/captured-sources';
 import { detailsOf } from '../analysis/timeline/details';
 import { frameBars } from '../analysis/timeline/frame-bars';
 import { Timeline } from '../analysis/timeline/timeline';
@@ -35,8 +36,15 @@ export function timelineHandlers({ tabs, analysis }: WindowContext): Handlers<Ti
     timelineSlice: async (request) => (await timeline(request.search))?.slice(request) ?? null,
     timelineSearch: async (request) => (await timeline(request.text))?.search(request) ?? { count: 0, match: null },
     async timelineDetails(aim) {
+      const { recording } = tabs.shown;
       const indexed = await timeline();
-      return indexed && detailsOf(indexed, aim);
+      if (!indexed || !recording) return null;
+      const details = detailsOf(indexed, aim);
+      // The capture is read only once a call is looked at, and only if it may hold the source of a binary.
+      const isCall = details?.item.kind === 'call' || details?.item.kind === 'command';
+      if (!isCall || indexed.source.trace.kernels.every(({ hasSource }) => hasSource)) return details;
+      indexed.source.learnSources(await capturedSources(analysis, recording));
+      return detailsOf(indexed, aim);
     },
     async timelineTotals(range) {
       const own = ++lastTotals;

@@ -102,3 +102,10 @@ export function frameSplit(session: TraceSession, { output, recording }: Reader)
     ...prose(hostText(trace.frames)),
   ];
 }
+
+const LEAST_TOLD = 0.05;
+
+/** Parts and lines add up to the mean of the middle half of the frames. Where that is far from the median, it is said. */
+export function isUnlikeMedian({ loop, busyNs }: Trace['frames'], totalNs: number): boolean {
+  return loop !== 'none' && Math.abs(totalNs - busyNs) > LEAST_TOLD * busyNs;
+}

@@ -7,7 +7,9 @@ import type { Trace } from '~/core/session/trace';
 import { keptSite, type Site } from '~/core/session/trace/sites';
 import { PARTS } from '~/core/session/trace/summary';
 import { capitalised } from '~/core/results/verdict-text';
+import { formatNs } from '~/core/units/format';
 import { functionOf, isOwn, lineText, shortSiteText, siteText } from '../analysis/sites/wording';
+import { isUnlikeMedian } from './frames';
 
 type Line = Trace['lines'][number];
 
@@ -39,8 +41,13 @@ function placeFields(isWindow: boolean): Field<Line>[] {
   ];
 }
 
-function lineFields({ frames, lines }: Trace, isWindow: boolean): Field<Line>[] {
-  const frameNs = lines.reduce((sum, { perFrameNs }) => sum + perFrameNs, 0);
+function frameNsOf({ lines }: Trace): number {
+  return lines.reduce((sum, { perFrameNs }) => sum + perFrameNs, 0);
+}
+
+function lineFields(trace: Trace, isWindow: boolean): Field<Line>[] {
+  const { frames, lines } = trace;
+  const frameNs = frameNsOf(trace);
   const [time, calls] = frames.loop === 'none' ? ['Time', 'Calls'] : ['Time/frame', 'Calls/frame'];
   return [
     ...placeFields(isWindow).filter((field) => lines.some((line) => field.cell(line) !== null)),
@@ -68,8 +75,12 @@ function lineNotes({ lines }: Trace): string[] {
 export function lineBlocks(trace: Trace, { output }: Reader, rows = Infinity): Block[] {
   const { lines, frames } = trace;
   if (lines.length === 0) return [];
+  const frameNs = frameNsOf(trace);
   const table = tableOf(lines.slice(0, rows), lineFields(trace, output === 'window'), {
-    title: 'By line',
+    title:
+      output === 'window' && isUnlikeMedian(frames, frameNs)
+        ? `By line, of the ${formatNs(frameNs)} that the middle half of the frames average`
+        : 'By line',
     caption: `${frames.loop === 'none' ? 'The run' : frames.paced ? 'A frame’s busy time' : 'A frame'}, by line:`,
     more: Math.max(0, lines.length - rows),
     idOf: (line) => `lines ${lines.indexOf(line)}`,

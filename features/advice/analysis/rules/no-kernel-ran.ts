@@ -131,7 +131,7 @@ function wording(fallback: Fallback, session: TraceSession, inWindow: boolean): 
   const texts: Record<Fallback['cause'], [why: string, next: string]> = {
     'no-library': [
       'the program loaded no OpenCL library',
-      'It may need an option or a build with OpenCL, or OpenCL’s loader may be missing. OpenCV loads it only for a UMat.',
+      'Check that it was built with OpenCL, and that OpenCL’s loader is installed. OpenCV loads it only for a UMat.',
     ],
     'no-call': ['the program loaded OpenCL and never called it', USE_IT],
     platform: ['the program found no OpenCL platform', openDoctor(inWindow)],

@@ -187,7 +187,7 @@ describe('a trace with stacks', () => {
         { function: 'frame', line: 10, isCaller: true },
       ]);
       expect(keptSite(session.trace, session.trace.kernels[0].call)).toMatchObject({ line: 12, library: 'OpenCV' });
-      expect(outlookText(advice, session)).toMatch(/on the host \(\d+%, 5 ms of it before app\.c:11\)/);
+      expect(outlookText(advice, session)).toMatch(/on the host \(\d+%, 5 ms of it at or before app\.c:11\)/);
     }
   });
 

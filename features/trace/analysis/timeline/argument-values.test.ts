@@ -9,7 +9,7 @@ import { withParameterNames } from './parameter-names';
 import { TraceSource } from './source';
 
 /** Launches the kernel `k` with a buffer and then these arguments. */
-function launched(source, details) {
+function launched(source, details, found) {
   const program = new TraceBuilder();
   const kernel = program.kernel('k', program.program(source));
   program.argument(kernel, 0, program.buffer(4096));
@@ -19,6 +19,10 @@ function launched(source, details) {
   const launch = program.launch(kernel, 1000);
   const { trace, data } = makeTrace(program.build());
   const traced = new TraceSource(trace, data);
+  if (found) {
+    kernelArguments(traced, launch);
+    traced.learnSources(new Map([[launch, found]]));
+  }
   return { ...kernelArguments(traced, launch), sets: sets.map((call) => namedArguments(traced, call)) };
 }
 
@@ -134,4 +138,9 @@ test('a call’s arguments have OpenCL’s names, and what is no parameter keeps
     'Size',
   ]);
   expect(names('clCreateBuffer', 'Object', 'Flags', 'Host address')).toEqual(['Returns', 'flags', 'host_ptr']);
+});
+
+test('a binary’s arguments are named by the source that a capture found', () => {
+  const { facts } = launched(null, [{ bytes: 4, value: 7n }], 'kernel void k(global int *v, int n) {}');
+  expect(facts).toEqual({ v: expect.stringMatching(/^buffer/), n: '7' });
 });

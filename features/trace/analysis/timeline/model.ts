@@ -20,6 +20,8 @@ export interface LaneGroup {
   lanes: number;
   /** A thread and its ranges have its index into the trace's `threads`. */
   thread?: number;
+  /** The thread enqueues nothing and is hardly ever in a call, as one that runs a driver's callbacks. */
+  isQuiet?: boolean;
 }
 
 /** A track of the board, with the range of its readings. */

@@ -28,6 +28,8 @@ export class TraceSource {
   readonly queues: number[] = [];
   private readonly names = new Map<number, string>();
   private readonly parameters = new Map<string, Declared[] | null>();
+  /** By a program's row of `objects`. */
+  private readonly foundSources = new Map<number, string>();
   private readonly rangeNames = new Map<number, string>();
 
   constructor(
@@ -69,11 +71,21 @@ export class TraceSource {
     return this.names.get(text)!;
   }
 
-  /** A kernel's parameters, if its source is in the trace. */
+  /** Takes the sources that a capture found for binaries, by the rows of `calls` that launched their kernels. */
+  learnSources(sources: ReadonlyMap<number, string>): void {
+    const known = this.foundSources.size;
+    for (const [call, text] of sources)
+      this.foundSources.set(this.data.objects.parent[this.data.calls.object[call]!]!, text);
+    if (this.foundSources.size > known) this.parameters.clear();
+  }
+
+  /** A kernel's parameters, if its source is known. */
   parametersOf(kernel: number): Declared[] | null {
-    const key = `${this.data.objects.parent[kernel]} ${this.nameOf(kernel)}`;
+    const program = this.data.objects.parent[kernel]!;
+    const key = `${program} ${this.nameOf(kernel)}`;
     if (!this.parameters.has(key)) {
-      this.parameters.set(key, tracedParameters({ header: this.trace, tables: this.data }, kernel));
+      const trace = { header: this.trace, tables: this.data };
+      this.parameters.set(key, tracedParameters(trace, kernel, this.foundSources.get(program)));
     }
     return this.parameters.get(key)!;
   }

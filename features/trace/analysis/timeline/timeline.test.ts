@@ -293,3 +293,15 @@ test('the ruler has a round base time, and offsets in one unit', () => {
   expect(rulerLabels([2e9, 2.0005e9, 2.001e9], 5e5)).toEqual({ base: '2 s', labels: ['+0', '+0.5 ms', '+1.0 ms'] });
   expect(rulerLabels([0, 5e8, 1e9], 5e8)).toEqual({ base: null, labels: ['0', '0.5 s', '1.0 s'] });
 });
+
+test('a thread is quiet only if it neither enqueues nor spends time in calls', () => {
+  const program = new TraceBuilder();
+  const kernel = program.kernel('k', program.program('kernel void k() {}'));
+  program.launch(kernel, 1000);
+  program.thread = 1;
+  program.call('clReleaseEvent', 100);
+  program.thread = 2;
+  program.call('clBuildProgram', 1e9);
+  const threads = timelineOf(program).outline.laneGroups.filter(({ kind }) => kind === 'thread');
+  expect(threads.map(({ isQuiet }) => isQuiet)).toEqual([false, true, false]);
+});

@@ -37,12 +37,16 @@ import { TraceSource } from './source';
 const KINDS: Item['kind'][] = ['frame', 'range', 'call', 'command'];
 /** A pause has room for a label from so many columns on. */
 const PAUSE_COLUMNS = 48;
+/** A thread that is in calls for less than this share of a trace has next to nothing to show. */
+const QUIET_SHARE = 0.01;
 
 /** All that takes a pass over the calls. It is plain data, so that another thread can build it. */
 export interface TimelineIndex extends Record<Item['kind'], LaneIndex> {
   failed: CallBits;
   enqueued: number;
   untimed: Outline['untimed'];
+  /** By the trace's threads. */
+  isQuiet: boolean[];
   guide: FrameGuide | null;
 }
 
@@ -55,18 +59,23 @@ function workOf(source: TraceSource, first: number): TimeRange {
   return { fromNs: calls.startNs[first]!, toNs };
 }
 
-function enqueuesIn(source: TraceSource): Pick<TimelineIndex, 'enqueued' | 'untimed'> {
+function enqueuesIn(source: TraceSource): Pick<TimelineIndex, 'enqueued' | 'untimed' | 'isQuiet'> {
   const { calls, commands } = source.data;
   let [enqueued, row, firstUntimed, lastTimed] = [0, 0, NONE, NONE];
+  const inCallsNs = new Float64Array(source.trace.threads.length);
+  const enqueues = new Uint8Array(inCallsNs.length);
   for (let call = 0; call < calls.api.length; call++) {
+    inCallsNs[calls.thread[call]!]! += calls.durationNs[call]!;
     if (source.queueOf(call) === NONE) continue;
+    enqueues[calls.thread[call]!] = 1;
     enqueued++;
     while (row < commands.call.length && commands.call[row]! < call) row++;
     if (commands.call[row] === call && commands.fault[row] === 0) lastTimed = call;
     else if (firstUntimed === NONE) firstUntimed = call;
   }
   const untimed = { fromNs: calls.startNs[firstUntimed]!, isTail: firstUntimed > lastTimed };
-  return { enqueued, untimed: firstUntimed === NONE ? null : untimed };
+  const isQuiet = Array.from(inCallsNs, (ns, at) => !enqueues[at] && ns < QUIET_SHARE * source.trace.endNs);
+  return { enqueued, untimed: firstUntimed === NONE ? null : untimed, isQuiet };
 }
 
 export class Timeline {
@@ -258,6 +267,7 @@ export class Timeline {
             thread: at,
             name: `Thread ${tid}`,
             detail: name + owner,
+            isQuiet: this.index.isQuiet[at],
             lanes: lanes.lanesIn(at),
           };
         });

@@ -1,18 +1,15 @@
 // The panel beside or below the timeline, which is open while something is selected.
 import type { ReactNode } from 'react';
-import { create } from 'zustand';
 import { formatNs } from '~/core/units/format';
 import { TuneButton } from '~/features/kernel/view/tune-button';
-import { Splitter } from '~/renderer/parts/splitter';
+import { detailsSplitter } from '~/renderer/parts/details-splitter';
 import { spanOf } from './range';
 import { RangeTotals } from './range-totals';
 import { OwnLine, SelectionDetails } from './selection-details';
 import { clearSelection, fitSelection, useTimeline } from './store';
-import { isTall, type WindowSize } from './window-size';
+import { isTall, type WindowSize } from '~/renderer/window-size';
 
-/** The panel's share of the window's width when it is on the right, and of its height when it is below. */
-const useShares = create(() => ({ right: 0.32, below: 0.3 }));
-const [LEAST, MOST_SHARE] = [{ right: 220, below: 100 }, 0.6];
+const useSplitter = detailsSplitter({ right: 0.32, below: 0.3 }, { right: 220, below: 100 });
 
 function close(): void {
   clearSelection();
@@ -22,21 +19,13 @@ function close(): void {
 export function DetailsPanel({ window }: { window: WindowSize }): ReactNode {
   const selection = useTimeline((state) => state.selection);
   const marked = useTimeline((state) => state.marked);
-  const [side, room] = isTall(window.height) ? (['below', window.height] as const) : (['right', window.width] as const);
-  const size = Math.max(LEAST[side], room * useShares((shares) => shares[side]));
+  const { splitter, size } = useSplitter(isTall(window.height) ? 'below' : 'right');
   if (!selection && !marked) return null;
   const kind = selection?.item.kind;
   const stretch = kind === 'frame' || kind === 'range' ? selection!.place : marked;
   return (
     <>
-      <Splitter
-        label="Size of the details"
-        side={side}
-        size={size}
-        least={LEAST[side]}
-        most={MOST_SHARE * room}
-        onResize={(to) => useShares.setState({ [side]: to / room })}
-      />
+      {splitter}
       <div
         className="selection"
         role="group"

@@ -46,3 +46,11 @@ test('the strip gives a long frame the width of a short one', () => {
   expect([0, 15, 20, 520, 9999].map((ns) => shareAt(bars, ns))).toEqual([0, 0.25, 0.5, 0.75, 1]);
   expect([-1, 0.25, 0.75, 2].map((share) => momentAt(bars, share))).toEqual([10, 15, 520, 1020]);
 });
+
+test('a quiet thread begins folded, unless it is the main one', () => {
+  const laneGroups = [0, 1, 2].map((at) => ({ id: `thread ${at}`, thread: at, lanes: 1, isQuiet: at !== 1 }));
+  const foldedBy = (folded) =>
+    layoutOf({ laneGroups, counters: [], mainThread: 0 }, { folded, pinned: [] }, 600).tracks.map((t) => t.isFolded);
+  expect(foldedBy({})).toEqual([false, false, true]);
+  expect(foldedBy({ 'thread 2': false })).toEqual([false, false, false]);
+});

@@ -41,7 +41,7 @@ export interface Track extends Band {
 }
 
 export interface TrackChoices {
-  /** By a track's id. The clocks are folded unless this says otherwise. */
+  /** By a track's id. The clocks and the quiet threads are folded unless this says otherwise. */
   folded: Record<string, boolean>;
   pinned: readonly string[];
 }
@@ -56,7 +56,12 @@ export interface TimelineLayout {
   height: number;
 }
 
-type Group = Pick<Track, 'id' | 'kind' | 'name' | 'detail'> & { first: number; lanes: number; thread?: number };
+type Group = Pick<Track, 'id' | 'kind' | 'name' | 'detail'> &
+  Pick<LaneGroup, 'lanes' | 'thread' | 'isQuiet'> & { first: number };
+
+function startsFolded({ kind, thread, isQuiet = false }: Omit<Group, 'first'>, { mainThread }: Outline): boolean {
+  return kind === 'clocks' || (isQuiet && thread !== mainThread);
+}
 
 /** What makes the frame comes first, however many other threads there are. A thread's ranges lie just above it. */
 function groupsOf({ laneGroups, counters, mainThread }: Outline): Group[] {
@@ -70,10 +75,12 @@ function groupsOf({ laneGroups, counters, mainThread }: Outline): Group[] {
 }
 
 /** Lanes share about half of the window's height. They go by the window, so that nothing moves when a panel opens. */
-function laneHeightFor({ laneGroups, counters }: Outline, windowHeight: number): number {
-  const lanes = laneGroups.reduce((sum, group) => sum + group.lanes, 0);
-  const spare =
-    0.52 * windowHeight - RULER - (counters.length > 0 ? FOLDED_CLOCKS : 0) - 2 * PADDING * laneGroups.length;
+function laneHeightFor(outline: Outline, windowHeight: number): number {
+  const open = outline.laneGroups.filter((group) => !startsFolded(group, outline));
+  const lanes = open.reduce((sum, group) => sum + group.lanes, 0);
+  const foldedHeight =
+    (outline.laneGroups.length - open.length) * HEAD + (outline.counters.length > 0 ? FOLDED_CLOCKS : 0);
+  const spare = 0.52 * windowHeight - RULER - foldedHeight - 2 * PADDING * open.length;
   return Math.floor(Math.max(LANE, Math.min(spare / lanes - LANE_GAP, windowHeight / 16, TALLEST_LANE)));
 }
 
@@ -85,7 +92,7 @@ export function layoutOf(outline: Outline, { folded, pinned }: TrackChoices, win
   let [top, pinnedHeight] = [RULER, RULER];
   const tracks = [...pins, ...groups.filter((group) => !pins.includes(group))].map((group): Track => {
     const isClocks = group.kind === 'clocks';
-    const isFolded = folded[group.id] ?? isClocks;
+    const isFolded = folded[group.id] ?? startsFolded(group, outline);
     const [shut, open] = isClocks
       ? [FOLDED_CLOCKS, HEAD + outline.counters.length * COUNTER]
       : [HEAD, 2 * PADDING + group.lanes * (laneHeight + LANE_GAP) - LANE_GAP];

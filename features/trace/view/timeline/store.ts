@@ -7,7 +7,7 @@ import { isTracing, useShared } from '~/renderer/shared-state';
 import { keepPerTab } from '~/renderer/tab-state';
 import type { TrackChoices } from './layout';
 import { around, scaled, shifted, spanOf, within } from './range';
-import { isTall } from './window-size';
+import { isTall } from '~/renderer/window-size';
 
 /** How much of a running program is shown, until the user zooms. */
 const LIVE_SPAN_NS = 5e9;

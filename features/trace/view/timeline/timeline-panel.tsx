@@ -14,7 +14,7 @@ import { TONE_NAMES } from './range-totals';
 import { SearchBox } from './search-box';
 import { refresh, showEnd, showRange, showTypical, useTimeline } from './store';
 import { TimelineCanvas } from './timeline-canvas';
-import { isTall, useWindowSize } from './window-size';
+import { isTall, useWindowSize } from '~/renderer/window-size';
 
 const HELP = `The wheel, W and S zoom. A drag, A and D pan.
 Shift+drag, or a drag in the ruler, adds up a range. M does that for all on show.
