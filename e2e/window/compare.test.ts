@@ -90,6 +90,10 @@ test('a set of sessions is compared, and charts and reports are exported', async
   expect(await answerOf(app)).toMatch(/^Add two or more sessions/);
 
   // Each way of adding. What cannot be added says why, and does not stop the rest.
+  await app.drop([at('before.clgauge')]);
+  await eventually(() => answerOf(app)).toBe('Add another session to compare with before.');
+  expect(await page.getByRole('button', { name: 'Add before' }).count()).toBe(0);
+  await page.getByRole('button', { name: /^Remove before/ }).click();
   await press('Add before');
   await eventually(() => answerOf(app)).toBe('Add another session to compare with before.');
   await app.drop([at('empty.clgauge'), at('slow.clgauge'), at('before.clgauge')]);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { doctorAnswer, faultsOf } from './analysis';
+import { doctorAnswer, faultsOf, withoutRepeatedFixes } from './analysis';
 
 const checks = ['ok', 'warning', 'problem', 'warning'].map((status, id) => ({ id, status }));
 
@@ -10,4 +10,12 @@ test('problems come first, and each kind keeps its order', () => {
 test('the answer counts what is wrong', () => {
   expect(doctorAnswer(checks, 'pi@rock')).toBe('pi@rock has 1 problem and 2 warnings.');
   expect(doctorAnswer(checks.slice(0, 1), 'This machine')).toBe('This machine is ready to measure.');
+});
+
+test('a command is given once', () => {
+  const faults = [['install a'], ['install a'], ['install a', 'install b'], undefined].map((commands) => ({
+    fix: 'Do:',
+    commands,
+  }));
+  expect(withoutRepeatedFixes(faults)).toEqual([faults[0], { fix: 'See above.', commands: [] }, faults[2], faults[3]]);
 });

@@ -50,13 +50,29 @@ function rowsOf(series: readonly Series[]): Row[] {
   return [...rows.values()].sort((a, b) => a.x - b.x);
 }
 
+/** Only a line's own empty points break it. An x that just another line has does not. */
+function isUnbroken({ points }: Series): boolean {
+  return points.every(({ y }) => y !== null);
+}
+
 /** A line's 95% intervals. A single interval is only a stroke. */
 function Band({ line }: { line: Series }): ReactNode {
   const colour = cssColour(line.colour);
   const [first, another] = line.points.filter(({ interval }) => interval);
   if (another) {
     const ends = ({ points }: Row): Interval => points.get(line)?.interval ?? null;
-    return <Area {...STILL} dataKey={ends} stroke="none" fill={colour} fillOpacity={0.22} activeDot={false} />;
+    const isWhole = line.points.every(({ interval }) => interval);
+    return (
+      <Area
+        {...STILL}
+        connectNulls={isWhole}
+        dataKey={ends}
+        stroke="none"
+        fill={colour}
+        fillOpacity={0.22}
+        activeDot={false}
+      />
+    );
   }
   if (!first?.interval) return null;
   const [low, high] = first.interval.map((y) => ({ x: first.x, y }));
@@ -74,6 +90,7 @@ function Curve({ line, faded, bold }: { line: Series; faded: boolean; bold: bool
   return (
     <Line
       {...shared}
+      connectNulls={isUnbroken(line)}
       type={style === 'steps' ? 'stepAfter' : 'linear'}
       strokeWidth={style === 'dots' ? 0 : bold ? 2.5 : 1.5}
       strokeDasharray={dashed ? '5 3' : undefined}

@@ -66,7 +66,11 @@ export class ComparedSessions {
         }
         this.tell({ reading: basename(path), problems: [] });
         try {
-          this.put(await this.context.analysis.jobs<typeof jobs>(path)('digestFile', path), basename(path));
+          const entry = await this.context.analysis.jobs<typeof jobs>(path)('digestFile', path);
+          this.put(entry, basename(path));
+          // The tab that shows this file is not offered as well.
+          const tab = this.context.tabs.open.find((each) => each.path === path && !each.isUnsaved);
+          if (tab) this.tabIds.set(entry, tab.id);
         } catch (error) {
           problems.push(windowMessage(error));
         }

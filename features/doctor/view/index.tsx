@@ -8,7 +8,7 @@ import { Commands } from '~/renderer/parts/commands';
 import { Panel } from '~/renderer/parts/panel';
 import { useIsMeasuring, useMachineName, useShared } from '~/renderer/shared-state';
 import type { View } from '~/renderer/view';
-import { doctorAnswer, faultsOf } from '../analysis';
+import { doctorAnswer, faultsOf, withoutRepeatedFixes } from '../analysis';
 import { DriverSettingsPanel } from './driver-settings';
 
 function isAway({ remote }: SharedState): boolean {
@@ -44,7 +44,7 @@ function Fault({ status, message, fix, commands, offer }: WindowCheck): ReactNod
 }
 
 function Checks({ checks }: { checks: WindowCheck[] }): ReactNode {
-  const [faults, passed] = [faultsOf(checks), checks.filter(({ status }) => status === 'ok')];
+  const [faults, passed] = [withoutRepeatedFixes(faultsOf(checks)), checks.filter(({ status }) => status === 'ok')];
   return (
     <Panel title="Checks">
       <ul className="checks">

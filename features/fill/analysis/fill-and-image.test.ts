@@ -38,11 +38,11 @@ test.each([
   [{ 'row-loop': [101, 0.5], element: [100, 0.5] }, '100 µs (10 GB/s) with element, about as fast as row-loop'],
   [
     { 'row-loop': [900, null], element: [100, 5] },
-    '100 µs (10 GB/s) with element; cannot tell whether element beats row-loop (900 µs)' + RERUN,
+    '100 µs (10 GB/s) with element; cannot tell whether element beats row-loop (900 µs) from so few rounds' + RERUN,
   ],
   [
     { 'row-loop': [900, 5], element: [100, null] },
-    '100 µs (10 GB/s) with element; cannot tell whether element beats row-loop (900 µs)' + RERUN,
+    '100 µs (10 GB/s) with element; cannot tell whether element beats row-loop (900 µs) from so few rounds' + RERUN,
   ],
 ])('only the intervals name the best fill: %j', (cells, ending) => {
   expect(fillAnswer(sessionOf('fill', cells))).toBe(`Filling 1000×1000 ints takes ${ending}.`);

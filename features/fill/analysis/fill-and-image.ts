@@ -120,5 +120,8 @@ export function standing(
   const rivals = undecided.map(timed);
   const named = rivals.length > 2 ? [...rivals.slice(0, 1), `${rivals.length - 1} others`] : rivals;
   if (rivals.length > 0) clauses.push(`; cannot tell whether ${best.name} beats ${listed(named, 'or')}`);
+  // A rival that is many times slower is undecided only for want of an interval, which must be said.
+  const lacksInterval = ({ total }: ShippedCell): boolean => total.ciLowNs === null;
+  if (rivals.length > 0 && (lacksInterval(best) || undecided.every(lacksInterval))) clauses.push(' from so few rounds');
   return withRerun(`${clauses.join('')}.`, session, undecided.length > 0);
 }

@@ -102,7 +102,7 @@ test('the row loop is to be replaced only if it loses', () => {
     after: 'element',
   });
   const tied = fill({ 'row-loop': 301, element: 300, vstore16: 2400 });
-  expect(tied.verdict).toMatch(/^No way .* clearly beats element/);
+  expect(tied.verdict).toMatch(/^Of the ways .*, none clearly beats element/);
   expect(tied).not.toHaveProperty('after');
   expect(fill({ 'row-loop': 301, element: 300 })).toMatchObject({
     unjudged: true,

@@ -49,7 +49,8 @@ function bestWay(
     undecided.length > 0 && `Cannot tell whether it beats ${listed(undecided.map(timed))}.`,
     best.variant === 'map-memset' && ON_HOST,
   ];
-  const opening = beaten.length < others.length ? `No way to ${task} clearly beats` : `The best way to ${task} is`;
+  const opening =
+    beaten.length < others.length ? `Of the ways to ${task}, none clearly beats` : `The best way to ${task} is`;
   const local = best.local ? `// Launch it with a local size of ${best.local}.\n` : '';
   return {
     verdict: `${opening} ${best.name}, at ${formatNs(medianNs)}; ${loser.name} is ${formatSpeed(loser.total.medianNs / Math.max(medianNs, 1))}.`,
