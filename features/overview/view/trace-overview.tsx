@@ -58,7 +58,7 @@ export function TraceOverview({ session }: { session: TraceSession }): ReactNode
         (trace.calls.length > 0 ? (
           <Findings advice={advice} session={session} answer={answer} />
         ) : (
-          <NextToTry advice={advice} />
+          !hasFailed && <NextToTry advice={advice} />
         ))}
       {output &&
         (trace.calls.length === 0 ? (

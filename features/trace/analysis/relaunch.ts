@@ -25,10 +25,24 @@ function limitText(bytes: number): string | undefined {
   return bytes % 2 ** 20 === 0 ? `${bytes / 2 ** 20}M` : `${Math.round(bytes)}`;
 }
 
+/** A script that was named by a relative path gives its folder away, since its lines have the whole path. */
+function folderOf({ settings, sites, lines }: TraceSession['trace']): string | null {
+  if (settings.folder !== null) return settings.folder;
+  const places = [...lines, ...sites].flatMap(({ site }) => (site ? [site, ...site.callers] : []));
+  const scripts = places.flatMap(({ module, file }) => (module === null && file?.startsWith('/') ? file : []));
+  for (const word of settings.command.filter((each) => !each.startsWith('/'))) {
+    const end = `/${word.replace(/^\.\//, '')}`;
+    const folders = new Set(scripts.filter((file) => file.endsWith(end)).map((file) => file.slice(0, -end.length)));
+    if (folders.size === 1) return [...folders][0]!.replace(/\/\.$/, '') || '/';
+  }
+  return null;
+}
+
 /** `known` is the true plan, where this window started the program. A session's own settings have their secrets masked. */
 export function optionsFrom({ trace, settings }: TraceSession, known?: TracePlan): TraceOptions {
-  const { command, folder, environment, deviceTimes, autoDeviceTimes, limitBytes, capture } =
+  const { command, environment, deviceTimes, autoDeviceTimes, limitBytes, capture } =
     known?.settings ?? withoutSecrets(trace.settings);
+  const folder = known ? known.settings.folder : folderOf(trace);
   // A file may hold characters that a form would not show.
   const shown = known ? (text: string): string => text : printable;
   return {
@@ -63,7 +77,7 @@ export function missingFrom(
 ): string[] {
   if (trace.anonymous) return ['This copy is anonymous, so it names no program.'];
   const isElsewhere = host.remote !== machine.remote || (host.remote === null && host.name !== machine.name);
-  const { folder } = trace.settings;
+  const folder = folderOf(trace);
   const sentences = [
     isElsewhere &&
       `It ran on ${printable(host.remote ?? host.name)}, and will now run on ${machine.remote ?? 'this computer'}.`,

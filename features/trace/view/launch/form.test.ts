@@ -42,7 +42,12 @@ test('a program is not started with the mask of a forgotten secret', () => {
 });
 
 function sessionOf({ settings, budgetNs }, more = {}) {
-  return { ...makeSession(), settings: { budgetNs, governor: null }, trace: { settings, window: null }, ...more };
+  return {
+    ...makeSession(),
+    settings: { budgetNs, governor: null },
+    trace: { settings, window: null, lines: [], sites: [] },
+    ...more,
+  };
 }
 
 test('a form that is filled from a launch gives that launch again', () => {
@@ -82,4 +87,16 @@ test('a form that is filled from a file asks for its secrets, hides nothing, and
     'It ran on rock@board, and will now run on this computer.',
     expect.stringContaining('the folder'),
   ]);
+});
+
+test.each([
+  ['life.py', '/home/ada/life.py', '/home/ada'],
+  ['./life.py', '/home/ada/./life.py', '/home/ada'],
+  ['demos/life.py', '/home/ada/demos/life.py', '/home/ada'],
+  ['/home/ada/life.py', '/home/ada/life.py', undefined],
+  ['life.py', '/home/ada/still_life.py', undefined],
+])('the script %s, with lines in %s, is run again in %s', (script, file, folder) => {
+  const session = sessionOf(parseTraceOptions({ command: ['python3', script] }));
+  session.trace.lines = [{ site: { module: null, file, callers: [] } }];
+  expect(optionsFrom(session).folder).toBe(folder);
 });
