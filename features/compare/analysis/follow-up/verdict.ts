@@ -21,7 +21,9 @@ function titles(claims: readonly Claim[]): string {
 
 /** Most of the saving must lie in results that are clearly faster, or be most of what a clearly faster frame saved. */
 function isClear({ savedNs, parts, kernels }: Claim, frame: ComparedResult): boolean {
-  const clearNs = sum((kernels.length > 0 ? kernels : parts).map((each) => (each.verdict === 'faster' ? fallNs(each) : 0)));
+  const clearNs = sum(
+    (kernels.length > 0 ? kernels : parts).map((each) => (each.verdict === 'faster' ? fallNs(each) : 0)),
+  );
   return savedNs > 0 && (2 * clearNs >= savedNs || (frame.verdict === 'faster' && 2 * savedNs >= fallNs(frame)));
 }
 
@@ -31,6 +33,14 @@ export function lingering({ state, leftNs }: Claim['presence']): Judged {
   return { savedNs: null, verdict: 'still-there', reason: state === 'listed' ? null : 'It is now too small to list.' };
 }
 
+/** Gives the claims that have the time of one that is gone with little of its own, or none. */
+function takersOf(claim: Claim, all: readonly Claim[], frame: ComparedResult): Claim[] {
+  const savedNs = Math.floor(claim.savedNs);
+  if (!claim.isGone || savedNs >= (1 - MARGIN) * claim.amountNs) return [];
+  const paid = all.filter((other) => overlap(claim, other) && isClear(other, frame));
+  return sum(paid.map((each) => each.savedNs)) >= savedNs ? paid : [];
+}
+
 /** `all` are the claims once the saving has been shared out. */
 export function judged(claim: Claim, all: readonly Claim[], frame: ComparedResult): Judged {
   const { predictedNs, amountNs, presence, isGone, parts, kernels } = claim;
@@ -38,9 +48,9 @@ export function judged(claim: Claim, all: readonly Claim[], frame: ComparedResul
   const own = kernels.length > 0 ? kernels : parts;
   const ownFallNs = sum(own.map(fallNs));
   const rivals = all.filter((other) => overlap(claim, other) && (other.isGone || isClear(other, frame)));
-  const paid = rivals.filter((other) => isClear(other, frame));
   const shared = rivals.length > 0 && `Its part of the frame is shared with ${titles(rivals)}, and counted once.`;
-  const left = presence.state === 'listed' && `It is still found${presence.leftNs ? `, at ${formatNs(presence.leftNs)}` : ''}.`;
+  const left =
+    presence.state === 'listed' && `It is still found${presence.leftNs ? `, at ${formatNs(presence.leftNs)}` : ''}.`;
   const offset =
     ownFallNs - fallNs(frame) > MARGIN * amountNs &&
     ownFallNs >= (1 - MARGIN) * amountNs &&
@@ -54,8 +64,13 @@ export function judged(claim: Claim, all: readonly Claim[], frame: ComparedResul
   const isWhole = savedNs >= (1 - MARGIN) * amountNs;
   const mostNs = Math.min(sum(own.map(mostFallNs)), mostFallNs(frame));
   const isSmall = mostNs < MARGIN * amountNs;
-  const isDrained = isGone && !isWhole && paid.length > 0 && sum(paid.map((each) => each.savedNs)) >= savedNs;
-  if (isDrained) return as('cannot-tell', `No longer found, but its time is counted under ${titles(paid)}.`, null);
+  const takers = takersOf(claim, all, frame);
+  if (takers.length > 0) {
+    // One whose own time is counted elsewhere shows no saving, so it is not named.
+    const keepers = takers.filter((each) => takersOf(each, all, frame).length === 0);
+    const under = titles(keepers.length > 0 ? keepers : takers);
+    return as('cannot-tell', `No longer found, but its time is counted under ${under}.`, null);
+  }
   // In a noisy frame, a shortfall that the frame alone shows may be chance.
   const isInDoubt = offset && !isWhole && mostNs >= (1 - MARGIN) * amountNs;
   if (isClear(claim, frame) && !isSmall && !isInDoubt) {

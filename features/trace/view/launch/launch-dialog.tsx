@@ -85,7 +85,7 @@ function Form(): ReactNode {
     <Switch
       label="Advice"
       on={form.advice}
-      status={form.advice ? 'Measures the savings afterwards, for up to 5 s' : 'No saving is measured'}
+      status={form.advice ? 'Measures the savings afterwards' : 'No saving is measured'}
       help="After the program, times its pattern and the alternatives on its device"
       onChange={(advice) => editLaunch({ advice })}
     />
