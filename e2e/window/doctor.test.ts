@@ -117,4 +117,5 @@ test('all that a crash has left is recovered at once', async () => {
   await eventually(() => bannersHeight(app)).toBe(0);
   expect(await app.tabs()).toEqual([expect.stringMatching(/map.*unsaved/), expect.stringMatching(/pack.*unsaved/)]);
   expect(await app.page.locator('main').innerText()).toContain('Edit 1');
+  await eventually(() => app.page.locator('main:focus').count()).toBe(1);
 });

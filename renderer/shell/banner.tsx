@@ -1,6 +1,7 @@
 import './banner.css';
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import { create } from 'zustand';
+import { useFocusHeir } from './focus-heir';
 
 const MAX_REMEMBERED = 50;
 
@@ -33,9 +34,11 @@ interface Props {
 /** A notice above every view. Those that are folded share one short line. */
 export function Banner({ tone, title, isTitleSaid, name, action, details, children }: Props): ReactNode {
   const [isFolded, toggle] = useFold(name);
+  const banner = useRef<HTMLDivElement>(null);
+  useFocusHeir(banner, 'main');
   const role = tone === 'problem' || tone === 'loud' ? 'alert' : 'note';
   return (
-    <div className={`notice banner ${tone}`} role={role} data-folded={isFolded}>
+    <div ref={banner} className={`notice banner ${tone}`} role={role} data-folded={isFolded}>
       {!isFolded && (
         <p>
           {!isTitleSaid && <strong>{title}. </strong>}

@@ -1,8 +1,9 @@
-import { useEffect, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type ReactNode } from 'react';
 import { START_TAB, type TabEntry } from '~/core/ipc';
 import { COMMANDS } from '~/core/menus';
 import { bridge } from '../bridge';
 import { useIsMeasuring, useShared } from '../shared-state';
+import { useFocusHeir } from './focus-heir';
 import { arrowKeys } from './roving';
 
 const START: TabEntry = { id: START_TAB, name: 'Start', unsaved: false };
@@ -15,14 +16,7 @@ function SessionTab({ id, name, unsaved }: TabEntry): ReactNode {
   const isLocked = useIsMeasuring() && !isShown;
   const button = useRef<HTMLButtonElement>(null);
   useEffect(() => void (isShown && button.current?.scrollIntoView({ block: 'nearest' })), [isShown]);
-  // The focus would go with a tab that closes.
-  useLayoutEffect(() => {
-    const element = button.current;
-    return () => {
-      if (element !== document.activeElement) return;
-      queueMicrotask(() => document.querySelector<HTMLElement>('.tab-strip [aria-selected=true]')?.focus());
-    };
-  }, []);
+  useFocusHeir(button, '.tab-strip [aria-selected=true]');
   const close = (): void => void bridge.call('closeTab', { id });
   return (
     <button
