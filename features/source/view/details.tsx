@@ -5,6 +5,7 @@ import type { OwnPlace } from '~/core/session/trace/sites';
 import { PARTS } from '~/core/session/trace/summary';
 import { printable } from '~/core/text';
 import { formatNs, formatShare } from '~/core/units/format';
+import { canTune } from '~/features/advice/analysis/kernels/load';
 import { TuneButton } from '~/features/kernel/view/tune-button';
 import { libraryText } from '~/features/trace/analysis/sites/wording';
 import { isUnlikeMedian } from '~/features/trace/report/frames';
@@ -36,7 +37,7 @@ function merged(groups: readonly CallGroup[]): CallGroup[] {
 function CallRow({ subject: { index, trace }, group }: { subject: Subject; group: CallGroup }): ReactNode {
   const { name, phase, count, totalNs, usualCount, usualNs, call, object } = group;
   const kernel = index.kernels[group.kernel];
-  const canTune = kernel?.rows.some((row) => trace.kernels[row]?.hasSource) || trace.capture?.state === 'captured';
+  const isTunable = kernel?.rows.some((row) => canTune(trace, trace.kernels[row]!));
   return (
     <tr className={phase === 'frames' ? undefined : 'soft'}>
       <td className="text" title={printable(name)}>
@@ -52,7 +53,7 @@ function CallRow({ subject: { index, trace }, group }: { subject: Subject; group
       <td>{formatValue(count, 'count')}</td>
       <td>{formatNs(usualCount > 0 ? usualNs / usualCount : totalNs / count)}</td>
       <td>
-        {kernel && canTune && <TuneButton object={object} call={call} />} <TimelineButton call={call} />
+        {isTunable && <TuneButton object={object} call={call} />} <TimelineButton call={call} />
       </td>
     </tr>
   );

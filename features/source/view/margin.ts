@@ -76,7 +76,7 @@ class LaunchNote extends WidgetType {
 
   override toDOM(): HTMLElement {
     const note = element('launched', this.indent, element('', this.text));
-    note.title = 'This time is counted at the line that waits for it';
+    note.title = 'This is the mean of all frames. It is counted at the line that waits for it.';
     return note;
   }
 }

@@ -37,9 +37,16 @@ function placeFields(isWindow: boolean): Field<Line>[] {
       'elsewhere',
     ),
     field('Function', functionOf),
-    field('Inside', ({ library, entry }) => (entry ? `${library} (${entry})` : library)),
   ];
 }
+
+/** It comes last, since a library's long names would push the figures out of a narrow window. */
+const INSIDE: Field<Line> = {
+  title: 'Inside',
+  text: true,
+  only: WINDOW,
+  cell: ({ site }) => (site?.entry ? `${site.library} (${site.entry})` : (site?.library ?? null)),
+};
 
 function frameNsOf({ lines }: Trace): number {
   return lines.reduce((sum, { perFrameNs }) => sum + perFrameNs, 0);
@@ -59,6 +66,7 @@ function lineFields(trace: Trace, isWindow: boolean): Field<Line>[] {
         figureOf(partsNs[part] || null, 'ns', { estimated: frames.estimates.some((each) => each.part === part) }),
     })),
     { title: calls, only: WINDOW, cell: ({ countPerFrame }) => figureOf(countPerFrame, 'count') },
+    ...(lines.some((line) => INSIDE.cell(line) !== null) ? [INSIDE] : []),
   ];
 }
 

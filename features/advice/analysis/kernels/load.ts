@@ -59,3 +59,8 @@ export function tooFew({ items, groups }: { items: number; groups: number | null
   if (2 * items <= computeUnits * (type === 'gpu' ? GPU_LANES : 1)) return `${counted(items, 'work-item')} ${units}`;
   return groups !== null && 2 * groups <= computeUnits ? `${counted(groups, 'work-group')} ${units}` : null;
 }
+
+/** The workbench needs a kernel's source, or a captured frame, which runs a binary too. */
+export function canTune({ capture }: Trace, { hasSource }: KernelRow): boolean {
+  return hasSource || capture?.state === 'captured';
+}

@@ -64,7 +64,7 @@ export const ANY_LIBRARY: Remedies = {
       ? all('make that call once before the loop, with each set of parameters')
       : part('make that call before the loop or on another thread, or share its work out over the frames');
   },
-  'failed-build': report,
+  'failed-build': (found) => part(`unless it only tests for a feature, ${report(found).text}`),
   'no-kernel-ran': (found) => {
     const { variant, library, inWindow } = found;
     if (variant === 'platform' || variant === 'context') return AS_IT_IS;

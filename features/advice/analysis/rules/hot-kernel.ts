@@ -5,7 +5,7 @@ import { formatBytes, formatNs, formatShare } from '~/core/units/format';
 import { workSizeText } from '~/features/trace/analysis/kernel-sizes';
 import type { Evidence } from '../finding';
 import { ofFrame } from '../gate';
-import { isTiny, partNs, waitedNs, type KernelRow } from '../kernels/load';
+import { canTune, isTiny, partNs, waitedNs, type KernelRow } from '../kernels/load';
 import { tuningEvidence } from '../kernels/tuned';
 import { programFrameNs } from '../program-frame';
 import { advice, type SessionRule } from '../rule';
@@ -91,7 +91,7 @@ export const hotKernel: SessionRule = {
         ...named.map((load) => launchEvidence(load, trace)),
         ...named.map((load) => advice(tuningEvidence(session, load.row.label))),
         ...named.map((load) => advice(spillEvidence(load))),
-        !row.hasSource &&
+        !canTune(trace, row) &&
           row.global.length > 0 &&
           advice(
             `To tune ${printable(row.label)} the trace needs its source: empty the program’s kernel cache, and trace it again.`,
@@ -101,7 +101,7 @@ export const hotKernel: SessionRule = {
       aboutNs,
       describes: true,
       parts: ['compute'],
-      ...(row.hasSource && { next: { to: 'workbench', kernel: row.object, call: row.call } }),
+      ...(canTune(trace, row) && { next: { to: 'workbench', kernel: row.object, call: row.call } }),
     };
   },
 };

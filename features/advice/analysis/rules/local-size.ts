@@ -4,7 +4,7 @@ import type { Trace } from '~/core/session/trace';
 import { counted, listed, printable } from '~/core/text';
 import { formatNs, formatShare } from '~/core/units/format';
 import { kernelTitle, workSizeText } from '~/features/trace/analysis/kernel-sizes';
-import { waitedNs, type KernelRow } from '../kernels/load';
+import { canTune, waitedNs, type KernelRow } from '../kernels/load';
 import { tunedSizes, tuningEvidence, untunable, untunedSizes } from '../kernels/tuned';
 import { groupFault, idleShare, roundedUp } from '../kernels/work-groups';
 import { programFrameNs } from '../program-frame';
@@ -108,7 +108,7 @@ export const localSize: PatternRule<Fault[]> = {
       ),
       parts: ['compute'],
       ...(local ? localSizeCode(row.name, global, local) : roundUpCode(row.name, global, rounded)),
-      ...(row.hasSource && { next: { to: 'workbench', kernel: row.object, call: row.call } }),
+      ...(canTune(trace, row) && { next: { to: 'workbench', kernel: row.object, call: row.call } }),
     };
   },
 };

@@ -198,3 +198,11 @@ describe('lines', () => {
     );
   });
 });
+
+test('work-groups that no longer fit badly are judged by their kernel, though a capture weighs other sizes', () => {
+  const misfit = finding('local-size', { kernel: 'life', aboutNs: 5 * MS, parts: ['compute'] });
+  const later = { checked: [{ rule: 'local-size', unjudged: true, savingRangeNs: [0, 2 * MS] }] };
+  const after = (ms) => follow([misfit], later, measuresOf({ compute: ms }, { kernels: { life: [5, ms] } }))[0];
+  expect(after(1)).toMatchObject({ verdict: 'helped', savedNs: 4 * MS });
+  expect(after(14)).toMatchObject({ verdict: 'did-not', reason: 'No longer found, but its time rose.' });
+});

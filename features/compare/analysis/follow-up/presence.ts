@@ -30,7 +30,9 @@ export function presenceOf(finding: Finding, later: Advice): Presence {
   const same = later.findings.find((each) => isSameFinding(finding, each));
   if (same) return { state: 'listed', leftNs: amountNs(same) };
   const checked = later.checked.find(({ rule }) => rule === finding.rule);
-  if (!checked) return { state: 'absent', leftNs: 0 };
+  // Other local sizes are weighed in every trace with a capture, which does not mean that the groups still fit badly.
+  const isMisfit = finding.rule === 'local-size' && finding.savingKind === undefined;
+  if (!checked || isMisfit) return { state: 'absent', leftNs: 0 };
   const { savingRangeNs, unjudged } = checked;
   return { state: 'seen', leftNs: savingRangeNs ? Math.max(0, savingRangeNs[1]) : unjudged ? null : 0 };
 }

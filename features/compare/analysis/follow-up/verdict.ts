@@ -81,6 +81,7 @@ export function judged(claim: Claim, all: readonly Claim[], frame: ComparedResul
   if (!isSmall) return as('cannot-tell', 'No longer found, but the change in time is within the noise.', null);
   if (offset) return as('did-not', offset);
   if (presence.state === 'seen') return lingering(presence);
+  if (own.some(({ verdict }) => verdict === 'slower')) return as('did-not', 'No longer found, but its time rose.');
   return predictedNs === null
     ? as('still-there', 'It is no longer listed, but takes about as long.', null)
     : as('did-not', 'No longer found, but its time stayed.');

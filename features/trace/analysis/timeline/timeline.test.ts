@@ -305,3 +305,17 @@ test('a thread is quiet only if it neither enqueues nor spends time in calls', (
   const threads = timelineOf(program).outline.laneGroups.filter(({ kind }) => kind === 'thread');
   expect(threads.map(({ isQuiet }) => isQuiet)).toEqual([false, true, false]);
 });
+
+test('quiet threads share a track, in which each call is still found', () => {
+  const program = new TraceBuilder();
+  program.launch(program.kernel('blur'), 1e9);
+  program.finish();
+  const calls = upTo(60).map((at) => Object.assign(program, { thread: at + 1 }).call('clReleaseEvent', 100));
+  const timeline = timelineOf(program);
+  const threads = timeline.outline.laneGroups.filter(({ kind }) => kind === 'thread');
+  expect(threads.map(({ name, lanes }) => [name, lanes])).toEqual([
+    ['Thread 100', 1],
+    ['60 quiet threads', 60],
+  ]);
+  expect(timeline.locate({ kind: 'call', row: calls.at(-1) }).place.lane).toBe(60);
+});

@@ -30,6 +30,7 @@ import type {
   TimeRange,
 } from './model';
 import { endOf } from './packing';
+import { withQuietJoined } from './quiet-threads';
 import { findCalls } from './search';
 import { TraceSource } from './source';
 
@@ -127,7 +128,10 @@ export class Timeline {
       mainThread,
       loop: this.lanes.frame.count > 0 ? { fromNs: frames.startNs[0]!, toNs: frames.endNs.at(-1)! } : null,
       outside: outsideNames(trace),
-      laneGroups: KINDS.flatMap((kind) => this.laneGroupsOf(kind)).filter(({ lanes }) => lanes > 0),
+      laneGroups: withQuietJoined(
+        KINDS.flatMap((kind) => this.laneGroupsOf(kind)).filter(({ lanes }) => lanes > 0),
+        mainThread,
+      ),
       counters: this.counters.map(counterOf),
       untimed: this.index.untimed,
       commands: { enqueued: this.index.enqueued, shown: this.lanes.command.spanCount },

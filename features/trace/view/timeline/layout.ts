@@ -1,5 +1,5 @@
 // Where things lie on the timeline, in CSS pixels from its top left before scrolling.
-import type { Counter, LaneGroup, Outline } from '../../analysis/timeline/model';
+import { MAX_SLICE_LANES, type Counter, type LaneGroup, type Outline } from '../../analysis/timeline/model';
 
 export const GUTTER = 148;
 export const RULER = 24;
@@ -13,6 +13,8 @@ export const HEAD = 26;
 const FOLDED_LANE = 12;
 /** Spans take the topmost free lane, so the first few stand for all. */
 const MOST_FOLDED_LANES = 8;
+/** That does not hold where each lane is another quiet thread. These are a quarter of the lanes that a slice can have. */
+const MOST_QUIET_LANES = MAX_SLICE_LANES / 4;
 const COUNTER = 38;
 const FOLDED_CLOCKS = 52;
 
@@ -78,9 +80,8 @@ function groupsOf({ laneGroups, counters, mainThread }: Outline): Group[] {
 function laneHeightFor(outline: Outline, windowHeight: number): number {
   const open = outline.laneGroups.filter((group) => !startsFolded(group, outline));
   const lanes = open.reduce((sum, group) => sum + group.lanes, 0);
-  const foldedHeight =
-    (outline.laneGroups.length - open.length) * HEAD + (outline.counters.length > 0 ? FOLDED_CLOCKS : 0);
-  const spare = 0.52 * windowHeight - RULER - foldedHeight - 2 * PADDING * open.length;
+  const spare =
+    0.52 * windowHeight - RULER - (outline.counters.length > 0 ? FOLDED_CLOCKS : 0) - 2 * PADDING * open.length;
   return Math.floor(Math.max(LANE, Math.min(spare / lanes - LANE_GAP, windowHeight / 16, TALLEST_LANE)));
 }
 
@@ -113,7 +114,7 @@ export function layoutOf(outline: Outline, { folded, pinned }: TrackChoices, win
     }));
     top += height;
     if (isPinned) pinnedHeight = top;
-    const drawn = isFolded ? own.slice(0, MOST_FOLDED_LANES) : own;
+    const drawn = isFolded ? own.slice(0, group.isQuiet ? MOST_QUIET_LANES : MOST_FOLDED_LANES) : own;
     return { ...group, top: top - height, height, isFolded, wantsPin, isPinned, lanes: drawn, counters };
   });
   return { tracks, lanes, pinnedHeight, height: top };
