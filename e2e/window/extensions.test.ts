@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { quickRun } from '../support/cli';
 import { importing } from '../support/drivers';
 import { useFolder } from '../support/use-board';
-import { answerOf, eventually, start } from './support';
+import { eventually, start } from './support';
 
 test('the views set command buffers and imports beside the other variants, and say what is missing', async () => {
   const file = join(useFolder(), 'extensions.clgauge');
@@ -14,7 +14,9 @@ test('the views set command buffers and imports beside the other variants, and s
   const text = () => app.page.getByRole('tabpanel').innerText();
 
   await app.show('Launch');
-  expect(await answerOf(app)).toMatch(/a command buffer .*s\), and device-side enqueue is not available/);
+  expect(await app.page.getByRole('tabpanel').innerText()).toMatch(
+    /a command buffer .*s\), and device-side enqueue is not available/i,
+  );
   const bars = app.page.getByRole('figure', { name: 'Cost per launch by variant' });
   for (const name of ['batched', 'command-buffer']) await eventually(() => bars.textContent()).toContain(name);
   await app.page.getByRole('radiogroup', { name: 'Variant' }).getByText('command-buffer').click();

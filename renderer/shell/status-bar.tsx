@@ -14,7 +14,7 @@ const STATUS_TEXT: Record<Session['status'], string> = {
 };
 
 function statusOf({ status, trace, warnings }: Session, measuring: boolean): string {
-  if (measuring) return trace ? (trace.window ? 'Recording' : 'Tracing') : 'Measuring; drawn only between cases';
+  if (measuring) return trace ? (trace.window ? 'Recording' : 'Tracing') : 'Measuring; drawn between rounds';
   if (warnings.some(({ code }) => code === 'recovered')) return 'Cut short, and recovered';
   return status === 'complete' && trace?.complete === false ? 'Incomplete' : STATUS_TEXT[status];
 }

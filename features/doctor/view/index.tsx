@@ -75,7 +75,7 @@ function Body(): ReactNode {
     return (
       <div className="doctor">
         <Answer>{measuring ? 'The checks wait for the measurement to end.' : 'Checking…'}</Answer>
-        <Panel title="Checks">
+        <Panel title="What is checked">
           <p className="soft">The OpenCL library, each driver, the way to the GPU, and the clocks.</p>
         </Panel>
       </div>

@@ -3,6 +3,8 @@ import { isAboutClocks, SessionWarnings } from '~/features/board/view/session-wa
 import { withLongerSlots } from '~/features/run/analysis/longer';
 import { LongerButton } from '~/features/run/view/longer-button';
 import { FailedCells } from '~/features/run/view/experiment-page';
+import { RunInProgress } from '~/features/run/view/in-progress';
+import { useIsRunning } from '~/features/run/view/running';
 import { Answer } from '~/renderer/parts/answer';
 import { Blocks, useReader } from '~/renderer/parts/blocks';
 import { useIsMeasuring, useShared } from '~/renderer/shared-state';
@@ -11,7 +13,8 @@ import { comparisonBlocks } from '../report';
 import { CompareButton } from './compare-button';
 
 function NoResults(): ReactNode {
-  if (useIsMeasuring()) return <Answer>The comparison has no results yet.</Answer>;
+  const [isMeasuring, isRunning] = [useIsMeasuring(), useIsRunning()];
+  if (isMeasuring) return isRunning ? <RunInProgress /> : <Answer>The comparison has no results yet.</Answer>;
   return (
     <>
       <Answer>Nothing was measured under both kinds of governor.</Answer>
