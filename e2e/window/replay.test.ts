@@ -25,9 +25,18 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   await box.press('Space');
   await page.getByRole('switch', { name: 'Advice' }).click();
   await check('box');
+  const drawn = await page.locator('.status-bar').evaluateHandle((bar) => {
+    const texts = [];
+    const note = () => texts.at(-1) !== bar.innerText && texts.push(bar.innerText);
+    new MutationObserver(note).observe(bar, { subtree: true, childList: true, characterData: true });
+    return texts;
+  });
   await page.getByRole('dialog').getByRole('button', { name: 'Trace frame_copy, slow' }).click();
   await eventually(() => statusOf(app)).toMatch(/\(unsaved\).*Complete/s);
   await check('trace');
+  // Nothing of a capture reaches the window while its program runs.
+  const live = await drawn.evaluate((texts) => texts.flatMap((text) => /(\S+) calls?\s+Tracing/.exec(text)?.[1] ?? []));
+  expect(new Set(live)).toEqual(new Set(['0']));
 
   // The window's own trace is replayed with no warning.
   await app.menu('replay');
@@ -97,7 +106,10 @@ test('a frame is captured, replayed, tuned and exported, and a file from elsewhe
   // An edit is checked against the captured output, though the trace is not on show.
   const editor = page.getByRole('textbox', { name: 'Kernel source', exact: true });
   const source = (await editor.locator('.cm-line').allTextContents()).join('\n');
-  await editor.fill(source.replace('{', '{ if (get_global_id(0) == 5) return;'));
+  const edited = source.replace('{', '{ if (get_global_id(0) == 5) return;');
+  await app.electron.evaluate(({ clipboard }, text) => clipboard.writeText(text), edited);
+  await editor.press('Control+a');
+  await editor.press('Control+v');
   await app.runToEnd(button('Sweep'), 'Run them');
   expect(await panel()).toMatch(/edited source[^]*differ/i);
   expect((await app.asked()).filter((question) => question === WARNING)).toHaveLength(4);

@@ -39,7 +39,8 @@ export async function requestTrace(
     const reply = engine.call('trace', {
       plan,
       room,
-      pace: observer.onRecording ? 'live' : isRemote ? 'trickle' : 'afterwards',
+      // Taking in a captured frame's data would keep a core busy, and slow the frames that follow it.
+      pace: observer.onRecording && !plan.settings.capture ? 'live' : isRemote ? 'trickle' : 'afterwards',
       local: isRemote ? null : { ...keeping, owner: ownedName() },
       clientStarts: observer.start !== undefined,
       carriesStreams: observer.stdio !== undefined,

@@ -53,6 +53,12 @@ function RangeButtons({ trace, outline }: { trace: Trace; outline: Outline | nul
   );
 }
 
+function waitingText({ settings }: Trace): string {
+  return settings.capture
+    ? 'With a capture, the calls are drawn when the trace ends, so as not to slow the program.'
+    : 'Waiting for the first OpenCL call…';
+}
+
 export function TimelinePanel({ trace }: { trace: Trace }): ReactNode {
   const outline = useTimeline((state) => state.outline);
   const live = useShared(isTracing);
@@ -82,7 +88,7 @@ export function TimelinePanel({ trace }: { trace: Trace }): ReactNode {
             <TimelineCanvas outline={outline} windowHeight={size.height} />
           ) : (
             <p className="timeline-wait soft">
-              {live && trace.calls.length === 0 ? 'Waiting for the first OpenCL call…' : 'Indexing the calls…'}
+              {live && trace.calls.length === 0 ? waitingText(trace) : 'Indexing the calls…'}
             </p>
           )}
         </div>
