@@ -28,6 +28,8 @@ export interface PooledEvidence {
   weight: number;
   /** No other size or repeat bears it out. */
   isAlone: boolean;
+  /** It is a trace's median frame, which is what two traces are compared for. */
+  isHeadline?: boolean;
 }
 
 type Pool = Pick<PooledChange, 'label' | 'experiment' | 'variant' | 'metric' | 'cells' | 'isPart'>;
@@ -103,7 +105,9 @@ export function resultEvidence(observations: readonly Observation[]): Map<Observ
       const isRepeated = result.before.length > 1 && result.after.length > 1 && areApart(result);
       const isMinor = result.pair.partOf !== null && !isAllKernels(result.pair);
       const weight = (sizes.length > 1 ? WEIGHTS.size : WEIGHTS.variant) * (isMinor ? WEIGHTS.part : 1);
-      return [result, { ...tests[at]!, weight, isAlone: sizes.length > 1 && !isBorneOut && !isRepeated }];
+      const { experiment, variant, metric } = result.pair.key;
+      const isHeadline = experiment === 'trace' && variant === 'frame' && metric === 'total';
+      return [result, { ...tests[at]!, weight, isHeadline, isAlone: sizes.length > 1 && !isBorneOut && !isRepeated }];
     });
   });
   return new Map(entries);

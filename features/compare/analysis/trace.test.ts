@@ -52,6 +52,25 @@ const everyNth = (nth, ns) => (program) => {
   return (frame) => void (frame % nth === nth - 1 && program.launch(survey, about(ns)));
 };
 
+describe('on a machine that is twice as slow for half of each trace', () => {
+  const wandering = (ns) =>
+    traceOf(
+      (program) => {
+        const tone = program.kernel('tone');
+        return (frame) => program.launch(tone, about(frame % 60 < 30 ? 2 * ns : ns));
+      },
+      { isPaced: false, frames: 120 },
+    );
+
+  test('a frame that is six times faster is called so', () => {
+    expect(judge(wandering(12e6), wandering(2e6)).cell('frame total').verdict).toBe('faster');
+  });
+
+  test('a frame that has moved only as far as the machine is not', () => {
+    expect(judge(wandering(12e6), wandering(6e6)).cell('frame total').verdict).toBe('noisy');
+  });
+});
+
 describe('a paced loop', () => {
   const read = (hostNs, options = {}) =>
     traceOf(

@@ -26,6 +26,8 @@ export interface Claim {
   /** Its saving comes out of these parts, and out of these kernels' time if there are any. */
   parts: readonly ComparedResult[];
   kernels: readonly ComparedResult[];
+  /** The kernel that it names, whose time can bear a saving out even where it need not hold all of it. */
+  namedKernel: readonly ComparedResult[];
   savedNs: number;
 }
 
@@ -40,14 +42,17 @@ export function claimOf(finding: Finding, presence: Presence, measures: Measures
   const predictedNs = finding.savingKind === 'estimate' ? amount : null;
   const named = measures.parts.filter(({ metric }) => finding.parts?.some((part) => part === metric));
   // A fix that is to save more than its parts hold draws on others too.
-  const holds = named.length > 0 && sum(named.map(({ before }) => before.medianNs)) >= (1 - MARGIN) * (predictedNs ?? 0);
+  const holds =
+    named.length > 0 && sum(named.map(({ before }) => before.medianNs)) >= (1 - MARGIN) * (predictedNs ?? 0);
   // An estimate may be for several kernels, and fusing moves work from one kernel to another.
-  const isOfKernel = predictedNs === null && finding.rule !== 'fuse-kernels' && finding.parts?.join() === 'compute';
+  const isOfKernel = finding.rule !== 'fuse-kernels' && finding.parts?.join() === 'compute';
+  const namedKernel = isOfKernel && finding.kernel ? measures.kernel(finding.kernel) : [];
   return {
     ...{ finding, presence, predictedNs, amountNs: amount, savedNs: 0 },
     isGone: presence.state !== 'listed' && presence.leftNs !== null && presence.leftNs <= MARGIN * amount,
     parts: holds ? named : measures.parts,
-    kernels: isOfKernel && finding.kernel ? measures.kernel(finding.kernel) : [],
+    kernels: predictedNs === null ? namedKernel : [],
+    namedKernel,
   };
 }
 

@@ -73,6 +73,13 @@ describe('a finding that is gone', () => {
     ]);
   });
 
+  test('is borne out by the kernel that it names, where the frame and its parts are too noisy', () => {
+    const measures = measuresOf({ compute: 1 }, { noise: 9, kernels: { a: [4, 0.04] } });
+    const tuned = estimate('local-size', 4, ['compute'], { kernel: 'a' });
+    expect(brief([tuned], {}, measures)).toEqual(['came-true 4']);
+    expect(brief([{ ...tuned, kernel: 'b' }], {}, measures)).toEqual(['cannot-tell']);
+  });
+
   test('has no saving that could come true if it gave only a bound', () => {
     expect(follow([{ ...MAP, savingKind: 'bound' }], {}, measuresOf({ transfer: 4 }))).toMatchObject([
       { verdict: 'helped', predictedNs: null, boundNs: 5 * MS, savedNs: 2 * MS },

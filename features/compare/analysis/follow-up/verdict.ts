@@ -20,9 +20,11 @@ function titles(claims: readonly Claim[]): string {
 }
 
 /** Most of the saving must lie in results that are clearly faster, or be most of what a clearly faster frame saved. */
-function isClear({ savedNs, parts, kernels }: Claim, frame: ComparedResult): boolean {
-  const clearNs = sum(
-    (kernels.length > 0 ? kernels : parts).map((each) => (each.verdict === 'faster' ? fallNs(each) : 0)),
+function isClear({ savedNs, parts, kernels, namedKernel }: Claim, frame: ComparedResult): boolean {
+  const clearNs = Math.max(
+    ...[kernels.length > 0 ? [] : parts, namedKernel].map((results) =>
+      sum(results.map((each) => (each.verdict === 'faster' ? fallNs(each) : 0))),
+    ),
   );
   return savedNs > 0 && (2 * clearNs >= savedNs || (frame.verdict === 'faster' && 2 * savedNs >= fallNs(frame)));
 }
