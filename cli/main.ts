@@ -22,8 +22,8 @@ Start with:
   clgauge                      do the same in the window
   clgauge --remote user@board  the same on a headless board; it goes with every command that measures
 
-Exit status: 0 done, 1 a regression found by "compare --fail-over", 2 a usage or input error,
-3 a device or permission failure.
+Exit status: 0 done, 1 a regression found by "compare --fail-over" or another output in "replay --check",
+2 a usage or input error, 3 a device or permission failure.
 "trace" exits with the program's own status.
 
 Environment:

@@ -6,7 +6,7 @@ import { answerOf, closeWindow, eventually, start } from './support';
 import { walkThrough } from './walk-through.mjs';
 
 const panelOf = (app) => app.page.getByRole('tabpanel').innerText();
-const codeOf = (app) => app.page.locator('.source-code').innerText();
+const codeOf = (app) => app.page.locator('.source-code .cm-content').innerText();
 
 test('trace, finding, line, Tune, edit, trace again, comparison, export, quit, and reopen with every tab', async () => {
   const [folder, profile] = [useFolder(), useFolder()];
@@ -33,7 +33,9 @@ test('trace, finding, line, Tune, edit, trace again, comparison, export, quit, a
   expect(compared).toMatch(/× faster: .* a frame, from /);
   expect(await app.page.getByRole('row', { name: /^Another local size/ }).innerText()).toMatch(/came true|partly/);
   const tabs = await app.tabs();
-  expect(tabs).toEqual(['Trace of sketch', 'Sweep of pencil', 'Trace of sketch (2)'].map((name) => `${name} (unsaved)`));
+  expect(tabs).toEqual(
+    ['Trace of sketch', 'Sweep of pencil', 'Trace of sketch (2)'].map((name) => `${name} (unsaved)`),
+  );
 
   const exported = join(folder, 'comparison.html');
   await app.answer({ path: exported });
@@ -54,6 +56,7 @@ test('trace, finding, line, Tune, edit, trace again, comparison, export, quit, a
   expect(await app.exited).toBe(0);
 
   const next = await start({ profile });
+  await next.show('Compare');
   await eventually(() => answerOf(next)).toBe(compared);
   expect(await next.tabs()).toEqual(['before', tabs[1], tabs[2]]);
   await next.showTab(tabs[1]);
