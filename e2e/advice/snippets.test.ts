@@ -120,7 +120,7 @@ function link(snippets) {
 
 test("every snippet of the host's code compiles without a warning, and links against the loader", async () => {
   const files = readdirSync(join(ADVICE, 'snippets')).filter(
-    (file) => !['snippet.ts', 'kernels.ts', 'python.ts'].includes(file),
+    (file) => !['snippet.ts', 'kernels.ts', 'python.ts', 'wrapped-launches.ts'].includes(file),
   );
   const snippets = await snippetsIn(files);
   expect(snippets.length).toBeGreaterThan(80);

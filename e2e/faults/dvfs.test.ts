@@ -13,7 +13,7 @@ const silent = (env) => ({ ...env, CLGAUGE_BOARD_ROOT: makeBoardTree('empty') })
 test('a simulated governor is found to ramp, and to sleep through a frame rate', async () => {
   const { report, find } = await quickRun('dvfs', silent(faulty({ FAULT: 'governor' })));
   expect(report.skipped).toEqual([]);
-  expect(report.dvfs.reason).toMatch(/after idle a launch takes .* to settle/);
+  expect(report.dvfs.reason).toMatch(/after idle a launch is .* slower, .* to settle/);
   expect(report.dvfs.reason).toContain('at 60 frames a second');
   // Three polls of 40 ms must pass before it reaches its top step.
   expect(find('from-idle', 'ramp').medianNs).toBeGreaterThan(100e6);

@@ -57,7 +57,11 @@ static int refuse(struct call *call) {
 
 /* Calls that are slow */
 
-static int delay(struct call *call) { return is_target(call) && usleep(DELAY_US); }
+/* FAULT_DELAY_US sets another length. */
+static int delay(struct call *call) {
+  const char *length = getenv("FAULT_DELAY_US");
+  return is_target(call) && usleep(length ? atoi(length) : DELAY_US);
+}
 
 /* Cache maintenance that is put off until the next kernel. */
 static int slow_after_unmap(struct call *call) {

@@ -57,10 +57,7 @@ test('the window logs in to a board, measures it, loses it, and never turns to t
   const { session } = await readSession(board.at('laptop/cut.clgauge'));
   expect(session).toMatchObject({ status: 'failed', host: { remote: 'new' }, trace: { complete: false } });
   await app.menu('rescan');
-  expect([await app.button('Run').isEnabled(), await switchOf(app).getAttribute('aria-checked')]).toEqual([
-    false,
-    'false',
-  ]);
+  expect([await app.button('Run').isEnabled(), await switchOf(app).count()]).toEqual([false, 0]);
 
   await page.getByRole('button', { name: 'Reconnect' }).click();
   await dialog.getByRole('button', { name: 'Cancel' }).click();

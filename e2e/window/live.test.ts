@@ -8,7 +8,7 @@ import { eventually, start, violationsOf } from './support';
 
 test('a run fills its charts beside its clocks, and teaches the presets how long it takes', async () => {
   const path = join(useFolder(), 'filled.clgauge');
-  const driver = faulty({ FAULT: 'gpu,delay', FAULT_CALL: 'clCreateBuffer' });
+  const driver = faulty({ FAULT: 'gpu,delay', FAULT_CALL: 'clCreateBuffer', FAULT_DELAY_US: '10000' });
   const app = await start({ env: { ...driver, CLGAUGE_BOARD_ROOT: useBoard('rk3399') } });
   const { page } = app;
   const dialog = page.getByRole('dialog');
@@ -39,7 +39,7 @@ test('a run fills its charts beside its clocks, and teaches the presets how long
 
   // Slow buffers and the switches of governors make the first stage outlast the time between pauses on any machine.
   const variants = ['default', 'read-only', 'alloc-host-ptr', 'use-host-ptr', 'copy-host-ptr', 'copy'];
-  await app.setOptions({ experiments: ['alloc', 'transfer'], variants, cpus: '0-1' });
+  await app.setOptions({ experiments: ['alloc', 'transfer'], variants, sizes: '4K,8K', cpus: '0-1' });
   await page.evaluate(() => {
     const textOf = (selector) => document.querySelector(selector)?.textContent;
     window.seen = [];
@@ -71,8 +71,8 @@ test('a run fills its charts beside its clocks, and teaches the presets how long
 
   await app.save(path);
   const { results } = (await readSession(path)).session;
-  const keys = results.map(({ experiment, variant, metric, conditions }) =>
-    [experiment, variant, metric, conditions.governor].join(),
+  const keys = results.map(({ experiment, variant, metric, bytes, conditions }) =>
+    [experiment, variant, metric, bytes, conditions.governor].join(),
   );
   expect(new Set(keys).size).toBe(keys.length);
   await app.button('Settings').click();

@@ -102,6 +102,7 @@ test('the timeline fills a small screen, and its frames, tracks, totals and deta
   const folded = await tracksHeight();
   await button('Clocks').press('Enter');
   await eventually(tracksHeight).toBeGreaterThan(folded);
+  await button('30 quiet threads').press('Enter');
   for (let turn = 0; turn < 3; turn++) await canvas.press('PageDown');
   await eventually(() => page.locator('.timeline').evaluate((element) => element.scrollTop)).toBeGreaterThan(500);
   await eventually(() => topOf('Queue 1')).toBe(framesTop);

@@ -56,9 +56,10 @@ test('trace, finding, line, Tune, edit, trace again, comparison, export, quit, a
   expect(await app.exited).toBe(0);
 
   const next = await start({ profile });
+  await eventually(() => next.title()).toContain('Trace of sketch');
   await next.show('Compare');
   await eventually(() => answerOf(next)).toBe(compared);
-  expect(await next.tabs()).toEqual(['before', tabs[1], tabs[2]]);
+  expect(await next.tabs()).toEqual(['before', tabs[1], 'Trace of sketch (unsaved)']);
   await next.showTab(tabs[1]);
   expect(await answerOf(next)).toBe(tuned);
   expect(await panelOf(next)).not.toContain('Its trace is not open');

@@ -2,6 +2,13 @@ import './tip.css';
 import { useId, useRef, type ReactNode } from 'react';
 import { useShared } from '../shared-state';
 
+declare global {
+  /** Chromium takes these options, which TypeScript's own declarations lack. */
+  interface HTMLElement {
+    togglePopover(options: { force: boolean; source: HTMLElement }): boolean;
+  }
+}
+
 /** A small ⓘ whose note shows under the pointer or the keyboard's focus, until Escape. `about` names it for a screen reader. */
 export function Tip({ about, children }: { about: string; children: ReactNode }): ReactNode {
   const id = useId();

@@ -55,7 +55,7 @@ function findingBlocks({ findings }: FollowUp): Block[] {
     text: true,
     cell: ({ reason }) => ({ text: reason ?? '', tone: 'soft' }),
   };
-  return titled(
+  return titled<(typeof findings)[number]>(
     'Earlier findings',
     findings,
     [

@@ -40,7 +40,10 @@ function debugPaths({ path, buildId }: TracedModule, linkName: string, debugFold
 /** A module without a build id is trusted only if nothing has touched its file since the program started. */
 export function openModuleFiles(module: TracedModule, startedMs: number, debugFolder: string): ModuleFiles {
   const { path, buildId } = module;
-  const own = firstThatFits([path], (file) => (buildId ? file.buildId === buildId : file.stats.ctimeMs <= startedMs));
+  // The start is known only to the millisecond.
+  const own = firstThatFits([path], (file) =>
+    buildId ? file.buildId === buildId : Math.floor(file.stats.ctimeMs) <= startedMs,
+  );
   if (own?.hasLines) return { files: [own], hasChanged: false };
   const link = own?.debugLink;
   const debug = firstThatFits(debugPaths(module, link?.name ?? `${path}.debug`, debugFolder), (file) =>
