@@ -20,6 +20,9 @@ function working(memoryBytes: number): Room {
   return { memoryBytes, savedBytes: 0 };
 }
 
+/** A string may take two bytes for each. It is held as JSON, parsed, masked, and once more while it is read or written. */
+const HELD_TEXT_BYTES = 8;
+
 /** These are the costs of one of each. Working memory is all that is ever allocated, since nothing says when garbage is collected. */
 const COSTS = {
   /** Each call has a role for analysis and for advice, a kind, two flags, and its command's start and end. */
@@ -55,8 +58,8 @@ const COSTS = {
   handles: working(64),
   /** A text has an offset in the file, and a header and two entries in memory. */
   texts: { memoryBytes: 192, savedBytes: 4 },
-  /** A string may take two bytes for each. It is held as JSON, parsed, masked, and once more while it is read or written. */
-  textBytes: { memoryBytes: 8, savedBytes: 1 },
+  /** A trace that is mostly sources takes up to twice that while it is analysed, as the large-trace benchmark shows. */
+  textBytes: { memoryBytes: 2 * HELD_TEXT_BYTES, savedBytes: 1 },
   /** A kernel that analysis tells from the others has its kinds of command, their samples and its row. */
   kernels: working(8192),
   /** Advice follows the arguments of each kernel object until it is released. */
@@ -99,5 +102,5 @@ export function openingCost(savedBytesOf: (table: string) => number): number {
   // The builder's raw stamps and handles are not needed again, so only calls and frames count with their working memory.
   const bytesOf = (name: (typeof tables)[number]): number =>
     savedBytesOf(name) * (name === 'calls' || name === 'frames' ? COSTS[name].memoryBytes / COSTS[name].savedBytes : 1);
-  return tables.reduce((sum, name) => sum + bytesOf(name), savedBytesOf('texts') * COSTS.textBytes.memoryBytes);
+  return tables.reduce((sum, name) => sum + bytesOf(name), savedBytesOf('texts') * HELD_TEXT_BYTES);
 }
