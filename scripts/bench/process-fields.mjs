@@ -1,5 +1,6 @@
 // What /proc says of a process and of those below it.
 import { readdirSync, readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 /** @param {number} pid @param {string} file @returns {string} Empty if the process has ended. */
 function textOf(pid, file) {
@@ -34,8 +35,24 @@ export function familyOf(root) {
   return treeOf(root).map((pid) => ({ pid, args: textOf(pid, 'cmdline').replaceAll('\0', ' ') }));
 }
 
+/** @param {number} pid @returns {string[]} Empty if the process has ended. */
+function threadsOf(pid) {
+  try {
+    return readdirSync(`/proc/${pid}/task`);
+  } catch {
+    return [];
+  }
+}
+
 /** @param {number} root @returns {number} The CPU time of it and all below it, in nanoseconds. */
-export function treeCpuNs(root) {
-  const threads = treeOf(root).flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((id) => ({ pid, id })));
-  return threads.reduce((sum, { pid, id }) => sum + (parseInt(textOf(pid, `task/${id}/schedstat`)) || 0), 0);
+function treeCpuNs(root) {
+  const times = treeOf(root).flatMap((pid) => threadsOf(pid).map((id) => textOf(pid, `task/${id}/schedstat`)));
+  return times.reduce((sum, text) => sum + (parseInt(text) || 0), 0);
+}
+
+/** @param {number} root @param {number} ms @returns {Promise<number>} The share of one core that it and all below it use over the next so many milliseconds. */
+export async function coreShare(root, ms) {
+  const beforeNs = treeCpuNs(root);
+  await sleep(ms);
+  return (treeCpuNs(root) - beforeNs) / (ms * 1e6);
 }

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { launchApp } from '../../e2e/window/app.mjs';
 import { interleave, median, output, printTable, verdict } from './common.mjs';
 import { recordLaunches } from './large-trace.mjs';
-import { fieldOf, treeCpuNs } from './process-fields.mjs';
+import { coreShare, fieldOf } from './process-fields.mjs';
 import { timeRedraws } from './redraws.mjs';
 
 const CALLS = 1e6;
@@ -51,10 +51,7 @@ async function measure(profile, last) {
       await showTimeline(app);
     }
     await sleep(SETTLE_MS);
-    const pid = app.electron.process().pid ?? NaN;
-    const beforeNs = treeCpuNs(pid);
-    await sleep(IDLE_MS);
-    const idlePercent = (100 * (treeCpuNs(pid) - beforeNs)) / (IDLE_MS * 1e6);
+    const idlePercent = 100 * (await coreShare(app.electron.process().pid ?? NaN, IDLE_MS));
     const mainMiB = heldMiB(app);
     const redrawMs = median((await timeRedraws(app, () => {})).map(({ ms }) => ms));
     await app.showTab('Start');

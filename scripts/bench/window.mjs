@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { launchApp } from '../../e2e/window/app.mjs';
 import { interleave, median, output, printTable, verdict } from './common.mjs';
 import { loadKit } from './kit.mjs';
-import { treeCpuNs } from './process-fields.mjs';
+import { coreShare } from './process-fields.mjs';
 import { cellsOf, SAME_CELLS } from './yardstick.mjs';
 
 const SETTLE_MS = 4000;
@@ -42,10 +42,7 @@ async function idleShare(prepare, env = {}) {
   try {
     await prepare(app);
     await sleep(SETTLE_MS);
-    const pid = app.electron.process().pid ?? NaN;
-    const beforeNs = treeCpuNs(pid);
-    await sleep(IDLE_MS);
-    return (treeCpuNs(pid) - beforeNs) / (IDLE_MS * 1e6);
+    return await coreShare(app.electron.process().pid ?? NaN, IDLE_MS);
   } finally {
     await app.close();
   }

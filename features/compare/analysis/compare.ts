@@ -14,7 +14,7 @@ import { observe, type Circumstances, type Observation } from './noise';
 import { BASIS_NOTES, frameBasis, withLikeFrames } from './pacing';
 import { figureOf, pairResults, type Pair } from './pairing';
 import { asFrames, mixesReplayAndTrace, REPLAY_NOTE } from './replays';
-import { timesWholeFrames, type ResultSeries } from './series';
+import { isMedianFrame, type ResultSeries } from './series';
 import { COMPARISON_FORMAT, type Change, type ComparedResult, type Difference, type SessionComparison } from './types';
 import { Judge } from './verdicts';
 import { answerOf } from './wording';
@@ -136,9 +136,7 @@ export function compareSessions(
   const counts = { slower: 0, faster: 0, unchanged: 0, noisy: 0, incomparable: 0 };
   for (const { verdict } of cells) counts[verdict]++;
   // A trace's tails are far noisier than the frame of which the note speaks.
-  const frame = [...single].flatMap(([{ pair }, evidence]) =>
-    timesWholeFrames(pair.key) && pair.key.metric === 'total' ? evidence : [],
-  );
+  const frame = [...single].flatMap(([{ pair }, evidence]) => (isMedianFrame(pair.key) ? evidence : []));
   const detectableRatio = judge.detectableRatio(kind === 'trace' ? frame : undefined);
   const [first, second] = [earlier[0]!.session, later[0]!.session];
   const mode = modeAgainst(first, second) ?? modeAgainst(second, first);

@@ -2,6 +2,7 @@
 import { mean, median, sampleVariance, sum } from 'simple-statistics';
 import { groupsOf } from '~/core/groups';
 import { medianOf, stagesOf, type Observation, type Test } from './noise';
+import { isMedianFrame } from './series';
 import type { PooledChange } from './types';
 
 /**
@@ -105,8 +106,7 @@ export function resultEvidence(observations: readonly Observation[]): Map<Observ
       const isRepeated = result.before.length > 1 && result.after.length > 1 && areApart(result);
       const isMinor = result.pair.partOf !== null && !isAllKernels(result.pair);
       const weight = (sizes.length > 1 ? WEIGHTS.size : WEIGHTS.variant) * (isMinor ? WEIGHTS.part : 1);
-      const { experiment, variant, metric } = result.pair.key;
-      const isHeadline = experiment === 'trace' && variant === 'frame' && metric === 'total';
+      const isHeadline = isMedianFrame(result.pair.key);
       return [result, { ...tests[at]!, weight, isHeadline, isAlone: sizes.length > 1 && !isBorneOut && !isRepeated }];
     });
   });

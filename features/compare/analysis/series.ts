@@ -33,6 +33,10 @@ export function timesWholeFrames({ experiment, variant, metric }: ComparedKey): 
   return experiment === 'trace' && variant === 'frame' && metric in FRAME_MEASURES;
 }
 
+export function isMedianFrame(key: ComparedKey): boolean {
+  return timesWholeFrames(key) && key.metric === 'total';
+}
+
 /** A damaged table may hold any number, so each time is checked. */
 export function isTime(ns: number): boolean {
   return ns >= 0 && ns <= Number.MAX_SAFE_INTEGER;

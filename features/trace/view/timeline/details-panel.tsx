@@ -8,6 +8,7 @@ import { RangeTotals } from './range-totals';
 import { OwnLine, SelectionDetails } from './selection-details';
 import { clearSelection, fitSelection, useTimeline } from './store';
 import { isTall, type WindowSize } from '~/renderer/window-size';
+import { Icon } from '~/renderer/parts/icon';
 
 const useSplitter = detailsSplitter({ right: 0.32, below: 0.3 }, { right: 220, below: 100 });
 
@@ -44,14 +45,10 @@ export function DetailsPanel({ window }: { window: WindowSize }): ReactNode {
               <TuneButton object={selection.kernel} call={selection.item.row} />
             )}
             <button className="icon" aria-label="Zoom to it" title="Zoom to it (F)" onClick={fitSelection}>
-              <svg viewBox="0 0 12 12" aria-hidden>
-                <path d="M5 1.2a3.8 3.8 0 1 0 .01 0M7.8 7.8 11 11M3.2 5h3.6M5 3.2v3.6" />
-              </svg>
+              <Icon path="M5 1.2a3.8 3.8 0 1 0 .01 0M7.8 7.8 11 11M3.2 5h3.6M5 3.2v3.6" />
             </button>
             <button className="icon" aria-label="Close the details" title="Close (Esc)" onClick={close}>
-              <svg viewBox="0 0 12 12" aria-hidden>
-                <path d="m2 2 8 8m0-8-8 8" />
-              </svg>
+              <Icon path="m2 2 8 8m0-8-8 8" />
             </button>
           </span>
         </div>

@@ -2,6 +2,7 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { RULER, type TimelineLayout, type Track } from './layout';
 import { fold, pin } from './store';
+import { Icon } from '~/renderer/parts/icon';
 
 /** Of many tracks, only those within so many pixels of the part in sight have buttons. */
 export const REACH = 400;
@@ -44,9 +45,7 @@ export function TrackButtons({ layout, nearTop }: { layout: TimelineLayout; near
               title={[track.name, track.detail].filter(Boolean).join('\n')}
               onClick={() => fold(track.id, !track.isFolded)}
             >
-              <svg viewBox="0 0 12 12" aria-hidden>
-                <path d={track.isFolded ? 'M4.5 2.5 8 6 4.5 9.5' : 'M2.5 4.5 6 8l3.5-3.5'} />
-              </svg>
+              <Icon path={track.isFolded ? 'M4.5 2.5 8 6 4.5 9.5' : 'M2.5 4.5 6 8l3.5-3.5'} />
             </button>
             <button
               tabIndex={-1}
@@ -55,9 +54,7 @@ export function TrackButtons({ layout, nearTop }: { layout: TimelineLayout; near
               title={track.wantsPin ? 'Unpin' : 'Pin to the top'}
               onClick={() => pin(track.id, !track.wantsPin)}
             >
-              <svg viewBox="0 0 12 12" aria-hidden>
-                <path d="M4 1h4v4l1.5 2.5h-7L4 5zM6 7.5V11.5" />
-              </svg>
+              <Icon path="M4 1h4v4l1.5 2.5h-7L4 5zM6 7.5V11.5" />
             </button>
           </span>
         </div>
